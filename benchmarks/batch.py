@@ -18,9 +18,9 @@ from statistics import median
 from distributed import Client
 
 import rummisim as rs
-from rummisim._workers import checked_threads
+from rummisim._runs.workers import checked_threads
 from rummisim.forecasts import duration, size
-from tests.cluster import cluster
+from tests.runs.cluster import cluster
 
 BILLION, PROJECTED_CORES, PAIRS = 10**9, (2, 64, 1000), 3
 READER = (

@@ -2,8 +2,8 @@ from . import dice as dice
 from . import metrics as metrics
 from . import plots as plots
 from . import studies as studies
-from ._bot_errors import BotError as BotError
-from ._core.solver.limits import PositionTooLarge as PositionTooLarge
+from ._core.solvers.standard.limits import PositionTooLarge as PositionTooLarge
+from ._games.bot_errors import BotError as BotError
 from ._version import __version__ as __version__
 from .comparisons import Comparison as Comparison
 from .comparisons import compare as compare

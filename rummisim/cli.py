@@ -12,8 +12,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rummisim import _interrupts
-from rummisim._commands import values
+from rummisim._commands import interrupts, values
 from rummisim._version import __version__
 from rummisim.rules import PRESETS, Rules
 
@@ -26,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with _interrupts.exit_at_once(), warnings.catch_warnings():
+        with interrupts.exit_at_once(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
             try:
                 _run(argv)
@@ -39,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say(str(error))
         return _BAD_INPUT
     except KeyboardInterrupt:
-        return _interrupts.EXIT_CODE
+        return interrupts.EXIT_CODE
     return 0
 
 

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummisim import _experiments
+from rummisim._analysis import experiments
+from rummisim._analysis.statistics import Measure, Statistics, as_measures
+from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._checks import one_of, whole_number
-from rummisim._settings import Settings, checked_seed, checked_settings
-from rummisim._statistics import Measure, Statistics, as_measures
-from rummisim._tallies import Floats, PairedTally, Tally
+from rummisim._games.settings import Settings, checked_seed, checked_settings
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate
 from rummisim.rules import PRESETS, Rules, RulesLike, _is_path
@@ -43,24 +43,24 @@ class Comparison:
 
     def estimate(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
         """Return one arm's mean. A label may be left out where there is only one."""
-        return _experiments.look_up(self.estimates, statistic=statistic, arm=arm)
+        return experiments.look_up(self.estimates, statistic=statistic, arm=arm)
 
     def difference(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
         """Return one arm's mean minus the first arm's."""
         if self.differences.empty:
             raise ValueError("a difference needs at least two arms")
-        return _experiments.look_up(self.differences, statistic=statistic, arm=arm)
+        return experiments.look_up(self.differences, statistic=statistic, arm=arm)
 
     def __repr__(self) -> str:
         capped = ", stopped short of the precision" if self.reached_precision is False else ""
         parts = [
             f"{self.deals:,} paired deals, seed {self.seed}, 95% intervals{capped}",
-            _experiments.as_text(self.estimates),
+            experiments.as_text(self.estimates),
         ]
         if not self.differences.empty:
             parts += [
                 f"Difference from {self.estimates['arm'].iloc[0]}",
-                _experiments.as_text(
+                experiments.as_text(
                     self.differences.drop(columns=["baseline", "baseline_settings"])
                 ),
             ]
@@ -108,12 +108,12 @@ def compare(
     targets = _checked_precision(precision, measures)
     if deals is None:
         deals = DEFAULT_CAP if targets else DEFAULT_DEALS
-    most = whole_number("deals", deals, 1, _experiments.MAX_DEALS)
+    most = whole_number("deals", deals, 1, experiments.MAX_DEALS)
 
     tallies = _Tallies(entries, measures)
-    games = most * sum(len(_experiments.rotations(arm.settings)) for arm in entries)
+    games = most * sum(len(experiments.rotations(arm.settings)) for arm in entries)
     done, shortfall = 0, math.inf
-    with _experiments.progress_bar(None if targets else games, progress) as bar:
+    with experiments.progress_bar(None if targets else games, progress) as bar:
         while done < most and shortfall > 1:
             batch = _next_batch(done, most, shortfall)
             tallies.add(arm.play(batch, measures, threads, record_turns, bar) for arm in entries)
@@ -138,9 +138,9 @@ class _Arm:
     ) -> list[Floats]:
         """Return each measure's values, with all the rotations of a deal in one row."""
         values = []
-        for seating in _experiments.rotations(self.settings):
+        for seating in experiments.rotations(self.settings):
             results = play(seating, deals, threads=threads, progress=False, record_turns=turns)
-            first = _experiments.seats_of(seating, str(self.settings.lineup[0]))
+            first = experiments.seats_of(seating, str(self.settings.lineup[0]))
             seats = first if self.seat is None else [self.seat]
             values.append([measure.read(results, seats) for measure in measures])
             bar.update(len(deals))
@@ -179,12 +179,12 @@ class _Tallies:
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         first, *later = self._arms
-        means = _experiments.tidy(
+        means = experiments.tidy(
             _row(name, arm, tally.estimate())
             for name, tallies in self._means.items()
             for arm, tally in zip(self._arms, tallies, strict=True)
         )
-        source = _experiments.provenance(first.settings)
+        source = experiments.provenance(first.settings)
         settings = "; ".join(
             str(source[key]) for key in ("rules", "strategies", "deal") if source[key]
         )
@@ -199,16 +199,16 @@ class _Tallies:
 
 
 def _row(name: str, arm: _Arm, found: Estimate, **more: object) -> dict[str, object]:
-    source = _experiments.provenance(arm.settings)
+    source = experiments.provenance(arm.settings)
     return {"statistic": name, "arm": arm.label, **more, **asdict(found), **source}
 
 
 def _next_batch(done: int, most: int, shortfall: float) -> range:
     """Return the next deals, but not many more than the precision seems to need."""
-    batch = _experiments.next_batch(done, most)
+    batch = experiments.next_batch(done, most)
     if shortfall > 2:
         return batch
-    return batch[: max(math.ceil(done * (shortfall**2 - 1)), _experiments.FIRST_BATCH)]
+    return batch[: max(math.ceil(done * (shortfall**2 - 1)), experiments.FIRST_BATCH)]
 
 
 def _checked_arms(arms: object, shared: dict[str, Any], seed: int) -> list[_Arm]:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from rummisim import _packing
+from rummisim._bridge import conversion
 from rummisim._checks import whole_number
-from rummisim._core.dealing import FREE
-from rummisim._core.jit import Record
+from rummisim._core.compiler.jit import Record
+from rummisim._core.deck import FREE
 from rummisim.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
 from rummisim.rules import Rules
 from rummisim.tiles import JOKER, Tile
@@ -76,9 +76,9 @@ def pack_deal(dealer: Record, deal: Deal, rules: Rules) -> None:
     table = parse_table(deal.table, rules)
     dealer["sizes"][: rules.players] = sizes
     dealer["opened"][list(deal.opened)] = True
-    _packing.pack_layout(dealer["layout"], table)
+    conversion.pack_layout(dealer["layout"], table)
     dealer["arranges"] = deal != Deal() or rules.dealt_jokers > 0
-    dealer["fixed"][: rules.tiles] = [_packing.code(tile) if tile else FREE for tile in places]
+    dealer["fixed"][: rules.tiles] = [conversion.code(tile) if tile else FREE for tile in places]
     dealer["sources"][: rules.tiles] = _sources(sizes, len(table.tiles), rules)
     for seat in range(rules.players):
         dealer["jokers"][seat] = deal.jokers.get(seat, FREE)

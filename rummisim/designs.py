@@ -12,10 +12,10 @@ from typing import Any
 
 import pandas as pd
 
-from rummisim import _experiments
+from rummisim._analysis import experiments
+from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure
 from rummisim._checks import one_of, whole_number
-from rummisim._qualities import QUALITIES, Quality, edge_of, measure
-from rummisim._settings import MAX_SEED, checked_seed
+from rummisim._games.settings import MAX_SEED, checked_seed
 from rummisim.estimates import Estimate
 from rummisim.results import Results
 from rummisim.rules import Rules, RulesLike, as_rules, switch_named
@@ -59,7 +59,7 @@ class Designs:
         shown = self.confirmed[["arm", "target", "value", "low", "high", "n", "verdict"]]
         return (
             f"{len(self.rules):,} rule sets tried with {first['strategies']}; the best, on fresh "
-            f"deals (seed {first['seed']}) with 95% intervals\n{_experiments.as_text(shown)}"
+            f"deals (seed {first['seed']}) with 95% intervals\n{experiments.as_text(shown)}"
         )
 
 
@@ -110,7 +110,7 @@ def design(
     glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREENING)
     kept = min(_KEPT_PER_PLACE * finalists, len(candidates))
     total = glance * len(candidates) + look * kept + games * min(finalists, kept)
-    with _experiments.progress_bar(total, progress) as bar:
+    with experiments.progress_bar(total, progress) as bar:
         screened = sorted(tried(candidates, glance, seed), key=_Trial.promise)
         second = sorted(tried(_field(screened, kept), look, seed), key=_Trial.promise)
         fresh = (seed + 1) % (MAX_SEED + 1)

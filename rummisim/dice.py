@@ -1,13 +1,13 @@
 """The dice game: what a roll scores, what to reroll, and the odds. docs/dice.md explains each."""
 
 from rummisim._checks import whole_number
-from rummisim._core.dice.scoring import DICE
-from rummisim._dice.advice import Advice, advise
-from rummisim._dice.engine import check_player
-from rummisim._dice.odds import Odds, exact_odds
-from rummisim._dice.rolls import Roll, read_roll
-from rummisim._dice.tables import REROLLS
-from rummisim._dice.views import View
+from rummisim._core.dice.scores import DICE
+from rummisim._games.dice.advice import Advice, advise
+from rummisim._games.dice.engine import check_player
+from rummisim._games.dice.odds import Odds, exact_odds
+from rummisim._games.dice.rolls import Roll, read_roll
+from rummisim._games.dice.tables import REROLLS
+from rummisim._games.dice.views import View
 from rummisim.notation import TilesLike, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.strategies import Strategy, as_player

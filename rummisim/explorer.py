@@ -9,7 +9,7 @@ from typing import Any
 
 from rummisim._checks import whole_number
 from rummisim._counting.scope import joker_counts
-from rummisim._settings import checked_settings
+from rummisim._games.settings import checked_settings
 from rummisim.notation import check_supply, parse_table, parse_tiles
 from rummisim.odds import TooLargeToCount, as_percent, opening_odds, rack_odds
 from rummisim.pictures import river_html, table_html, tiles_html

@@ -5,13 +5,13 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from rummisim._dispatch import largest_chunk
-from rummisim._interrupts import listening
+from rummisim._commands.interrupts import listening
+from rummisim._runs.dispatch import largest_chunk
+from rummisim._runs.tasks import Job, Watch, play_task
+from rummisim._runs.workers import checked_threads, progress_bar
 from rummisim._storage.chunks import Chunk, Packer, packers
 from rummisim._storage.files import reporting
-from rummisim._storage.streaming import Request, still_to_play
-from rummisim._tasks import Job, Watch, play_task
-from rummisim._workers import checked_threads, progress_bar
+from rummisim._storage.stream import Request, still_to_play
 
 _TRIAL_SECONDS, _SHORTEST_TRIAL = 1.0, 0.1  # for all cells together, and for one
 _CHUNK_SECONDS = 10  # typical of an hour's run, or less; only the files' fixed parts depend on it

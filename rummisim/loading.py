@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from rummisim._checks import flag
-from rummisim._storage.reading import open_run
+from rummisim._storage.reader import open_run
 from rummisim.results import Results
 from rummisim.sweep_results import SweepResults
 

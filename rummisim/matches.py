@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummisim import _experiments
+from rummisim._analysis import experiments
+from rummisim._analysis.tallies import clustered_mean
 from rummisim._checks import one_of, whole_number
-from rummisim._settings import Settings, checked_settings
-from rummisim._tallies import clustered_mean
+from rummisim._games.settings import Settings, checked_settings
 from rummisim.rules import Rules, RulesLike
 from rummisim.simulation import play
 from rummisim.strategies import StrategyLike
@@ -53,7 +53,7 @@ class Matches:
         by = one_of("grouping", by, ("strategy", "player", "seat"))
         groups, shape = self.players[by], (-1, self._settings.rules.players)
         labels = groups.cat.categories if by == "strategy" else range(shape[1])
-        source = _experiments.provenance(self._settings)
+        source = experiments.provenance(self._settings)
         rows = []
         for name, column in (_COLUMNS | {"games": "games"}).items():
             if column not in self.players:
@@ -62,7 +62,7 @@ class Matches:
                 values = self.players[column].where(groups == label).to_numpy().reshape(shape)
                 found = clustered_mean(values)
                 rows.append({"statistic": name, by: label, **asdict(found), **source})
-        return _experiments.tidy(rows)
+        return experiments.tidy(rows)
 
     def __repr__(self) -> str:
         rules = self._settings.rules
@@ -70,7 +70,7 @@ class Matches:
         return (
             f"{len(self.players) // rules.players:,} matches of {length}; {rules}; "
             f"seed {self.seed}; 95% intervals{'; a lower score is better' * rules.lowest_wins}\n"
-            f"{_experiments.as_text(self.summary())}"
+            f"{experiments.as_text(self.summary())}"
         )
 
 
@@ -106,9 +106,9 @@ def match(
     games = whole_number("games", games, 1, MAX_GAMES)
     scores = np.full((matches, seats), OKEY_START * counts_down, np.int64)
     wins, lengths = np.zeros_like(scores), np.zeros(matches, np.int64)
-    with _experiments.progress_bar(None if counts_down else matches * games, progress) as bar:
+    with experiments.progress_bar(None if counts_down else matches * games, progress) as bar:
         batch = range(0)
-        while batch := _experiments.next_batch(batch.stop, matches):
+        while batch := experiments.next_batch(batch.stop, matches):
             live = np.arange(batch.start, batch.stop)
             for game in range(games):
                 for rows in np.split(live, np.flatnonzero(np.diff(live) > _CHEAP_GAP) + 1):
@@ -132,9 +132,7 @@ def _play_game(
     first, last = (int(each) + game * _STRIDE for each in matches[[0, -1]])
     results = play(settings, range(first, last + 1), threads=threads, progress=False)
     cells = (matches - matches[0])[:, None], _seats(matches + game, settings.rules.players)
-    return [
-        _experiments.by_seat(results, name)[cells].astype(np.int64) for name in ("score", "won")
-    ]
+    return [experiments.by_seat(results, name)[cells].astype(np.int64) for name in ("score", "won")]
 
 
 def _seats(shifts: Integers, players: int) -> Integers:

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 from scipy.stats import binom
 
+from rummisim._analysis.experiments import by_seat, check_rivals
+from rummisim._analysis.standings import NOBODY, Standings, table_of, winners_of
+from rummisim._analysis.tallies import clustered_mean
 from rummisim._checks import flag, one_of
-from rummisim._experiments import by_seat, check_rivals
-from rummisim._settings import checked_seed
-from rummisim._standings import NOBODY, Standings, table_of, winners_of
-from rummisim._tallies import clustered_mean
+from rummisim._games.settings import checked_seed
 from rummisim.comparisons import compare
 from rummisim.estimates import Estimate, proportion
 from rummisim.results import Results

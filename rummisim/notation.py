@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from typing import TypeAlias
 
-from rummisim._grammar import OKEY_GAMES, checked_tile, read_line, shortened, tidy
-from rummisim._vocabulary import LINE_BREAK
+from rummisim._tiles.grammar import OKEY_GAMES, checked_tile, read_line, shortened, tidy
+from rummisim._tiles.vocabulary import LINE_BREAK
 from rummisim.grids import GAP, Cluster, Grid, cells_of, cluster_value, lone_cluster
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.sets import (

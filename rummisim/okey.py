@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rummisim._core.discards.search import SETS, WHOLE_PAIRS
-from rummisim._discards.advice import Adviser, Option
-from rummisim._discards.packing import Faces, okey_of, read_tiles
-from rummisim._discards.pictures import picture, row, sets
+from rummisim._games.discards.advice import Adviser, Option
+from rummisim._games.discards.conversion import Faces, okey_of, read_tiles
+from rummisim._games.discards.pictures import picture, row, sets
 from rummisim.notation import TilesLike, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Protocol
 
-from rummisim._picture_style import STYLE
+from rummisim._tiles.picture_style import STYLE
 from rummisim.grids import Cell, Cluster, Grid, cells_of, lines_of
 from rummisim.tiles import (
     COLOR_LETTERS,

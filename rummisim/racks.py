@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rummisim._bridge.records import new_records
+from rummisim._bridge.solvers import prepare_solver
 from rummisim._checks import whole_number
-from rummisim._core.question import SOLVER
-from rummisim._core.racks import Counts, find_openings
+from rummisim._core.rummikub.racks import Counts, find_openings
+from rummisim._core.solvers.question import SOLVER
 from rummisim._counting import scope
-from rummisim._rack_dealer import RackDealer
-from rummisim._records import new_records
-from rummisim._settings import checked_seed
-from rummisim._solvers import prepare_solver
-from rummisim._workers import checked_threads, share_out
+from rummisim._games.rummikub.rack_dealer import RackDealer
+from rummisim._games.settings import checked_seed
+from rummisim._runs.workers import checked_threads, share_out
 from rummisim.estimates import Estimate, mean_from_moments, proportion
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import JOKERS, Tile, Tiles

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rummisim import _packing
-from rummisim._core.batch import GAME_ROW, PLAYER_ROW
-from rummisim._core.jit import Record
-from rummisim._engine import Engine
-from rummisim._settings import Settings
+from rummisim._bridge import conversion
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW
+from rummisim._games.rummikub.engine import Engine
+from rummisim._games.settings import Settings
 from rummisim.pictures import replay_html
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
@@ -112,8 +112,8 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     game, seats = engine.game, slice(rules.players)
     steps = engine.steps(index, np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW))
     next(steps)
-    racks = tuple(_packing.unpack_bag(rack, rules) for rack in game["racks"][seats])
-    table = _packing.unpack_layout(game["layout"], rules)
+    racks = tuple(conversion.unpack_bag(rack, rules) for rack in game["racks"][seats])
+    table = conversion.unpack_layout(game["layout"], rules)
     opened = tuple(map(bool, game["public"]["opened"][seats]))
     pool_start = rules.tiles - game["public"]["pool_size"]
     turns = tuple(_turns(steps, game, rules, table))
@@ -125,7 +125,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
         racks=racks,
         table=table,
         opened=opened,
-        pool=_packing.unpack_codes(
+        pool=conversion.unpack_codes(
             game["dealer"]["deck"][pool_start : rules.tiles].tolist(), rules
         ),
         turns=turns,
@@ -142,19 +142,19 @@ def _turns(steps: Iterator[None], game: Record, rules: Rules, table: Table) -> I
     public, racks, river = game["public"], game["racks"].copy(), _NO_TILES
     for number, _ in enumerate(steps, 1):
         seat = (number - 1) % rules.players
-        rack, played = game["racks"][seat], _packing.unpack_bag(game["played"], rules)
+        rack, played = game["racks"][seat], conversion.unpack_bag(game["played"], rules)
         if played:
-            table = _packing.unpack_layout(game["layout"], rules, before=table)
+            table = conversion.unpack_layout(game["layout"], rules, before=table)
         old_river, river = (
             river,
-            _packing.unpack_codes(public["river"][: public["river_size"]].tolist(), rules),
+            conversion.unpack_codes(public["river"][: public["river_size"]].tolist(), rules),
         )
         yield Turn(
             number=number,
             seat=seat,
             played=played,
-            drawn=_packing.unpack_bag((rack - racks[seat]) * (not played), rules),
-            rack=_packing.unpack_bag(rack, rules),
+            drawn=conversion.unpack_bag((rack - racks[seat]) * (not played), rules),
+            rack=conversion.unpack_bag(rack, rules),
             table=table,
             pool=int(public["pool_size"]),
             failed=bool(game["failed"]),

@@ -12,12 +12,12 @@ from typing import cast
 import pandas as pd
 
 from rummisim._checks import flag, one_of, whole_number
-from rummisim._csv import write_csv
-from rummisim._families import family_of
-from rummisim._settings import Settings
-from rummisim._sources import InMemory, Source
-from rummisim._storage import saving
+from rummisim._games.families import family_of
+from rummisim._games.settings import Settings
+from rummisim._storage import writer
+from rummisim._storage.csv import write_csv
 from rummisim._storage.manifest import TABLES, UnknownStrategy
+from rummisim._storage.sources import InMemory, Source
 from rummisim._version import BEHAVIOR_VERSION
 from rummisim.deals import Deal
 from rummisim.replays import Replay
@@ -137,7 +137,7 @@ class Results:
         that holds anything else is always refused.
         """
         version, overwrite = self._behavior_version, flag("overwrite", overwrite)
-        saving.save(path, self._tables, behavior_version=version, overwrite=overwrite)
+        writer.save(path, self._tables, behavior_version=version, overwrite=overwrite)
 
     def to_csv(
         self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False

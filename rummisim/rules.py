@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rummisim._checks import flag, one_of, whole_number
-from rummisim._conflicts import conflicts, idle_switches
-from rummisim._dice_rules import LAYOUT, checked_layout
-from rummisim._discard_rules import HANDS, checked_hands
-from rummisim._presets import SWITCHES
-from rummisim._toml import read_toml
+from rummisim._rules.conflicts import conflicts, idle_switches
+from rummisim._rules.dice import LAYOUT, checked_layout
+from rummisim._rules.discards import HANDS, checked_hands
+from rummisim._rules.presets import SWITCHES
+from rummisim._rules.toml import read_toml
 
 _UNLIMITED = "unlimited"  # for files and the command line, which have no None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rummisim import _twist_sets
+from rummisim._tiles import twist_sets
 from rummisim.rules import Rules
 from rummisim.tiles import FALSE_JOKER, JOKER, Tile, Tiles
 
@@ -40,8 +40,8 @@ def in_reading_order(tiles: Sequence[Tile], rules: Rules) -> Tiles:
 
 def reads_in_order(tiles: Sequence[Tile], rules: Rules, *, as_run: bool = False) -> bool:
     """Return whether `tiles` are a group, or a run ascending with each joker in a valid place."""
-    if _twist_sets.has_twist_joker(tiles):
-        return len(tiles) >= SMALLEST_SET and _twist_sets.reads_in_order(tiles, rules)
+    if twist_sets.has_twist_joker(tiles):
+        return len(tiles) >= SMALLEST_SET and twist_sets.reads_in_order(tiles, rules)
     readings = [each for each in _readings(tiles, rules) if each.is_run or not as_run]
     return any(_lies_as_read(tiles, each) for each in readings)
 
@@ -120,10 +120,10 @@ def _readings(tiles: Sequence[Tile], rules: Rules) -> list[_Reading]:
     colors = [color for color, _ in faces if color is not None]
     if len(tiles) < SMALLEST_SET or max(colors, default=0) >= rules.colors:
         return []
-    if _twist_sets.has_twist_joker(tiles):
+    if twist_sets.has_twist_joker(tiles):
         if any(tile.declared for tile in tiles):
             raise ValueError("Twist's jokers move freely, so none is declared; leave out the '='")
-        return [_Reading(*each) for each in _twist_sets.readings(tiles, rules)]
+        return [_Reading(*each) for each in twist_sets.readings(tiles, rules)]
     numbers = [number for _, number in faces if number]
     return [*_groups(tiles, colors, numbers, rules), *_runs(tiles, colors, numbers, rules)]
 

@@ -5,20 +5,20 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import Any
 
-from rummisim._adapters import runs_in_python
 from rummisim._checks import flag, whole_number
-from rummisim._dispatch import Workforce, checked_workforce, dispatch
-from rummisim._families import GameEngine, family_of
-from rummisim._frames import Columns, check_memory, columns_of
-from rummisim._settings import Settings, checked_settings
-from rummisim._sources import InMemory, OnlyTotals
+from rummisim._games.families import GameEngine, family_of
+from rummisim._games.rummikub.adapters import runs_in_python
+from rummisim._games.rummikub.warm_up import warm_up
+from rummisim._games.settings import Settings, checked_settings
+from rummisim._runs.dispatch import Workforce, checked_workforce, dispatch
+from rummisim._runs.frames import Columns, check_memory, columns_of
+from rummisim._runs.tasks import Job
+from rummisim._runs.totals import add_to
+from rummisim._runs.workers import checked_threads, share_out
 from rummisim._storage.chunks import Chunk, Packer
 from rummisim._storage.manifest import Cell, Manifest
-from rummisim._storage.streaming import Request, checked_request, stream
-from rummisim._tasks import Job
-from rummisim._totals import add_to
-from rummisim._warm_up import warm_up
-from rummisim._workers import checked_threads, share_out
+from rummisim._storage.sources import InMemory, OnlyTotals
+from rummisim._storage.stream import Request, checked_request, stream
 from rummisim.deals import Deal
 from rummisim.results import Results
 from rummisim.rules import RulesLike

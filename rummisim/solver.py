@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from threading import get_ident
 
-from rummisim import _packing
+from rummisim._bridge import conversion
+from rummisim._bridge.records import new_records
+from rummisim._bridge.solvers import prepare_solver
 from rummisim._checks import flag, one_of
-from rummisim._core.jit import Record
-from rummisim._core.question import MOST_POINTS, MOST_TILES
-from rummisim._core.view import VIEW, answer
-from rummisim._records import new_records
-from rummisim._solvers import prepare_solver
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub.view import VIEW, answer
+from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
 from rummisim.pictures import move_html
 from rummisim.rules import Rules, RulesLike, as_rules
@@ -124,14 +124,14 @@ def best_move(
     """
     view = _spare_view(rules, get_ident())
     view["public"]["opened"][0] = opened or rules.starts_opened
-    view["public"]["table"] = _packing.pack_bag(table.tiles)
-    _packing.pack_layout(view["layout"], table)
-    view["play"] = _packing.pack_bag(taken[:1])
-    view["rack"] = _packing.pack_bag(rack) - _packing.pack_bag(hold) + view["play"]
+    view["public"]["table"] = conversion.pack_bag(table.tiles)
+    conversion.pack_layout(view["layout"], table)
+    view["play"] = conversion.pack_bag(taken[:1])
+    view["rack"] = conversion.pack_bag(rack) - conversion.pack_bag(hold) + view["play"]
     exact = answer(view, OBJECTIVES[one_of("objective", objective, OBJECTIVES)])
-    tiles = _packing.unpack_bag(view["play"], rules)
+    tiles = conversion.unpack_bag(view["play"], rules)
     if tiles:
-        table = _packing.unpack_layout(view["new_layout"], rules, before=table)
+        table = conversion.unpack_layout(view["new_layout"], rules, before=table)
     return move_of(tiles, table, rack, rules, taken=taken if tiles else (), exact=exact)
 
 

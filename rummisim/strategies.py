@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rummisim._checks import one_of
-from rummisim._ladder import LADDER, Value
+from rummisim._games.rummikub.ladder import LADDER, Value
 from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)

@@ -9,8 +9,8 @@ from html import escape
 
 import pandas as pd
 
-from rummisim._settings import Settings
-from rummisim._totals import Totals, mean_of
+from rummisim._games.settings import Settings
+from rummisim._runs.totals import Totals, mean_of
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate, proportion
 

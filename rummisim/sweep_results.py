@@ -8,10 +8,10 @@ from html import escape
 import pandas as pd
 
 from rummisim._checks import one_of, whole_number
-from rummisim._csv import write_csv
 from rummisim._storage import parquet
+from rummisim._storage.csv import write_csv
 from rummisim._storage.manifest import TABLES, Manifest
-from rummisim._storage.reading import OnDisk, check_room
+from rummisim._storage.reader import OnDisk, check_room
 from rummisim.results import Results
 
 

@@ -13,16 +13,16 @@ from typing import Any
 import pandas as pd
 
 from rummisim._checks import flag, one_of, whole_number
-from rummisim._dispatch import checked_workforce
-from rummisim._frames import columns_of
-from rummisim._settings import checked_seed, checked_settings
-from rummisim._storage import parquet, reading
+from rummisim._games.settings import checked_seed, checked_settings
+from rummisim._rules.toml import read_toml
+from rummisim._runs.dispatch import checked_workforce
+from rummisim._runs.frames import columns_of
+from rummisim._storage import parquet, reader
 from rummisim._storage.chunks import places
 from rummisim._storage.files import as_path, reporting, write_whole
 from rummisim._storage.folders import SUMMARY
 from rummisim._storage.manifest import Cell, Manifest, checksum, settings_fields
-from rummisim._storage.streaming import checked_request, stream
-from rummisim._toml import read_toml
+from rummisim._storage.stream import checked_request, stream
 from rummisim.deals import Deal
 from rummisim.forecasts import Forecast, forecast
 from rummisim.rules import Rules, RulesLike, as_rules
@@ -137,9 +137,9 @@ class Sweep:
         manifest, results = cells[0].manifest, SweepResults(cells)
         with reporting("save to", folder):
             held = places(folder)
-            if not reading.missing_games(manifest, held, range(manifest.games)):
+            if not reader.missing_games(manifest, held, range(manifest.games)):
                 if shard is not None:
-                    cells = reading.open_cells(folder, manifest, held, verify=False)
+                    cells = reader.open_cells(folder, manifest, held, verify=False)
                 write_whole(folder / SUMMARY, parquet.encode(SweepResults(cells).summary()))
         return results
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummisim import _experiments
+from rummisim._analysis import experiments
+from rummisim._analysis.tallies import Tally
 from rummisim._checks import flag, whole_number
-from rummisim._settings import Settings, checked_seed, checked_settings
-from rummisim._tallies import Tally
+from rummisim._games.settings import Settings, checked_seed, checked_settings
 from rummisim.estimates import Estimate
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.simulation import play
@@ -46,7 +46,7 @@ class Tournament:
 
     def _look_up(self, name: str, strategy: StrategyLike, against: StrategyLike | None) -> Estimate:
         opponent = None if against is None else self._label(against)
-        return _experiments.look_up(
+        return experiments.look_up(
             self.estimates, statistic=name, strategy=self._label(strategy), against=opponent
         )
 
@@ -95,8 +95,8 @@ def tournament(
     100
     """
     rules, seed = as_rules(rules), checked_seed(seed)
-    _experiments.check_rivals(rules, "a tournament")
-    deals = whole_number("deals", deals, 1, _experiments.MAX_DEALS)
+    experiments.check_rivals(rules, "a tournament")
+    deals = whole_number("deals", deals, 1, experiments.MAX_DEALS)
     if flag("mixed", mixed) and against is not None:
         raise ValueError("a mixed table has no other opponents; leave out against")
     challengers, opponents = _sides(strategies, against)
@@ -116,18 +116,18 @@ def tournament(
         # With two players, a against b and b against a are one table.
         seated[pair] = tables.setdefault(tuple(sorted(map(str, lineup))), _Table(settings))
     games = deals * sum(len(table.seatings) for table in tables.values())
-    with _experiments.progress_bar(games, progress) as bar:
+    with experiments.progress_bar(games, progress) as bar:
         batch = range(0)
-        while batch := _experiments.next_batch(batch.stop, deals):
+        while batch := experiments.next_batch(batch.stop, deals):
             for table in tables.values():
                 table.play(batch, threads, bar)
     rows = (table.row(name, *pair) for name in _COLUMNS for pair, table in seated.items())
-    return Tournament(_experiments.tidy(rows), rules, deals, seed)
+    return Tournament(experiments.tidy(rows), rules, deals, seed)
 
 
 class _Table:
     def __init__(self, settings: Settings) -> None:
-        self._settings, self.seatings = settings, _experiments.rotations(settings)
+        self._settings, self.seatings = settings, experiments.rotations(settings)
         self._tallies = {(name, str(p)): Tally() for name in _COLUMNS for p in settings.lineup}
         self._all_seats = {name: Tally() for name in _COLUMNS}
 
@@ -138,7 +138,7 @@ class _Table:
             bar.update(len(deals))
         seated = np.array([str(player) for each in self.seatings for player in each.lineup])
         for name, column in _COLUMNS.items():
-            values = np.hstack([_experiments.by_seat(results, column) for results in played])
+            values = np.hstack([experiments.by_seat(results, column) for results in played])
             self._all_seats[name].add(values)
             for label in dict.fromkeys(seated):
                 self._tallies[name, label].add(values[:, seated == label])
@@ -152,7 +152,7 @@ class _Table:
             **asdict(self._tallies[name, strategy].estimate()),
             "fair": self._all_seats[name].value,
             **({"lower_is_better": name == "score"} if lowest_wins else {}),
-            **_experiments.provenance(self._settings),
+            **experiments.provenance(self._settings),
         }
 
 

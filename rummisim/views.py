@@ -11,13 +11,13 @@ from typing import cast
 
 import numpy as np
 
-from rummisim import _packing
+from rummisim._bridge import conversion
 from rummisim._checks import flag, whole_number
-from rummisim._core.jit import Record
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub.user_bots.view import next_random
+from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY
 from rummisim._core.tiles import LAYOUT, Bag
-from rummisim._core.user_bots.view import next_random
-from rummisim._core.view import ASK_PYTHON, NO_KEY
-from rummisim._legality import arrangement, check_play, disturbed
+from rummisim._games.rummikub.legality import arrangement, check_play, disturbed
 from rummisim.notation import TableLike, TilesLike, box, parse_table, parse_tiles
 from rummisim.pictures import move_html
 from rummisim.rules import Rules
@@ -65,20 +65,20 @@ class View:
 
     @cached_property
     def rack(self) -> Tiles:
-        return _packing.unpack_bag(self._rack_bag, self.rules)
+        return conversion.unpack_bag(self._rack_bag, self.rules)
 
     @cached_property
     def table(self) -> Table:
-        return _packing.unpack_layout(self._layout, self.rules)
+        return conversion.unpack_layout(self._layout, self.rules)
 
     @cached_property
     def table_tiles(self) -> Tiles:
-        return _packing.unpack_bag(self._table_bag, self.rules)
+        return conversion.unpack_bag(self._table_bag, self.rules)
 
     @cached_property
     def unseen(self) -> Tiles:
-        seen = self._rack_bag + self._table_bag + _packing.pack_bag(self.river)
-        return _packing.unpack_bag(_box(self.rules) - seen, self.rules)
+        seen = self._rack_bag + self._table_bag + conversion.pack_bag(self.river)
+        return conversion.unpack_bag(_box(self.rules) - seen, self.rules)
 
     def random(self) -> float:
         """Return a number from 0 up to 1, from a stream that the seed, game and seat decide."""
@@ -179,7 +179,7 @@ def snapshot(record: Record, rules: Rules) -> View:
         waits=tuple(public["waits"][seats].tolist()),
         _rack_bag=record["rack"].copy(),
         _table_bag=public["table"].copy(),
-        river=_packing.unpack_codes(public["river"][: public["river_size"]].tolist(), rules),
+        river=conversion.unpack_codes(public["river"][: public["river_size"]].tolist(), rules),
         _layout=layout[0],
         _random=record["random"].copy(),
     )
@@ -194,22 +194,22 @@ def write_move(record: Record, view: View, chosen: object) -> None:
         if move and limit is not None and disturbed(view.table, move.table) > limit:
             record["fails"] = True
         elif move:
-            record["play"], record["has_layout"] = _packing.pack_bag(move.tiles), True
-            _packing.pack_layout(record["new_layout"], move.table)
+            record["play"], record["has_layout"] = conversion.pack_bag(move.tiles), True
+            conversion.pack_layout(record["new_layout"], move.table)
             record["key"] = len(view.river) - len(move.taken) if move.taken else NO_KEY
     elif isinstance(chosen, Draw):
         record["keeps"] = ASK_PYTHON
     elif isinstance(chosen, Table):
         raise ValueError("a bot cannot return a table; return view.move_to(table)")
     elif isinstance(chosen, Tile | Iterable):
-        record["play"] = _packing.pack_bag(_on_rack(view, cast(TilesLike, chosen), "play"))
+        record["play"] = conversion.pack_bag(_on_rack(view, cast(TilesLike, chosen), "play"))
     elif chosen is not None:
         raise ValueError(f"a bot must return a Move, tiles or None, got {reprlib.repr(chosen)}")
 
 
 def write_choice(record: Record, draw: Draw, rules: Rules) -> None:
     """Let a bot that chose to draw pick one of the two tiles now on offer."""
-    offered = _packing.unpack_codes(record["offered"].tolist(), rules)
+    offered = conversion.unpack_codes(record["offered"].tolist(), rules)
     if (kept := draw.keep(*offered)) not in offered:
         raise ValueError(f"keep must return one of {offered}, got {reprlib.repr(kept)}")
     record["keeps"] = offered.index(kept)
@@ -241,4 +241,4 @@ def _sorted(tiles: Iterable[Tile], rules: Rules) -> Tiles:
 
 @lru_cache(maxsize=8)
 def _box(rules: Rules) -> Bag:
-    return _packing.pack_bag(box(rules))
+    return conversion.pack_bag(box(rules))

@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 import rummisim as rs
-from rummisim import _dispatch
+from rummisim._runs import dispatch
 
 GAMES = 1200
 OPTIONS = {"rules": rs.Rules(players=2), "strategies": ["points", "greedy"], "seed": 3}
@@ -48,7 +48,7 @@ def was_killed(folder, options, sent, seconds):
 
 def check(kills, seed):
     # Tiny chunks, so that most of the time goes into writing them.
-    _dispatch.MAX_CHUNK = _dispatch.MAX_CHUNK_WITH_TURNS = 40
+    dispatch.MAX_CHUNK = dispatch.MAX_CHUNK_WITH_TURNS = 40
     chance, tally = random.Random(seed), Counter()
     whole = rs.simulate(GAMES, record_turns=True, threads=1, **OPTIONS)
     while tally["kills"] < kills:

@@ -8,8 +8,8 @@ import random
 import sys
 
 import rummisim as rs
-from tests.positions import TABLE_PRESETS
-from tests.test_games import FAST, audit, random_games
+from tests.games.test_games import FAST, audit, random_games
+from tests.solvers.positions import TABLE_PRESETS
 
 GAMES_PER_TABLE = 10
 SEED = 11

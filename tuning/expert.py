@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import rummisim as rs
-from rummisim._ladder import weights_file
+from rummisim._games.rummikub.ladder import weights_file
 from tuning.learner import LEARNER
 from tuning.training import Table, train
 

@@ -10,13 +10,13 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim._core.bots.expert import PLANS, WEIGHTS, best_plan, carry_out, has_choice
-from rummisim._core.bots.features import FEATURES
-from rummisim._core.jit import Record
+from rummisim._core.compiler.jit import Record
 from rummisim._core.randomness import uniform
-from rummisim._engine import Engine
-from rummisim._ladder import LADDER, Parameter, Rung
-from rummisim._settings import checked_settings
+from rummisim._core.rummikub.bots.expert import PLANS, WEIGHTS, best_plan, carry_out, has_choice
+from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._games.rummikub.engine import Engine
+from rummisim._games.rummikub.ladder import LADDER, Parameter, Rung
+from rummisim._games.settings import checked_settings
 
 LEARNER = "learner"
 SEAT, PLAN, CHANCE = range(FEATURES, FEATURES + 3)  # the columns after the features

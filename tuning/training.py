@@ -8,8 +8,8 @@ from scipy.signal import lfilter
 from scipy.special import log_softmax
 
 import rummisim as rs
-from rummisim._core.bots.expert import HIDDEN, PLANS
-from rummisim._core.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import HIDDEN, PLANS
+from rummisim._core.rummikub.bots.features import FEATURES
 from tuning import learner
 from tuning.network import Floats, Network
 

@@ -6,7 +6,7 @@ or at one seat, can change another's numbers.
 
 import numpy as np
 
-from rummisim._core.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel
 
 SHUFFLE_STREAM, ARRANGE_STREAM, FIRST_SEAT_STREAM = range(3)
 

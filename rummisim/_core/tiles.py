@@ -7,9 +7,9 @@ play) is an array of counts indexed by code. A layout is a table split into sets
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.vectors import copy_rows
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
-from rummisim._core.vectors import copy_rows
 
 Bag = NDArray[np.int8]
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rummisim._checks import whole_number
-from rummisim._grammar import OKEY_GAMES
+from rummisim._tiles.grammar import OKEY_GAMES
 from rummisim.rules import Rules
 
 _ESTIMATE = "rummisim.simulate_deals gives a simulated estimate instead"

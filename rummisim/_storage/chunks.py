@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from rummisim._frames import ColumnTypes, Tables
+from rummisim._runs.frames import ColumnTypes, Tables
+from rummisim._runs.tasks import Played
+from rummisim._runs.totals import Totals, counts_of, totals_of
 from rummisim._storage import parquet
 from rummisim._storage.files import write_whole
 from rummisim._storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
-from rummisim._tasks import Played
-from rummisim._totals import Totals, counts_of, totals_of
 
 RECEIPTS = "chunks"
 SAMPLE = 32  # games whose fingerprints a receipt lists, to tell whether a bot has changed

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from rummisim._frames import ColumnTypes
-from rummisim._settings import Settings, checked_settings
+from rummisim._games.settings import Settings, checked_settings
+from rummisim._runs.frames import ColumnTypes
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.deals import Deal
 from rummisim.rules import Rules

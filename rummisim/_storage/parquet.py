@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummisim._frames import ColumnTypes
+from rummisim._runs.frames import ColumnTypes
 from rummisim._storage.manifest import Cell
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())

@@ -10,10 +10,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rummisim import _experiments
+from rummisim._analysis import experiments
+from rummisim._analysis.tallies import Floats
 from rummisim._checks import flag, one_of
-from rummisim._histograms import bin_shares, histogram, table_with
-from rummisim._tallies import Floats
+from rummisim._storage.histograms import bin_shares, histogram, table_with
 from rummisim.plots import _layout, _tables
 from rummisim.plots._style import FAIR_LINE, as_percent
 from rummisim.results import Results
@@ -86,11 +86,11 @@ def distribution(
     starts = range(least // width * width, most + 1, width)
     rows = []
     for label, run in runs.items():
-        source = _experiments.provenance(run._settings)
+        source = experiments.provenance(run._settings)
         shares = bin_shares(run._tables, column, counts[label], starts)
         for start, share in zip(starts, shares, strict=True):
             rows.append({"run": label, column: start + (width - 1) / 2, **asdict(share), **source})
-    table = _experiments.tidy(rows)
+    table = experiments.tidy(rows)
     whose = table_with(next(iter(runs.values()))._tables, column)
     ax = curves(
         table if isinstance(results, Mapping) else table.drop(columns="run"),

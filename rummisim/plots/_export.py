@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from rummisim._checks import one_of
-from rummisim._csv import inert
+from rummisim._storage.csv import inert
 from rummisim.plots import _layout, _tables
 from rummisim.plots._style import SETTINGS, styled
 from rummisim.rules import RulesLike

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from rummisim._experiments import PROVENANCE
+from rummisim._analysis.experiments import PROVENANCE
 
 MAX_LABELS = 60
 

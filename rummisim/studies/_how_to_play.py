@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, ndtri
 
-from rummisim._experiments import by_seat
-from rummisim._tallies import Floats, clustered_mean
+from rummisim._analysis.experiments import by_seat
+from rummisim._analysis.tallies import Floats, clustered_mean
 from rummisim.comparisons import compare
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate

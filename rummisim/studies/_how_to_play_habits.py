@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from rummisim._tallies import Floats, clustered_mean
+from rummisim._analysis.tallies import Floats, clustered_mean
 from rummisim.replays import Replay
 from rummisim.results import Results
 from rummisim.simulation import simulate

@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
-from rummisim._experiments import by_seat, provenance
-from rummisim._tallies import Floats, PairedTally, Tally, clustered_mean
+from rummisim._analysis.experiments import by_seat, provenance
+from rummisim._analysis.tallies import Floats, PairedTally, Tally, clustered_mean
 from rummisim.deals import NEVER, Deal, checked_deal
 from rummisim.estimates import Estimate
 from rummisim.results import Results

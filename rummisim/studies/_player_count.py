@@ -12,8 +12,9 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from rummisim import _experiments, metrics
-from rummisim._tallies import Floats, clustered_mean
+from rummisim import metrics
+from rummisim._analysis import experiments
+from rummisim._analysis.tallies import Floats, clustered_mean
 from rummisim.comparisons import compare
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate
@@ -113,8 +114,7 @@ def _per_game(results: Results) -> dict[str, Floats]:
     """Return each statistic's values, with a row per game and NaN where it does not apply."""
     players = results.rules.players
     won, score, draws, opening = (
-        _experiments.by_seat(results, column)
-        for column in ("won", "score", "draws", "opening_turn")
+        experiments.by_seat(results, column) for column in ("won", "score", "draws", "opening_turn")
     )
     turns, blocked, pool_left = results.games[["turns", "blocked", "pool_left"]].to_numpy(float).T
     return {
@@ -134,7 +134,7 @@ def _per_game(results: Results) -> dict[str, Floats]:
 
 
 def _seat_rows(results: Results) -> Iterator[dict[str, object]]:
-    for seat, won in enumerate(_experiments.by_seat(results, "won").T):
+    for seat, won in enumerate(experiments.by_seat(results, "won").T):
         yield {"statistic": "won", "seat": seat, **asdict(clustered_mean(won))}
 
 
@@ -147,7 +147,7 @@ def _statistic_rows(results: Results) -> Iterator[dict[str, object]]:
 
 
 def _source(results: Results) -> dict[str, object]:
-    return _experiments.provenance(results._settings)
+    return experiments.provenance(results._settings)
 
 
 def _tables(setup: Setup) -> pd.DataFrame:
@@ -160,7 +160,7 @@ def _tables(setup: Setup) -> pd.DataFrame:
         )
         for row in (*_statistic_rows(results), *_seat_rows(results)):
             rows.append(_labels(rules) | row | _source(results))
-    return _experiments.tidy(rows)
+    return experiments.tidy(rows)
 
 
 def _jokers(setup: Setup) -> pd.DataFrame:
@@ -175,7 +175,7 @@ def _jokers(setup: Setup) -> pd.DataFrame:
             games, rules=rules, strategies=_REFERENCE, seed=setup.seed, progress=False
         )
         rows.append(_labels(rules) | asdict(metrics.duration(results)) | _source(results))
-    return _experiments.tidy(rows)
+    return experiments.tidy(rows)
 
 
 def _openings(setup: Setup) -> pd.DataFrame:
@@ -249,7 +249,7 @@ def _pools(setup: Setup) -> pd.DataFrame:
             )
             labels = {"strategy": strategy, "players": rules.players, "pool": pool}
             rows += [labels | row | _source(results) for row in _seat_rows(results)]
-    return _experiments.tidy(rows)
+    return experiments.tidy(rows)
 
 
 PARTS = {

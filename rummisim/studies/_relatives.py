@@ -15,9 +15,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rummisim import dice, metrics
-from rummisim._experiments import by_seat, provenance, tidy
-from rummisim._standings import NOBODY, winners_of
-from rummisim._tallies import Floats, clustered_mean
+from rummisim._analysis.experiments import by_seat, provenance, tidy
+from rummisim._analysis.standings import NOBODY, winners_of
+from rummisim._analysis.tallies import Floats, clustered_mean
 from rummisim.comparisons import compare
 from rummisim.deals import Deal
 from rummisim.results import Results

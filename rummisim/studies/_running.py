@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from rummisim._analysis.experiments import look_up
 from rummisim._checks import one_of
-from rummisim._experiments import look_up
-from rummisim._settings import checked_seed
+from rummisim._games.settings import checked_seed
 from rummisim.estimates import Estimate
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.strategies import Strategy, as_players

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rummisim import odds
-from rummisim._experiments import by_seat
-from rummisim._tallies import clustered_mean
+from rummisim._analysis.experiments import by_seat
+from rummisim._analysis.tallies import clustered_mean
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate, mean, proportion
 from rummisim.results import Results

@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 from scipy.special import ndtri
 
-from rummisim import _experiments
-from rummisim._qualities import QUALITIES, Quality, edge_of, measure
-from rummisim._standings import Standings
-from rummisim._tallies import Floats, clustered_mean
+from rummisim._analysis import experiments
+from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure
+from rummisim._analysis.standings import Standings
+from rummisim._analysis.tallies import Floats, clustered_mean
 from rummisim.comparisons import compare
 from rummisim.designs import Designs, design
 from rummisim.estimates import UPPER_TAIL
@@ -70,7 +70,7 @@ def _thinned(games: int, rules: Rules) -> int:
 
 def _first_seat_edge(results: Results) -> Floats:
     """Return seat 0's wins less the average seat's, by game."""
-    won = _experiments.by_seat(results, "won")
+    won = experiments.by_seat(results, "won")
     edge: Floats = won[:, 0] - won.mean(axis=1)
     return edge
 

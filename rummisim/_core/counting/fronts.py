@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.jit import kernel, popcount
+from rummisim._core.compiler.jit import kernel, popcount
 
 Words = NDArray[np.int64]
 Plan = tuple[int, int, int]

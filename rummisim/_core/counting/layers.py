@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.jit import entry_point, kernel, popcount
 from rummisim._core.counting.fronts import BITS, JOKERS, NEED, OPENS, OVERFLOW, Step, Words, reveal
-from rummisim._core.jit import entry_point, kernel, popcount
 
 NO, YES = 0, 1  # every layer starts with these two nodes, whose answer is settled
 SETTLED = 2

@@ -7,7 +7,8 @@ luck in the same game, whatever it keeps.
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.dice.scoring import (
+from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
+from rummisim._core.dice.scores import (
     ALL_DICE,
     CROSSING,
     DICE,
@@ -19,7 +20,6 @@ from rummisim._core.dice.scoring import (
     greedy_keep,
     score,
 )
-from rummisim._core.jit import Record, entry_point, kernel, popcount
 from rummisim._core.randomness import (
     FIRST_SEAT_STREAM,
     RANDOM,

@@ -6,6 +6,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.discards.boards import jokers_in, load, size
 from rummisim._core.discards.game import (
     GAME,
@@ -15,9 +16,8 @@ from rummisim._core.discards.game import (
     meld_and_discard,
     pass_turn,
 )
-from rummisim._core.discards.scoring import rack_value, score
+from rummisim._core.discards.scores import rack_value, score
 from rummisim._core.discards.view import DISCARD, IN_PYTHON, SEATS, distance_of
-from rummisim._core.jit import Record, call, entry_point, kernel
 
 Rows = NDArray[np.void]
 

@@ -10,7 +10,7 @@ ordinary copies of the okey's face.
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.tiles import ROW
 
 Rack = tuple[int, int]  # the tiles held at least once, and those held twice

@@ -12,6 +12,8 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.vectors import pointer_to, spread
 from rummisim._core.discards.boards import (
     BOX,
     GROUP,
@@ -40,9 +42,7 @@ from rummisim._core.discards.search import (
     SIZES,
     WHOLE_PAIRS,
 )
-from rummisim._core.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import MIN_SET
-from rummisim._core.vectors import pointer_to, spread
 
 _REACHED = 64  # added to each count. An impossible one starts at 0, and no rack lifts it this high.
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rummisim._core.dealing import DEALER, shuffle
+from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.discards.boards import (
     BOX,
     JOKER,
@@ -20,7 +21,7 @@ from rummisim._core.discards.boards import (
     without,
     worth,
 )
-from rummisim._core.discards.scoring import NOBODY, best_hand
+from rummisim._core.discards.scores import NOBODY, best_hand
 from rummisim._core.discards.search import MOST_POINTS, SETS, WHOLE_PAIRS
 from rummisim._core.discards.view import (
     DISCARD,
@@ -36,7 +37,6 @@ from rummisim._core.discards.view import (
     distance_of,
     play,
 )
-from rummisim._core.jit import Record, kernel, popcount
 from rummisim._core.randomness import FIRST_SEAT_STREAM, RANDOM, below, stream
 from rummisim._core.rules import RULES
 

@@ -5,9 +5,9 @@ A piece spans few numbers, so many paths meet: a rack has some hundred nodes. Ed
 that all those into a node come before any out of it.
 """
 
+from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.discards.pieces import list_pieces
 from rummisim._core.discards.search import MAX_EDGES, MAX_NODES, NONE, SLOT_BITS
-from rummisim._core.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 
 START = 0
 _LAST = 63  # where the node with no items is filed

@@ -5,6 +5,7 @@ their numbers. Two copies of a tile have neighbouring bits, and a piece names th
 splits into short ones, so new runs have 3 to 5 places, and extensions need only 1 or 2.
 """
 
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.discards.boards import (
     COLORS,
     COLUMN,
@@ -32,7 +33,6 @@ from rummisim._core.discards.search import (
     RUNS,
     SWAP,
 )
-from rummisim._core.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import MIN_SET
 
 _LONGEST_RUN = 2 * MIN_SET - 1

@@ -1,5 +1,6 @@
 """The built-in players. docs/relatives.md describes them."""
 
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.discards.boards import (
     JOKER,
     LINE,
@@ -18,7 +19,7 @@ from rummisim._core.discards.boards import (
     without,
     worth,
 )
-from rummisim._core.discards.melding import hold, meld
+from rummisim._core.discards.meld_policy import hold, meld
 from rummisim._core.discards.search import MOST_POINTS, NO_LIMIT, PAIRS, SETS
 from rummisim._core.discards.view import (
     AMERICAN,
@@ -36,7 +37,6 @@ from rummisim._core.discards.view import (
     rights_of,
     unseen,
 )
-from rummisim._core.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.randomness import below
 
 _WORST = -(1 << 60)

@@ -2,7 +2,7 @@
 
 A *piece* is some numbered rack tiles that can lie in one meld, new or old. Jokers or missing tiles
 fill its *holes*. pieces.py lists a rack's pieces, graph.py links every way of choosing among them,
-and distance.py and plays.py each look for the best path through that graph.
+and distance.py and best_melds.py each look for the best path through that graph.
 """
 
 import numpy as np

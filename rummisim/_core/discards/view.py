@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.discards.boards import (
     RACK,
     TABLE,
@@ -12,7 +13,6 @@ from rummisim._core.discards.boards import (
     without,
 )
 from rummisim._core.discards.search import LAY_OFF, NO_LIMIT, PAIRS, SEARCH, SETS, WHOLE_PAIRS
-from rummisim._core.jit import Record, call, entry_point, kernel
 from rummisim._core.randomness import RANDOM
 
 OKEY, OKEY_101, AMERICAN, INTERNATIONAL = range(4)

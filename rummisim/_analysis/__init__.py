@@ -1,0 +1,1 @@
+"""The statistics that comparisons, tournaments, matches and designs share."""

@@ -1,0 +1,1 @@
+"""From Python objects to the kernels' records, and back."""

@@ -1,0 +1,29 @@
+"""Choosing the solver that some rules need. Each is compiled only when it is first chosen."""
+
+import importlib
+
+from rummisim._bridge.records import install, keeps_layout, pack_rules
+from rummisim._core.compiler.jit import Record
+from rummisim._core.solvers.standard import solver
+from rummisim.rules import Rules
+
+
+def prepare_solver(owner: Record, rules: Rules) -> None:
+    """Ready a new game, view or other record that has `rules` and a `solver`."""
+    pack_rules(owner["rules"], rules)
+    pack_rules(owner["solver"]["rules"], rules)
+    link = owner["solver"]["link"]
+    is_special = rules.twist or keeps_layout(rules)
+    if is_special:
+        from rummisim._core.solvers import recall
+
+        link = install(link, recall.find_play, recall.MEMORY)["inner"]
+    if rules.table_on_opening_turn and not rules.starts_opened:
+        from rummisim._core.solvers import opening_on_table
+
+        link = install(link, opening_on_table.find_play, opening_on_table.MEMORY)["inner"]
+    if is_special:
+        name = "twist" if rules.twist else "french" if rules.grid else "restricted"
+        importlib.import_module(f"rummisim._bridge.{name}").attach(link, rules)
+    else:
+        install(link, solver.find_play, solver.MEMORY)

@@ -1,0 +1,104 @@
+"""The decorators that compile every kernel, and the few operations that numba lacks."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.core.types.misc import unliteral
+from numba.extending import intrinsic
+
+from rummisim._core.compiler.cache import KernelCache
+from rummisim._core.compiler.linker import LinkOnlyCompiler
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any  # one element of a structured array, which numba passes as a plain pointer
+
+# Kernels never allocate: callers hand them their memory. That lets us switch off reference
+# counting, which would otherwise cost more than many of the kernels themselves.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INTERNAL = {"no_cpython_wrapper": True, "pipeline_class": LinkOnlyCompiler}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only other kernels call. Calling it from Python would crash."""
+    return cast(Function, _compile(function, **_INTERNAL))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a kernel that is too hot to be worth a call."""
+    return cast(Function, _compile(function, **_INTERNAL, forceinline=True))
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    dispatcher = _compile(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def _compile(function: Callable[..., Any], **options: object) -> Any:
+    dispatcher = numba.njit(**{**_OPTIONS, **options})(function)
+    resolve = dispatcher.get_call_template
+    # numba would compile the function again for each constant that a caller passes.
+    dispatcher.get_call_template = lambda args, keywords: resolve(
+        tuple(unliteral(arg) for arg in args), keywords
+    )
+    return dispatcher
+
+
+def _bit_operation(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typer(context: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+popcount = _bit_operation(lambda builder, bits: builder.ctpop(bits))
+lowest_bit = _bit_operation(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+
+
+@cache
+def address_of(function: Callable[..., None], *arguments: np.dtype[Any]) -> int:
+    """Compile an entry point that takes records, and return where `call` can find it."""
+    dispatcher: Any = function
+    signature = tuple(map(numba.from_dtype, arguments))
+    dispatcher.compile(signature)
+    compiled = dispatcher.overloads[signature]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _call_through(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    convention, kinds = context.call_conv, signature.args[1:]
+    pointer = convention.get_function_type(types.none, kinds).as_pointer()
+    function = builder.inttoptr(args[0], pointer)
+    status, _ = convention.call_function(builder, function, types.none, kinds, args[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return context.get_dummy_value()
+
+
+def _call(context: Any, address: Any, record: Any) -> Any:
+    return types.none(types.int64, record), _call_through
+
+
+def _call_with(context: Any, address: Any, record: Any, memory: Any) -> Any:
+    return types.none(types.int64, record, types.intp), _call_through
+
+
+# A direct call makes numba optimise the callee again inside each caller. Through an address, the
+# solver is compiled once and the game loop takes any bot unchanged. Unlike numba's function
+# values, an address fits in a record. Exceptions pass through as usual.
+call: Callable[[int, Record], None] = intrinsic(_call)
+# The same with a second record, given by its address, so that the caller need not know its type.
+call_with: Callable[[int, Record, int], None] = intrinsic(_call_with)
+
+
+def _unsigned(context: Any, index: Any) -> Any:
+    return types.uint64(types.int64), lambda _, __, ___, args: args[0]
+
+
+# Spares a hot loop numba's test for a negative index. Use the result only as an index.
+unsigned: Callable[[int], int] = intrinsic(_unsigned)

@@ -1,0 +1,137 @@
+"""Who wins a finished deal, and what everyone scores."""
+
+from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.discards.boards import (
+    ACES,
+    COLORS,
+    COLUMN,
+    GROUP,
+    LINE,
+    NUMBERED,
+    RUN,
+    VALUES,
+    Rack,
+    count,
+    jokers_in,
+    line_of,
+    load,
+    points,
+)
+from rummisim._core.discards.view import AMERICAN, INTERNATIONAL, OKEY, OKEY_101
+
+NOBODY = -1
+PENALTY_101 = 101  # also what going out earns, and what a held joker costs
+_UNOPENED_101 = 202
+_OKEY_WIN, _OKEY_GRAND_WIN, _TWIN = 2, 4, 1
+_OPEN, _FOOT, _UNMELDED = -100, -200, 100
+_COURT_VALUE = 10
+_HAND_TILES = 14
+
+
+@kernel
+def rack_value(rules: Record, rack: Rack) -> int:
+    joker = PENALTY_101 if rules.game == OKEY_101 else rules.joker_penalty
+    total = points(rack[0] & NUMBERED) + points(rack[1] & NUMBERED)
+    if rules.game == INTERNATIONAL:
+        total += (_COURT_VALUE - 1) * count(rack, ACES)
+        for number in range(_COURT_VALUE + 1, VALUES + 1):
+            total -= (number - _COURT_VALUE) * count(rack, COLUMN << number)
+    return 0 if rules.game == OKEY else total + joker * jokers_in(rack)
+
+
+@kernel
+def best_hand(rules: Record, table: Record, first: int) -> int:
+    """Return the best Hand that the melds from index `first` make, counting from 1, or 0."""
+    runs = groups = tiles = covered = colors = 0
+    for index in range(first, table.count):
+        meld = table.melds[index]
+        runs, groups = runs + (meld.kind == RUN), groups + (meld.kind == GROUP)
+        tiles += popcount(meld.places)
+        covered |= meld.places & ~meld.wild if meld.kind == GROUP else meld.places
+    for color in range(COLORS):
+        colors += covered & line_of(LINE * color) != 0
+    best, score = 0, _FOOT + 1
+    for index in range(rules.hand_count if tiles == _HAND_TILES else 0):
+        hand = rules.hands[index]
+        if (
+            hand.runs[0] <= runs <= hand.runs[1]
+            and hand.groups[0] <= groups <= hand.groups[1]
+            and hand.colors[0] <= colors <= hand.colors[1]
+            and not covered & ~hand.allowed
+            and hand.score < score
+        ):
+            best, score = index + 1, hand.score
+    return best
+
+
+@kernel
+def score(game: Record) -> None:
+    """Fill in the scores, and an exhausted American deal's winner."""
+    rules, row = game.seen.rules, game.row
+    for seat in range(rules.players):
+        player = game.players[seat]
+        player.rack_value = rack_value(rules, load(game.racks[seat]))
+        player.tiles_left = game.seen.rack_sizes[seat]
+    if rules.game == AMERICAN:
+        _score_american(game)
+        return
+    for seat in range(rules.players):
+        if rules.game == OKEY:
+            game.players[seat].score = _okey_score(game, seat)
+        elif rules.game == OKEY_101:
+            game.players[seat].score = 0 if row.void else _okey_101_score(game, seat)
+        else:
+            game.players[seat].score = _international_score(game, seat) << row.joker_discard
+
+
+@kernel
+def _okey_score(game: Record, seat: int) -> int:
+    row, lost = game.row, 0
+    if row.winner != NOBODY and row.winner != seat:
+        lost = _OKEY_GRAND_WIN if row.pairs or row.joker_discard else _OKEY_WIN
+    for other in range(game.seen.rules.players):
+        lost += _TWIN if other != seat and game.players[other].twin else 0
+    return -lost
+
+
+@kernel
+def _okey_101_score(game: Record, seat: int) -> int:
+    row, player = game.row, game.players[seat]
+    base = player.rack_value << player.opened_pairs if player.opening_turn else _UNOPENED_101
+    doublings = int(row.joker_discard) + int(row.pairs) + int(row.one_turn and _openers(game) == 1)
+    base = -PENALTY_101 if seat == row.winner else base
+    return int((base << doublings) + PENALTY_101 * player.penalties)
+
+
+@kernel
+def _international_score(game: Record, seat: int) -> int:
+    row, player = game.row, game.players[seat]
+    if seat != row.winner:
+        return player.rack_value if player.opening_turn else _UNMELDED
+    if row.hand:
+        return int(game.seen.rules.hands[row.hand - 1].score)
+    return _FOOT if row.one_turn or _openers(game) == 1 else _OPEN
+
+
+@kernel
+def _openers(game: Record) -> int:
+    total = 0
+    for seat in range(game.seen.rules.players):
+        total += game.seen.opened[seat]
+    return total
+
+
+@kernel
+def _score_american(game: Record) -> None:
+    row, players, seats = game.row, game.players, game.seen.rules.players
+    if row.blocked:
+        row.winner = 0
+        for seat in range(1, seats):
+            ours, best = players[seat], players[row.winner]
+            if (ours.rack_value, ours.tiles_left) < (best.rack_value, best.tiles_left):
+                row.winner = seat
+    collected = 0
+    for seat in range(seats):
+        players[seat].score = players[row.winner].rack_value - players[seat].rack_value
+        collected -= players[seat].score
+    players[row.winner].score = collected

@@ -1,1 +1,0 @@
-"""The solver for declared jokers and the time limit. plays.py says how its parts fit."""

@@ -1,0 +1,167 @@
+"""Playing many games and writing down how they went.
+
+`play_games` returns whenever Python is needed, and goes on from the same point when called again.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
+from rummisim._core.rummikub.game import GAME, deal, show
+from rummisim._core.rummikub.scores import score
+from rummisim._core.rummikub.turns import LEGAL, PLAY_OWED, judge, oblige, offer_two, take_turn
+from rummisim._core.rummikub.view import ASK_PYTHON
+from rummisim._core.tiles import jokers_in, size, value
+
+Rows = NDArray[np.void]
+
+# Why `play_games` returned.
+FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE, ILLEGAL_MOVE = range(6)
+# Where it goes on.
+DEALING, CHOOSING, MOVING, KEEPING = range(4)
+
+IN_PYTHON = 0  # the address of a bot that Python runs
+MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
+
+_PLAYER = np.dtype(
+    [
+        ("address", np.int64),
+        ("view_index", np.int64),
+        ("trusted", np.bool_),  # to make only legal plays
+        ("built_in", np.bool_),  # and so content to play the least that the rules oblige it to
+    ],
+    align=True,
+)
+BATCH = np.dtype(
+    [
+        ("seed", np.int64),
+        ("index", np.int64),  # of the game in play
+        ("rotates", np.bool_),
+        ("pauses", np.bool_),  # after the deal and after every turn
+        ("stop", np.bool_),  # set by another thread
+        ("phase", np.int64),
+        ("fault", np.int64),
+        ("games_written", np.int64),
+        ("turns_written", np.int64),
+        ("lineup", _PLAYER, (MAX_PLAYERS,)),
+        ("game", GAME),
+    ],
+    align=True,
+)
+GAME_ROW = np.dtype(
+    [
+        ("turns", np.int32),
+        ("blocked", np.bool_),
+        ("winner", np.int8),
+        ("pool_left", np.int16),
+        ("fingerprint", np.uint32),
+    ],
+    align=True,
+)
+PLAYER_ROW = np.dtype(
+    [
+        ("score", np.int32),
+        ("rack_value", np.int32),
+        ("dealt_jokers", np.int8),
+        ("drawn_jokers", np.int8),
+        ("tiles_left", np.int16),
+        ("draws", np.int16),
+        ("opening_turn", np.int16),
+    ],
+    align=True,
+)
+TURN_ROW = np.dtype(
+    [
+        ("game", np.int64),
+        ("turn", np.int16),
+        ("seat", np.int8),
+        ("drew", np.bool_),
+        ("played", np.int16),
+        ("rack_size", np.int16),
+        ("rack_value", np.int32),
+        ("rack_jokers", np.int8),
+        ("opened", np.bool_),
+        ("pool_size", np.int16),
+    ],
+    align=True,
+)
+
+
+@kernel
+def _player_to_move(batch: Record) -> Record:
+    shift = batch.index if batch.rotates else 0
+    return batch.lineup[(batch.game.public.seat + shift) % batch.game.rules.players]
+
+
+@entry_point
+def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Rows) -> int:
+    """Play until `games` is full. Turns are written only if `turns` has any rows."""
+    game = batch.game
+    while not batch.stop:
+        if batch.phase == DEALING:
+            if batch.games_written == len(games):
+                return FINISHED
+            if len(turns) > 0 and batch.turns_written + MAX_TURNS > len(turns):
+                return TURNS_FULL
+            deal(game, batch.seed, batch.index)
+            batch.phase = CHOOSING
+            if batch.pauses:
+                return PAUSED
+
+        player = _player_to_move(batch)
+        view = views[player.view_index]
+        if batch.phase == CHOOSING:
+            show(game, view)
+            batch.phase = MOVING
+            if player.address == IN_PYTHON:
+                return NEEDS_MOVE
+            call(player.address, view)
+        if batch.phase == MOVING and not player.trusted:
+            batch.fault = judge(game, view)
+            if batch.fault != LEGAL:
+                return ILLEGAL_MOVE
+        if batch.phase == MOVING and oblige(game, view) and not player.built_in:
+            batch.fault = PLAY_OWED
+            return ILLEGAL_MOVE
+        if offer_two(game, view) and view.keeps == ASK_PYTHON:
+            batch.phase = KEEPING
+            return NEEDS_MOVE
+
+        seat = game.public.seat
+        take_turn(game, view)
+        batch.phase = CHOOSING
+        if len(turns) > 0:
+            _write_turn(turns[batch.turns_written], game, batch.index, seat)
+            batch.turns_written += 1
+        if game.over:
+            score(game)
+            _write_game(games[batch.games_written], players[batch.games_written], game)
+            batch.games_written += 1
+            batch.index += 1
+            batch.phase = DEALING
+        if batch.pauses:
+            return PAUSED
+    return STOPPED
+
+
+@kernel
+def _write_turn(row: Record, game: Record, index: int, seat: int) -> None:
+    public = game.public
+    row.game, row.turn, row.seat = index, public.turns, seat
+    row.drew, row.played = game.drawn >= 0, size(game.played)
+    row.rack_size, row.rack_jokers = public.rack_sizes[seat], jokers_in(game.racks[seat])
+    row.rack_value = value(game.racks[seat], game.rules.joker_penalty)
+    row.opened, row.pool_size = public.opened[seat], public.pool_size
+
+
+@kernel
+def _write_game(row: Record, players: Rows, game: Record) -> None:
+    row.turns, row.blocked, row.winner = game.public.turns, game.blocked, game.winner
+    row.pool_left, row.fingerprint = game.public.pool_size, game.fingerprint
+    for seat in range(game.rules.players):
+        player = players[seat]
+        player.score, player.rack_value = game.scores[seat], game.rack_values[seat]
+        player.dealt_jokers, player.drawn_jokers = game.dealt_jokers[seat], game.drawn_jokers[seat]
+        player.tiles_left, player.draws = game.public.rack_sizes[seat], game.public.draws[seat]
+        player.opening_turn = game.opening_turns[seat]

@@ -1,0 +1,204 @@
+"""Players who see the table as sets, and pick up only a few of them in a turn, or none.
+
+On a grid, picking up a set means picking up its whole cluster.
+"""
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP
+from rummisim._core.rummikub.view import pose
+from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
+from rummisim._core.tiles import (
+    CODES,
+    JOKER,
+    ROW,
+    Bag,
+    add,
+    add_to_set,
+    append_set,
+    append_sets,
+    clear,
+    copy,
+    copy_layout,
+    count_layout,
+    size,
+)
+
+_MOST_NEARBY = 8  # sets considered for picking up
+
+
+@entry_point
+def novice(view: Record) -> None:
+    _play_plainly(view)
+
+
+@entry_point
+def casual(view: Record) -> None:
+    """Play as a novice, then pick up the few sets that let the most other tiles in."""
+    most_sets = int(view.parameters[0])
+    if not _play_plainly(view) or most_sets == 0 or size(view.rack) == 0:
+        return
+    # The unlimited best play says whether to look at all, where, and when to stop.
+    solver = pose(view, MOST_TILES)
+    set_table(solver, view.new_layout)
+    solver.opened = True
+    possible = solve(solver)
+    if possible == 0:
+        return
+    nearby = _find_nearby(view, solver.played)
+    best, best_played = 0, 0
+    for chosen in range(1, 1 << nearby):
+        if popcount(chosen) == min(most_sets, nearby) and best_played < possible:
+            _pick_up(view, chosen)
+            played = solve(solver)
+            if played > best_played:
+                best, best_played = chosen, played
+    if best:
+        _pick_up(view, best)
+        _sift(view.new_layout, view, best, False)
+        _lay_solved(view)
+        _extend_sets(view)
+
+
+@kernel
+def _play_plainly(view: Record) -> bool:
+    """Lay new sets and extend old ones, taking the tiles off `view.rack`.
+
+    Return whether the table may be touched this turn.
+    """
+    view.has_layout = True
+    copy_layout(view.new_layout, view.layout)
+    solver = pose(view, MOST_TILES)
+    opened = solver.opened
+    clear_table(solver)
+    played = _lay_solved(view)
+    if not (opened or (played > 0 and view.rules.table_on_opening_turn)):
+        return False
+    _extend_sets(view)
+    return True
+
+
+@kernel
+def _lay_solved(view: Record) -> int:
+    solver = view.solver
+    solver.wants_sets = True
+    played = solve(solver)
+    solver.wants_sets = False
+    if played > 0:
+        append_sets(view.new_layout, solver.layout)
+        add(view.play, solver.played, 1)
+        add(view.rack, solver.played, -1)
+    return played
+
+
+@kernel
+def _extend_sets(view: Record) -> None:
+    """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
+    if view.rules.keeps_layout or view.rules.twist:
+        _let_solver_extend(view)
+        return
+    while True:
+        extended = False
+        for tile in range(ROW, CODES):
+            extended |= view.rack[tile] > 0 and _extend_with(view, tile)
+        if not extended and not (view.rack[JOKER] > 0 and _extend_with(view, JOKER)):
+            return
+
+
+@kernel
+def _let_solver_extend(view: Record) -> None:
+    """Only a variant's own solver knows what its sets can take."""
+    if size(view.rack) == 0:
+        return
+    solver = pose(view, MOST_TILES)
+    set_table(solver, view.new_layout)
+    solver.opened = solver.extends_only = True
+    count, view.new_layout.count = view.new_layout.count, 0
+    if _lay_solved(view) == 0:
+        view.new_layout.count = count
+    solver.extends_only = False
+
+
+@kernel
+def _extend_with(view: Record, tile: int) -> bool:
+    layout = view.new_layout
+    for index in range(layout.count):
+        if _takes(layout, index, tile, view.rules):
+            add_to_set(layout, index, tile)
+            view.play[tile] += 1
+            view.rack[tile] -= 1
+            return True
+    return False
+
+
+@kernel
+def _takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
+    """Say whether a set is still a set with one more tile."""
+    length = layout.sizes[index] + 1
+    numbers = colors = real = 0
+    for place in range(length):
+        member = layout.sets[index, place] if place < length - 1 else tile
+        if member != JOKER:
+            numbers, colors, real = (
+                numbers | 1 << member // ROW,
+                colors | 1 << member % ROW,
+                real + 1,
+            )
+    if popcount(numbers) <= 1 and popcount(colors) == real and length <= rules.colors:
+        return True
+    if popcount(colors) > 1 or popcount(numbers) < real or length > rules.values:
+        return False
+    # Read the run from each number that it may start at, moving the 1s and so on up past the last.
+    turns = rules.values if rules.wrap == FULL_WRAP else 2 if rules.wrap == ACE_HIGH else 1
+    for low in range(1, turns + 1):
+        below = numbers & (1 << low) - 1
+        row = numbers - below | below << rules.values
+        if row == 0 or row >> lowest_bit(row) < 1 << length:
+            return True
+    return False
+
+
+@kernel
+def _find_nearby(view: Record, wanted: Bag) -> int:
+    """List in `view.order` the sets with a joker, or with a tile that could join a wanted one."""
+    near = view.spare_bag
+    clear(near)
+    for kind in range(ROW):
+        near[kind] = 1
+    for tile in range(ROW, CODES):
+        if wanted[tile] > 0:
+            for color in range(view.rules.colors):
+                near[tile - tile % ROW + color] = 1
+            for step in range(-2, 3):
+                near[ROW * ((tile // ROW + step - 1) % view.rules.values + 1) + tile % ROW] = 1
+    layout, count, first = view.new_layout, 0, 0
+    for index in range(layout.count):
+        first = first if layout.joined[index] else index
+        touches = 0
+        for place in range(layout.sizes[index]):
+            touches |= near[layout.sets[index, place]]
+        if touches and count < _MOST_NEARBY and (count == 0 or view.order[count - 1] != first):
+            view.order[count] = first
+            count += 1
+    return count
+
+
+@kernel
+def _pick_up(view: Record, chosen: int) -> None:
+    """Pose the rack against the nearby sets whose bits are in `chosen`."""
+    solver = view.solver
+    copy(solver.rack, view.rack)
+    _sift(solver.old, view, chosen, True)
+    count_layout(solver.table, solver.old)
+
+
+@kernel
+def _sift(target: Record, view: Record, chosen: int, wanted: bool) -> None:
+    """Fill `target`, which may be the new layout itself, with the chosen sets or the others."""
+    layout, is_chosen = view.new_layout, False
+    count, target.count = layout.count, 0
+    for index in range(count):
+        if not layout.joined[index]:
+            is_chosen = chosen != 0 and view.order[lowest_bit(chosen)] == index
+            chosen &= chosen - is_chosen
+        if is_chosen == wanted:
+            append_set(target, layout, index)

@@ -1,0 +1,153 @@
+"""The expert: a small tuned network chooses how much to play, and the solver finds the play.
+
+A tile put on the table is still there to build on, so playing never hurts one's own chance of
+going out. It only avoids a draw, lightens the rack and gives the others something to use. That
+leaves four plans worth weighing. The network's weights are the view's parameters.
+"""
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel, unsigned
+from rummisim._core.rules import NO_WRAP
+from rummisim._core.rummikub.bots.features import FEATURES, describe, outs
+from rummisim._core.rummikub.bots.greedy import insist_on_going_out
+from rummisim._core.rummikub.bots.least import play_least
+from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
+from rummisim._core.tiles import CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
+
+PLANS = 4
+HOLD, LITTLE, ALL_BUT_JOKERS, ALL = range(PLANS)
+
+# Two layers, each a row of biases and then a row for each input.
+HIDDEN = 32
+_SECOND_LAYER = (FEATURES + 1) * HIDDEN
+WEIGHTS = _SECOND_LAYER + (HIDDEN + 1) * PLANS
+
+GLANCE = 1  # states that the sweep keeps when glancing; 0 is exact
+_FEW_STUCK = 2
+_JOKER_LAST = 1000
+
+
+@entry_point
+def expert(view: Record) -> None:
+    if has_choice(view, GLANCE):
+        carry_out(view, best_plan(view))
+
+
+@kernel
+def has_choice(view: Record, glance: int) -> bool:
+    """Go out or draw if that is all there is to do. Otherwise rate the plans."""
+    solver = view.solver
+    played = _play_most(view, glance)
+    if played == 0 or played == size(view.rack):
+        return False
+    copy(view.largest_play, view.play)
+    needs_joker = False
+    if not solver.opened:
+        if jokers_in(view.play) > 0:
+            drop_jokers(solver.rack)
+            solver.objective = ANY_PLAY
+            needs_joker = solve(solver) == 0
+        pose(view, MOST_TILES).opened = True  # to see what would be stuck after opening
+        play_solved(view)
+    stuck = view.play
+    for tile in range(CODES):
+        stuck[tile] = view.rack[tile] - view.play[tile]
+    count_unseen(view)
+    describe(view, stuck, needs_joker)
+    _rate_plans(view)
+    return True
+
+
+@kernel
+def _play_most(view: Record, glance: int) -> int:
+    """Make the largest play the move, or one nearly as large if that leaves many tiles anyway.
+
+    Once the pool is empty, racks and table are large and most turns are spent waiting. Far from
+    going out, a glance then tells as much as the exact answer. Going out is never overlooked.
+    """
+    solver = pose(view, MOST_TILES)
+    if not solver.opened or view.public.pool_size > 0 or view.rules.wrap != NO_WRAP:
+        return play_solved(view)
+    solver.glance = glance
+    played = play_solved(view)
+    solver.glance = 0
+    if glance == 0 or played == size(view.rack):
+        return played
+    if played > 0 and size(view.rack) - played > _FEW_STUCK:
+        insist_on_going_out(view)
+        if solve(solver) == 0:
+            return played
+        clear(solver.forced)
+    return play_solved(view)
+
+
+@kernel
+def _rate_plans(view: Record) -> None:
+    """Go through the weights row by row, so that a whole row is one vector operation."""
+    weights, hidden, ratings = view.parameters, view.neurons, view.ratings
+    for unit in range(HIDDEN):
+        hidden[unit] = weights[unit]
+    for index in range(FEATURES):
+        feature = view.features[index]
+        for unit in range(HIDDEN):
+            hidden[unit] += feature * weights[unsigned((index + 1) * HIDDEN + unit)]
+    for plan in range(PLANS):
+        ratings[plan] = weights[_SECOND_LAYER + plan]
+    for unit in range(HIDDEN):
+        active = hidden[unit] = max(0.0, hidden[unit])
+        for plan in range(PLANS):
+            ratings[plan] += active * weights[unsigned(_SECOND_LAYER + (unit + 1) * PLANS + plan)]
+
+
+@kernel
+def best_plan(view: Record) -> int:
+    best = HOLD
+    for plan in range(PLANS):
+        if view.ratings[plan] > view.ratings[best]:
+            best = plan
+    return best
+
+
+@kernel
+def carry_out(view: Record, plan: int) -> None:
+    """Make the plan's move. `has_choice` comes first."""
+    clear(view.play)
+    if plan == LITTLE:
+        _give_little_away(view)
+    elif plan == ALL_BUT_JOKERS and jokers_in(view.largest_play) > 0:
+        drop_jokers(pose(view, MOST_TILES).rack)
+        play_solved(view)
+    elif plan != HOLD:
+        copy(view.play, view.largest_play)
+    if size(view.play) == 0 and _passing_loses(view):
+        add(view.play, view.largest_play, 1)
+
+
+@kernel
+def _give_little_away(view: Record) -> None:
+    """Play the tiles with which the fewest unseen tiles could join the table."""
+    table, offered = view.public.table, view.spare_bag
+    opened = view.public.opened[view.public.seat]
+    copy(offered, view.largest_play if opened else view.rack)
+    drop_jokers(offered)
+    for tile in range(ROW, CODES):
+        if offered[tile] > 0:
+            view.costs[tile] = outs(view, tile, table) * (1 if table[tile] else 2)
+    if play_least(view, offered, False) == 0 and not opened:
+        for kind in range(ROW):
+            view.costs[kind] = _JOKER_LAST
+        play_least(view, view.rack, False)
+
+
+@kernel
+def _passing_loses(view: Record) -> bool:
+    """Say whether this is our last turn, or a pass would end the game with another rack smaller."""
+    public, players = view.public, view.rules.players
+    if 0 < public.turns_left <= players:
+        return True
+    if public.passes < players - 1:
+        return False
+    for seat in range(players):
+        if seat != public.seat and public.rack_sizes[seat] <= public.rack_sizes[public.seat]:
+            return True
+    return False

@@ -1,0 +1,147 @@
+"""What the expert looks at: its position as a row of numbers, each roughly between 0 and 1.
+
+*Stuck* tiles are those that the best play would leave on the rack. *Outs* are unseen tiles that
+would complete a set with a given tile.
+"""
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rummikub.view import smallest_opened_rack
+from rummisim._core.tiles import CODES, ROW, Bag, jokers_in, numbers_held, size, value
+
+FEATURES = 40
+_RACK = 14  # a typical rack, to scale by
+
+
+@kernel
+def outs(view: Record, tile: int, known: Bag) -> int:
+    """Count the unseen tiles that make three with `tile` and one of `known`."""
+    number, color = tile // ROW, tile % ROW
+    mates = found = 0
+    for other in range(tile - color, tile - color + view.rules.colors):
+        mates += other != tile and known[other] > 0
+    for other in range(tile - color, tile - color + view.rules.colors):
+        if other != tile and mates > (known[other] > 0):
+            found += view.unseen[other]
+    for way in (-1, 1):
+        if 1 <= number + way <= view.rules.values:
+            beside, beyond = tile + way * ROW, tile + 2 * way * ROW
+            has_beyond = 1 <= number + 2 * way <= view.rules.values
+            has_behind = number - way >= 1 and known[tile - way * ROW] > 0
+            if has_behind or (has_beyond and known[beyond] > 0):
+                found += view.unseen[beside]
+            if has_beyond and known[beside] > 0:
+                found += view.unseen[beyond]
+    return found
+
+
+@kernel
+def describe(view: Record, stuck: Bag, opening_needs_joker: bool) -> None:
+    """Fill in `view.features`."""
+    row = _own(view, stuck, opening_needs_joker) + _pool(view) + _unseen(view, stuck)
+    for index, feature in enumerate(row + _rivals(view, stuck)):
+        view.features[index] = min(feature, 3.0)
+
+
+@kernel
+def _own(view: Record, stuck: Bag, opening_needs_joker: bool) -> tuple[float, ...]:
+    held, left = size(view.rack), size(stuck)
+    return (
+        1.0 * view.public.opened[view.public.seat],
+        1.0 * opening_needs_joker,
+        held / _RACK,
+        (held - left) / _RACK,
+        left / 5,
+        1.0 * (left <= 1),
+        1.0 * (left <= 2),
+        jokers_in(view.rack) / 2,
+        value(view.rack, view.rules.joker_penalty) / 100,
+        value(stuck, view.rules.joker_penalty) / 30,
+    )
+
+
+@kernel
+def _pool(view: Record) -> tuple[float, ...]:
+    pool, players = view.public.pool_size, view.rules.players
+    phase = pool % players  # if everyone draws, the pool is empty this many seats after ours
+    return (
+        2 / players,
+        pool / players / 12,
+        1.0 * (pool == 0),
+        1.0 * (pool <= players),
+        1.0 * (pool <= 2 * players),
+        phase / players,
+        1.0 * (phase == 0),
+        1.0 * (phase == 1),
+        1.0 * (phase == players - 1),
+        view.public.passes / (players - 1),
+    )
+
+
+@kernel
+def _unseen(view: Record, stuck: Bag) -> tuple[float, ...]:
+    rules, known = view.rules, view.spare_bag
+    for tile in range(CODES):
+        known[tile] = view.rack[tile] + view.public.table[tile]
+    unseen = size(view.unseen)
+    all_outs, fewest_outs = 0, CODES
+    for tile in range(ROW, CODES):
+        if stuck[tile] > 0:
+            found = outs(view, tile, known)
+            all_outs, fewest_outs = all_outs + found, min(fewest_outs, found)
+    return (
+        2 * size(view.public.table) / (unseen + size(known)),
+        unseen / (unseen + size(known)),
+        jokers_in(view.public.table) / 2,
+        jokers_in(view.unseen) / 2,
+        3 * all_outs / unseen,
+        fewest_outs / (2 * rules.copies),
+        2 * _count_useless(view, known) / unseen,
+    )
+
+
+@kernel
+def _count_useless(view: Record, known: Bag) -> int:
+    """Count the unseen tiles that would make three with no two of `known`."""
+    rules = view.rules
+    once = twice = thrice = useless = 0
+    for color in range(rules.colors):
+        held = numbers_held(known, color, rules)
+        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
+    for color in range(rules.colors):
+        held = numbers_held(known, color, rules)
+        runs = held << 1 & (held << 2 | held >> 1) | held >> 1 & held >> 2
+        fits = runs | thrice | twice & ~held
+        for number in range(1, rules.values + 1):
+            useless += view.unseen[ROW * number + color] * (~fits >> number & 1)
+    return useless
+
+
+@kernel
+def _rivals(view: Record, stuck: Bag) -> tuple[float, ...]:
+    """Their racks, and their habits: whether they play when they can shows in how they wait."""
+    public, rivals = view.public, view.rules.players - 1
+    tiles = opened = waits = plays = draws = shed = 0
+    fewest = CODES
+    for seat in range(view.rules.players):
+        if seat != public.seat:
+            tiles, fewest = tiles + public.rack_sizes[seat], min(fewest, public.rack_sizes[seat])
+            opened += public.opened[seat]
+            waits += public.waits[seat] * public.opened[seat]
+            plays, draws = plays + public.plays[seat], draws + public.draws[seat]
+            shed += max(0, view.rules.rack_size + public.draws[seat] - public.rack_sizes[seat])
+    leader = min(smallest_opened_rack(view), 2 * _RACK)
+    return (
+        leader / _RACK,
+        1.0 * (leader <= 1),
+        1.0 * (leader <= 3),
+        tiles / rivals / _RACK,
+        public.rack_sizes[(public.seat + 1) % view.rules.players] / _RACK,
+        opened / rivals,
+        waits / max(1, opened) / 6,
+        shed / max(1, plays) / 4,
+        2 * plays / max(1, plays + draws),
+        plays / rivals / 5,
+        1.0 * (size(view.rack) < fewest),
+        1.0 * (size(stuck) < fewest),
+        public.waits[public.seat] / 8,
+    )

@@ -1,0 +1,126 @@
+"""The search player: the expert, checking each of its plans by playing on in imagined games.
+
+Each imagined deal spreads the unseen tiles at random over the other racks and the pool, and every
+plan is tried on the same deals. Results are noisy, so the expert's own plan stands unless another
+beats it clearly.
+"""
+
+import math
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.deck import insert
+from rummisim._core.rummikub.bots.expert import (
+    GLANCE,
+    PLANS,
+    WEIGHTS,
+    best_plan,
+    carry_out,
+    has_choice,
+)
+from rummisim._core.rummikub.game import NOBODY, copy_public, show
+from rummisim._core.rummikub.scores import score
+from rummisim._core.rummikub.turns import oblige, take_turn
+from rummisim._core.rummikub.view import play_solved, pose
+from rummisim._core.solvers.question import MOST_TILES
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import CODES, clear, copy, copy_layout, size
+
+# The parameters that follow the expert's weights.
+_AIM, _BUDGET, _RIVALS = range(WEIGHTS, WEIGHTS + 3)
+_FOR_WINS = _EXPERT_RIVALS = 0
+
+_CLEARLY = 2.0  # standard errors
+
+
+@entry_point
+def search(view: Record, game: Record, imagined: Record) -> None:
+    """Choose a move, using a spare game and a spare view to imagine with."""
+    if not has_choice(view, GLANCE):
+        return
+    for index in range(WEIGHTS):
+        imagined.parameters[index] = view.parameters[index]
+    plans = _list_plays(view)
+    deals = int(view.parameters[_BUDGET]) // plans if plans > 1 else 0
+    gains, squares = view.ratings, view.neurons
+    for plan in range(plans):
+        gains[plan] = squares[plan] = 0
+    for _ in range(deals):
+        _shuffle_unseen(view, game.dealer)
+        usual = _play_on(view, game, imagined, 0)
+        for plan in range(1, plans):
+            gain = _play_on(view, game, imagined, plan) - usual
+            gains[plan] += gain
+            squares[plan] += gain * gain
+    best = 0
+    for plan in range(1, plans):
+        if gains[plan] > max(gains[best], _CLEARLY * math.sqrt(squares[plan])):
+            best = plan
+    copy(view.play, view.candidates[best])
+
+
+@kernel
+def _list_plays(view: Record) -> int:
+    """Put the plans' different plays in `view.candidates`, the expert's choice first."""
+    first, count = best_plan(view), 0
+    for step in range(PLANS):
+        carry_out(view, (first + step) % PLANS)
+        is_new = True
+        for earlier in range(count):
+            differs = False
+            for tile in range(CODES):
+                differs |= view.candidates[earlier, tile] != view.play[tile]
+            is_new &= differs
+        if is_new:
+            copy(view.candidates[count], view.play)
+            count += 1
+    return count
+
+
+@kernel
+def _shuffle_unseen(view: Record, dealer: Record) -> None:
+    dealer.tiles = 0
+    for tile in range(CODES):
+        for _ in range(view.unseen[tile]):
+            insert(dealer, tile, view.random)
+
+
+@kernel
+def _play_on(view: Record, game: Record, imagined: Record, plan: int) -> float:
+    """Make a candidate play in the imagined deal, finish the game, and return what we get."""
+    own = view.public.seat
+    _imagine(view, game)
+    show(game, imagined)
+    copy(imagined.play, view.candidates[plan])
+    if game.tracks_layout and size(imagined.play) > 0:  # by the solver that found the play
+        opened = view.public.opened[own] != 0
+        lay_out(imagined.new_layout, view.layout, imagined.play, opened, view.solver)
+        imagined.has_layout = True
+    oblige(game, imagined)
+    take_turn(game, imagined)
+    while not game.over:
+        show(game, imagined)
+        if game.public.seat != own and view.parameters[_RIVALS] != _EXPERT_RIVALS:
+            pose(imagined, MOST_TILES)
+            play_solved(imagined)
+        elif has_choice(imagined, GLANCE):
+            carry_out(imagined, best_plan(imagined))
+        oblige(game, imagined)
+        take_turn(game, imagined)
+    score(game)
+    return float(game.winner == own if view.parameters[_AIM] == _FOR_WINS else game.scores[own])
+
+
+@kernel
+def _imagine(view: Record, game: Record) -> None:
+    copy_public(game.public, view.public)
+    copy_layout(game.layout, view.layout)
+    game.over, game.blocked, game.winner = False, False, NOBODY
+    place = 0
+    for seat in range(view.rules.players):
+        if seat == view.public.seat:
+            copy(game.racks[seat], view.rack)
+            continue
+        clear(game.racks[seat])
+        for _ in range(view.public.rack_sizes[seat]):
+            game.racks[seat, game.dealer.deck[place]] += 1
+            place += 1

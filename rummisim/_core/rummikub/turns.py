@@ -1,0 +1,160 @@
+"""How a turn changes the game, and whether a move may be made at all."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, call, kernel
+from rummisim._core.deck import swap
+from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED
+from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due
+from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, pose
+from rummisim._core.solvers.question import MOST_TILES, solve
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, copy_layout, size
+
+LEGAL, NOT_IN_RACK, NOT_AN_OPENING, NOT_SETS, NO_WAY_FOUND, PLAY_OWED = range(6)
+
+_TILE_KEYS = np.array([pow(48271, code + 1, 2**31 - 1) for code in range(CODES)], dtype=np.int32)
+
+
+@kernel
+def judge(game: Record, view: Record) -> int:
+    """Return LEGAL, or what is wrong with the move. A play over the time limit is made to fail."""
+    public = game.public
+    key = public.river[view.key] if view.key != NO_KEY else NOTHING
+    for tile in range(CODES):
+        if not 0 <= view.play[tile] - (tile == key) <= game.racks[public.seat, tile]:
+            return NOT_IN_RACK
+    # Python has checked a table that it supplies, which an inexact solver might never find.
+    if size(view.play) == 0 or (view.has_layout and game.rules.keeps_layout):
+        return LEGAL
+    solver = pose(view, MOST_TILES)
+    copy(solver.rack, view.play)
+    copy(solver.forced, view.play)
+    if solve(solver) > 0:
+        return LEGAL
+    if game.rules.max_disturbed != UNLIMITED:
+        solver.rules.max_disturbed = UNLIMITED
+        view.fails = solve(solver) > 0
+        solver.rules.max_disturbed = game.rules.max_disturbed
+        if view.fails:
+            clear(view.play)
+            view.key = NO_KEY
+            return LEGAL
+    return NO_WAY_FOUND if solver.inexact else NOT_SETS if solver.opened else NOT_AN_OPENING
+
+
+@kernel
+def oblige(game: Record, view: Record) -> bool:
+    """Where `must_play` forbids the view's draw or pass, put a play in its place and say so."""
+    rule = game.rules.must_play
+    if rule != ALWAYS and not (rule == EMPTY_POOL and game.public.pool_size == 0):
+        return False
+    if view.fails or size(view.play) > 0:
+        return False
+    view.has_layout = False
+    call(game.obliged_player, view)
+    return size(view.play) > 0
+
+
+@kernel
+def offer_two(game: Record, view: Record) -> bool:
+    """If the move is a draw of two tiles, put them in the view and say so."""
+    if game.rules.draw != RIVER or game.public.pool_size < 2 or view.fails or size(view.play) > 0:
+        return False
+    top = _ready_top(game)
+    view.offered[0], view.offered[1] = game.dealer.deck[top], game.dealer.deck[top + 1]
+    return True
+
+
+@kernel
+def take_turn(game: Record, view: Record) -> None:
+    """Make the view's move, which must be legal, and pass the turn on."""
+    public, seat = game.public, game.public.seat
+    public.turns += 1
+    public.turns_left -= public.turns_left > 0
+    game.drawn, game.failed = NOTHING, view.fails
+    copy(game.played, view.play)
+    move = 0
+    if size(view.play) > 0:
+        _play(game, view)
+        for tile in range(CODES):
+            move += view.play[tile] * _TILE_KEYS[tile]
+    else:
+        _draw_or_pass(game, view)
+    game.randoms[seat] = view.random.state
+    game.fingerprint = game.fingerprint * 1_000_003 + move + game.drawn + public.river_size * CODES
+    if public.rack_sizes[seat] == 0:
+        game.over, game.winner = True, seat
+    elif public.passes == game.rules.players or public.turns_left == 0:
+        game.over = game.blocked = True
+    public.seat = seat + 1 if seat + 1 < game.rules.players else 0
+
+
+@kernel
+def _play(game: Record, view: Record) -> None:
+    public, seat = game.public, game.public.seat
+    if game.tracks_layout:
+        if not view.has_layout:
+            lay_out(view.new_layout, game.layout, view.play, public.opened[seat] != 0, view.solver)
+        copy_layout(game.layout, view.new_layout)
+    if view.key != NO_KEY:
+        for place in range(view.key, public.river_size):
+            game.racks[seat, public.river[place]] += 1
+        public.rack_sizes[seat] += public.river_size - view.key
+        public.river_size = view.key
+    add(game.racks[seat], view.play, -1)
+    add(public.table, view.play, 1)
+    public.rack_sizes[seat] -= size(view.play)
+    public.opened[seat] = True
+    public.passes = public.waits[seat] = 0
+    public.plays[seat] += 1
+    if public.plays[seat] == 1:
+        game.opening_turns[seat] = public.turns
+
+
+@kernel
+def _draw_or_pass(game: Record, view: Record) -> None:
+    public, rules = game.public, game.rules
+    public.waits[public.seat] += 1
+    tiles = min(rules.failure_penalty if view.fails else 1, public.pool_size)
+    if tiles == 0:
+        public.passes += 1
+        return
+    for _ in range(tiles):
+        if offer_two(game, view):
+            game.drawn = _keep_one(game, view)
+        else:
+            game.drawn = game.dealer.deck[_ready_top(game)]
+        public.draws[public.seat] += 1
+        game.racks[public.seat, game.drawn] += 1
+        game.drawn_jokers[public.seat] += game.drawn < ROW
+        public.rack_sizes[public.seat] += 1
+        public.pool_size -= 1
+    public.passes = 0
+    begin_last_round_if_due(game)
+
+
+@kernel
+def _ready_top(game: Record) -> int:
+    """Return the next draw's place in the deck, bringing up a joker that is due."""
+    dealer, public = game.dealer, game.public
+    top: int = dealer.tiles - public.pool_size
+    if public.draws[public.seat] + 1 == dealer.joker_draws[public.seat] and not (
+        game.rules.draw == RIVER and dealer.deck[top] == JOKER  # it may be up from an offer
+    ):
+        for place in range(dealer.tiles - 1, top, -1):
+            if dealer.deck[place] == JOKER and dealer.fixed[place] == JOKER:
+                swap(dealer, top, place)
+                break
+    return top
+
+
+@kernel
+def _keep_one(game: Record, view: Record) -> int:
+    public = game.public
+    if view.keeps == UNDECIDED:
+        call(game.tile_keeper, view)
+    public.river[public.river_size] = view.offered[1 - view.keeps]
+    public.river_size += 1
+    public.pool_size -= 1
+    return int(view.offered[view.keeps])

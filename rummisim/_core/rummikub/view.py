@@ -1,0 +1,136 @@
+"""What a player may see, and where it writes its move. A bot is a kernel of this one record."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.randomness import RANDOM
+from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
+from rummisim._core.solvers.question import SOLVER, solve
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import BAG, CODES, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
+
+MAX_PARAMETERS = 2048
+NO_KEY = UNDECIDED = -1
+ASK_PYTHON = -2
+
+# What everyone at the table knows, by seat.
+PUBLIC = np.dtype(
+    [
+        ("seat", np.int64),  # to move
+        ("turns", np.int64),  # played so far
+        ("pool_size", np.int64),
+        ("passes", np.int64),  # in a row
+        ("turns_left", np.int64),  # once `last_round` has begun, else -1
+        ("rack_sizes", np.int64, (MAX_PLAYERS,)),
+        ("opened", np.int8, (MAX_PLAYERS,)),
+        ("draws", np.int64, (MAX_PLAYERS,)),
+        ("waits", np.int64, (MAX_PLAYERS,)),  # turns since the seat last played
+        ("plays", np.int64, (MAX_PLAYERS,)),
+        ("table", *BAG),
+        ("river_size", np.int64),
+        ("river", np.int8, (MAX_TILES,)),  # from left to right
+    ],
+    align=True,
+)
+VIEW = np.dtype(
+    [
+        ("rules", RULES),
+        ("public", PUBLIC),
+        ("rack", *BAG),
+        ("layout", LAYOUT),  # filled in only when some player needs it
+        ("parameters", np.float64, (MAX_PARAMETERS,)),
+        ("random", RANDOM),
+        # The move: nothing played is a draw. Without a layout, the game finds one.
+        ("play", *BAG),
+        ("has_layout", np.bool_),
+        ("new_layout", LAYOUT),
+        ("fails", np.bool_),  # the play was over the time limit, and is undone
+        ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
+        ("offered", np.int8, (2,)),  # by a draw in the river game, once the move is made
+        ("keeps", np.int64),  # which of those, UNDECIDED, or ASK_PYTHON
+        # Working memory for the built-in players.
+        ("spare_bag", *BAG),
+        ("unseen", *BAG),
+        ("largest_play", *BAG),
+        ("candidates", np.int8, (4, CODES)),
+        ("costs", np.int64, (CODES,)),
+        ("order", np.int64, (CODES,)),
+        ("features", np.float64, (64,)),
+        ("neurons", np.float64, (64,)),
+        ("ratings", np.float64, (4,)),
+        ("adviser", np.int64),  # the address of the bot behind `weigh_river`
+        ("own_rack", *BAG),
+        ("best_play", *BAG),
+        ("best_layout", LAYOUT),
+        ("solver", SOLVER),
+    ],
+    align=True,
+)
+
+
+@kernel
+def pose(view: Record, objective: int) -> Record:
+    """Put the view's position to its solver, for the caller to adjust and solve."""
+    solver = view.solver
+    copy(solver.rack, view.rack)
+    pose_table(view)
+    clear(solver.forced)
+    solver.opened, solver.objective = view.public.opened[view.public.seat], objective
+    return solver
+
+
+@kernel
+def pose_table(view: Record) -> None:
+    copy(view.solver.table, view.public.table)
+    if view.rules.keeps_layout:
+        copy_layout(view.solver.old, view.layout)
+
+
+@kernel
+def play_solved(view: Record) -> int:
+    """Solve the question posed and make its answer the move. Return how many tiles that plays."""
+    played = solve(view.solver)
+    copy(view.play, view.solver.played)
+    return played
+
+
+@kernel
+def count_unseen(view: Record) -> None:
+    """Fill `view.unseen` with the tiles of the pool and the other racks."""
+    rules, unseen = view.rules, view.unseen
+    clear(unseen)
+    for number in range(1, rules.values + 1):
+        for color in range(rules.colors):
+            unseen[ROW * number + color] = rules.copies
+    for each in range(rules.jokers):
+        unseen[joker_kind(rules, each)] += 1
+    add(unseen, view.rack, -1)
+    add(unseen, view.public.table, -1)
+    for place in range(view.public.river_size):
+        unseen[view.public.river[place]] -= 1
+
+
+@kernel
+def smallest_opened_rack(view: Record) -> int:
+    """Return the size of the smallest rack among the other players who have opened."""
+    smallest = MAX_TILES
+    for seat in range(view.rules.players):
+        if seat != view.public.seat and view.public.opened[seat]:
+            smallest = min(smallest, view.public.rack_sizes[seat])
+    return smallest
+
+
+@entry_point
+def answer(view: Record, objective: int) -> bool:
+    """Make the best play with the tiles already in `view.play` the move, and lay it out.
+
+    Return whether it is sure to be the best.
+    """
+    solver = pose(view, objective)
+    solver.turn += 1
+    copy(solver.forced, view.play)
+    played, opened = play_solved(view), solver.opened
+    exact = not solver.inexact
+    if played > 0:
+        lay_out(view.new_layout, view.layout, view.play, opened, solver)
+    return exact

@@ -1,0 +1,291 @@
+"""The solver for a grid: a plan that ignores geometry, and attempts to build it for real.
+
+The plan bounds every play, so a table that carries it out is proven best. That usually takes one
+attempt. Otherwise the best table so far is improved by further attempts of three kinds: follow a
+plan, only add tiles, or rebuild a few clusters freely. All effort is counted, never timed.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.randomness import scramble
+from rummisim._core.rules import ANY_SETS
+from rummisim._core.solvers.french.additions import drop_misfits, extend_lines
+from rummisim._core.solvers.french.bound import PLAN, make_plan
+from rummisim._core.solvers.french.branch_and_bound import WEAVE, search, start_weaving
+from rummisim._core.solvers.french.cluster_choice import PICKUP, pick_up_for_plan, pick_up_nearby
+from rummisim._core.solvers.french.cluster_growth import (
+    GROWTH,
+    next_growth,
+    start_growing,
+    stop_growing,
+)
+from rummisim._core.solvers.french.crossword import wipe
+from rummisim._core.solvers.french.layouts import pin_layout, spread_sets, write_board, write_layout
+from rummisim._core.solvers.french.prices import FORCED, PRICES, price_of_bag, set_prices
+from rummisim._core.solvers.question import ANY_PLAY, LINK, ask
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    JOKER,
+    LAYOUT,
+    add,
+    append_sets,
+    clear,
+    copy,
+    copy_layout,
+    count_layout,
+    size,
+    value,
+)
+
+_ATTEMPTS = 24  # in a row without a gain
+_ATTEMPTS_TO_ADD = 8  # the same, where tiles never move
+_GROWING_STEPS = 30_000
+_WEAVING_STEPS = 1_000  # what an attempt counts as, among those
+_STEPS = 60  # of one attempt, and two more for each loose tile
+_BY_PLAN, _BY_ADDING, _FREELY = range(3)
+_SCHEDULE = (_BY_PLAN, _BY_ADDING, _BY_PLAN, _FREELY, _BY_PLAN, _FREELY)
+
+MEMORY = np.dtype(
+    [
+        ("plain", LINK),  # the solver for separate sets
+        ("prices", PRICES),
+        ("held", *BAG),  # the rack and the table
+        ("threshold", np.int64),
+        ("bound", np.int64),  # no play has a lower loss
+        # The best so far: the table, the rack that it leaves, and that rack's price.
+        ("table", LAYOUT),
+        ("left", *BAG),
+        ("loss", np.int64),
+        ("spare", *BAG),
+        ("pickup", PICKUP),
+        ("plan", PLAN),
+        ("weave", WEAVE),
+        ("growth", GROWTH),
+    ],
+    align=True,
+)
+
+
+@entry_point
+def find_play(solver: Record, work: Record) -> None:
+    set_prices(work.prices, solver)
+    copy(work.left, solver.rack)
+    work.loss, work.bound = price_of_bag(work.prices, work.left), 0
+    work.threshold = 0 if solver.opened else max(1, solver.rules.opening_points)
+    work.table.count = 0
+    if solver.opened:
+        copy_layout(work.table, solver.old)
+    if solver.opened and solver.extends_only:
+        _extend(solver, work)
+    elif not solver.opened and solver.rules.opening_sets != ANY_SETS:
+        _try_separate_sets(solver, work)  # one set crosses nothing
+        work.bound = 0 if solver.inexact else min(work.loss, FORCED)
+    elif _plan_everything(solver, work):
+        _build(solver, work)
+    _answer(solver, work)
+
+
+@kernel
+def _answer(solver: Record, work: Record) -> None:
+    copy(solver.played, solver.rack)
+    add(solver.played, work.left, -1)
+    solver.found = work.loss < FORCED and (solver.opened or size(solver.played) > 0)
+    solver.has_layout = solver.found and (solver.wants_sets or size(solver.played) > 0)
+    solver.inexact = min(work.loss, FORCED) > work.bound
+    if solver.has_layout:
+        copy_layout(solver.layout, work.table)
+    if not solver.found:
+        clear(solver.played)
+
+
+@kernel
+def _plan_everything(solver: Record, work: Record) -> bool:
+    """Set the bound, and say whether any play is to be hoped for."""
+    plan = work.plan
+    copy(work.held, solver.rack)
+    if solver.opened:
+        add(work.held, solver.table, 1)
+    barred = _barred_jokers(solver, work)
+    work.held[JOKER] -= work.spare[JOKER]
+    plan.threshold, plan.enough, plan.variation = work.threshold, 0, 0
+    plan.loss = min(work.loss, FORCED) - barred
+    has_plan = make_plan(plan, work.held, work.prices, solver.rules)
+    work.bound = barred + (plan.loss if plan.is_best else 0)
+    if not has_plan and not plan.is_best:
+        plan.loss = FORCED
+    return has_plan or not plan.is_best
+
+
+@kernel
+def _barred_jokers(solver: Record, work: Record) -> int:
+    """Put the jokers that an opening may not use in `spare`, and return their price."""
+    clear(work.spare)
+    if not solver.opened and not solver.rules.opening_jokers:
+        work.spare[JOKER] = solver.rack[JOKER]
+    return price_of_bag(work.prices, work.spare)
+
+
+@kernel
+def _build(solver: Record, work: Record) -> None:
+    may_move = solver.rules.french_rearrange or not solver.opened or solver.old.count == 0
+    attempt = failures = 0
+    while failures < (_ATTEMPTS if may_move else _ATTEMPTS_TO_ADD):
+        kind = _SCHEDULE[attempt % len(_SCHEDULE)] if may_move else _BY_ADDING
+        variation = scramble(attempt) & (1 << 40) - 1 if attempt else 0
+        before = work.loss
+        if kind == _BY_PLAN:
+            _follow_plan(solver, work, variation)
+        elif kind == _BY_ADDING:
+            _add_tiles(solver, work, variation, may_move)
+        else:
+            _rebuild_nearby(solver, work, variation)
+        if attempt == 0 and not may_move and not _is_settled(solver, work):
+            _try_every_addition(solver, work)
+        if _is_settled(solver, work):
+            return
+        attempt, failures = attempt + 1, 0 if work.loss < before else failures + 1
+    if may_move:
+        _try_separate_sets(solver, work)
+
+
+@kernel
+def _is_settled(solver: Record, work: Record) -> bool:
+    if min(work.loss, FORCED) <= work.bound:
+        return True
+    is_hasty = solver.glance != 0 or solver.objective == ANY_PLAY
+    return bool(is_hasty and work.loss < FORCED and size(work.left) < size(solver.rack))
+
+
+@kernel
+def _follow_plan(solver: Record, work: Record, variation: int) -> None:
+    plan, weave = work.plan, work.weave
+    barred = _barred_jokers(solver, work)
+    if variation:
+        plan.loss, plan.enough, plan.variation = work.loss - barred, work.bound - barred, variation
+        if not make_plan(plan, work.held, work.prices, solver.rules):
+            return
+    elif plan.loss == FORCED:
+        return
+    copy(weave.left, work.held)
+    add(weave.left, plan.laid, -1)
+    weave.left[JOKER] = work.spare[JOKER]
+    pick_up_for_plan(work.pickup, work.table, plan, work.left, solver.rules, variation)
+    _weave_plan(solver, work, variation)
+
+
+@kernel
+def _weave_plan(solver: Record, work: Record, variation: int) -> None:
+    plan, crossword = work.plan, work.weave.crossword
+    wipe(crossword)
+    copy(crossword.meanings, plan.meanings)
+    copy(crossword.loose, plan.laid)
+    add(crossword.loose, plan.meanings, 1)
+    _weave(solver, work, variation)
+
+
+@kernel
+def _rebuild_nearby(solver: Record, work: Record, variation: int) -> None:
+    wipe(work.weave.crossword)
+    _loosen_rack(solver, work)
+    pick_up_nearby(work.pickup, work.table, work.weave.crossword.loose, variation)
+    _weave(solver, work, variation)
+
+
+@kernel
+def _add_tiles(solver: Record, work: Record, variation: int, may_move: bool) -> None:
+    """Add to the best table so far or, where that is the only way to play, to the old one."""
+    weave, rules = work.weave, solver.rules
+    table = work.table if may_move else solver.old
+    is_certain = pin_layout(weave.crossword, weave.board, table, rules, variation)
+    _loosen_rack(solver, work)
+    if not may_move:
+        copy(weave.crossword.loose, solver.rack)
+        weave.threshold = 0
+        if is_certain:
+            work.bound = max(work.bound, start_weaving(weave, work.prices, rules))
+    drop_misfits(weave, rules)
+    work.pickup.kept.count = 0
+    _weave(solver, work, variation)
+
+
+@kernel
+def _try_every_addition(solver: Record, work: Record) -> None:
+    """Grow the old clusters in every way, and plan new ones from the tiles that each way leaves."""
+    growth, plan, rules = work.growth, work.plan, solver.rules
+    if not pin_layout(growth.crossword, growth.board, solver.old, rules, 0):
+        return
+    copy(growth.crossword.loose, solver.rack)
+    start_growing(growth, rules)
+    bound = FORCED
+    while True:
+        plan.loss, plan.enough, plan.variation = min(work.loss, FORCED), 0, 0
+        if make_plan(plan, growth.crossword.loose, work.prices, rules):
+            write_board(work.pickup.kept, growth.board, growth.crossword)
+            copy(work.weave.left, growth.crossword.loose)
+            add(work.weave.left, plan.laid, -1)
+            work.weave.left[JOKER] = 0
+            _weave_plan(solver, work, 0)
+            growth.steps += _WEAVING_STEPS * (work.loss > plan.loss)
+        bound = min(bound, plan.loss if plan.is_best else 0)
+        growth.steps += plan.steps
+        if work.loss <= work.bound or not next_growth(growth, rules, _GROWING_STEPS):
+            break
+    if growth.is_complete and work.loss > work.bound:
+        work.bound = max(work.bound, bound)
+    stop_growing(growth)
+
+
+@kernel
+def _loosen_rack(solver: Record, work: Record) -> None:
+    """Offer the tiles not yet played to the crossword."""
+    _barred_jokers(solver, work)
+    copy(work.weave.left, work.spare)
+    copy(work.weave.crossword.loose, work.left)
+    add(work.weave.crossword.loose, work.spare, -1)
+
+
+@kernel
+def _weave(solver: Record, work: Record, variation: int) -> None:
+    """Search the crossword, and if it gains, put it beside the clusters kept."""
+    weave, kept = work.weave, work.pickup.kept
+    weave.threshold = 0
+    if not solver.opened:
+        count_layout(work.spare, kept)
+        weave.threshold = work.threshold - value(work.spare, 1)
+    weave.loss, weave.enough, weave.variation = work.loss, work.bound, variation
+    start_weaving(weave, work.prices, solver.rules)
+    if search(weave, work.prices, solver.rules, _STEPS + 2 * size(weave.crossword.loose)):
+        work.loss = weave.loss
+        copy(work.left, weave.best_left)
+        copy_layout(work.table, kept)
+        append_sets(work.table, weave.layout)
+
+
+@kernel
+def _try_separate_sets(solver: Record, work: Record) -> None:
+    """Take the best play without any crossing, if that is better."""
+    wants_sets, solver.wants_sets = solver.wants_sets, True
+    played = ask(work.plain, solver)
+    solver.wants_sets = wants_sets
+    for tile in range(CODES):
+        work.spare[tile] = solver.rack[tile] - solver.played[tile]
+    loss = price_of_bag(work.prices, work.spare)
+    if played > 0 and loss < work.loss:
+        work.loss = loss
+        copy(work.left, work.spare)
+        spread_sets(work.table, solver.layout, solver.rules, not solver.opened)
+
+
+@kernel
+def _extend(solver: Record, work: Record) -> None:
+    weave = work.weave
+    pin_layout(weave.crossword, weave.board, solver.old, solver.rules, 0)
+    copy(weave.crossword.loose, solver.rack)
+    extend_lines(weave, solver.rules)
+    loss = price_of_bag(work.prices, weave.crossword.loose)
+    if loss < work.loss and write_layout(weave.layout, weave.board, weave.crossword):
+        work.loss = loss
+        copy(work.left, weave.crossword.loose)
+        copy_layout(work.table, weave.layout)

@@ -1,0 +1,95 @@
+"""Running the search on one choice of fates, for a play that beats the solver's answer so far."""
+
+from rummisim._core.compiler.jit import Record, call, kernel
+from rummisim._core.rules import UNLIMITED
+from rummisim._core.solvers.question import merit, weight
+from rummisim._core.solvers.restricted.kept_sets import list_ways
+from rummisim._core.solvers.restricted.new_table import lay_picks
+from rummisim._core.tiles import CODES, JOKER, MAX_SETS, Bag, add, copy, copy_layout, count_layout
+
+_FEW_STEPS = 20_000
+
+
+@kernel
+def is_timed(solver: Record) -> bool:
+    return bool(UNLIMITED != solver.rules.max_disturbed < solver.old.count)
+
+
+@kernel
+def steps_left(work: Record) -> int:
+    return int(work.steps - work.search.listing.steps - work.ceilings.steps)
+
+
+@kernel
+def improve(solver: Record, work: Record, hoped: Bag) -> None:
+    """Look for a play of the tiles `hoped`, which no play beats, and failing that for the best."""
+    fates, listing, timed, before = work.fates, work.search.listing, is_timed(solver), work.best
+    if not list_ways(listing.keeping, fates, solver, not timed):
+        return
+    ceiling, listing.thorough = merit(solver, hoped), True
+    fewest, most = (0, solver.rules.max_disturbed) if timed else (MAX_SETS, MAX_SETS)
+    _search(solver, work, hoped, hoped, ceiling, fewest, most, steps_left(work) // 8)
+    is_exact = work.best == ceiling or _search(
+        solver, work, solver.rack, fates.forced, ceiling, fewest, most, steps_left(work) // 2
+    )
+    solver.inexact |= not is_exact
+    if timed or (is_exact and work.best == before):
+        return
+    list_ways(listing.keeping, fates, solver, False)
+    listing.thorough, most = False, solver.old.count
+    if not is_exact:  # a play that disturbs few sets is easier to find
+        _search(solver, work, solver.rack, fates.forced, ceiling, 0, most, steps_left(work) // 2)
+    if work.best > before:  # and tidier
+        best, work.best = work.best, work.best - 1
+        _search(solver, work, solver.played, solver.played, best, 0, most, _FEW_STEPS)
+        work.best = best
+
+
+@kernel
+def _search(
+    solver: Record,
+    work: Record,
+    rack: Bag,
+    forced: Bag,
+    ceiling: int,
+    fewest: int,
+    most: int,
+    steps: int,
+) -> bool:
+    """Improve the answer, allowing more and more sets to be disturbed. Say if that was finished."""
+    search, total = work.search, merit(solver, rack)
+    for tile in range(CODES):
+        search.held[tile] = work.fates.table[tile] + rack[tile]
+        search.optional[tile] = rack[tile] - forced[tile]
+    for number in range(1, solver.rules.values + 1):
+        search.weights[number] = weight(solver, number)
+    optional_jokers = search.optional[JOKER]
+    search.weights[JOKER], search.optional[JOKER] = 0, search.held[JOKER]
+    search.is_new, search.listing.places_all = True, False
+    search.enough, search.last_step = total - ceiling, search.listing.steps + max(_FEW_STEPS, steps)
+    search.allowance = fewest
+    while search.allowance <= most and work.best < ceiling:
+        search.best = total - work.best
+        call(work.run_search, search)
+        if total - search.best > work.best and not _accept(solver, work):
+            search.weights[JOKER] = weight(solver, solver.rules.joker_penalty)
+            search.optional[JOKER] = optional_jokers
+            search.is_new = search.listing.places_all = True
+        elif search.listing.steps > search.last_step:
+            break
+        else:
+            search.allowance += 1
+    return bool(work.best == ceiling or not (search.cut_short or search.allowance <= most))
+
+
+@kernel
+def _accept(solver: Record, work: Record) -> bool:
+    """Make the search's picks the answer, unless a spare joker has no room."""
+    copy(work.spare, work.fates.pinned)
+    if not lay_picks(work.layout, work.search, solver.old, work.spare):
+        return False
+    copy_layout(solver.layout, work.layout)
+    count_layout(solver.played, solver.layout)
+    add(solver.played, solver.table, -1)
+    solver.has_layout, work.best = True, merit(solver, solver.played)
+    return True

@@ -1,0 +1,149 @@
+"""What can become of each declared joker on the table.
+
+A joker is *freed* by certain tiles, and is then wild. Or it is *pinned* to one tile that it
+matches, and is then just one more copy of that tile. A fate is the colours of those tiles, as bits.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.rules import FREE_JOKERS, MAX_JOKERS, MIN_SET, REPLACE
+from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, ROW, clear, copy
+
+FREED = 1 << ROW
+_MOST_FATES = 16  # ten pairs of five missing colours and those five, or twice six colours
+
+_JOKER = np.dtype(
+    [
+        ("set", np.int64),
+        ("place", np.int64),
+        ("in_run", np.bool_),
+        ("first_tile", np.int64),  # the code of its number in the first colour
+        ("matches", np.int64),  # colours
+        ("needs", np.int64),  # how many of them free it
+        ("count", np.int64),
+        ("fates", np.int64, (_MOST_FATES,)),
+        ("chosen", np.int64),
+    ],
+    align=True,
+)
+FATES = np.dtype(
+    [
+        ("count", np.int64),
+        ("jokers", _JOKER, (MAX_JOKERS,)),  # in the order in which they lie
+        # The position once fates are chosen.
+        ("table", *BAG),  # a pinned joker counts as its tile
+        ("pinned", *BAG),
+        ("forced", *BAG),  # includes the rack tiles that free jokers
+        ("freeing", *BAG),
+    ],
+    align=True,
+)
+
+
+@kernel
+def list_fates(fates: Record, solver: Record, takes_out: bool) -> None:
+    """List every joker's fates. In a group that locks.py `takes_out`, it needs no colour."""
+    fates.count = 0
+    if solver.rules.joker_rule == FREE_JOKERS or solver.table[JOKER] == 0:
+        return
+    for index in range(solver.old.count):
+        for place in range(solver.old.sizes[index]):
+            if solver.old.sets[index, place] == JOKER:
+                _describe(fates.jokers[fates.count], solver.old, index, place, solver.rules)
+                fates.count += 1
+    for each in range(fates.count):
+        _list_own_fates(fates, fates.jokers[each], solver, takes_out)
+
+
+@kernel
+def _describe(joker: Record, old: Record, index: int, place: int, rules: Record) -> None:
+    meaning = old.means[index, place]
+    joker.set, joker.place, joker.first_tile = index, place, meaning - meaning % ROW
+    joker.in_run = meaning % ROW != ANY_COLOR
+    joker.matches, joker.needs = 1 << meaning % ROW, 1
+    if not joker.in_run:
+        present = 0
+        for other in range(old.sizes[index]):
+            present |= (old.sets[index, other] != JOKER) << old.sets[index, other] % ROW
+        joker.matches = (1 << rules.colors) - 1 & ~present
+        if rules.joker_both_colors and old.sizes[index] == MIN_SET == popcount(present) + 1:
+            joker.needs = min(2, popcount(joker.matches))
+
+
+@kernel
+def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: bool) -> None:
+    at_hand = plentiful = 0
+    for color in range(solver.rules.colors):
+        tile = joker.first_tile + color
+        on_table = solver.table[tile] if solver.rules.joker_rule == REPLACE else 0
+        wanted = 0
+        for each in range(fates.count):
+            rival = fates.jokers[each]
+            wanted += rival.first_tile == joker.first_tile and rival.matches >> color & 1 == 1
+        at_hand |= (on_table + solver.rack[tile] > 0) << color
+        plentiful |= (on_table >= wanted) << color
+
+    # To be freed at no cost to anyone beats every other fate.
+    is_free = popcount(plentiful & joker.matches) >= joker.needs
+    offered = colors = joker.matches & (plentiful if is_free else at_hand)
+    joker.count = 0
+    while colors:
+        if popcount(colors) == joker.needs:
+            joker.fates[joker.count] = FREED | colors
+            joker.count += 1
+            if is_free:
+                return
+        colors = colors - 1 & offered
+    if takes_out and not joker.in_run:
+        joker.fates[joker.count] = 0
+        joker.count += 1
+        return
+    for color in range(solver.rules.colors):
+        if joker.matches >> color & 1:
+            joker.fates[joker.count] = 1 << color
+            joker.count += 1
+
+
+@kernel
+def apply_fates(fates: Record, solver: Record, decided: int) -> bool:
+    """Give the first jokers their chosen fates and leave the rest wild, if the tiles allow."""
+    copy(fates.table, solver.table)
+    copy(fates.forced, solver.forced)
+    clear(fates.pinned)
+    clear(fates.freeing)
+    for each in range(decided):
+        joker = fates.jokers[each]
+        fate = joker.fates[joker.chosen]
+        colors = fate & ~FREED
+        while colors:
+            tile = joker.first_tile + lowest_bit(colors)
+            colors &= colors - 1
+            if fate & FREED:
+                fates.freeing[tile] += 1
+                on_table = solver.table[tile] if solver.rules.joker_rule == REPLACE else 0
+                fates.forced[tile] = max(fates.forced[tile], fates.freeing[tile] - on_table)
+                if fates.forced[tile] > solver.rack[tile]:
+                    return False
+            else:
+                fates.pinned[tile] += 1
+                fates.table[tile] += 1
+                fates.table[JOKER] -= 1
+    return True
+
+
+@kernel
+def first_choice(fates: Record, each: int) -> int:
+    """Return where a joker's choices start. Those of one group are alike, so they go in order."""
+    if each == 0:
+        return 0
+    joker, before = fates.jokers[each], fates.jokers[each - 1]
+    return int(before.chosen * (before.set == joker.set and before.first_tile == joker.first_tile))
+
+
+@kernel
+def combinations_from(fates: Record, first: int) -> int:
+    total = 1
+    for each in range(first, fates.count):
+        total *= fates.jokers[each].count
+    return total

@@ -1,0 +1,169 @@
+"""From the sweep's answer, which is counts, to tiles and to sets."""
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET
+from rummisim._core.solvers.standard.sweep import field
+from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set, clear
+
+# With at least this many numbers any run has room for more jokers, if need be by splitting.
+ROOMY = 2 * MIN_SET - 1
+
+
+@kernel
+def count_used(used: Bag, sweep: Record, rules: Record) -> None:
+    """Fill `used` with the tiles that the answer places, and every joker."""
+    clear(used)
+    used[JOKER] = sweep.jokers
+    for number in range(1, rules.values + 1):
+        through = sweep.through[number]
+        if number == 1 and rules.wrap == ACE_HIGH:
+            through += sweep.through[rules.values + 1]
+        for color in range(rules.colors):
+            places = (through >> 4 * color & 15) + sweep.groups[number]
+            used[ROW * number + color] = min(sweep.held[ROW * number + color], places)
+
+
+@kernel
+def surely_builds(sweep: Record, rules: Record) -> bool:
+    """Say, without trying, that `build_sets` would succeed."""
+    runs = 0
+    for number in range(1, rules.values + 1):
+        runs |= sweep.through[number]
+    return bool(rules.values >= ROOMY and (runs != 0 or sweep.spent == sweep.jokers))
+
+
+@kernel
+def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record) -> bool:
+    """Lay out the answer, or return False where the tiles have no room as the sweep placed them.
+
+    `loose` and `places` are working memory.
+    """
+    layout.count = 0
+    count_used(loose, sweep, rules)
+    for color in range(rules.colors):
+        if not _build_runs(layout, loose, places, sweep, rules, color):
+            return False
+    for number in range(1, rules.values + 1):
+        _build_groups(layout, loose, rules, number, sweep.groups[number])
+    return _place_jokers(layout, rules, loose[JOKER])
+
+
+@kernel
+def _build_runs(
+    layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record, color: int
+) -> bool:
+    """Start a run wherever the count of runs rises, and extend each as far as places remain."""
+    last = rules.values + (rules.wrap == ACE_HIGH)
+    circular = rules.wrap == FULL_WRAP
+    for number in range(1, last + 1):
+        places[number] = field(sweep.through[number], color)
+    places[last + 1] = 0
+    for number in range(1, last + 1):
+        for _ in range(_starts(sweep, rules, color, number)):
+            for step in range(MIN_SET):
+                places[(number + step - 1) % last + 1] -= 1
+
+    for number in range(1, last + 1):
+        for _ in range(_starts(sweep, rules, color, number)):
+            length = MIN_SET
+            while True:
+                place = (number + length - 1) % last + 1 if circular else number + length
+                if places[place] == 0:
+                    break
+                places[place] -= 1
+                length += 1
+            if not _lay_run(layout, loose, rules, color, number, length):
+                return False
+    for _ in range(places[1]):  # what no run reached is whole circles
+        _lay_run(layout, loose, rules, color, 1, rules.values)
+    return True
+
+
+@kernel
+def _starts(sweep: Record, rules: Record, color: int, number: int) -> int:
+    before = sweep.through[number - 1]
+    if number == 1 and rules.wrap == FULL_WRAP:
+        before = sweep.through[rules.values]
+    return max(0, field(sweep.through[number], color) - field(before, color))
+
+
+@kernel
+def _lay_run(
+    layout: Record, loose: Bag, rules: Record, color: int, first: int, length: int
+) -> bool:
+    """Lay a chain of numbers as one run, or as several if it is longer than a run may be."""
+    while length > 0:
+        piece = length if length <= rules.values else min(rules.values, length - MIN_SET)
+        if piece < MIN_SET:
+            return False
+        index = add_set(layout)
+        for number in range(first, first + piece):
+            tile = ROW * ((number - 1) % rules.values + 1) + color
+            if loose[tile] == 0:
+                tile = JOKER
+            loose[tile] -= 1
+            add_to_set(layout, index, tile)
+        first, length = first + piece, length - piece
+    return True
+
+
+@kernel
+def _build_groups(layout: Record, loose: Bag, rules: Record, number: int, groups: int) -> None:
+    """Deal the tiles round the groups, which keeps the colours apart and the sizes even."""
+    first = layout.count
+    for _ in range(groups):
+        add_set(layout)
+    dealt = 0
+    for tile in range(ROW * number, ROW * number + rules.colors):
+        for _ in range(loose[tile]):
+            add_to_set(layout, first + dealt % groups, tile)
+            dealt += 1
+    for index in range(first, layout.count):
+        while layout.sizes[index] < MIN_SET:
+            add_to_set(layout, index, JOKER)
+            loose[JOKER] -= 1
+
+
+@kernel
+def _place_jokers(layout: Record, rules: Record, jokers: int) -> bool:
+    while jokers > 0:
+        index = _set_with_room(layout, rules)
+        if index >= 0:
+            add_to_set(layout, index, JOKER)
+            jokers -= 1
+        elif jokers >= MIN_SET:
+            index = add_set(layout)
+            for _ in range(MIN_SET):
+                add_to_set(layout, index, JOKER)
+            jokers -= MIN_SET
+        else:
+            return False
+    return True
+
+
+@kernel
+def _set_with_room(layout: Record, rules: Record) -> int:
+    """Return a set that can take a joker, splitting two tiles off a long one if all are full."""
+    for index in range(layout.count):
+        if layout.sizes[index] < _capacity(layout, index, rules):
+            return index
+    for index in range(layout.count):
+        if layout.sizes[index] >= ROOMY:
+            split = add_set(layout)
+            layout.sizes[index] -= 2
+            for place in range(layout.sizes[index], layout.sizes[index] + 2):
+                add_to_set(layout, split, layout.sets[index, place])
+            return split
+    return -1
+
+
+@kernel
+def _capacity(layout: Record, index: int, rules: Record) -> int:
+    first = JOKER
+    for place in range(layout.sizes[index]):
+        tile = layout.sets[index, place]
+        if first == JOKER:
+            first = tile
+        elif tile != JOKER:
+            return int(rules.colors if tile // ROW == first // ROW else rules.values)
+    return int(max(rules.colors, rules.values))

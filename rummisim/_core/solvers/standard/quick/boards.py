@@ -1,0 +1,110 @@
+"""What can be told about a position at a glance, with all its tiles as the bits of one word.
+
+A *board* has the bit `4 * number + colour`, so a shift by 4 is a step along a run. A bag is two
+boards: the tiles that it holds at least once, and those that it holds twice.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.vectors import counts_over
+from rummisim._core.rules import MIN_SET
+from rummisim._core.solvers.standard.reserves import runs_through
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag
+
+COLORS = STEP = 4
+ALL_COLORS = (1 << COLORS) - 1
+_EACH_NUMBER = 0x0111111111111111
+_SAME_RUN = 0x11111  # a tile, and those above it that could share a joker with it
+
+BOARDS = np.dtype(
+    [
+        ("held", np.int64),
+        ("held_twice", np.int64),
+        ("must", np.int64),
+        ("must_twice", np.int64),
+        # A joker is *pinned* by a tile that must be played and fits no three real tiles.
+        ("jokers", np.int64),
+        ("unpinned", np.int64),
+        ("run_pins", np.int64),  # where in a run a pinned joker could be
+        ("group_pins", np.int64),  # the numbers at which one could be in a group
+    ],
+    align=True,
+)
+_counts_over = counts_over([code for code in range(CODES) if code % ROW < COLORS], CODES)
+
+
+@kernel
+def board(bag: Bag, copies: int) -> int:
+    """Return the tiles of which a bag holds at least so many copies."""
+    return _counts_over(bag, copies - 1) & ~ALL_COLORS
+
+
+@kernel
+def survey(boards: Record, held: Bag, must: Bag, values: int) -> bool:
+    """Fill in the boards, less the tiles that fit no set. Return False if there is no answer."""
+    boards.held, boards.held_twice = board(held, 1), board(held, 2)
+    boards.must, boards.must_twice = board(must, 1), board(must, 2)
+    boards.jokers = boards.unpinned = held[JOKER]
+    boards.run_pins = boards.group_pins = 0
+    _drop_dead_tiles(boards)
+    _pin_jokers(boards)
+    boards.run_pins &= (1 << STEP * (values + 1)) - (1 << STEP)
+    _drop_dead_tiles(boards)
+    return bool(boards.unpinned >= 0 and boards.must & ~boards.held == 0)
+
+
+@kernel
+def _colors_held(tiles: int) -> int:
+    """Count each number's colours, in its four bits."""
+    pairs = tiles - (tiles >> 1 & 5 * _EACH_NUMBER)
+    return (pairs & 3 * _EACH_NUMBER) + (pairs >> 2 & 3 * _EACH_NUMBER)
+
+
+@kernel
+def _at_least(counts: int, wanted: int) -> int:
+    """Return every tile of the numbers whose count is from `wanted` to `wanted + 3`."""
+    return (counts + (COLORS - wanted) * _EACH_NUMBER >> 2 & _EACH_NUMBER) * ALL_COLORS
+
+
+@kernel
+def _drop_dead_tiles(boards: Record) -> None:
+    """Keep the tiles that fit a set, given the unpinned jokers and a joker on every pin."""
+    if boards.unpinned >= MIN_SET - 1:
+        return
+    first = boards.held | boards.run_pins
+    second, third = first >> STEP, first >> 2 * STEP
+    starts, mates = first & second & third, MIN_SET
+    if boards.unpinned > 0:
+        starts, mates = first & second | first & third | second & third, MIN_SET - 1
+    colors = _colors_held(boards.held)
+    alive = _at_least(colors, mates) | _at_least(colors, mates - 1) & boards.group_pins
+    alive |= starts | starts << STEP | starts << 2 * STEP
+    boards.held &= alive
+    boards.held_twice &= alive
+
+
+@kernel
+def _pin_jokers(boards: Record) -> None:
+    """Pin a joker for each needy tile that cannot share one with an earlier."""
+    needy = _needy(boards)
+    while needy:
+        tile, number = needy & -needy, ALL_COLORS << (lowest_bit(needy) & -STEP)
+        above, below = tile << STEP, tile >> STEP
+        boards.run_pins |= above | (above & boards.held) << STEP
+        boards.run_pins |= below | (below & boards.held) >> STEP
+        boards.group_pins |= number
+        boards.unpinned -= 1
+        needy &= ~(number | tile * _SAME_RUN)
+
+
+@kernel
+def _needy(boards: Record) -> int:
+    """Return the tiles of which more copies must be played than can be without a joker."""
+    once, twice = boards.held, boards.held_twice
+    colors, doubled = _colors_held(once), _colors_held(twice)
+    one_group = _at_least(colors, 3)
+    two_groups = _at_least(doubled, 3) | _at_least(doubled, 2) & _at_least(colors, 4)
+    one_run, two_runs = runs_through(once, twice, STEP)
+    two_sets = two_runs | two_groups | one_run & one_group
+    return int(boards.must & ~(one_run | one_group) | boards.must_twice & ~two_sets)

@@ -1,0 +1,212 @@
+"""The solver for free jokers and no time limit: where only the table's tiles matter."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit
+from rummisim._core.rules import ACE_HIGH, ANY_SETS, FULL_WRAP, MAX_COLORS, NO_WRAP
+from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, merit, weight
+from rummisim._core.solvers.standard.all_sets import fillable_triples
+from rummisim._core.solvers.standard.backtrack import (
+    PICKING,
+    count_pick,
+    lay_pick,
+    list_picks,
+    next_pick,
+    start_picking,
+)
+from rummisim._core.solvers.standard.counts_to_sets import (
+    ROOMY,
+    build_sets,
+    count_used,
+    surely_builds,
+)
+from rummisim._core.solvers.standard.quick.aces import ACES, sweep_high_aces
+from rummisim._core.solvers.standard.quick.boards import COLORS
+from rummisim._core.solvers.standard.quick.sweep import (
+    IMPOSSIBLE,
+    QUICK,
+    SOLVED,
+    UNSURE,
+    quick_sweep,
+    trace,
+)
+from rummisim._core.solvers.standard.seams import SEAMS, least_wrapped_loss
+from rummisim._core.solvers.standard.sweep import NO_SOLUTION, SWEEP, least_loss
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, clear, copy, numbers_held, size, value
+
+_UNBOUNDED = 1 << 60
+_FEW_SETS = 14  # up to here, picking finds an opening sooner than the sweep
+
+# One bare problem: to use most of `held` and all of `must`.
+MEMORY = np.dtype(
+    [
+        ("quick", QUICK),
+        ("aces", ACES),
+        ("held", *BAG),
+        ("must", *BAG),
+        ("used", *BAG),
+        ("loose", *BAG),
+        ("places", *BAG),
+        ("rows", np.int64, (MAX_COLORS,)),
+        ("seams", SEAMS),
+        ("picking", PICKING),
+        ("sweep", SWEEP),
+    ],
+    align=True,
+)
+
+
+@entry_point
+def find_play(solver: Record, work: Record) -> None:
+    for number in range(16):
+        points = solver.rules.joker_penalty if number == JOKER else number
+        work.sweep.weights[number] = work.picking.weights[number] = weight(solver, points)
+    work.sweep.steps, work.sweep.glance = 0, solver.glance
+    if solver.opened:
+        solver.found = _play_on_table(solver, work)
+    else:
+        solver.found = _open(solver, work)
+        copy(solver.played, work.used)
+    if not solver.found:
+        clear(solver.played)
+    solver.has_layout = solver.found and solver.wants_sets
+
+
+@kernel
+def _play_on_table(solver: Record, work: Record) -> bool:
+    for tile in range(CODES):
+        work.held[tile] = solver.table[tile] + solver.rack[tile]
+        work.must[tile] = solver.table[tile] + solver.forced[tile]
+    verdict = _sweep_quickly(solver, work)
+    if verdict == IMPOSSIBLE or (verdict == UNSURE and not _search_table(solver, work)):
+        return False
+    copy(solver.played, work.used)
+    add(solver.played, solver.table, -1)
+    return True
+
+
+@kernel
+def _sweep_quickly(solver: Record, work: Record) -> int:
+    """Try the quick sweep, where it applies, and leave the best tiles in `used`."""
+    rules, quick, sweep = solver.rules, work.quick, work.sweep
+    is_usual = rules.colors <= COLORS and rules.values >= ROOMY and rules.wrap != FULL_WRAP
+    if not is_usual or solver.glance or (solver.wants_sets and not quick.takes_any):
+        return UNSURE
+    quick.keeps_trail = solver.wants_sets
+    if rules.wrap == ACE_HIGH:
+        verdict = sweep_high_aces(work, solver)
+    else:
+        points_first = solver.objective == MOST_POINTS
+        verdict = quick_sweep(quick, work.used, work.held, work.must, rules.values, points_first)
+    if verdict != SOLVED or not solver.wants_sets:
+        return verdict
+    if rules.wrap == NO_WRAP:
+        trace(quick, sweep, rules.values)
+    copy(sweep.held, work.used)
+    sweep.jokers = work.used[JOKER]
+    return SOLVED if _has_room(solver, work) else UNSURE
+
+
+@kernel
+def _search_table(solver: Record, work: Record) -> bool:
+    if not _drop_dead_tiles(solver, work):
+        return False
+    if not solver.wants_sets and size(solver.rack) > 0 and size(work.held) == size(solver.table):
+        copy(work.used, solver.table)
+        return True
+    if not _sweep(solver, work):
+        return False
+    return _has_room(solver, work) or _pick(solver, work, False, merit(solver, work.used))
+
+
+@kernel
+def _drop_dead_tiles(solver: Record, work: Record) -> bool:
+    """Forget the tiles that fit no set. Return False if one of them must be used."""
+    rules, jokers = solver.rules, work.held[JOKER]
+    if jokers >= 2:
+        return True
+    twice = thrice = once = 0
+    for color in range(rules.colors):
+        held = work.rows[color] = numbers_held(work.held, color, rules)
+        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
+    for color in range(rules.colors):
+        starts = fillable_triples(work.rows[color], jokers)
+        alive = (twice if jokers else thrice) | starts | starts << 1 | starts << 2
+        dead = work.rows[color] & ~(alive | alive >> rules.values) & (2 << rules.values) - 1
+        while dead:
+            tile = ROW * lowest_bit(dead) + color
+            if work.must[tile]:
+                return False
+            work.held[tile] = 0
+            dead &= dead - 1
+    return True
+
+
+@kernel
+def _sweep(solver: Record, work: Record) -> bool:
+    """Sweep the bare problem, and leave the best tiles in `used`."""
+    sweep, rules = work.sweep, solver.rules
+    copy(sweep.held, work.held)
+    copy(sweep.must, work.must)
+    sweep.jokers = work.held[JOKER]
+    if rules.wrap == NO_WRAP:
+        loss = least_loss(sweep, rules, NO_SOLUTION)
+    else:
+        loss = least_wrapped_loss(work.seams, sweep, rules)
+    if loss == NO_SOLUTION:
+        return False
+    count_used(work.used, sweep, rules)
+    return True
+
+
+@kernel
+def _has_room(solver: Record, work: Record) -> bool:
+    """Say whether the sweep's tiles, spare jokers included, really make sets."""
+    if not solver.wants_sets and surely_builds(work.sweep, solver.rules):
+        return True
+    return build_sets(solver.layout, work.loose, work.places, work.sweep, solver.rules)
+
+
+@kernel
+def _pick(solver: Record, work: Record, opening: bool, enough: int) -> bool:
+    """Solve the bare problem by picking sets, stopping at a score that is `enough`."""
+    picking = work.picking
+    if not opening:  # an opening's sets are listed already
+        list_picks(picking, work.held, solver.rules, False)
+    start_picking(picking, work.held, work.must, solver.rules.values)
+    found = not opening and size(work.must) == 0
+    clear(work.used)
+    solver.layout.count = 0
+    while picking.best < enough and next_pick(picking):
+        found = True
+        count_pick(work.used, picking)
+        if solver.wants_sets:
+            lay_pick(solver.layout, picking)
+    return found
+
+
+@kernel
+def _open(solver: Record, work: Record) -> bool:
+    """Find the best opening from the rack alone, and leave its tiles in `used`."""
+    rules = solver.rules
+    copy(work.held, solver.rack)
+    copy(work.must, solver.forced)
+    if not rules.opening_jokers:
+        work.held[JOKER] = 0
+    if work.must[JOKER] > work.held[JOKER] or not _drop_dead_tiles(solver, work):
+        return False
+    if value(work.held, rules.values) < max(1, rules.opening_points):
+        return False
+    list_picks(work.picking, work.held, rules, True)
+    enough = 1 if solver.objective == ANY_PLAY else _UNBOUNDED
+    if work.picking.listing.count > _FEW_SETS and rules.opening_sets == ANY_SETS:
+        # The best sets of all are the best opening if they are worth enough, whatever the jokers
+        # stand for. If not, their score is still the most that picking can hope for.
+        solved = _sweep_quickly(solver, work) == SOLVED
+        if not solved and not _sweep(solver, work):
+            return False
+        is_enough = value(work.used, 1) >= max(1, rules.opening_points)
+        if is_enough and (solved or _has_room(solver, work)):
+            return True
+        enough = min(enough, merit(solver, work.used))
+    return _pick(solver, work, True, enough)

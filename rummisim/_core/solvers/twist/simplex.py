@@ -1,0 +1,213 @@
+"""The dual simplex method, for a small program: least `costs @ x` with `matrix @ x == totals`.
+
+Every variable has bounds, and no cost is negative. The method keeps a lower bound on the cost that
+only rises, so it can stop at a cutoff, and it resumes cheaply once a bound is tightened. It uses
+only the four exactly rounded operations in a fixed order, so all machines take the same path.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+
+_INDEX_BITS = 16
+MAX_COLUMNS = (1 << 15) + 520  # no power of two, or the rows would compete for one cache line
+MAX_ROWS = 200
+NO_COLUMN = 0  # empty and fixed at zero; it fills the basis at the start
+TOLERANCE = 1e-6
+_NOISE = 1e-9
+_NO_RATIO = (1 << 63) - 1
+_AT_LOWER, _STILL, _AT_UPPER = 1, 0, -1
+_ROWS_AT_ONCE = 4
+
+BASIS = np.dtype(
+    [
+        ("cost", np.float64),
+        # By row.
+        ("columns", np.int64, (MAX_ROWS,)),
+        ("values", np.float64, (MAX_ROWS,)),
+        ("norms", np.float64, (MAX_ROWS,)),  # squared, of the inverse's rows
+        ("inverse", np.float64, (MAX_ROWS, MAX_ROWS)),
+        # By column.
+        ("reduced", np.float64, (MAX_COLUMNS,)),
+        ("lower", np.int16, (MAX_COLUMNS,)),
+        ("upper", np.int16, (MAX_COLUMNS,)),
+        ("sides", np.int8, (MAX_COLUMNS,)),  # the way that it can move: _STILL if basic or fixed
+    ],
+    align=True,
+)
+PROGRAM = np.dtype(
+    [
+        ("rows", np.int64),
+        ("columns", np.int64),
+        ("matrix", np.int16, (MAX_ROWS, MAX_COLUMNS)),
+        ("totals", np.int64, (MAX_ROWS,)),
+        ("costs", np.float64, (MAX_COLUMNS,)),
+        ("limits", np.int16, (MAX_COLUMNS,)),  # upper bounds; the lower ones start at zero
+        ("work", np.int64),  # still allowed, in matrix entries visited
+        ("pivot_row", np.float64, (MAX_COLUMNS,)),
+        ("pivot_column", np.float64, (MAX_ROWS,)),
+        ("terms", np.int64, (MAX_ROWS + _ROWS_AT_ONCE,)),
+        ("factors", np.float64, (MAX_ROWS + _ROWS_AT_ONCE,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def start(basis: Record, program: Record) -> None:
+    basis.cost = 0
+    for row in range(program.rows):
+        basis.columns[row], basis.values[row], basis.norms[row] = NO_COLUMN, program.totals[row], 1
+        for other in range(_padded(program.rows)):
+            basis.inverse[row, other] = 0
+        basis.inverse[row, row] = 1
+    for column in range(program.columns):
+        basis.reduced[column] = program.costs[column]
+        basis.lower[column], basis.upper[column] = 0, program.limits[column]
+        basis.sides[column] = program.limits[column] > 0
+
+
+@kernel
+def copy_basis(target: Record, source: Record, program: Record) -> None:
+    target.cost = source.cost
+    for row in range(program.rows):
+        target.columns[row], target.values[row] = source.columns[row], source.values[row]
+        target.norms[row] = source.norms[row]
+        for other in range(_padded(program.rows)):
+            target.inverse[row, other] = source.inverse[row, other]
+    for column in range(program.columns):
+        target.reduced[column], target.sides[column] = source.reduced[column], source.sides[column]
+    for column in range(program.columns):
+        target.lower[column], target.upper[column] = source.lower[column], source.upper[column]
+
+
+@kernel
+def resting_value(basis: Record, column: int) -> int:
+    """Return the value of a variable outside the basis."""
+    return int(basis.upper[column] if basis.sides[column] == _AT_UPPER else basis.lower[column])
+
+
+@kernel
+def optimize(basis: Record, program: Record, cutoff: float) -> bool:
+    """Reach the optimum. Return False if none is below the cutoff, or the work runs out."""
+    while basis.cost < cutoff and program.work > 0:
+        row, excess = _leaving_row(basis, program)
+        if excess == 0:
+            return True
+        _fill_pivot_row(basis, program, row, 1.0 if excess > 0 else -1.0)
+        entering = _entering_column(basis, program)
+        if entering == NO_COLUMN:
+            return False
+        _pivot(basis, program, row, entering, excess)
+    return False
+
+
+@inlined
+def _padded(rows: int) -> int:
+    return rows + _ROWS_AT_ONCE - 1 & -_ROWS_AT_ONCE
+
+
+@inlined
+def _leaving_row(basis: Record, program: Record) -> tuple[int, float]:
+    """Return the row that is out of bounds along the steepest edge, and by how much."""
+    best_row, best_excess, best_slope = 0, 0.0, 0.0
+    for row in range(program.rows):
+        column, value = unsigned(basis.columns[row]), basis.values[row]
+        excess = value - min(max(value, basis.lower[column]), basis.upper[column])
+        slope = excess * excess / basis.norms[row]
+        if (slope > best_slope) & (abs(excess) > TOLERANCE):
+            best_row, best_excess, best_slope = row, excess, slope
+    return best_row, best_excess
+
+
+@inlined
+def _fill_pivot_row(basis: Record, program: Record, row: int, sign: float) -> None:
+    """Multiply a row of the inverse, which is mostly zeros, by the matrix."""
+    terms, factors, count = program.terms, program.factors, 0
+    for other in range(program.rows):
+        terms[unsigned(count)], factors[unsigned(count)] = other, sign * basis.inverse[row, other]
+        count += abs(basis.inverse[row, other]) > _NOISE
+    for spare in range(count, count + _ROWS_AT_ONCE):
+        terms[spare] = factors[spare] = 0
+    columns, result = program.columns, program.pivot_row
+    for column in range(columns):
+        result[column] = 0
+    for term in range(0, count, _ROWS_AT_ONCE):
+        a, b = program.matrix[terms[term]], program.matrix[terms[term + 1]]
+        c, d = program.matrix[terms[term + 2]], program.matrix[terms[term + 3]]
+        p, q, r, s = factors[term], factors[term + 1], factors[term + 2], factors[term + 3]
+        for column in range(columns):
+            result[column] += (p * a[column] + q * b[column]) + (r * c[column] + s * d[column])
+    program.work -= (count + 4 * _ROWS_AT_ONCE) * (columns + 8 * program.rows)
+
+
+@inlined
+def _entering_column(basis: Record, program: Record) -> int:
+    """Return the column whose reduced cost reaches zero first.
+
+    Ratios are compared as integers, their last bits replaced by the column, so the loop vectorises.
+    """
+    best = _NO_RATIO
+    for column in range(program.columns):
+        rate = program.pivot_row[column]
+        bits = int(np.float64(abs(basis.reduced[column] / rate)).view(np.int64))
+        ratio = bits & -1 << _INDEX_BITS | column
+        best = min(best, ratio if rate * basis.sides[column] > TOLERANCE else _NO_RATIO)
+    return NO_COLUMN if best == _NO_RATIO else best & (1 << _INDEX_BITS) - 1
+
+
+@inlined
+def _pivot(basis: Record, program: Record, row: int, entering: int, excess: float) -> None:
+    step, leaving = basis.reduced[entering] / program.pivot_row[entering], basis.columns[row]
+    basis.cost += step * abs(excess)
+    for column in range(program.columns):
+        basis.reduced[column] -= step * program.pivot_row[column]
+
+    _fill_pivot_column(basis, program, entering)
+    pivot_column = program.pivot_column
+    move = excess / pivot_column[row]
+    for other in range(program.rows):
+        basis.values[other] -= move * pivot_column[other]
+    basis.values[row] = resting_value(basis, entering) + move
+    basis.columns[row], basis.sides[entering] = entering, _STILL
+    if basis.lower[leaving] < basis.upper[leaving]:
+        basis.sides[leaving] = _AT_UPPER if excess > 0 else _AT_LOWER
+    _update_inverse(basis, program, row)
+
+
+@inlined
+def _fill_pivot_column(basis: Record, program: Record, entering: int) -> None:
+    result = program.pivot_column
+    for row in range(program.rows):
+        result[row] = 0
+    for other in range(program.rows):
+        entry = program.matrix[other, unsigned(entering)]
+        if entry:
+            for row in range(program.rows):
+                result[row] += entry * basis.inverse[row, other]
+
+
+@inlined
+def _update_inverse(basis: Record, program: Record, row: int) -> None:
+    width, source = _padded(program.rows), basis.inverse[row]
+    scale = 1 / program.pivot_column[row]
+    for place in range(width):
+        source[place] *= scale
+    basis.norms[row] *= scale * scale
+    for other in range(program.rows):
+        factor, target = program.pivot_column[other], basis.inverse[other]
+        if other != row and abs(factor) > _NOISE:
+            for place in range(width):
+                target[place] -= factor * source[place]
+            basis.norms[other] = _squared_norm(target, width)
+
+
+@inlined
+def _squared_norm(vector: Record, width: int) -> float:
+    a = b = c = d = 0.0
+    for place in range(0, width, _ROWS_AT_ONCE):
+        at = unsigned(place)
+        w, x = vector[at], vector[unsigned(place + 1)]
+        y, z = vector[unsigned(place + 2)], vector[unsigned(place + 3)]
+        a, b, c, d = a + w * w, b + x * x, c + y * y, d + z * z
+    return (a + b) + (c + d)

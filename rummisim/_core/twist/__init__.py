@@ -1,1 +1,0 @@
-"""The solver for Twist, with its double, colour-change and mirror jokers. Start at plays.py."""

@@ -1,7 +1,0 @@
-"""The dice game, as a family of games. See _families.py."""
-
-from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW, TURN_ROW
-from rummisim._dice.engine import Engine, checked
-from rummisim._dice.replays import play_again
-
-__all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]

@@ -1,9 +1,0 @@
-"""Okey, Okey 101, American and International, as one family of games. See _families.py."""
-
-from rummisim._core.discards.batch import TURN_ROW
-from rummisim._core.discards.game import GAME_ROW, PLAYER_ROW
-from rummisim._discards.engine import Engine
-from rummisim._discards.replays import play_again
-from rummisim._discards.settings import checked
-
-__all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]

@@ -1,0 +1,113 @@
+"""One dice game, played again from its seed and kept throw by throw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rummisim._core.dice.game import NOBODY
+from rummisim._games.dice.engine import Engine
+from rummisim._games.dice.layouts import TILE_OF_CODE
+from rummisim._games.dice.pictures import fold_html, picture, row_html, sets_html
+from rummisim._games.dice.rolls import Roll, places, read_roll
+from rummisim._games.settings import Settings
+from rummisim.rules import Rules
+from rummisim.tiles import Tiles
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """One player's turn, numbered from 1.
+
+    `throws` has what the dice showed after each throw, and `rerolled` the places of the dice that
+    were picked up in between. `roll` is the last throw as it scored, and `score` the new total.
+    """
+
+    number: int
+    seat: int
+    throws: tuple[Tiles, ...]
+    rerolled: tuple[tuple[int, ...], ...]
+    roll: Roll
+    score: int
+
+    def __str__(self) -> str:
+        return f"{self.number}. Seat {self.seat} scores {self.roll}"
+
+    def _steps(self) -> Iterator[tuple[str, Tiles, Tiles]]:
+        """Yield each throw's description, its dice, and those among them that are new."""
+        yield "Rolls", self.throws[0], Tiles()
+        for before, after, thrown in zip(self.throws, self.throws[1:], self.rerolled, strict=False):
+            old, new = (Tiles(dice[die] for die in thrown) for dice in (before, after))
+            yield f"Rerolls {old} and has", after, new
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay:
+    """A whole dice game. `winner` is None where the highest total is shared."""
+
+    game: int
+    seed: int
+    rules: Rules
+    strategies: tuple[str, ...]
+    turns: tuple[Turn, ...]
+    winner: int | None
+    scores: tuple[int, ...]
+    blocked: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self._title()}>"
+
+    def __str__(self) -> str:
+        lines = [self._title()]
+        lines += [f"Seat {seat} is {name}" for seat, name in enumerate(self.strategies)]
+        for turn in self.turns:
+            lines += [str(turn), *(f"    {words} {dice}" for words, dice, _ in turn._steps())]
+        return "\n".join([*lines, f"Scores: {', '.join(map(str, self.scores))}"])
+
+    def _repr_html_(self) -> str:
+        folds = (
+            fold_html(
+                f"{turn} · total {turn.score}",
+                "".join(row_html(*step) for step in turn._steps()) + sets_html(turn.roll),
+                is_open=turn is self.turns[-1],
+            )
+            for turn in self.turns
+        )
+        return picture(self._title(), *folds)
+
+    def _title(self) -> str:
+        ending = "nobody wins a tie at"
+        if self.winner is not None:
+            ending = f"seat {self.winner} ({self.strategies[self.winner]}) wins with"
+        return f"Game {self.game} of seed {self.seed} ({self.rules}): {ending} {max(self.scores)}"
+
+
+def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
+    """Return a game, and the fingerprint by which to tell that it went as it did before."""
+    engine = Engine(settings, record_turns=True)
+    (row,), (players,) = engine.play(index, 1)
+    turns = []
+    for number, turn in enumerate(engine.turns[0]):
+        thrown = [places(dice) for dice in engine.game["throws"][number].tolist() if dice]
+        shown = engine.game["shown"][number, : len(thrown)].tolist()
+        throws = tuple(Tiles(TILE_OF_CODE[face] for face in faces) for faces in shown)
+        turns.append(
+            Turn(
+                number=number + 1,
+                seat=int(turn["seat"]),
+                throws=throws,
+                rerolled=tuple(thrown[1:]),
+                roll=read_roll(throws[-1]),
+                score=int(turn["score"]),
+            )
+        )
+    replay = Replay(
+        game=index,
+        seed=settings.seed,
+        rules=settings.rules,
+        strategies=tuple(map(str, settings.seated(index))),
+        turns=tuple(turns),
+        winner=None if row["winner"] == NOBODY else int(row["winner"]),
+        scores=tuple(players["score"].tolist()),
+    )
+    return replay, int(row["fingerprint"])

@@ -1,0 +1,1 @@
+"""Rummikub and its table variants, on the Python side."""

@@ -1,0 +1,1 @@
+"""The presets, and which switches may go together."""

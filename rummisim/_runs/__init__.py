@@ -1,0 +1,1 @@
+"""Playing many games: the scheduler, and the tables that it fills."""

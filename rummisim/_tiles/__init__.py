@@ -1,0 +1,1 @@
+"""How tiles are typed and drawn."""
