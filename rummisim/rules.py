@@ -11,36 +11,25 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rummisim._checks import flag, one_of, whole_number
+from rummisim._core.switches import Switches, choice
 from rummisim._rules.conflicts import conflicts, idle_switches
 from rummisim._rules.dice import LAYOUT, checked_layout
 from rummisim._rules.discards import HANDS, checked_hands
+from rummisim._rules.palette import checked_palette
 from rummisim._rules.presets import SWITCHES
 from rummisim._rules.toml import read_toml
+from rummisim.tiles import COLOR_LETTERS
 
 _UNLIMITED = "unlimited"  # for files and the command line, which have no None
 
 
-def _switch(default: object, check: Callable[[str, Any], object]) -> Any:
+def _switch(default: object, check: Callable[[Any], object]) -> Any:
     return field(default=default, metadata={"check": check})
 
 
-def _number(default: int, low: int, high: int) -> Any:
-    return _switch(default, lambda name, value: whole_number(name, value, low, high))
-
-
-def _choice(*choices: str) -> Any:
-    return _switch(choices[0], lambda name, value: one_of(name, value, choices))
-
-
-def _limit(name: str, value: object) -> int | None:
-    if value is None or (isinstance(value, str) and value.strip().lower() in (_UNLIMITED, "none")):
-        return None
-    return whole_number(name, value, 0, 100)
-
-
 @dataclass(frozen=True, init=False, repr=False)
-class Rules:
-    """The switches of a game. The defaults are standard Rummikub; docs/rules.md explains each.
+class Rules(Switches):
+    """The switches of a game. The defaults are standard Rummikub.
 
     >>> Rules(players=3, jokers=0).tiles
     104
@@ -48,39 +37,11 @@ class Rules:
     Rules(players=2, jokers=4)
     """
 
-    players: int = _number(4, 1, 8)
-    colors: int = _number(4, 3, 6)
-    values: int = _number(13, 3, 13)
-    copies: int = _number(2, 1, 4)
-    jokers: int = _number(2, 0, 8)
-    rack_size: int = _number(14, 1, 160)
-    dealt_jokers: int = _number(0, 0, 4)
-    redeal_pairs: int = _number(0, 0, 80)
-    opening_points: int = _number(30, 0, 10_000)
-    opening_sets: str = _choice("any", "single", "run")
-    opening_jokers: bool = True
-    table_on_opening_turn: bool = False
-    joker_rule: str = _choice("free", "replace", "rack_only", "locked")
-    joker_both_colors: bool = False
-    joker_penalty: int = _number(30, 0, 10_000)
-    wrap: str = _choice("none", "ace_high", "full")
-    must_play: str = _choice("never", "empty_pool", "always")
-    draw: str = _choice("single", "river")
-    last_round: bool = False
-    blocked_winner: str = _choice("fewest_tiles", "lowest_value")
-    blocked_scoring: str = _choice("full", "difference")
-    unopened_penalty: bool = False
-    scoring: str = _choice("value", "count", "win")
-    match_rank: str = _choice("points", "wins")
-    max_disturbed: int | None = _switch(None, _limit)
-    failure_penalty: int = _number(3, 0, 160)
-    cards: bool = False
-    twist: bool = False
-    grid: bool = False
-    french_rearrange: bool = True
-    game: str = _choice("rummikub", "okey", "okey101", "american", "international", "dice")
-    hands: tuple[str, ...] = _switch(HANDS, lambda _, value: checked_hands(value))
-    dice_layout: tuple[str, ...] = _switch(LAYOUT, lambda _, value: checked_layout(value))
+    palette: str | None = _switch(None, checked_palette)
+    game: str = choice("rummikub", "okey", "okey101", "american", "international", "dice")
+    hands: tuple[str, ...] = _switch(HANDS, checked_hands)
+    strict_wins: bool = False
+    dice_layout: tuple[str, ...] = _switch(LAYOUT, checked_layout)
 
     def __init__(self, **switches: Any) -> None:
         given = _named(switches)
@@ -122,6 +83,11 @@ class Rules:
     def tiles(self) -> int:
         """How many tiles the box holds, jokers included."""
         return self.colors * self.values * self.copies + self.jokers
+
+    @property
+    def color_letters(self) -> str:
+        """The letter of each of the box's colours, in order: the palette, or the usual ones."""
+        return self.palette or COLOR_LETTERS[: self.colors]
 
     @property
     def starts_opened(self) -> bool:
@@ -205,7 +171,20 @@ def _named(switches: Mapping[str, Any], also: tuple[str, ...] = ()) -> dict[str,
 
 
 def _checked(name: str, value: object) -> Any:
-    return _FIELDS[name].metadata.get("check", flag)(name, value)
+    declared = _FIELDS[name].metadata
+    if "none" in declared and _means_none(value):
+        return None
+    if "range" in declared:
+        return whole_number(name, value, *declared["range"])
+    if "choices" in declared:
+        return one_of(name, value, declared["choices"])
+    return declared["check"](value) if "check" in declared else flag(name, value)
+
+
+def _means_none(value: object) -> bool:
+    return (
+        value.strip().lower() in (_UNLIMITED, "none") if isinstance(value, str) else value is None
+    )
 
 
 def _differences(rules: Rules, base: Mapping[str, Any]) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def new_records(dtype: np.dtype[Any], count: int = 1) -> Any:
 def pack_rules(record: Record, rules: Rules) -> None:
     for name in core_rules.NUMBERS:
         number = getattr(rules, name)
-        record[name] = core_rules.UNLIMITED if number is None else number
+        record[name] = core_rules.NONE_AS[name] if number is None else number
     for name, codes in core_rules.CHOICES.items():
         record[name] = codes[getattr(rules, name)]
     record["keeps_layout"] = keeps_layout(rules)

@@ -1,6 +1,10 @@
 """The rules as kernels read them: one record of whole numbers."""
 
+from dataclasses import fields
+
 import numpy as np
+
+from rummisim._core import switches
 
 MAX_PLAYERS = 8
 MAX_COLORS = 6
@@ -10,53 +14,23 @@ MAX_JOKERS = 8
 MAX_TILES = MAX_COLORS * MAX_VALUES * MAX_COPIES + MAX_JOKERS
 MIN_SET = 3
 
-ANY_SETS, SINGLE_SET, SINGLE_RUN = range(3)
-NO_WRAP, ACE_HIGH, FULL_WRAP = range(3)
-FEWEST_TILES, LOWEST_VALUE = range(2)
-FULL_SCORES, DIFFERENCE_SCORES = range(2)
-VALUE_SCORING, COUNT_SCORING, WIN_SCORING = range(3)
-FREE_JOKERS, REPLACE, RACK_ONLY, LOCKED = range(4)
-NEVER, EMPTY_POOL, ALWAYS = range(3)
-SINGLE_DRAW, RIVER = range(2)
-UNLIMITED = -1  # for `max_disturbed`
-
+_SWITCHES = {switch.name: switch.metadata for switch in fields(switches.Switches)}
 CHOICES = {
-    "opening_sets": {"any": ANY_SETS, "single": SINGLE_SET, "run": SINGLE_RUN},
-    "wrap": {"none": NO_WRAP, "ace_high": ACE_HIGH, "full": FULL_WRAP},
-    "blocked_winner": {"fewest_tiles": FEWEST_TILES, "lowest_value": LOWEST_VALUE},
-    "blocked_scoring": {"full": FULL_SCORES, "difference": DIFFERENCE_SCORES},
-    "scoring": {"value": VALUE_SCORING, "count": COUNT_SCORING, "win": WIN_SCORING},
-    "joker_rule": {
-        "free": FREE_JOKERS,
-        "replace": REPLACE,
-        "rack_only": RACK_ONLY,
-        "locked": LOCKED,
-    },
-    "must_play": {"never": NEVER, "empty_pool": EMPTY_POOL, "always": ALWAYS},
-    "draw": {"single": SINGLE_DRAW, "river": RIVER},
+    name: {choice: code for code, choice in enumerate(declared["choices"])}
+    for name, declared in _SWITCHES.items()
+    if "choices" in declared
 }
-NUMBERS = (
-    "players",
-    "colors",
-    "values",
-    "copies",
-    "jokers",
-    "rack_size",
-    "opening_points",
-    "opening_jokers",
-    "table_on_opening_turn",
-    "joker_penalty",
-    "last_round",
-    "unopened_penalty",
-    "starts_opened",
-    "dealt_jokers",
-    "redeal_pairs",
-    "joker_both_colors",
-    "max_disturbed",
-    "failure_penalty",
-    "twist",
-    "grid",
-    "french_rearrange",
-)
+NUMBERS = (*(name for name in _SWITCHES if name not in CHOICES), "starts_opened")
+NONE_AS = {name: declared["none"] for name, declared in _SWITCHES.items() if "none" in declared}
 # `keeps_layout` is true where the solver must see the table as it lies, and not just its tiles.
 RULES = np.dtype([(name, np.int64) for name in (*NUMBERS, *CHOICES, "keeps_layout")], align=True)
+
+ANY_SETS, SINGLE_SET, SINGLE_RUN = CHOICES["opening_sets"].values()
+NO_WRAP, ACE_HIGH, FULL_WRAP = CHOICES["wrap"].values()
+FEWEST_TILES, LOWEST_VALUE = CHOICES["blocked_winner"].values()
+FULL_SCORES, DIFFERENCE_SCORES = CHOICES["blocked_scoring"].values()
+VALUE_SCORING, COUNT_SCORING, WIN_SCORING = CHOICES["scoring"].values()
+FREE_JOKERS, REPLACE, RACK_ONLY, LOCKED, NEW_SET = CHOICES["joker_rule"].values()
+NEVER, EMPTY_POOL, ALWAYS = CHOICES["must_play"].values()
+SINGLE_DRAW, RIVER, UNTIL_PLAYABLE = CHOICES["draw"].values()
+UNLIMITED = switches.UNLIMITED  # for `max_disturbed`; the other limits are 0 when there is none

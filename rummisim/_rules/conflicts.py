@@ -13,16 +13,20 @@ if TYPE_CHECKING:
 TWIST_KINDS = 4
 _SUITS = 4
 _MAY_CHANGE = {**discards.SWITCHES, "dice": dice.SWITCHES}
+_OWNERS = {"hands": "international", "strict_wins": "international", "dice_layout": "dice"}
 
 
 def conflicts(rules: Rules, changed: Collection[str]) -> Iterator[str]:
     """Yield the reasons to refuse rules whose `changed` switches differ from their game's own."""
+    yield from _of_the_palette(rules)
     if rules.game == "rummikub":
-        if foreign := [name for name in changed if name in ("hands", "dice_layout")]:
-            owner = "international" if foreign[0] == "hands" else "dice"
-            yield f"{foreign[0]} belongs to the {owner} game, and means nothing in Rummikub"
+        for name, owner in _OWNERS.items():
+            if name in changed:
+                yield f"{name} belongs to the {owner} game, and means nothing in Rummikub"
         yield from _of_the_deal(rules)
         yield from _of_the_table(rules)
+        yield from _of_the_turn(rules)
+        yield from _of_the_scores(rules)
         return
     allowed = _MAY_CHANGE[rules.game]
     for name in changed:
@@ -37,6 +41,21 @@ def idle_switches(rules: Rules, changed: Collection[str]) -> Iterator[str]:
         yield "joker_both_colors has no effect while joker_rule is 'free'"
     if "failure_penalty" in changed and rules.max_disturbed is None:
         yield "failure_penalty has no effect without a time limit; set max_disturbed"
+    for name in ("rack_limit", "draw_penalty"):
+        if name in changed and rules.must_play == "always":
+            yield f"{name} has no effect while must_play is 'always'"
+    if rules.play_on and rules.players == 2:
+        yield "play_on has no effect with 2 players, since only one is left to play on"
+
+
+def _of_the_palette(rules: Rules) -> Iterator[str]:
+    if rules.palette and rules.cards:
+        yield "cards have suits, so they take no palette"
+    if rules.palette and len(rules.palette) != rules.colors:
+        yield (
+            f"palette {rules.palette!r} names {len(rules.palette)} colours, "
+            f"but colors is {rules.colors}"
+        )
 
 
 def _of_the_deal(rules: Rules) -> Iterator[str]:
@@ -88,3 +107,19 @@ def _of_the_table(rules: Rules) -> Iterator[str]:
             yield "on a grid the opening stands apart, so table_on_opening_turn must be false"
         if rules.wrap != "none":
             yield "on a grid runs ascend rightwards, so wrap must be 'none'"
+
+
+def _of_the_turn(rules: Rules) -> Iterator[str]:
+    if rules.draw_count > 1 and rules.draw != "single":
+        yield f"draw={rules.draw!r} decides how many tiles are drawn, so draw_count must be 1"
+
+
+def _of_the_scores(rules: Rules) -> Iterator[str]:
+    if rules.partners and (rules.players < 4 or rules.players % 2):
+        yield f"partners sit opposite each other, so players must be 4, 6 or 8, got {rules.players}"
+    if rules.partners and rules.play_on:
+        yield "a team has won once either partner is out, so partners cannot go with play_on"
+    if rules.loss_cap and rules.scoring == "win":
+        yield "under scoring='win' losers pay nothing, so there is nothing for loss_cap to cap"
+    if rules.unopened_shared and rules.scoring != "value":
+        yield "unopened_shared hands out the value of a rack, so scoring must be 'value'"

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from rummisim.rules import Rules
 
+_COMMON = ("players", "wrap", "palette")
 SWITCHES = {
-    "okey": ("players", "wrap"),
-    "okey101": ("players", "wrap", "opening_points"),
-    "american": ("players", "wrap", "opening_points", "joker_penalty"),
-    "international": ("players", "wrap", "opening_points", "joker_penalty", "hands"),
+    "okey": _COMMON,
+    "okey101": (*_COMMON, "opening_points"),
+    "american": (*_COMMON, "opening_points", "joker_penalty"),
+    "international": (*_COMMON, "opening_points", "joker_penalty", "hands", "strict_wins"),
 }
 HANDS: tuple[str, ...] = (
     "Low Hand: runs=2-4 colors=2 numbers=1-9 score=-500",

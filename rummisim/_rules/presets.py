@@ -39,4 +39,6 @@ SWITCHES: dict[str, dict[str, Any]] = {
     "american": {"game": "american", "wrap": "ace_high", "opening_points": 21},
     "international": {"game": "international", "wrap": "ace_high", "opening_points": 0},
     "dice": {"game": "dice"},
+    "pressman": {"joker_rule": "new_set", "unopened_shared": True},
+    "tournament": {**_RETAIL, "turn_seconds": 40},
 }

@@ -32,6 +32,8 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         return tomllib.loads(_TOKENS.sub(_as_meant, _text(content)))
     except ValueError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{path} has a value that is nested too deeply") from None
 
 
 def _text(content: bytes) -> str:

@@ -9,9 +9,9 @@ from typing import Any
 
 from rummisim._games.settings import Settings, checked_settings
 from rummisim._runs.frames import ColumnTypes
+from rummisim._storage.rules import stored_fields, stored_rules
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.deals import Deal
-from rummisim.rules import Rules
 from rummisim.strategies import Bot, Player, as_player
 
 MANIFEST = "run.json"
@@ -107,7 +107,7 @@ class Manifest:
 def settings_fields(settings: Settings) -> dict[str, Any]:
     """Return the settings as plain data, as they read back from JSON."""
     fields = {
-        "rules": dataclasses.asdict(settings.rules),
+        "rules": stored_fields(settings.rules),
         "strategies": [
             {"label": str(player), "built_in": type(player) is not Bot}
             for player in settings.lineup
@@ -178,13 +178,12 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def _settings(fields: dict[str, Any]) -> Settings:
-    """Rules that were added since the run was saved take their defaults."""
     deal: dict[str, Any] = {
         name: {int(seat): each for seat, each in value.items()} if type(value) is dict else value
         for name, value in fields["deal"].items()
     }
     return checked_settings(
-        rules=Rules(**fields["rules"]),
+        rules=stored_rules(fields["rules"]),
         strategies=[_player(each["label"], each["built_in"]) for each in fields["strategies"]],
         seed=fields["seed"],
         rotate=fields["rotate"],

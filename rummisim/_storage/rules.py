@@ -1,0 +1,23 @@
+"""Rules as saved runs hold them."""
+
+import dataclasses
+from typing import Any
+
+from rummisim.rules import Rules
+
+# Later than format 1, and stored only when set, so that a run without them keeps its identity.
+_LATER = (
+    *("turn_seconds", "rack_limit", "draw_penalty", "draw_count", "max_rounds", "win_bonus"),
+    *("loss_cap", "partners", "play_on", "unopened_shared", "palette", "strict_wins"),
+)
+_DEFAULTS = dataclasses.asdict(Rules())
+
+
+def stored_fields(rules: Rules) -> dict[str, Any]:
+    fields = dataclasses.asdict(rules).items()
+    return {name: each for name, each in fields if name not in _LATER or each != _DEFAULTS[name]}
+
+
+def stored_rules(fields: dict[str, Any]) -> Rules:
+    """A switch that is not stored takes its default, whatever its game's preset says."""
+    return Rules(**_DEFAULTS | fields)
