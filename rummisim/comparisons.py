@@ -15,7 +15,9 @@ import pandas as pd
 from rummisim._analysis import experiments
 from rummisim._analysis.statistics import Measure, Statistics, as_measures
 from rummisim._analysis.tallies import Floats, PairedTally, Tally
+from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
+from rummisim._display import Displayed
 from rummisim._games.settings import Settings, checked_seed, checked_settings
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate
@@ -28,7 +30,7 @@ MAX_ARMS = 1000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """What `compare` found, as tidy tables with a row per statistic and arm.
 
     `differences` holds each later arm minus the first. `reached_precision` is None if none was
@@ -67,6 +69,7 @@ class Comparison:
         return "\n".join(parts)
 
 
+@experiment
 def compare(
     arms: Iterable[Any] | Mapping[Any, Any],
     *,

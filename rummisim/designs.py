@@ -14,7 +14,9 @@ import pandas as pd
 
 from rummisim._analysis import experiments
 from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure
+from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
+from rummisim._display import Displayed
 from rummisim._games.settings import MAX_SEED, checked_seed
 from rummisim.estimates import Estimate
 from rummisim.results import Results
@@ -35,7 +37,7 @@ Bounds = Mapping[str | Callable[[Results], Estimate], float]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Designs:
+class Designs(Displayed):
     """What `design` found. Both tables have a row per candidate and target.
 
     `confirmed` holds the finalists on fresh deals, best first. `screened` holds the first look at
@@ -63,6 +65,7 @@ class Designs:
         )
 
 
+@experiment
 def design(
     switches: Mapping[str, Iterable[Any]],
     *,

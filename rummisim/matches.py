@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from rummisim._analysis import experiments
 from rummisim._analysis.tallies import clustered_mean
+from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
+from rummisim._display import Displayed
 from rummisim._games.settings import Settings, checked_settings
 from rummisim.rules import Rules, RulesLike
 from rummisim.simulation import play
@@ -30,7 +32,7 @@ _CHEAP_GAP = 50  # finished matches that are quicker to play through than to sta
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Matches:
+class Matches(Displayed):
     """What `match` found. `players` has a row per match and player.
 
     `player` is the place in the list of strategies, and `seat` the seat in the first game. `score`
@@ -74,6 +76,7 @@ class Matches:
         )
 
 
+@experiment
 def match(
     matches: int,
     *,

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim import _counting
+from rummisim._cache_hook import experiment
 from rummisim._checks import whole_number
 from rummisim._counting import scope
 from rummisim._counting.diagram import Diagram, Racks, TooLargeToCount
@@ -42,6 +43,7 @@ __all__ = [
 _MAX_DRAWS = 1000  # more than any box holds
 
 
+@experiment
 def opening_odds(
     rack_size: int | None = None,
     *,
@@ -68,6 +70,7 @@ def opening_odds(
     return _counting.chances(tallies, loose, size - given)[1]
 
 
+@experiment
 def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataFrame:
     """Return the distribution of the draws a player makes before the rack can open.
 
@@ -104,6 +107,7 @@ def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataF
     return pd.DataFrame(rows, columns=["chance", "within", "waiting"]).rename_axis("draws")
 
 
+@experiment
 def largest_unopenable_rack(
     *, jokers: int = 0, rules: RulesLike = "standard", effort: int = 1
 ) -> int | None:
@@ -134,6 +138,7 @@ class WinningHands:
     chance: float
 
 
+@experiment
 def winning_hands(
     rack_size: int | None = None,
     *,

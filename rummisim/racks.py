@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rummisim._bridge.records import new_records
 from rummisim._bridge.solvers import prepare_solver
+from rummisim._cache_hook import experiment
 from rummisim._checks import whole_number
 from rummisim._core.rummikub.racks import Counts, find_openings
 from rummisim._core.solvers.question import SOLVER
@@ -122,6 +123,7 @@ class Racks:
 Pattern = Callable[[Racks], ArrayLike]
 
 
+@experiment
 def simulate_deals(
     racks: int,
     *,

@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from html import escape
 from typing import cast
 
 import pandas as pd
 
 from rummisim._checks import flag, one_of, whole_number
+from rummisim._display import Displayed
 from rummisim._games.families import family_of
 from rummisim._games.settings import Settings
 from rummisim._storage import writer
@@ -30,7 +30,7 @@ class _NotRecorded(ValueError, AttributeError):
     """Also an AttributeError, so that hasattr and tab completion keep working."""
 
 
-class Results:
+class Results(Displayed):
     """What `simulate` and `load` return. docs/results.md explains every column.
 
     The tables are yours to sort, filter and add to: the methods always use the run as it was
@@ -147,16 +147,15 @@ class Results:
         Text that a spreadsheet would run as a formula gets a leading apostrophe.
         """
         name = one_of("table", table, (*TABLES, "summary"))
-        pieces = [self.summary().estimates] if name == "summary" else self._pieces(name)
+        pieces = [self.summary()._figures()] if name == "summary" else self._pieces(name)
         write_csv(path, pieces, overwrite=overwrite)
 
     def __repr__(self) -> str:
         return f"<Results: {describe_run(self._settings, self._tables.games)}>"
 
     def _repr_html_(self) -> str:
-        title = describe_run(self._settings, self._tables.games)
         parts = ", ".join(f"<code>.{name}</code>" for name in (*self._tables, "summary()"))
-        return f"<p><b>{escape(title)}</b><br>{parts}</p>"
+        return f"{self.summary()._repr_html_()}<p>{parts}, <code>.plot()</code></p>"
 
     def _kept(self, name: str) -> str:
         if not self._tables:

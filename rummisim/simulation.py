@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import Any
 
+from rummisim._cache_hook import experiment
 from rummisim._checks import flag, whole_number
 from rummisim._games.families import GameEngine, family_of
 from rummisim._games.rummikub.adapters import runs_in_python
@@ -27,6 +28,7 @@ from rummisim.strategies import StrategyLike
 MAX_GAMES = 10**12
 
 
+@experiment
 def simulate(
     games: int,
     *,

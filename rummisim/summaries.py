@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from html import escape
 
 import pandas as pd
 
+from rummisim._display import Displayed
 from rummisim._games.settings import Settings
 from rummisim._runs.totals import Totals, mean_of
 from rummisim.deals import Deal
@@ -19,7 +20,7 @@ _OVERALL = ("turns", "blocked", "no_winner", "opens_at_once", "opening_round")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Summary:
+class Summary(Displayed):
     """The main estimates of a run, under a `title` that names its rules, strategies and seed.
 
     `opens_at_once` is how often seat 0 opens on its first turn, and `opening_round` the mean round,
@@ -39,10 +40,18 @@ class Summary:
     score_by_seat: tuple[Estimate, ...]
     win_rate_by_strategy: Mapping[str, Estimate]
     score_by_strategy: Mapping[str, Estimate]
+    _provenance: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @property
     def estimates(self) -> pd.DataFrame:
-        """The same figures as a tidy table. `seat` and `strategy` are missing for a whole game."""
+        """The same figures as a tidy table, with the run's rules, strategies and seed in each row.
+
+        `seat` and `strategy` are missing for a figure about the whole game.
+        """
+        known = {name: value for name, value in self._provenance.items() if value != ""}
+        return self._figures().assign(**known)
+
+    def _figures(self) -> pd.DataFrame:
         listed: list[tuple[str, int | None, str | None, Estimate]]
         listed = [(name, None, None, getattr(self, name)) for name in _OVERALL]
         for name in ("win_rate", "score"):
@@ -107,6 +116,17 @@ def describe_run(settings: Settings, games: int) -> str:
     return "; ".join([*parts, f"seed {settings.seed}"])
 
 
+def provenance(settings: Settings) -> dict[str, object]:
+    """Return the same facts as columns for a tidy table, where they survive filters and joins."""
+    labels = [str(player) for player in settings.lineup]
+    return {
+        "rules": str(settings.rules),
+        "strategies": labels[0] if len(set(labels)) == 1 else ", ".join(labels),
+        "deal": "" if settings.deal == Deal() else repr(settings.deal),
+        "seed": settings.seed,
+    }
+
+
 def summarize(settings: Settings, totals: Totals) -> Summary:
     def share(name: str) -> Estimate:
         sums = totals.get(name, {})
@@ -119,6 +139,7 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
     opens = rules.game != "okey"  # where nothing is ever melded
     return Summary(
         title=describe_run(settings, turns.n),
+        _provenance=provenance(settings),
         lowest_wins=rules.lowest_wins,
         turns=turns,
         blocked=lacking if rules.game == "dice" else share("blocked"),

@@ -59,7 +59,7 @@ class SweepResults:
 
     def summary(self) -> pd.DataFrame:
         """Return every cell's summary in one tidy table, which `rummisim.plots` can draw."""
-        parts = [run.summary().estimates.assign(cell=cell) for cell, run in enumerate(self._runs)]
+        parts = [run.summary()._figures().assign(cell=cell) for cell, run in enumerate(self._runs)]
         estimates = pd.concat(parts).astype({"cell": "int32"})
         return self.cells.merge(estimates, on="cell").assign(seed=self.seed)
 

@@ -11,7 +11,9 @@ import pandas as pd
 
 from rummisim._analysis import experiments
 from rummisim._analysis.tallies import Tally
+from rummisim._cache_hook import experiment
 from rummisim._checks import flag, whole_number
+from rummisim._display import Displayed
 from rummisim._games.settings import Settings, checked_seed, checked_settings
 from rummisim.estimates import Estimate
 from rummisim.rules import Rules, RulesLike, as_rules
@@ -24,7 +26,7 @@ _MIXED = "the table"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tournament:
+class Tournament(Displayed):
     """What `tournament` found. `estimates` has a row per statistic, strategy and opponent.
 
     Its column `fair` is the mean over all the seats of that table. For wins, that is 1 / players
@@ -74,6 +76,7 @@ class Tournament:
         )
 
 
+@experiment
 def tournament(
     strategies: StrategyLike | Iterable[StrategyLike],
     *,

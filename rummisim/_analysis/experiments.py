@@ -12,10 +12,10 @@ from rummisim._analysis.tallies import Floats
 from rummisim._checks import flag
 from rummisim._games.settings import Settings
 from rummisim._runs.workers import is_watched
-from rummisim.deals import Deal
 from rummisim.estimates import Estimate
 from rummisim.results import Results
 from rummisim.rules import Rules
+from rummisim.summaries import provenance as provenance
 
 MAX_DEALS = 10**12
 FIRST_BATCH, MAX_BATCH = 500, 16_000  # deals
@@ -56,16 +56,6 @@ def by_seat(results: Results, column: str) -> Floats:
 
 def seats_of(settings: Settings, label: str) -> list[int]:
     return [seat for seat, player in enumerate(settings.lineup) if str(player) == label]
-
-
-def provenance(settings: Settings) -> dict[str, object]:
-    labels = [str(player) for player in settings.lineup]
-    return {
-        "rules": str(settings.rules),
-        "strategies": labels[0] if len(set(labels)) == 1 else ", ".join(labels),
-        "deal": "" if settings.deal == Deal() else repr(settings.deal),
-        "seed": settings.seed,
-    }
 
 
 def tidy(rows: Iterable[dict[str, object]]) -> pd.DataFrame:
