@@ -26,6 +26,7 @@ from .odds import largest_unopenable_rack as largest_unopenable_rack
 from .odds import opening_odds as opening_odds
 from .odds import rack_odds as rack_odds
 from .odds import winning_hands as winning_hands
+from .okey import Okey101Hand as Okey101Hand
 from .okey import OkeyHand as OkeyHand
 from .okey import okey_hand as okey_hand
 from .racks import Racks as Racks

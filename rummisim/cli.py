@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
         ("tournament", "experiments", _tournament, "seat each strategy against each other one"),
         ("solve", "positions", _solve, "find the best play for a rack and a table"),
         ("odds", "positions", _odds, "count the exact chance of being able to open"),
-        ("okey", "positions", _okey, "rate an Okey hand and find the best discard"),
+        ("okey", "positions", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "positions", _dice, "find the best reroll, or the dice game's exact odds"),
         ("notebooks", "notebooks", _notebooks, "copy the notebooks and their tables to a folder"),
     ):
@@ -195,9 +195,14 @@ def _odds(parser: argparse.ArgumentParser) -> None:
 
 def _okey(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("tiles", nargs="+", metavar="TILES", help=f"14 or 15 tiles ({_TILES}, F false joker)")
+    add("tiles", nargs="+", metavar="TILES", help=f"the hand ({_TILES}, F false joker)")
     add("--indicator", metavar="TILE", help="the face-up tile, which fixes the okey")
+    add("--okey", metavar="TILE", help="the wild tile, instead of the indicator")
     add("--seen", action="append", default=[], metavar="TILES", help="tiles not in the stock")
+    add("--table", action="append", default=[], help="in okey101: the sets and pairs laid so far")
+    add("--opened", action="store_const", const="sets", help="in okey101: you opened with sets")
+    add("--opened-pairs", dest="opened", action="store_const", const="pairs", help="or with pairs")
+    _rule_arguments(parser, "okey")
 
 
 def _dice(parser: argparse.ArgumentParser) -> None:

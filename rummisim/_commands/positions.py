@@ -9,7 +9,7 @@ from rummisim._commands.notices import color_key, given
 from rummisim.grids import Grid
 from rummisim.notation import parse_table, parse_tiles
 from rummisim.pictures import spoken
-from rummisim.rules import Rules, as_rules
+from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles, tile_name
 
 _INDENT = 13
@@ -60,11 +60,28 @@ def odds(*, rack: list[str], seen: list[str], draws: int | None, effort: int, ru
     print(f"Rules: {rules}", *color_key(rules), answer, sep="\n")
 
 
-def okey(*, tiles: list[str], indicator: str | None, seen: list[str]) -> None:
+def okey(
+    *,
+    tiles: list[str],
+    indicator: str | None,
+    okey: str | None,
+    seen: list[str],
+    table: list[str],
+    opened: str | None,
+    rules: Rules,
+) -> None:
     hand = listening(
-        lambda: rs.okey_hand(" ".join(tiles), indicator=indicator, seen=", ".join(seen))
+        lambda: rs.okey_hand(
+            " ".join(tiles),
+            indicator=indicator,
+            okey=okey,
+            seen=", ".join(seen),
+            table=", ".join(table),
+            opened=opened or False,
+            rules=rules,
+        )
     )
-    print(*color_key(as_rules("okey")), hand, sep="\n")
+    print(*color_key(rules), hand, sep="\n")
 
 
 def dice(*, roll: list[str], rerolls: int | None, strategy: str | None, rules: Rules) -> None:
@@ -82,7 +99,8 @@ def dice(*, roll: list[str], rerolls: int | None, strategy: str | None, rules: R
 
 def _refuse_other_games(rules: Rules, verb: str) -> None:
     if rules.game != "rummikub":
-        command = rules.game if rules.game in ("okey", "dice") else "simulate"
+        commands = {"okey": "okey", "okey101": "okey --preset okey101", "dice": "dice"}
+        command = commands.get(rules.game, "simulate")
         raise ValueError(f"cannot {verb} that under {rules.game} rules; use rummisim {command}")
 
 

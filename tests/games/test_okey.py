@@ -120,7 +120,7 @@ def test_seen_tiles_change_the_discard():
         (PAIRS, {"indicator": "R9"}, "3 of R9"),
         (SETS, {"seen": "R1 R1"}, "3 of R1"),
         (PAIRS + " J", {"indicator": "R8"}, "too many jokers"),
-        (SETS, {"rules": "okey101"}, "not of okey101"),
+        (SETS, {"rules": "american"}, "not of american"),
     ],
 )
 def test_bad_hands_are_named(hand, options, message):

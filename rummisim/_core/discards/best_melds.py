@@ -1,4 +1,4 @@
-"""The best melds that a rack can lay now, always keeping a tile to discard.
+"""The best melds that a rack can lay now, keeping a tile to discard unless `lays_all`.
 
 `best[node, must_skip, balance]` is the most that the rest of a path can gain if it spends exactly
 `balance - _FREED` more jokers than it frees, and leaves a tile out if it must.
@@ -43,7 +43,7 @@ def plan(search: Record) -> None:
     _weigh_paths(search)
     gain, balance, must_skip = _IMPOSSIBLE, _FREED, 0
     for spent in range(jokers + 1):
-        skip = int(spent == jokers)
+        skip = int(spent == jokers and not search.lays_all)
         if search.best[START, skip, _FREED + spent] > gain:
             gain, balance, must_skip = (
                 search.best[START, skip, _FREED + spent],

@@ -66,7 +66,7 @@ SEARCH = np.dtype(
         ("table", TABLE),
         *_numbers("rights", "allowed"),  # `allowed` holds the places that melds may cover
         *_numbers("keep", "limit", "explains"),  # for `measure`
-        ("aim", np.int64),  # for `plan`
+        *_numbers("aim", "lays_all"),  # for `plan`, which otherwise keeps a tile to discard
         # The answer. `plan` gives its own by changing `rack` and `table`.
         *_numbers("distance", "spare", "helpful"),
         # Working memory

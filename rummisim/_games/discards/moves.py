@@ -25,6 +25,10 @@ from rummisim.tiles import Tile, Tiles
 
 
 def read_melds(table: object, faces: Faces, rules: Rules) -> tuple[Meld, ...]:
+    return tuple(_read_meld(row, faces, rules) for row in read_rows(table, rules))
+
+
+def read_rows(table: object, rules: Rules) -> list[Tiles]:
     rows = (
         [row for row in re.split(r"[,;\n]", table) if row.strip()]
         if isinstance(table, str)
@@ -32,9 +36,7 @@ def read_melds(table: object, faces: Faces, rules: Rules) -> tuple[Meld, ...]:
     )
     if not isinstance(rows, Iterable):
         raise ValueError(f"a table is text or a list of sets, got {reprlib.repr(table)}")
-    return tuple(
-        _read_meld(_read_tiles(row, rules), faces, rules) for row in islice(rows, MAX_MELDS)
-    )
+    return [_read_tiles(row, rules) for row in islice(rows, MAX_MELDS)]
 
 
 def _read_tiles(row: object, rules: Rules) -> Tiles:
