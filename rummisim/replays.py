@@ -112,10 +112,10 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     game, seats = engine.game, slice(rules.players)
     steps = engine.steps(index, np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW))
     next(steps)
-    racks = tuple(conversion.unpack_bag(rack, rules) for rack in game["racks"][seats])
+    racks = tuple(conversion.unpack_bag(rack, rules) for rack in game["state"]["racks"][seats])
     table = conversion.unpack_layout(game["layout"], rules)
-    opened = tuple(map(bool, game["public"]["opened"][seats]))
-    pool_start = rules.tiles - game["public"]["pool_size"]
+    opened = tuple(map(bool, game["state"]["public"]["opened"][seats]))
+    pool_start = rules.tiles - game["state"]["public"]["pool_size"]
     turns = tuple(_turns(steps, game, rules, table))
     replay = Replay(
         game=index,
@@ -126,23 +126,26 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
         table=table,
         opened=opened,
         pool=conversion.unpack_codes(
-            game["dealer"]["deck"][pool_start : rules.tiles].tolist(), rules
+            game["state"]["deck"][pool_start : rules.tiles].tolist(), rules
         ),
         turns=turns,
-        blocked=bool(game["blocked"]),
-        winner=int(game["winner"]),
-        scores=tuple(game["scores"][seats].tolist()),
+        blocked=bool(game["state"]["blocked"]),
+        winner=int(game["state"]["winner"]),
+        scores=tuple(game["state"]["scores"][seats].tolist()),
         redeals=int(game["dealer"]["redeals"]),
     )
-    return replay, int(game["fingerprint"])
+    return replay, int(game["state"]["fingerprint"])
 
 
 def _turns(steps: Iterator[None], game: Record, rules: Rules, table: Table) -> Iterator[Turn]:
     """Play on, and tell each turn from how it changed the game."""
-    public, racks, river = game["public"], game["racks"].copy(), _NO_TILES
+    public, racks, river = game["state"]["public"], game["state"]["racks"].copy(), _NO_TILES
     for number, _ in enumerate(steps, 1):
         seat = (number - 1) % rules.players
-        rack, played = game["racks"][seat], conversion.unpack_bag(game["played"], rules)
+        rack, played = (
+            game["state"]["racks"][seat],
+            conversion.unpack_bag(game["state"]["played"], rules),
+        )
         if played:
             table = conversion.unpack_layout(game["layout"], rules, before=table)
         old_river, river = (
@@ -157,7 +160,7 @@ def _turns(steps: Iterator[None], game: Record, rules: Rules, table: Table) -> I
             rack=conversion.unpack_bag(rack, rules),
             table=table,
             pool=int(public["pool_size"]),
-            failed=bool(game["failed"]),
+            failed=bool(game["state"]["failed"]),
             river=river,
             taken=Tiles(old_river[len(river) :], cards=rules.cards),
             discarded=Tiles(river[len(old_river) :], cards=rules.cards),

@@ -39,8 +39,14 @@ def install(
     link: Record, solver: Callable[[Record, Record], None], memory: np.dtype[Any]
 ) -> Record:
     """Point a link at a solver, and return its working memory, which lives as long as the link."""
+    link["address"] = address_of(solver, SOLVER, memory)
+    return lend_memory(link, memory)
+
+
+def lend_memory(link: Record, memory: np.dtype[Any]) -> Record:
+    """Point a link at a new record, which lives as long as the link, and return it."""
     records = new_records(memory)
-    link["address"], link["memory"] = address_of(solver, SOLVER, memory), records.ctypes.data
+    link["memory"] = records.ctypes.data
     owner = link
     while isinstance(owner.base, np.ndarray | np.void):
         owner = owner.base

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, deal, show
-from rummisim._core.rummikub.scores import score
-from rummisim._core.rummikub.turns import LEGAL, PLAY_OWED, judge, oblige, offer_two, take_turn
-from rummisim._core.rummikub.view import ASK_PYTHON
+from rummisim._core.rummikub.step import CHOICE_NEEDED, step
+from rummisim._core.rummikub.turns import LEGAL
 from rummisim._core.tiles import jokers_in, size, value
 
 Rows = NDArray[np.void]
@@ -19,20 +18,12 @@ Rows = NDArray[np.void]
 # Why `play_games` returned.
 FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE, ILLEGAL_MOVE = range(6)
 # Where it goes on.
-DEALING, CHOOSING, MOVING, KEEPING = range(4)
+DEALING, CHOOSING, MOVING = range(3)
 
 IN_PYTHON = 0  # the address of a bot that Python runs
 MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
 
-_PLAYER = np.dtype(
-    [
-        ("address", np.int64),
-        ("view_index", np.int64),
-        ("trusted", np.bool_),  # to make only legal plays
-        ("built_in", np.bool_),  # and so content to play the least that the rules oblige it to
-    ],
-    align=True,
-)
+_PLAYER = np.dtype([("address", np.int64), ("view_index", np.int64)], align=True)
 BATCH = np.dtype(
     [
         ("seed", np.int64),
@@ -91,7 +82,7 @@ TURN_ROW = np.dtype(
 @kernel
 def _player_to_move(batch: Record) -> Record:
     shift = batch.index if batch.rotates else 0
-    return batch.lineup[(batch.game.public.seat + shift) % batch.game.rules.players]
+    return batch.lineup[(batch.game.state.public.seat + shift) % batch.game.rules.players]
 
 
 @entry_point
@@ -117,25 +108,15 @@ def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Ro
             if player.address == IN_PYTHON:
                 return NEEDS_MOVE
             call(player.address, view)
-        if batch.phase == MOVING and not player.trusted:
-            batch.fault = judge(game, view)
-            if batch.fault != LEGAL:
-                return ILLEGAL_MOVE
-        if batch.phase == MOVING and oblige(game, view) and not player.built_in:
-            batch.fault = PLAY_OWED
-            return ILLEGAL_MOVE
-        if offer_two(game, view) and view.keeps == ASK_PYTHON:
-            batch.phase = KEEPING
-            return NEEDS_MOVE
-
-        seat = game.public.seat
-        take_turn(game, view)
+        seat = game.state.public.seat
+        batch.fault = step(game, view)
+        if batch.fault != LEGAL:
+            return NEEDS_MOVE if batch.fault == CHOICE_NEEDED else ILLEGAL_MOVE
         batch.phase = CHOOSING
         if len(turns) > 0:
             _write_turn(turns[batch.turns_written], game, batch.index, seat)
             batch.turns_written += 1
-        if game.over:
-            score(game)
+        if game.state.over:
             _write_game(games[batch.games_written], players[batch.games_written], game)
             batch.games_written += 1
             batch.index += 1
@@ -147,21 +128,26 @@ def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Ro
 
 @kernel
 def _write_turn(row: Record, game: Record, index: int, seat: int) -> None:
-    public = game.public
+    state = game.state
+    public = state.public
     row.game, row.turn, row.seat = index, public.turns, seat
-    row.drew, row.played = game.drawn >= 0, size(game.played)
-    row.rack_size, row.rack_jokers = public.rack_sizes[seat], jokers_in(game.racks[seat])
-    row.rack_value = value(game.racks[seat], game.rules.joker_penalty)
+    row.drew, row.played = state.drawn >= 0, size(state.played)
+    row.rack_size, row.rack_jokers = public.rack_sizes[seat], jokers_in(state.racks[seat])
+    row.rack_value = value(state.racks[seat], game.rules.joker_penalty)
     row.opened, row.pool_size = public.opened[seat], public.pool_size
 
 
 @kernel
 def _write_game(row: Record, players: Rows, game: Record) -> None:
-    row.turns, row.blocked, row.winner = game.public.turns, game.blocked, game.winner
-    row.pool_left, row.fingerprint = game.public.pool_size, game.fingerprint
+    state = game.state
+    row.turns, row.blocked, row.winner = state.public.turns, state.blocked, state.winner
+    row.pool_left, row.fingerprint = state.public.pool_size, state.fingerprint
     for seat in range(game.rules.players):
         player = players[seat]
-        player.score, player.rack_value = game.scores[seat], game.rack_values[seat]
-        player.dealt_jokers, player.drawn_jokers = game.dealt_jokers[seat], game.drawn_jokers[seat]
-        player.tiles_left, player.draws = game.public.rack_sizes[seat], game.public.draws[seat]
-        player.opening_turn = game.opening_turns[seat]
+        player.score, player.rack_value = state.scores[seat], state.rack_values[seat]
+        player.dealt_jokers, player.drawn_jokers = (
+            state.dealt_jokers[seat],
+            state.drawn_jokers[seat],
+        )
+        player.tiles_left, player.draws = state.public.rack_sizes[seat], state.public.draws[seat]
+        player.opening_turn = state.opening_turns[seat]

@@ -3,9 +3,12 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.records import copy_record
+from rummisim._core.compiler.vectors import copy_rows
 from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.randomness import FIRST_SEAT_STREAM, stream
-from rummisim._core.rules import MAX_PLAYERS, RULES
+from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
+from rummisim._core.rummikub.history import HISTORY, copy_as_seen
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED
 from rummisim._core.solvers.question import SOLVER
 from rummisim._core.tiles import (
@@ -23,15 +26,14 @@ from rummisim._core.tiles import (
 NOBODY = NOTHING = NOT_BEGUN = -1
 
 _BY_SEAT = (np.int64, (MAX_PLAYERS,))
-GAME = np.dtype(
+# All that decides how a game goes on, but for how the table lies. It holds no address, so a copy
+# of its bytes is a copy of the game, in any process.
+STATE = np.dtype(
     [
-        ("rules", RULES),
-        ("tracks_layout", np.bool_),
-        # Addresses of bots that the rules call on: for a play that is owed, and for a river draw.
-        ("obliged_player", np.int64),
-        ("tile_keeper", np.int64),
         ("public", PUBLIC),
         ("racks", np.int8, (MAX_PLAYERS, CODES)),
+        ("deck", np.int8, (MAX_TILES,)),  # which ends with the pool, in drawing order
+        ("deck_size", np.int64),
         ("randoms", np.uint64, (MAX_PLAYERS,)),
         ("over", np.bool_),
         ("blocked", np.bool_),
@@ -45,7 +47,20 @@ GAME = np.dtype(
         ("drawn_jokers", *_BY_SEAT),
         ("rack_values", *_BY_SEAT),
         ("scores", *_BY_SEAT),
-        ("layout", LAYOUT),
+        ("history", HISTORY),
+    ],
+    align=True,
+)
+# A state, and the working memory that moves it on.
+GAME = np.dtype(
+    [
+        ("rules", RULES),
+        ("state", STATE),
+        ("tracks_layout", np.bool_),
+        ("layout", LAYOUT),  # the table as it lies, which is kept up only if `tracks_layout`
+        # Addresses of bots that the rules call on: for a play that is owed, and for a river draw.
+        ("obliged_player", np.int64),
+        ("tile_keeper", np.int64),
         ("dealer", DEALER),
         ("solver", SOLVER),
     ],
@@ -55,51 +70,58 @@ GAME = np.dtype(
 
 @kernel
 def deal(game: Record, seed: int, index: int) -> None:
-    dealer, public = game.dealer, game.public
+    state = game.state
+    dealer, public = game.dealer, state.public
     shuffle(dealer, game.rules, seed, index)
-    place = 0
+    take_deck(game)
+    place = state.history.count = 0
     for seat in range(game.rules.players):
-        rack = game.racks[seat]
+        rack = state.racks[seat]
         clear(rack)
         for _ in range(dealer.sizes[seat]):
-            rack[dealer.deck[place]] += 1
+            rack[state.deck[place]] += 1
             place += 1
         public.rack_sizes[seat] = dealer.sizes[seat]
         public.opened[seat] = dealer.opened[seat] or game.rules.starts_opened != 0
         public.draws[seat] = public.waits[seat] = public.plays[seat] = 0
-        game.opening_turns[seat] = game.drawn_jokers[seat] = 0
-        game.dealt_jokers[seat] = jokers_in(rack)
-        game.randoms[seat] = stream(seed, index, FIRST_SEAT_STREAM + seat)
+        state.opening_turns[seat] = state.drawn_jokers[seat] = 0
+        state.dealt_jokers[seat] = jokers_in(rack)
+        state.randoms[seat] = stream(seed, index, FIRST_SEAT_STREAM + seat)
     copy_layout(game.layout, dealer.layout)
     count_layout(public.table, game.layout)
     public.pool_size = dealer.tiles - place - size(public.table)
-    public.seat = public.turns = public.passes = public.river_size = game.fingerprint = 0
+    public.seat = public.turns = public.passes = public.river_size = state.fingerprint = 0
     public.turns_left = NOT_BEGUN
-    game.over, game.blocked, game.winner = False, False, NOBODY
+    state.over, state.blocked, state.winner = False, False, NOBODY
     begin_last_round_if_due(game)
 
 
 @kernel
+def take_deck(game: Record) -> None:
+    game.state.deck_size = game.dealer.tiles
+    copy_rows(game.state.deck, game.dealer.deck, MAX_TILES)
+
+
+@kernel
+def copy_state(target: Record, source: Record) -> None:
+    copy_record(target, source)
+
+
+@kernel
 def copy_public(target: Record, source: Record) -> None:
-    target.seat, target.turns, target.pool_size = source.seat, source.turns, source.pool_size
-    target.passes, target.turns_left = source.passes, source.turns_left
-    for seat in range(MAX_PLAYERS):
-        target.rack_sizes[seat], target.opened[seat] = source.rack_sizes[seat], source.opened[seat]
-        target.draws[seat], target.waits[seat] = source.draws[seat], source.waits[seat]
-        target.plays[seat] = source.plays[seat]
-    copy(target.table, source.table)
-    target.river_size = source.river_size
-    for place in range(source.river_size):
-        target.river[place] = source.river[place]
+    copy_record(target, source)
 
 
 @kernel
 def show(game: Record, view: Record) -> None:
     """Fill in the view of the player to move."""
-    seat = game.public.seat
-    copy_public(view.public, game.public)
-    copy(view.rack, game.racks[seat])
-    view.random.state = game.randoms[seat]
+    state = game.state
+    seat = state.public.seat
+    copy_public(view.public, state.public)
+    copy(view.rack, state.racks[seat])
+    view.random.state = state.randoms[seat]
+    if view.reads_history:
+        copy_as_seen(view.history, state.history, seat)
     if game.tracks_layout:
         copy_layout(view.layout, game.layout)
     clear(view.play)
@@ -110,5 +132,5 @@ def show(game: Record, view: Record) -> None:
 
 @kernel
 def begin_last_round_if_due(game: Record) -> None:
-    if game.rules.last_round and game.public.pool_size == 0:
-        game.public.turns_left = game.rules.players
+    if game.rules.last_round and game.state.public.pool_size == 0:
+        game.state.public.turns_left = game.rules.players

@@ -11,35 +11,37 @@ _COULD_HAVE_OPENED_VALUE = 200
 
 @kernel
 def score(game: Record) -> None:
+    state = game.state
     rules = game.rules
     for seat in range(rules.players):
-        game.rack_values[seat] = _rack_value(game, seat)
-    if game.blocked:
-        game.winner = 0
+        state.rack_values[seat] = _rack_value(game, seat)
+    if state.blocked:
+        state.winner = 0
         for seat in range(1, rules.players):
-            if _burden(game, seat) < _burden(game, game.winner):
-                game.winner = seat
+            if _burden(game, seat) < _burden(game, state.winner):
+                state.winner = seat
 
-    allowance = game.rack_values[game.winner] if rules.blocked_scoring == DIFFERENCE_SCORES else 0
+    allowance = state.rack_values[state.winner] if rules.blocked_scoring == DIFFERENCE_SCORES else 0
     collected = 0
     for seat in range(rules.players):
         if rules.scoring == COUNT_SCORING:
-            game.scores[seat] = -game.public.rack_sizes[seat]
+            state.scores[seat] = -state.public.rack_sizes[seat]
         elif rules.scoring == WIN_SCORING:
-            game.scores[seat] = seat == game.winner
+            state.scores[seat] = seat == state.winner
         else:
-            paid = 0 if seat == game.winner else max(0, game.rack_values[seat] - allowance)
-            game.scores[seat] = -paid
+            paid = 0 if seat == state.winner else max(0, state.rack_values[seat] - allowance)
+            state.scores[seat] = -paid
             collected += paid
-    game.scores[game.winner] += collected
+    state.scores[state.winner] += collected
 
 
 @kernel
 def _rack_value(game: Record, seat: int) -> int:
-    if game.public.opened[seat] or not game.rules.unopened_penalty:
-        return value(game.racks[seat], game.rules.joker_penalty)
+    state = game.state
+    if state.public.opened[seat] or not game.rules.unopened_penalty:
+        return value(state.racks[seat], game.rules.joker_penalty)
     solver = game.solver
-    copy(solver.rack, game.racks[seat])
+    copy(solver.rack, state.racks[seat])
     clear(solver.forced)
     clear_table(solver)
     solver.turn += 1
@@ -49,5 +51,5 @@ def _rack_value(game: Record, seat: int) -> int:
 
 @kernel
 def _burden(game: Record, seat: int) -> tuple[int, int]:
-    tiles, points = game.public.rack_sizes[seat], game.rack_values[seat]
+    tiles, points = game.state.public.rack_sizes[seat], game.state.rack_values[seat]
     return (points, tiles) if game.rules.blocked_winner == LOWEST_VALUE else (tiles, points)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, kernel
-from rummisim._core.deck import swap
 from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED
 from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due
+from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
 from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, pose
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.solvers.tidy_layout import lay_out
@@ -19,10 +19,10 @@ _TILE_KEYS = np.array([pow(48271, code + 1, 2**31 - 1) for code in range(CODES)]
 @kernel
 def judge(game: Record, view: Record) -> int:
     """Return LEGAL, or what is wrong with the move. A play over the time limit is made to fail."""
-    public = game.public
+    public = game.state.public
     key = public.river[view.key] if view.key != NO_KEY else NOTHING
     for tile in range(CODES):
-        if not 0 <= view.play[tile] - (tile == key) <= game.racks[public.seat, tile]:
+        if not 0 <= view.play[tile] - (tile == key) <= game.state.racks[public.seat, tile]:
             return NOT_IN_RACK
     # Python has checked a table that it supplies, which an inexact solver might never find.
     if size(view.play) == 0 or (view.has_layout and game.rules.keeps_layout):
@@ -47,7 +47,7 @@ def judge(game: Record, view: Record) -> int:
 def oblige(game: Record, view: Record) -> bool:
     """Where `must_play` forbids the view's draw or pass, put a play in its place and say so."""
     rule = game.rules.must_play
-    if rule != ALWAYS and not (rule == EMPTY_POOL and game.public.pool_size == 0):
+    if rule != ALWAYS and not (rule == EMPTY_POOL and game.state.public.pool_size == 0):
         return False
     if view.fails or size(view.play) > 0:
         return False
@@ -59,21 +59,27 @@ def oblige(game: Record, view: Record) -> bool:
 @kernel
 def offer_two(game: Record, view: Record) -> bool:
     """If the move is a draw of two tiles, put them in the view and say so."""
-    if game.rules.draw != RIVER or game.public.pool_size < 2 or view.fails or size(view.play) > 0:
+    if (
+        game.rules.draw != RIVER
+        or game.state.public.pool_size < 2
+        or view.fails
+        or size(view.play) > 0
+    ):
         return False
     top = _ready_top(game)
-    view.offered[0], view.offered[1] = game.dealer.deck[top], game.dealer.deck[top + 1]
+    view.offered[0], view.offered[1] = game.state.deck[top], game.state.deck[top + 1]
     return True
 
 
 @kernel
 def take_turn(game: Record, view: Record) -> None:
     """Make the view's move, which must be legal, and pass the turn on."""
-    public, seat = game.public, game.public.seat
+    state = game.state
+    public, seat = state.public, state.public.seat
     public.turns += 1
     public.turns_left -= public.turns_left > 0
-    game.drawn, game.failed = NOTHING, view.fails
-    copy(game.played, view.play)
+    state.drawn, state.failed = NOTHING, view.fails
+    copy(state.played, view.play)
     move = 0
     if size(view.play) > 0:
         _play(game, view)
@@ -81,40 +87,46 @@ def take_turn(game: Record, view: Record) -> None:
             move += view.play[tile] * _TILE_KEYS[tile]
     else:
         _draw_or_pass(game, view)
-    game.randoms[seat] = view.random.state
-    game.fingerprint = game.fingerprint * 1_000_003 + move + game.drawn + public.river_size * CODES
+    state.randoms[seat] = view.random.state
+    state.fingerprint = (
+        state.fingerprint * 1_000_003 + move + state.drawn + public.river_size * CODES
+    )
     if public.rack_sizes[seat] == 0:
-        game.over, game.winner = True, seat
+        state.over, state.winner = True, seat
     elif public.passes == game.rules.players or public.turns_left == 0:
-        game.over = game.blocked = True
+        state.over = state.blocked = True
     public.seat = seat + 1 if seat + 1 < game.rules.players else 0
 
 
 @kernel
 def _play(game: Record, view: Record) -> None:
-    public, seat = game.public, game.public.seat
+    state = game.state
+    public, seat = state.public, state.public.seat
     if game.tracks_layout:
         if not view.has_layout:
             lay_out(view.new_layout, game.layout, view.play, public.opened[seat] != 0, view.solver)
         copy_layout(game.layout, view.new_layout)
     if view.key != NO_KEY:
         for place in range(view.key, public.river_size):
-            game.racks[seat, public.river[place]] += 1
+            state.racks[seat, public.river[place]] += 1
+            note(state, TAKEN, public.river[place])
         public.rack_sizes[seat] += public.river_size - view.key
         public.river_size = view.key
-    add(game.racks[seat], view.play, -1)
+    add(state.racks[seat], view.play, -1)
     add(public.table, view.play, 1)
+    note_play(state, view.play)
     public.rack_sizes[seat] -= size(view.play)
     public.opened[seat] = True
     public.passes = public.waits[seat] = 0
     public.plays[seat] += 1
     if public.plays[seat] == 1:
-        game.opening_turns[seat] = public.turns
+        state.opening_turns[seat] = public.turns
 
 
 @kernel
 def _draw_or_pass(game: Record, view: Record) -> None:
-    public, rules = game.public, game.rules
+    state = game.state
+    public, rules = state.public, game.rules
     public.waits[public.seat] += 1
     tiles = min(rules.failure_penalty if view.fails else 1, public.pool_size)
     if tiles == 0:
@@ -122,12 +134,13 @@ def _draw_or_pass(game: Record, view: Record) -> None:
         return
     for _ in range(tiles):
         if offer_two(game, view):
-            game.drawn = _keep_one(game, view)
+            state.drawn = _keep_one(game, view)
         else:
-            game.drawn = game.dealer.deck[_ready_top(game)]
+            state.drawn = state.deck[_ready_top(game)]
+        note(state, PENALTY if view.fails else DRAWN, state.drawn)
         public.draws[public.seat] += 1
-        game.racks[public.seat, game.drawn] += 1
-        game.drawn_jokers[public.seat] += game.drawn < ROW
+        state.racks[public.seat, state.drawn] += 1
+        state.drawn_jokers[public.seat] += state.drawn < ROW
         public.rack_sizes[public.seat] += 1
         public.pool_size -= 1
     public.passes = 0
@@ -137,24 +150,25 @@ def _draw_or_pass(game: Record, view: Record) -> None:
 @kernel
 def _ready_top(game: Record) -> int:
     """Return the next draw's place in the deck, bringing up a joker that is due."""
-    dealer, public = game.dealer, game.public
-    top: int = dealer.tiles - public.pool_size
+    dealer, public, deck = game.dealer, game.state.public, game.state.deck
+    top: int = game.state.deck_size - public.pool_size
     if public.draws[public.seat] + 1 == dealer.joker_draws[public.seat] and not (
-        game.rules.draw == RIVER and dealer.deck[top] == JOKER  # it may be up from an offer
+        game.rules.draw == RIVER and deck[top] == JOKER  # it may be up from an offer
     ):
-        for place in range(dealer.tiles - 1, top, -1):
-            if dealer.deck[place] == JOKER and dealer.fixed[place] == JOKER:
-                swap(dealer, top, place)
+        for place in range(game.state.deck_size - 1, top, -1):
+            if deck[place] == JOKER and dealer.fixed[place] == JOKER:
+                deck[top], deck[place] = deck[place], deck[top]
                 break
     return top
 
 
 @kernel
 def _keep_one(game: Record, view: Record) -> int:
-    public = game.public
+    public = game.state.public
     if view.keeps == UNDECIDED:
         call(game.tile_keeper, view)
     public.river[public.river_size] = view.offered[1 - view.keeps]
+    note(game.state, DISCARDED, public.river[public.river_size])
     public.river_size += 1
     public.pool_size -= 1
     return int(view.offered[view.keeps])

@@ -5,7 +5,8 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
-from rummisim._core.solvers.question import SOLVER, solve
+from rummisim._core.rummikub.history import HISTORY
+from rummisim._core.solvers.question import LINK, SOLVER, solve
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import BAG, CODES, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
 
@@ -38,8 +39,12 @@ VIEW = np.dtype(
         ("public", PUBLIC),
         ("rack", *BAG),
         ("layout", LAYOUT),  # filled in only when some player needs it
+        ("reads_history", np.bool_),
+        ("history", HISTORY),  # as this seat saw it; filled in only if `reads_history`
         ("parameters", np.float64, (MAX_PARAMETERS,)),
         ("random", RANDOM),
+        ("is_judged", np.bool_),  # the player might make an illegal move
+        ("is_users", np.bool_),  # so a play that it owes is its fault, and is not made for it
         # The move: nothing played is a draw. Without a layout, the game finds one.
         ("play", *BAG),
         ("has_layout", np.bool_),
@@ -59,6 +64,8 @@ VIEW = np.dtype(
         ("neurons", np.float64, (64,)),
         ("ratings", np.float64, (4,)),
         ("adviser", np.int64),  # the address of the bot behind `weigh_river`
+        ("thinker", LINK),  # the bot behind `look_ahead`, and its memory
+        ("river_weigher", np.int64),  # the address of what `look_ahead` asks first, or 0
         ("own_rack", *BAG),
         ("best_play", *BAG),
         ("best_layout", LAYOUT),

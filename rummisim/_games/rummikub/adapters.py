@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from numba.extending import is_jitted
 
 from rummisim._bridge.conversion import TILE_OF_CODE
+from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rummikub.user_bots.values import (
     FLAGS,
@@ -20,6 +21,7 @@ from rummisim._core.rummikub.user_bots.values import (
 )
 from rummisim._core.rummikub.user_bots.view import kernel_for
 from rummisim._core.rummikub.view import ASK_PYTHON, VIEW
+from rummisim._games.rummikub.movers import Mover, prepare_strategy
 from rummisim.rules import Rules
 from rummisim.strategies import Bot, Player, check_playable
 from rummisim.tiles import Tile, Tiles
@@ -47,15 +49,18 @@ def runs_in_python(player: Player) -> bool:
     return isinstance(player, Bot) and not is_jitted(player.function)
 
 
-def adapt(bot: Bot, rules: Rules) -> tuple[int | Callable[[Record], None], bool]:
-    """Return the address of a kernel, or a Python function, that writes the move in a view.
-
-    Also return whether the engine may trust the move without checking it.
-    """
-    check_playable(bot)
-    function: Any = bot.function
+def prepare_player(view: Record, player: Player, rules: Rules) -> Mover:
+    """Ready a new VIEW record for a built-in strategy or a user's bot."""
+    if not isinstance(player, Bot):
+        return prepare_strategy(view, player, rules)
+    check_playable(player)
+    prepare_solver(view, rules)
+    view["is_users"] = view["is_judged"] = view["reads_history"] = True
+    function: Any = player.function
     if is_jitted(function):
-        return _address(bot.name, function)
+        address, trusted = _address(player.name, function)
+        view["is_judged"] = not trusted
+        return Mover(address)
 
     chosen: Any = None
 
@@ -68,7 +73,7 @@ def adapt(bot: Bot, rules: Rules) -> tuple[int | Callable[[Record], None], bool]
         chosen = function(view)
         write_move(record, view, chosen)
 
-    return move, False
+    return Mover(function=move, needs_layout=True)
 
 
 def _address(name: str, function: Callable[..., Any]) -> tuple[int, bool]:

@@ -1,24 +1,20 @@
 """One thread's game machinery: the kernels' records, set up for a run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from rummisim._bridge import conversion
-from rummisim._bridge.records import keeps_layout, new_records
-from rummisim._bridge.solvers import prepare_solver
-from rummisim._core.compiler.jit import Record, address_of
+from rummisim._bridge.records import new_records
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import batch as core
 from rummisim._core.rummikub import turns
-from rummisim._core.rummikub.bots import expert, holders, river
-from rummisim._core.rummikub.game import GAME
-from rummisim._core.rummikub.view import NO_KEY, VIEW
+from rummisim._core.rummikub.view import VIEW
 from rummisim._games.bot_errors import BotError, bot_error
-from rummisim._games.rummikub.adapters import adapt
-from rummisim._games.rummikub.ladder import LADDER
+from rummisim._games.rummikub.adapters import prepare_player
+from rummisim._games.rummikub.movers import Mover, prepare_game
 from rummisim._games.settings import Settings
 from rummisim.deals import pack_deal
-from rummisim.rules import Rules
 from rummisim.strategies import Bot, Player
 
 _FAULTS = {
@@ -43,44 +39,27 @@ class Engine:
         self._batch["seed"], self._batch["rotates"] = settings.seed, settings.rotate
         self._batch["pauses"] = pauses
         self.game = self._batch["game"]
-        _prepare_game(self.game, settings.rules)
+        self.state = self.game["state"]
+        prepare_game(self.game, settings.rules)
         self.game["tracks_layout"] |= pauses
         pack_deal(self.game["dealer"], settings.deal, settings.rules)
 
         # Seats with the same built-in strategy share a view. A user's bot gets one for each seat,
         # so that nothing of another rack is ever in memory that it can reach.
         self._views = new_records(VIEW, len(settings.lineup))
-        self._movers: dict[int, Callable[[Record], None]] = {}
+        self._movers: list[Mover] = []
         for index, player in enumerate(settings.lineup):
             self._seat(index, player)
 
     def _seat(self, index: int, player: Player) -> None:
-        rules, entry = self.settings.rules, self._batch["lineup"][index]
-        entry["view_index"] = (
-            index if isinstance(player, Bot) else self.settings.lineup.index(player)
-        )
-        view = self._views[entry["view_index"]]
-        prepare_solver(view, rules)
-        if isinstance(player, Bot):
-            mover, entry["trusted"] = adapt(player, rules)
-            self.game["tracks_layout"] |= callable(mover)
+        entry, lineup = self._batch["lineup"][index], self.settings.lineup
+        first = entry["view_index"] = index if isinstance(player, Bot) else lineup.index(player)
+        if first == index:
+            self._movers.append(prepare_player(self._views[index], player, self.settings.rules))
         else:
-            rung = LADDER[player.name]
-            numbers = rung.numbers(dict(player.parameters))
-            entry["trusted"] = entry["built_in"] = True
-            view["parameters"][: len(numbers)] = numbers
-            self.game["tracks_layout"] |= rung.needs_layout
-            if rung.imagines:
-                view["adviser"] = rules.draw == "river" and address_of(expert.expert, VIEW)
-                mover = _imagining(rung.kernel, rules)
-            else:
-                mover = view["adviser"] = address_of(rung.kernel, VIEW)
-                if rules.draw == "river":
-                    mover = address_of(river.weigh_river, VIEW)
-        if callable(mover):
-            entry["address"], self._movers[index] = core.IN_PYTHON, mover
-        else:
-            entry["address"] = mover
+            self._movers.append(self._movers[first])
+        entry["address"] = self._movers[index].address
+        self.game["tracks_layout"] |= self._movers[index].needs_layout
 
     def stop(self) -> None:
         self._batch["stop"] = True
@@ -114,14 +93,16 @@ class Engine:
         try:
             status = core.play_games(self._batch, self._views, games, players, self._turn_buffer)
             if status == core.NEEDS_MOVE:
-                self._movers[self._player_to_move()](self._view_to_move())
+                move = self._movers[self._player_to_move()].function
+                assert move is not None
+                move(self._view_to_move())
         except Exception as error:
             raise self._error(error) from error
         return status
 
     def _player_to_move(self) -> int:
         shift = self._batch["index"] if self.settings.rotate else 0
-        return int((self.game["public"]["seat"] + shift) % self.settings.rules.players)
+        return int((self.state["public"]["seat"] + shift) % self.settings.rules.players)
 
     def _view_to_move(self) -> Record:
         return self._views[self._batch["lineup"][self._player_to_move()]["view_index"]]
@@ -129,35 +110,11 @@ class Engine:
     def _illegal_move(self) -> str:
         rules = self.settings.rules
         tiles = conversion.unpack_bag(self._view_to_move()["play"].clip(0), rules)
-        rack = conversion.unpack_bag(self.game["racks"][self.game["public"]["seat"]], rules)
+        rack = conversion.unpack_bag(self.state["racks"][self.state["public"]["seat"]], rules)
         if self._batch["fault"] == turns.PLAY_OWED:
             return f"must_play={rules.must_play!r} obliges a play, such as {tiles} from {rack}"
         return f"cannot play {tiles} from {rack}: {_FAULTS[self._batch['fault']]}"
 
     def _error(self, cause: object) -> BotError:
-        game, public = self._batch["index"], self.game["public"]
+        game, public = self._batch["index"], self.state["public"]
         return bot_error(self.settings, game, public["turns"] + 1, public["seat"], cause)
-
-
-def _prepare_game(game: Record, rules: Rules) -> None:
-    prepare_solver(game, rules)
-    game["tracks_layout"] = keeps_layout(rules)
-    if rules.must_play != "never":
-        game["obliged_player"] = address_of(holders.minimal, VIEW)
-    if rules.draw == "river":
-        game["tile_keeper"] = address_of(river.keep_better_tile, VIEW)
-
-
-def _imagining(kernel: Callable[..., None], rules: Rules) -> Callable[[Record], None]:
-    """Lend a kernel a spare game and view, in which to play ahead. Its adviser weighs the river."""
-    game, spare = new_records(GAME)[0], new_records(VIEW)[0]
-    _prepare_game(game, rules)
-    prepare_solver(spare, rules)
-
-    def move(view: Record) -> None:
-        if rules.draw == "river":
-            river.weigh_river(view)
-        if view["key"] == NO_KEY:
-            kernel(view, game, spare)
-
-    return move

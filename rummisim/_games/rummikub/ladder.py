@@ -44,7 +44,8 @@ class Rung:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     weights: Callable[[Mapping[str, Value]], Sequence[float]] = lambda values: ()
     needs_layout: bool = False
-    imagines: bool = False  # its kernel also takes a spare game and view
+    needs_history: bool = False
+    imagines: bool = False  # its kernel also takes an IMAGINATION
 
     def numbers(self, changed: Mapping[str, Value]) -> list[float]:
         values = {key: changed.get(key, spec.default) for key, spec in self.parameters.items()}

@@ -8,7 +8,6 @@ beats it clearly.
 import math
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.deck import insert
 from rummisim._core.rummikub.bots.expert import (
     GLANCE,
     PLANS,
@@ -17,13 +16,13 @@ from rummisim._core.rummikub.bots.expert import (
     carry_out,
     has_choice,
 )
-from rummisim._core.rummikub.game import NOBODY, copy_public, show
-from rummisim._core.rummikub.scores import score
-from rummisim._core.rummikub.turns import oblige, take_turn
+from rummisim._core.rummikub.game import show
+from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
+from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import play_solved, pose
 from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import CODES, clear, copy, copy_layout, size
+from rummisim._core.tiles import CODES, copy, size
 
 # The parameters that follow the expert's weights.
 _AIM, _BUDGET, _RIVALS = range(WEIGHTS, WEIGHTS + 3)
@@ -33,8 +32,8 @@ _CLEARLY = 2.0  # standard errors
 
 
 @entry_point
-def search(view: Record, game: Record, imagined: Record) -> None:
-    """Choose a move, using a spare game and a spare view to imagine with."""
+def search(view: Record, imagination: Record) -> None:
+    game, imagined = imagination.game, imagination.imagined
     if not has_choice(view, GLANCE):
         return
     for index in range(WEIGHTS):
@@ -45,7 +44,7 @@ def search(view: Record, game: Record, imagined: Record) -> None:
     for plan in range(plans):
         gains[plan] = squares[plan] = 0
     for _ in range(deals):
-        _shuffle_unseen(view, game.dealer)
+        shuffle_unseen(game.dealer, view, view.random)
         usual = _play_on(view, game, imagined, 0)
         for plan in range(1, plans):
             gain = _play_on(view, game, imagined, plan) - usual
@@ -62,8 +61,8 @@ def search(view: Record, game: Record, imagined: Record) -> None:
 def _list_plays(view: Record) -> int:
     """Put the plans' different plays in `view.candidates`, the expert's choice first."""
     first, count = best_plan(view), 0
-    for step in range(PLANS):
-        carry_out(view, (first + step) % PLANS)
+    for shift in range(PLANS):
+        carry_out(view, (first + shift) % PLANS)
         is_new = True
         for earlier in range(count):
             differs = False
@@ -77,50 +76,24 @@ def _list_plays(view: Record) -> int:
 
 
 @kernel
-def _shuffle_unseen(view: Record, dealer: Record) -> None:
-    dealer.tiles = 0
-    for tile in range(CODES):
-        for _ in range(view.unseen[tile]):
-            insert(dealer, tile, view.random)
-
-
-@kernel
 def _play_on(view: Record, game: Record, imagined: Record, plan: int) -> float:
     """Make a candidate play in the imagined deal, finish the game, and return what we get."""
+    state = game.state
     own = view.public.seat
-    _imagine(view, game)
+    imagine(game, view)
     show(game, imagined)
     copy(imagined.play, view.candidates[plan])
     if game.tracks_layout and size(imagined.play) > 0:  # by the solver that found the play
         opened = view.public.opened[own] != 0
         lay_out(imagined.new_layout, view.layout, imagined.play, opened, view.solver)
         imagined.has_layout = True
-    oblige(game, imagined)
-    take_turn(game, imagined)
-    while not game.over:
+    step(game, imagined)
+    while not state.over:
         show(game, imagined)
-        if game.public.seat != own and view.parameters[_RIVALS] != _EXPERT_RIVALS:
+        if state.public.seat != own and view.parameters[_RIVALS] != _EXPERT_RIVALS:
             pose(imagined, MOST_TILES)
             play_solved(imagined)
         elif has_choice(imagined, GLANCE):
             carry_out(imagined, best_plan(imagined))
-        oblige(game, imagined)
-        take_turn(game, imagined)
-    score(game)
-    return float(game.winner == own if view.parameters[_AIM] == _FOR_WINS else game.scores[own])
-
-
-@kernel
-def _imagine(view: Record, game: Record) -> None:
-    copy_public(game.public, view.public)
-    copy_layout(game.layout, view.layout)
-    game.over, game.blocked, game.winner = False, False, NOBODY
-    place = 0
-    for seat in range(view.rules.players):
-        if seat == view.public.seat:
-            copy(game.racks[seat], view.rack)
-            continue
-        clear(game.racks[seat])
-        for _ in range(view.public.rack_sizes[seat]):
-            game.racks[seat, game.dealer.deck[place]] += 1
-            place += 1
+        step(game, imagined)
+    return float(state.winner == own if view.parameters[_AIM] == _FOR_WINS else state.scores[own])

@@ -1,0 +1,54 @@
+"""What has happened in a game: one event for each tile that has moved. A pass has none."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.vectors import counts_over
+from rummisim._core.rules import MAX_TILES
+from rummisim._core.tiles import CODES, Bag
+
+# A tile goes from the pool to a rack (as a PENALTY, after a failed play) or to the river
+# (DISCARDED), from the river to a rack (TAKEN), and from a rack to the table (PLAYED).
+DRAWN, PENALTY, DISCARDED, TAKEN, PLAYED = range(5)
+HIDDEN = -1  # in place of a tile that another seat drew
+MAX_EVENTS = 2 * MAX_TILES + MAX_TILES // 2  # at most half of the tiles pass through the river
+
+EVENT = np.dtype(
+    [("turn", np.int16), ("seat", np.int8), ("kind", np.int8), ("tile", np.int8)], align=True
+)
+HISTORY = np.dtype([("count", np.int64), ("events", EVENT, (MAX_EVENTS,))], align=True)
+
+_HALF = CODES // 2
+_low_codes = counts_over(list(range(_HALF)), CODES)
+_high_codes = counts_over(list(range(_HALF, CODES)), CODES)
+
+
+@kernel
+def note(state: Record, kind: int, tile: int) -> None:
+    """Add an event to the turn that is being made."""
+    history = state.history
+    if history.count < MAX_EVENTS:
+        event = history.events[unsigned(history.count)]
+        event.turn, event.seat = state.public.turns, state.public.seat
+        event.kind, event.tile = kind, tile
+        history.count += 1
+
+
+@kernel
+def note_play(state: Record, play: Bag) -> None:
+    for first, codes in ((0, _low_codes(play, 0)), (_HALF, _high_codes(play, 0))):
+        while codes:
+            tile = first + lowest_bit(codes)
+            codes &= codes - 1
+            for _ in range(play[tile]):
+                note(state, PLAYED, tile)
+
+
+@kernel
+def copy_as_seen(target: Record, source: Record, seat: int) -> None:
+    """Copy a history, hiding the tiles that the other seats drew."""
+    target.count = source.count
+    for index in range(source.count):
+        seen, event = target.events[index], source.events[index]
+        seen.turn, seen.seat, seen.kind = event.turn, event.seat, event.kind
+        seen.tile = HIDDEN if event.kind <= PENALTY and event.seat != seat else event.tile

@@ -1,0 +1,45 @@
+"""Playing ahead in imagined games, which are built from a view and so hold nothing hidden."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.deck import insert
+from rummisim._core.rummikub.game import GAME, NOBODY, STATE, copy_public, take_deck
+from rummisim._core.rummikub.history import copy_as_seen
+from rummisim._core.rummikub.view import VIEW
+from rummisim._core.tiles import CODES, clear, copy, copy_layout
+
+# The memory of a player that imagines: a spare game, a view of it, and a state to come back to.
+IMAGINATION = np.dtype([("game", GAME), ("imagined", VIEW), ("saved", STATE)], align=True)
+
+
+@kernel
+def shuffle_unseen(dealer: Record, view: Record, random: Record) -> None:
+    """Make the dealer's deck of the tiles that `count_unseen` has found."""
+    dealer.tiles = 0
+    for tile in range(CODES):
+        for _ in range(view.unseen[tile]):
+            insert(dealer, tile, random)
+
+
+@kernel
+def imagine(game: Record, view: Record) -> None:
+    """Set a game to the view's position. Its dealer's deck fills the other racks, then the pool.
+
+    The seats' random streams are left as they are.
+    """
+    state = game.state
+    copy_public(state.public, view.public)
+    copy_as_seen(state.history, view.history, view.public.seat)
+    copy_layout(game.layout, view.layout)
+    take_deck(game)
+    state.over, state.blocked, state.winner = False, False, NOBODY
+    place = 0
+    for seat in range(view.rules.players):
+        if seat == view.public.seat:
+            copy(state.racks[seat], view.rack)
+            continue
+        clear(state.racks[seat])
+        for _ in range(view.public.rack_sizes[seat]):
+            state.racks[seat, state.deck[place]] += 1
+            place += 1

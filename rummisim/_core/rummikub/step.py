@@ -1,0 +1,28 @@
+"""One turn, from the move in a view to the next state. Every way of playing goes through here."""
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rummikub.scores import score
+from rummisim._core.rummikub.turns import LEGAL, PLAY_OWED, judge, oblige, offer_two, take_turn
+from rummisim._core.rummikub.view import ASK_PYTHON
+
+CHOICE_NEEDED = -1
+
+
+@kernel
+def step(game: Record, view: Record) -> int:
+    """Make the view's move, score the game if that ends it, and return LEGAL.
+
+    Otherwise leave the state as it was and return one of the faults of turns.py, or CHOICE_NEEDED:
+    set `view.keeps` to one of the tiles offered, and step again.
+    """
+    fault = judge(game, view) if view.is_judged else LEGAL
+    if fault != LEGAL:
+        return fault
+    if oblige(game, view) and view.is_users:
+        return PLAY_OWED
+    if view.keeps == ASK_PYTHON and offer_two(game, view):
+        return CHOICE_NEEDED
+    take_turn(game, view)
+    if game.state.over:
+        score(game)
+    return LEGAL

@@ -1,0 +1,63 @@
+"""Readying a game for some rules, and a view for some player."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rummisim._bridge.records import keeps_layout, lend_memory
+from rummisim._bridge.solvers import prepare_solver
+from rummisim._core.compiler.jit import Record, address_of
+from rummisim._core.rummikub.batch import IN_PYTHON
+from rummisim._core.rummikub.bots import expert, holders, river
+from rummisim._core.rummikub.bots.look_ahead import look_ahead
+from rummisim._core.rummikub.imagination import IMAGINATION
+from rummisim._core.rummikub.view import VIEW
+from rummisim._games.rummikub.ladder import LADDER, Rung
+from rummisim.rules import Rules
+from rummisim.strategies import Strategy
+
+
+@dataclass(frozen=True)
+class Mover:
+    """What writes a player's move in its view: the kernel at `address`, or a Python `function`."""
+
+    address: int = IN_PYTHON
+    function: Callable[[Record], None] | None = None
+    needs_layout: bool = False  # the game must have `tracks_layout`
+
+
+def prepare_game(game: Record, rules: Rules) -> None:
+    """Ready a new GAME record."""
+    prepare_solver(game, rules)
+    game["tracks_layout"] = keeps_layout(rules)
+    if rules.must_play != "never":
+        game["obliged_player"] = address_of(holders.minimal, VIEW)
+    if rules.draw == "river":
+        game["tile_keeper"] = address_of(river.keep_better_tile, VIEW)
+
+
+def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
+    """Ready a new VIEW record for a built-in strategy."""
+    prepare_solver(view, rules)
+    rung = LADDER[strategy.name]
+    numbers = rung.numbers(dict(strategy.parameters))
+    view["parameters"][: len(numbers)] = numbers
+    view["reads_history"] = rung.needs_history
+    if rung.imagines:
+        address = _prepare_imagination(view, rung, rules)
+    else:
+        address = view["adviser"] = address_of(rung.kernel, VIEW)
+        if rules.draw == "river":
+            address = address_of(river.weigh_river, VIEW)
+    return Mover(address, needs_layout=rung.needs_layout)
+
+
+def _prepare_imagination(view: Record, rung: Rung, rules: Rules) -> int:
+    """Lend a kernel the memory in which to play ahead. The expert weighs the river for it."""
+    view["thinker"]["address"] = address_of(rung.kernel, VIEW, IMAGINATION)
+    imagination = lend_memory(view["thinker"], IMAGINATION)
+    prepare_game(imagination["game"], rules)
+    prepare_solver(imagination["imagined"], rules)
+    if rules.draw == "river":
+        view["adviser"] = address_of(expert.expert, VIEW)
+        view["river_weigher"] = address_of(river.weigh_river, VIEW)
+    return address_of(look_ahead, VIEW)
