@@ -1,4 +1,4 @@
-"""Reading a TOML file as people save it."""
+"""Reading text and TOML files as people save them."""
 
 import codecs
 import os
@@ -21,6 +21,17 @@ _TOKENS = re.compile(
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     """Return a file's fields, or raise ValueError naming the file and the cause."""
+    text = read_text(path)
+    try:
+        return tomllib.loads(_TOKENS.sub(_as_meant, text))
+    except ValueError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{path} has a value that is nested too deeply") from None
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Return a small text file, in whichever encoding and line ends an editor saved it."""
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -29,18 +40,9 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise ValueError(f"{path} is too large: the limit is {MAX_BYTES:,} bytes")
     try:
-        return tomllib.loads(_TOKENS.sub(_as_meant, _text(content)))
-    except ValueError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}") from None
-    except RecursionError:
-        raise ValueError(f"{path} has a value that is nested too deeply") from None
-
-
-def _text(content: bytes) -> str:
-    try:
         text = content.decode("utf-16" if content[:2] in _WIDE_MARKS else "utf-8-sig")
     except UnicodeDecodeError:
-        text = content.decode("cp1252")  # what older Windows editors write
+        text = content.decode("cp1252", errors="replace")  # what older Windows editors write
     return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
 
 
