@@ -164,5 +164,5 @@ def _fields(results: Results) -> dict[str, Any]:
         "strategies": results.strategies,
         "rotate": results._settings.rotate,
         "seed": results.seed,
-        **dataclasses.asdict(found),
+        **{name: each for name, each in dataclasses.asdict(found).items() if name[0] != "_"},
     }
