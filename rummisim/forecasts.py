@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from rummisim._commands.interrupts import listening
+from rummisim._files import reporting
 from rummisim._runs.dispatch import largest_chunk
 from rummisim._runs.tasks import Job, Watch, play_task
 from rummisim._runs.workers import checked_threads, progress_bar
 from rummisim._storage.chunks import Chunk, Packer, packers
-from rummisim._storage.files import reporting
 from rummisim._storage.stream import Request, still_to_play
 
 _TRIAL_SECONDS, _SHORTEST_TRIAL = 1.0, 0.1  # for all cells together, and for one

@@ -11,22 +11,42 @@ import pandas as pd
 
 from rummisim._display import Displayed
 from rummisim._games.settings import Settings
-from rummisim._runs.totals import Totals, mean_of
+from rummisim._runs.totals import Totals, describe_fallbacks, mean_of
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate, proportion
 
 _HEADINGS = ("", "Estimate", "95% interval", "Games")
-_OVERALL = ("turns", "blocked", "no_winner", "opens_at_once", "opening_round")
+_OVERALL = ("turns", "minutes", "blocked", "no_winner", "opens_at_once", "opening_round")
+_LACKING = mean_of(None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Summary(Displayed):
     """The main estimates of a run, under a `title` that names its rules, strategies and seed.
 
-    `opens_at_once` is how often seat 0 opens on its first turn, and `opening_round` the mean round,
-    from 1, in which those who open do so. A strategy's win rate and score are per seat that it
-    takes, so an even win rate is always 1 / players. They are given only for mixed tables.
     A figure that the game lacks has `n` 0.
+
+    Attributes
+    ----------
+    title : str
+        The number of games, the rules, the players and the seed.
+    lowest_wins : bool
+        Whether a lower score is better.
+    turns, minutes : Estimate
+        The mean length of a game. Minutes are known only where every player has a pace.
+    blocked, no_winner : Estimate
+        The share of games that ended with nobody out, and the share that nobody won.
+    opens_at_once : Estimate
+        How often seat 0 opens on its first turn.
+    opening_round : Estimate
+        The mean round, from 1, in which those who open do so.
+    win_rate_by_seat, score_by_seat : tuple of Estimate
+        Each seat's share of the games, and its mean score.
+    win_rate_by_strategy, score_by_strategy : mapping of str to Estimate
+        The same by player's label, for mixed tables only. They are per seat that the player takes,
+        so an even win rate is always 1 / players.
+    fallbacks : int
+        How many turns had a position too large for the solver, and took a simple play instead.
     """
 
     title: str
@@ -40,6 +60,8 @@ class Summary(Displayed):
     score_by_seat: tuple[Estimate, ...]
     win_rate_by_strategy: Mapping[str, Estimate]
     score_by_strategy: Mapping[str, Estimate]
+    minutes: Estimate = _LACKING
+    fallbacks: int = 0
     _provenance: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @property
@@ -70,7 +92,7 @@ class Summary(Displayed):
             "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
             for label, *cells in rows
         )
-        return "\n".join([self.title, *lines])
+        return "\n".join([self.title, *lines, *self._notes()])
 
     def _repr_html_(self) -> str:
         heading = "".join(f"<th>{text}</th>" for text in _HEADINGS)
@@ -79,7 +101,11 @@ class Summary(Displayed):
             f"{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
             for label, *cells in self._rows()
         )
-        return f"<table><caption>{escape(self.title)}</caption><tr>{heading}</tr>{rows}</table>"
+        table = f"<table><caption>{escape(self.title)}</caption><tr>{heading}</tr>{rows}</table>"
+        return "".join([table, *(f"<p>{note}</p>" for note in self._notes())])
+
+    def _notes(self) -> list[str]:
+        return [describe_fallbacks(self.fallbacks)] if self.fallbacks else []
 
     def _rows(self) -> list[tuple[str, str, str, str]]:
         def by_seat(estimates: tuple[Estimate, ...]) -> dict[str, Estimate]:
@@ -87,6 +113,7 @@ class Summary(Displayed):
 
         rows = [
             ("Turns per game", self.turns, ".2f"),
+            ("Minutes per game", self.minutes, ".2f"),
             ("Blocked games", self.blocked, ".3%"),
             *([("Games without a winner", self.no_winner, ".3%")] if self.no_winner.value else []),
             ("Seat 0 opens at once", self.opens_at_once, ".2%"),
@@ -135,32 +162,33 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
     rules, labels = settings.rules, list(map(str, settings.lineup))
     seats = range(rules.players)
     mixed = {label: labels.count(label) for label in labels if len(set(labels)) > 1}
-    turns, lacking = mean_of(totals.get("turns")), mean_of(None)
+    turns = mean_of(totals.get("turns"))
     opens = rules.game != "okey"  # where nothing is ever melded
     return Summary(
         title=describe_run(settings, turns.n),
         _provenance=provenance(settings),
         lowest_wins=rules.lowest_wins,
         turns=turns,
-        blocked=lacking if rules.game == "dice" else share("blocked"),
+        minutes=_divided(mean_of(totals["seconds"]), 60) if "seconds" in totals else _LACKING,
+        fallbacks=totals.get("fallbacks", {}).get("sum", 0),
+        blocked=_LACKING if rules.game == "dice" else share("blocked"),
         no_winner=share("nobody"),
-        opens_at_once=share("opens_at_once") if opens else lacking,
-        opening_round=mean_of(totals.get("opening_round")) if opens else lacking,
+        opens_at_once=share("opens_at_once") if opens else _LACKING,
+        opening_round=mean_of(totals.get("opening_round")) if opens else _LACKING,
         win_rate_by_seat=tuple(share(f"won/seat/{seat}") for seat in seats),
         score_by_seat=tuple(mean_of(totals.get(f"score/seat/{seat}")) for seat in seats),
         win_rate_by_strategy={
-            label: _per_seat(share(f"won/strategy/{label}"), taken)
-            for label, taken in mixed.items()
+            label: _divided(share(f"won/strategy/{label}"), taken) for label, taken in mixed.items()
         },
         score_by_strategy={
-            label: _per_seat(mean_of(totals.get(f"score/strategy/{label}")), taken)
+            label: _divided(mean_of(totals.get(f"score/strategy/{label}")), taken)
             for label, taken in mixed.items()
         },
     )
 
 
-def _per_seat(total: Estimate, seats: int) -> Estimate:
-    return Estimate(total.value / seats, total.low / seats, total.high / seats, total.n)
+def _divided(total: Estimate, by: int) -> Estimate:
+    return Estimate(total.value / by, total.low / by, total.high / by, total.n)
 
 
 def _cells(estimate: Estimate, spec: str) -> tuple[str, str, str]:

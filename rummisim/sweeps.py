@@ -13,13 +13,13 @@ from typing import Any
 import pandas as pd
 
 from rummisim._checks import flag, one_of, whole_number
+from rummisim._files import as_path, reporting, write_whole
 from rummisim._games.settings import checked_seed, checked_settings
 from rummisim._rules.toml import read_toml
 from rummisim._runs.dispatch import checked_workforce
 from rummisim._runs.frames import columns_of
 from rummisim._storage import parquet, reader
 from rummisim._storage.chunks import places
-from rummisim._storage.files import as_path, reporting, write_whole
 from rummisim._storage.folders import SUMMARY
 from rummisim._storage.manifest import Cell, Manifest, checksum, settings_fields
 from rummisim._storage.stream import checked_request, stream

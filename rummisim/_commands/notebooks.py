@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import rummisim
-from rummisim._storage.files import as_path, reporting, write_whole
+from rummisim._files import as_path, reporting, write_whole
 
 _PARTS = ("notebooks", "data")  # side by side, since the notebooks read ../data
 

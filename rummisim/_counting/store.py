@@ -7,12 +7,13 @@ it. Each file carries a checksum. A file that cannot be read, trusted or written
 import contextlib
 import hashlib
 import json
-import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_dir
+
+from rummisim._files import write_whole
 
 Counts = list[list[Any]]  # columns of numbers, indexed by tiles drawn
 
@@ -35,13 +36,7 @@ def keep(question: str, counts: Counts, *, on_disk: bool) -> None:
         return
     body = json.dumps(counts)
     with contextlib.suppress(OSError):
-        path = _path(question)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Written aside and renamed, so that another process never sees half a file.
-        with tempfile.TemporaryDirectory(dir=path.parent) as aside:
-            draft = Path(aside) / path.name
-            draft.write_text(f"{_digest(question + body)}\n{body}", encoding="ascii")
-            draft.replace(path)
+        write_whole(_path(question), f"{_digest(question + body)}\n{body}".encode())
 
 
 def _read(question: str) -> Counts | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
@@ -43,6 +44,8 @@ class Family(Protocol):
     GAME_ROW: np.dtype[np.void]
     PLAYER_ROW: np.dtype[np.void]
     TURN_ROW: np.dtype[np.void]
+    # Fields of the rows that only some runs fill in, each with the test of whether a run does.
+    OPTIONAL_COLUMNS: Mapping[str, Callable[[Settings], bool]]
 
     def checked(self, settings: Settings) -> Settings:
         """Return the settings with their deal in plain form, or raise what the game cannot take."""

@@ -14,7 +14,7 @@ ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
 
 _INDEX_BYTES = 12  # for the columns that say which game, seat and strategy a row is
 _TYPICAL_TURNS = 3 * 80  # turn rows are copied twice on the way
-_KNOWN_COLUMNS: dict[tuple[str, bool], ColumnTypes] = {}
+_KNOWN_COLUMNS: dict[tuple[str, bool, frozenset[str]], ColumnTypes] = {}
 
 
 class Columns:
@@ -24,12 +24,14 @@ class Columns:
         seats = settings.rules.players
         family = self._family = family_of(settings.rules)
         self._settings, self._range, self._records_turns = settings, games, record_turns
+        self._unknown = _unknown_columns(settings)
         self._games = {
-            name: np.zeros(len(games), family.GAME_ROW[name]) for name in _names(family.GAME_ROW)
+            name: np.zeros(len(games), family.GAME_ROW[name])
+            for name in self._names(family.GAME_ROW)
         }
         self._players = {
             name: np.zeros((len(games), seats), family.PLAYER_ROW[name])
-            for name in _names(family.PLAYER_ROW)
+            for name in self._names(family.PLAYER_ROW)
         }
         self._turns: list[Rows] = []
 
@@ -68,7 +70,7 @@ class Columns:
         ordered = sorted(filter(len, self._turns), key=lambda rows: rows["game"][0])
         rows = np.concatenate(ordered or [np.zeros(0, self._family.TURN_ROW)])
         return pd.DataFrame(
-            {name: rows[name].copy() for name in _names(self._family.TURN_ROW)}, copy=False
+            {name: rows[name].copy() for name in self._names(self._family.TURN_ROW)}, copy=False
         )
 
     def _indices(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
@@ -84,9 +86,13 @@ class Columns:
         codes = np.tile(np.array(cycle, np.int8).ravel(), len(self._range) // len(cycle) + 1)
         return pd.Categorical.from_codes(codes[: len(self._range) * len(lineup)], labels)
 
+    def _names(self, row: np.dtype[np.void]) -> list[str]:
+        return [name for name in row.names or () if name not in self._unknown]
 
-def _names(row: np.dtype[np.void]) -> tuple[str, ...]:
-    return row.names or ()
+
+def _unknown_columns(settings: Settings) -> frozenset[str]:
+    optional = family_of(settings.rules).OPTIONAL_COLUMNS
+    return frozenset(name for name, is_known in optional.items() if not is_known(settings))
 
 
 def column_types(tables: Tables) -> ColumnTypes:
@@ -98,7 +104,7 @@ def column_types(tables: Tables) -> ColumnTypes:
 
 def columns_of(settings: Settings, *, record_turns: bool) -> ColumnTypes:
     """Return the columns that a run would have, without playing it."""
-    key = settings.rules.game, record_turns
+    key = settings.rules.game, record_turns, _unknown_columns(settings)
     if key not in _KNOWN_COLUMNS:  # building tables would be a large part of a small run
         tables = Columns(settings, range(1), record_turns=record_turns).tables()
         _KNOWN_COLUMNS[key] = column_types(tables)

@@ -39,6 +39,10 @@ def totals_of(settings: Settings, tables: Tables) -> Totals:
             values[f"won/strategy/{label}"] = (won * taken).sum(axis=1)
             values[f"score/strategy/{label}"] = (scores * taken).sum(axis=1)
     totals = {"fingerprint": {"sum": int(games["fingerprint"].to_numpy(np.int64).sum())}}
+    if "minutes" in games:
+        values["seconds"] = (games["minutes"].dropna() * 60).round()
+    if "fallbacks" in games:
+        totals["fallbacks"] = {"sum": int(games["fallbacks"].to_numpy(np.int64).sum())}
     if "opening_turn" in players:
         turns = by_seat(players["opening_turn"])
         values["opens_at_once"] = turns[:, 0] == 1
@@ -52,7 +56,7 @@ def totals_of(settings: Settings, tables: Tables) -> Totals:
 
 
 def counts_of(tables: Tables) -> Totals:
-    """Count how often each column of `games` and `players` takes each value."""
+    """Count how often each column of `games` and `players` takes each whole value."""
     return {
         f"counts/{name}/{column}": value_counts(tables[name][column])
         for name in ("games", "players")
@@ -70,6 +74,13 @@ def value_counts(column: pd.Series) -> Sums:
     least = int(values.min(initial=0))
     counts = np.bincount(values - least)
     return {str(least + int(place)): int(counts[place]) for place in np.flatnonzero(counts)}
+
+
+def describe_fallbacks(turns: int) -> str:
+    return (
+        f"In {turns:,} turn{'s' * (turns != 1)} the position was too large for the solver, and the "
+        "player fell back on a simple legal play."
+    )
 
 
 def add_to(totals: Totals, more: Mapping[str, Mapping[str, int]]) -> None:

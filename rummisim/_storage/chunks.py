@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from rummisim._files import write_whole
 from rummisim._runs.frames import ColumnTypes, Tables
 from rummisim._runs.tasks import Played
 from rummisim._runs.totals import Totals, counts_of, totals_of
 from rummisim._storage import parquet
-from rummisim._storage.files import write_whole
 from rummisim._storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
 
 RECEIPTS = "chunks"
@@ -91,8 +91,11 @@ class Packer:
         return self.chunk(played.indices, tables)
 
     def chunk(self, indices: range, tables: Tables) -> Chunk:
+        labels = self.cell.labels
         files = {
-            name: parquet.encode(parquet.labelled(tables[name], self.cell.labels, types))
+            name: parquet.encode(
+                parquet.labelled(tables[name][list(self.cell.columns[name])], labels, types)
+            )
             for name, types in self.shared.items()
         }
         return Chunk(

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from rummisim._checks import flag
-from rummisim._storage.files import PathLike, as_path, reporting, whole_file
+from rummisim._files import PathLike, as_path, reporting, whole_file
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 

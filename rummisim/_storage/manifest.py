@@ -61,6 +61,12 @@ class Manifest:
         cells = (replace(cell, settings=replace(cell.settings, seed=seed)) for cell in self.cells)
         return replace(self, cells=tuple(cells))
 
+    def continuing(self, old: "Manifest") -> "Manifest":
+        """Return this run as more of `old`, whose columns and labels its files must keep."""
+        cells = zip(old.cells, self.with_seed(old.seed).cells, strict=True)
+        playable = (replace(stored, settings=new.settings) for stored, new in cells)
+        return replace(old, cells=tuple(playable), games=self.games)
+
     def identified(self) -> "Manifest":
         content = {"cells": self._cells(), "behavior_version": self.behavior_version}
         return replace(self, identity=self.identity or checksum(content)[:16])
@@ -83,6 +89,8 @@ class Manifest:
             return f"a sweep of {len(self.cells):,} cells" if self.is_sweep else "a single run"
         changed: dict[str, None] = {}
         for before, now in zip(self._cells(), new._cells(), strict=True):
+            for cell in (before, now):  # a later version may have another name for the same rules
+                cell["labels"] = {k: v for k, v in cell["labels"].items() if k != "rules"}
             changed |= {name: None for name in now if now[name] != before[name]}
         changed.pop("columns", None)
         if len(changed) > 1:

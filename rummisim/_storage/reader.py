@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from rummisim._files import PathLike, as_path, reporting
 from rummisim._runs.memory import free_memory
 from rummisim._runs.totals import add_to
 from rummisim._storage import parquet
 from rummisim._storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
-from rummisim._storage.files import PathLike, as_path, reporting
 from rummisim._storage.manifest import MANIFEST, Manifest, read_manifest
 from rummisim._storage.sources import Piece, Source
 
@@ -31,7 +31,12 @@ class OnDisk(Source):
     def add(self, receipt: Receipt) -> None:
         self.spans.append(receipt.place.indices)
         self.sample = self.sample or receipt.fingerprints
+        # Chunks from an earlier version count fewer columns, and a count must cover every game.
+        partial = self.totals.keys() ^ receipt.totals.keys() if self.spans[1:] else ()
         add_to(self.totals, receipt.totals)
+        for name in partial:
+            if name.startswith("counts/"):
+                del self.totals[name]
 
     def follow(self, manifest: Manifest) -> None:
         """Go on reading from the folder after this cell was saved over it."""

@@ -4,18 +4,18 @@ import contextlib
 import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rummisim._checks import flag, whole_number
+from rummisim._files import PathLike, as_path, reporting, write_whole
 from rummisim._games.families import family_of
 from rummisim._games.rummikub.warm_up import warm_up
 from rummisim._runs.dispatch import Workforce, dispatch
 from rummisim._runs.tasks import Job
 from rummisim._storage import chunks, folders, reader
 from rummisim._storage.chunks import Chunk, ForeignChunk, Place
-from rummisim._storage.files import PathLike, as_path, reporting, write_whole
-from rummisim._storage.manifest import MANIFEST, TABLES, Manifest, read_manifest
+from rummisim._storage.manifest import MANIFEST, TABLES, Cell, Manifest, read_manifest
 from rummisim.strategies import Bot
 
 MAX_SHARDS = 100_000
@@ -117,9 +117,8 @@ def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: i
             with contextlib.suppress(OSError):
                 (folder / table).rmdir()
         manifest = request.manifest.identified()
-    else:  # the stored cells lack the code of users' bots
-        manifest = request.manifest.with_seed(old.seed)
-        manifest = replace(manifest, identity=old.identity)
+    else:
+        manifest = request.manifest.continuing(old)
     if old is None or old.games != manifest.games:
         (folder / folders.SUMMARY).unlink(missing_ok=True)
         write_whole(folder / MANIFEST, manifest.content())
@@ -150,11 +149,15 @@ def _continued(request: Request) -> Manifest | None:
 def _obstacle(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> str | None:
     if old.kept() != new.kept():
         return f"a run with {old.kept()}"
-    if [cell.columns for cell in old.cells] != [cell.columns for cell in new.cells]:
+    if not all(map(_can_fill, old.cells, new.cells)):
         return "a run with other columns, from another version of rummisim"
     if (reached := max((place.stop for place in held), default=0)) > new.games:
         return f"a run with games that this one lacks (it has reached {reached:,})"
     return None if _bots_agree(folder, old, new, held) else "a run whose bots played differently"
+
+
+def _can_fill(old: Cell, new: Cell) -> bool:
+    return all(types.items() <= new.columns[table].items() for table, types in old.columns.items())
 
 
 def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> bool:

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from rummisim._files import PathLike, as_path, reporting, write_whole
 from rummisim._storage import chunks, folders
 from rummisim._storage.chunks import Chunk, Place
-from rummisim._storage.files import PathLike, as_path, reporting, write_whole
 from rummisim._storage.manifest import MANIFEST, Cell, Manifest, read_manifest
 from rummisim._storage.reader import OnDisk
 from rummisim._storage.sources import Source

@@ -16,7 +16,7 @@ import pytest
 import rummisim as rs
 from rummisim._analysis.tallies import clustered_mean
 from rummisim._runs import dispatch, frames, tasks
-from rummisim._storage import files, reader, stream
+from rummisim._storage import reader, stream
 from tests.storage.test_storage import contents
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
@@ -165,7 +165,7 @@ def test_a_full_disk_keeps_what_was_finished(tmp_path, monkeypatch, played, good
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as full, pytest.raises(ValueError, match="No space left"):
-        full.setattr(files.os, "fsync", fsync)
+        full.setattr(os, "fsync", fsync)
         simulate(out=tmp_path)
     played.clear()
     assert_same(simulate(out=tmp_path), simulate())

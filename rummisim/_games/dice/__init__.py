@@ -1,7 +1,12 @@
 """The dice game, as a family of games. See _games/families.py."""
 
+from collections.abc import Callable
+
 from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.dice.engine import Engine, checked
 from rummisim._games.dice.replays import play_again
+from rummisim._games.settings import Settings
 
 __all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]
+
+OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}

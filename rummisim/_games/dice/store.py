@@ -7,7 +7,6 @@ Each file carries zlib's checksum. A file that cannot be read, trusted or writte
 import contextlib
 import hashlib
 import shutil
-import tempfile
 import threading
 import zlib
 from collections.abc import Callable, Mapping
@@ -19,6 +18,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from platformdirs import user_cache_dir
 
+from rummisim._files import write_whole
 from rummisim._games.dice.layouts import Layout, shape_of
 
 Tables = Mapping[str, NDArray[Any]]
@@ -62,13 +62,8 @@ def _read(path: Path, dtype: np.dtype[Any], size: int) -> NDArray[Any] | None:
 
 def _write(folder: Path, tables: Tables) -> None:
     with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        # Written aside and renamed, so that another process never sees half a file.
-        with tempfile.TemporaryDirectory(dir=folder) as aside:
-            for name, values in tables.items():
-                draft = Path(aside) / name
-                draft.write_bytes(zlib.compress(values.data, 1))
-                draft.replace(folder / name)
+        for name, values in tables.items():
+            write_whole(folder / name, zlib.compress(values.data, 1))
         by_age = sorted(folder.parent.iterdir(), key=lambda each: each.stat().st_mtime)
         for old in by_age[:-LAYOUTS_ON_DISK]:
             shutil.rmtree(old)
