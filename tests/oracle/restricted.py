@@ -25,6 +25,8 @@ from .sets import (
     starts_opened,
 )
 
+FREED_FROM_TABLE = ("replace", "new_set")
+
 
 class Joker(NamedTuple):
     set: int
@@ -98,6 +100,9 @@ def rearranging_fault(old_table, played, new_table, rules):
     """Say which rule the rearrangement breaks, or return None."""
     fault = "a joker changes its meaning without being freed"
     for old, new, unfreed in _identifications(old_table, played, new_table, rules):
+        if rules.joker_rule == "new_set" and not _wilds_are_in_new_sets(new, played):
+            fault = "a freed joker is not in a new set"
+            continue
         locked = unfreed if rules.joker_rule == "locked" else set()
         limit = len(old) if rules.max_disturbed is None else rules.max_disturbed
         if can_keep(old, new, limit, locked):
@@ -107,6 +112,12 @@ def rearranging_fault(old_table, played, new_table, rules):
         elif "disturbed" not in fault:
             fault = "a locked set is broken up"
     return fault
+
+
+def _wilds_are_in_new_sets(new, played):
+    """Each set with a freed joker, or one just played, needs a played tile of its own."""
+    offers = [set(tiles) & set(played) for tiles in new if JOKER in tiles]
+    return any(Counter(choice) <= Counter(played) for choice in product(*offers))
 
 
 def can_keep(old, new, limit, locked=()):
@@ -136,7 +147,7 @@ def _identifications(old_table, played, new_table, rules):
     That is both tables, each unfreed joker having a name of its own, and the sets that had one.
     """
     old_jokers, new_jokers = jokers_on(old_table, rules), jokers_on(new_table, rules)
-    supply = Counter(played + (flatten(old_table) if rules.joker_rule == "replace" else []))
+    supply = Counter(played + (flatten(old_table) if rules.joker_rule in FREED_FROM_TABLE else []))
 
     def follow(rest, supply, found):
         if not rest:
@@ -239,6 +250,8 @@ class _Rearrangement:
         self.places = [self.rest, *self.homes.values()]
         self.follow_jokers()
         self.keep_sets()
+        if rules.joker_rule == "new_set":
+            self.anchor_wilds()
         for place in self.places:
             place.fill(program)
         for tile in sorted({JOKER, *self.supply}.union(*(place.faces for place in self.places))):
@@ -266,6 +279,9 @@ class _Rearrangement:
         for guest, host in product(self.homes, repeat=2):
             if host <= guest and set(self.old[guest]) - {JOKER} <= self.homes[host].faces:
                 self.kept[guest, host] = self.program.variable(1)
+        for joker in range(self.on_table[JOKER] * (rules.joker_rule == "new_set")):
+            home = self.homes["for joker", joker] = _Place(self.program, templates, 1)
+            self.program.constrain(dict.fromkeys(home.laid, 1), 0, 1)
 
     def follow_jokers(self):
         """Each declared joker is freed, or is somewhere as a tile that it matches."""
@@ -289,9 +305,23 @@ class _Rearrangement:
         for tile in sorted(set(freeing.values())):
             terms = {variable: 1 for variable, face in freeing.items() if face == tile}
             terms |= {self.played[tile]: -1} if tile in self.played else {}
-            program.constrain(
-                terms, -np.inf, self.on_table[tile] * (self.rules.joker_rule == "replace")
-            )
+            from_table = self.rules.joker_rule in FREED_FROM_TABLE
+            program.constrain(terms, -np.inf, self.on_table[tile] * from_table)
+
+    def anchor_wilds(self):
+        """Only a home with a played tile in it takes freed jokers. Other wilds are just played."""
+        program, anchors = self.program, {self.rest.wilds: JOKER}
+        for home in self.homes.values():
+            held = home.real | {JOKER: home.wilds}
+            own = {program.variable(1): tile for tile in self.played if tile in held}
+            for variable, tile in own.items():
+                program.constrain({variable: 1, held[tile]: -1}, -np.inf, 0)
+            program.constrain(dict.fromkeys(own, -100) | {home.wilds: 1}, -np.inf, 0)
+            anchors |= own
+        for tile in sorted(set(anchors.values())):
+            terms = {variable: 1 for variable, face in anchors.items() if face == tile}
+            terms |= {self.played[tile]: -1} if tile in self.played else {}
+            program.constrain(terms, -np.inf, 0)
 
     def keep_sets(self):
         program = self.program

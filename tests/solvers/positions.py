@@ -12,7 +12,9 @@ from tests.oracle.sets import box, flatten, is_set, run_numbers
 TABLE_PRESETS = [name for name in rs.PRESETS if rs.Rules.preset(name).game == "rummikub"]
 # Those in which only the table's tiles matter, as tests/oracle/referee.py assumes.
 FREE_PRESETS = [
-    name for name in TABLE_PRESETS if name not in ("sabra", "vatikan", "french", "twist")
+    name
+    for name in TABLE_PRESETS
+    if name not in ("sabra", "vatikan", "pressman", "french", "twist")
 ]
 
 

@@ -35,17 +35,25 @@ class _Fate(NamedTuple):
 def check_jokers(played: Tiles, before: Table, after: Table, rules: Rules) -> None:
     """Raise ValueError if the play moves or changes a joker that it does not free."""
     old, new = _jokers(before, rules), _jokers(after, rules)
-    keys = Counter([*played, *(before.tiles if rules.joker_rule == "replace" else ())])
+    from_table = rules.joker_rule in ("replace", "new_set")
+    keys = Counter([*played, *(before.tiles if from_table else ())])
     explained = False
     for account in _accounts(old, new, keys, ()):
         explained = True
-        if rules.joker_rule != "locked" or _keeps_locked_sets(old, account, before, after):
+        if rules.joker_rule == "new_set":
+            unfreed = [fate.becomes for fate in account]
+            homes = {joker.home for joker in new if joker not in unfreed}
+            if _each_holds_one([after[home] for home in homes], Counter(played)):
+                return
+        elif rules.joker_rule != "locked" or _keeps_locked_sets(old, account, before, after):
             return
+    if explained and rules.joker_rule == "new_set":
+        raise ValueError(f"a freed joker must finish in a set with a tile just played: {played}")
     if explained:
         sets = Table([before[home] for home in sorted({j.home for j in old})], cards=rules.cards)
         raise ValueError(f"a set can only be extended until its jokers are freed: {sets}")
     stuck = [joker for joker in old if not any(_fates(joker, new, keys, ()))] or old
-    source = "the rack or the table" if rules.joker_rule == "replace" else "the rack"
+    source = "the rack or the table" if from_table else "the rack"
     needs = "; ".join(_need(joker, before, rules) for joker in stuck)
     raise ValueError(f"a joker keeps its meaning until a tile from {source} frees it: {needs}")
 
@@ -93,6 +101,13 @@ def _fates(
             if tile in other.matches and (other.home, tile) not in standing:
                 standing.add((other.home, tile))  # A group's other jokers would do no better.
                 yield _Fate(becomes=other, counts_as=tile)
+
+
+def _each_holds_one(sets: Sequence[Tiles], played: Counter[Tile]) -> bool:
+    """Return whether each set can be given a played tile of its own."""
+    return not sets or any(
+        _each_holds_one(sets[1:], played - Counter([tile])) for tile in played if tile in sets[0]
+    )
 
 
 def _keeps_locked_sets(

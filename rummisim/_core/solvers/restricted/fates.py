@@ -7,7 +7,7 @@ matches, and is then just one more copy of that tile. A fate is the colours of t
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
-from rummisim._core.rules import FREE_JOKERS, MAX_JOKERS, MIN_SET, REPLACE
+from rummisim._core.rules import FREE_JOKERS, MAX_JOKERS, MIN_SET, NEW_SET, REPLACE
 from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, ROW, clear, copy
 
 FREED = 1 << ROW
@@ -72,11 +72,18 @@ def _describe(joker: Record, old: Record, index: int, place: int, rules: Record)
 
 
 @kernel
+def _keys_on_table(solver: Record, tile: int) -> int:
+    """Count the table's copies of a tile, where those can free a joker."""
+    rule = solver.rules.joker_rule
+    return int(solver.table[tile]) if rule in (REPLACE, NEW_SET) else 0
+
+
+@kernel
 def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: bool) -> None:
     at_hand = plentiful = 0
     for color in range(solver.rules.colors):
         tile = joker.first_tile + color
-        on_table = solver.table[tile] if solver.rules.joker_rule == REPLACE else 0
+        on_table = _keys_on_table(solver, tile)
         wanted = 0
         for each in range(fates.count):
             rival = fates.jokers[each]
@@ -84,10 +91,14 @@ def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: boo
         at_hand |= (on_table + solver.rack[tile] > 0) << color
         plentiful |= (on_table >= wanted) << color
 
-    # To be freed at no cost to anyone beats every other fate.
+    # To be freed at no cost to anyone beats every other fate, unless it takes an anchor. Then
+    # the fates that need none come first.
     is_free = popcount(plentiful & joker.matches) >= joker.needs
     offered = colors = joker.matches & (plentiful if is_free else at_hand)
     joker.count = 0
+    needs_anchor = solver.rules.joker_rule == NEW_SET
+    if needs_anchor:
+        _list_pins(joker, solver, takes_out)
     while colors:
         if popcount(colors) == joker.needs:
             joker.fates[joker.count] = FREED | colors
@@ -95,6 +106,12 @@ def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: boo
             if is_free:
                 return
         colors = colors - 1 & offered
+    if not needs_anchor:
+        _list_pins(joker, solver, takes_out)
+
+
+@kernel
+def _list_pins(joker: Record, solver: Record, takes_out: bool) -> None:
     if takes_out and not joker.in_run:
         joker.fates[joker.count] = 0
         joker.count += 1
@@ -121,7 +138,7 @@ def apply_fates(fates: Record, solver: Record, decided: int) -> bool:
             colors &= colors - 1
             if fate & FREED:
                 fates.freeing[tile] += 1
-                on_table = solver.table[tile] if solver.rules.joker_rule == REPLACE else 0
+                on_table = _keys_on_table(solver, tile)
                 fates.forced[tile] = max(fates.forced[tile], fates.freeing[tile] - on_table)
                 if fates.forced[tile] > solver.rack[tile]:
                     return False

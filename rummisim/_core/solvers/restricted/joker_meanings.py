@@ -84,7 +84,7 @@ def declare_all(layout: Record, first: int, pinned: Bag, rules: Record, as_runs:
         has_joker = False
         for place in range(layout.sizes[index]):
             tile = layout.sets[index, place]
-            if pinned[tile] > 0:
+            if pinned[tile] > 0 and layout.means[index, place] == 0:
                 pinned[tile] -= 1
                 layout.sets[index, place], layout.means[index, place] = JOKER, tile
             has_joker |= layout.sets[index, place] == JOKER

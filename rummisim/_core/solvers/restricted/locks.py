@@ -47,7 +47,7 @@ LOCKS = np.dtype(
         ("table", *BAG),
         ("rack", *BAG),
         ("forced", *BAG),
-        ("absorbed", *BAG),  # rack tiles that extend locked sets
+        ("absorbed", *BAG),  # rack tiles in the sets taken out
     ],
     align=True,
 )
@@ -130,8 +130,8 @@ def _extend(locks: Record, lock: Record, solver: Record, covers: Bag) -> bool:
         return False
     while places:
         bit = places & -places
-        if not _absorb(locks, tile_at(lock.line, lowest_bit(bit))):
-            if not is_run or covers[whole - bit] == whole - bit or not _absorb(locks, JOKER):
+        if not absorb(locks, tile_at(lock.line, lowest_bit(bit))):
+            if not is_run or covers[whole - bit] == whole - bit or not absorb(locks, JOKER):
                 return False
             lock.jokers |= bit
         places -= bit
@@ -139,15 +139,21 @@ def _extend(locks: Record, lock: Record, solver: Record, covers: Bag) -> bool:
 
 
 @kernel
-def _absorb(locks: Record, tile: int) -> bool:
-    if locks.table[tile] > 0:
-        locks.table[tile] -= 1
-    elif locks.rack[tile] > 0:
-        locks.rack[tile] -= 1
-        locks.forced[tile] -= locks.forced[tile] > 0
-        locks.absorbed[tile] += 1
-    else:
+def absorb(locks: Record, tile: int) -> bool:
+    """Take a tile out of what remains: from the table if possible, and otherwise from the rack."""
+    if locks.table[tile] == 0:
+        return take_from_rack(locks, tile)
+    locks.table[tile] -= 1
+    return True
+
+
+@kernel
+def take_from_rack(locks: Record, tile: int) -> bool:
+    if locks.rack[tile] == 0:
         return False
+    locks.rack[tile] -= 1
+    locks.forced[tile] -= locks.forced[tile] > 0
+    locks.absorbed[tile] += 1
     return True
 
 

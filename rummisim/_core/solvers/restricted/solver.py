@@ -3,7 +3,8 @@
 It goes through the fates of the jokers on the table (fates.py), and through the extensions of the
 sets that those lock (locks.py). Each choice is a position with free jokers (ceilings.py), whose
 answer stands if it can be laid out legally (merged_layout.py). Otherwise a search that follows
-the old sets finds the best play that keeps enough of them (fate_search.py, search.py).
+the old sets finds the best play that keeps enough of them (fate_search.py, search.py). Where a
+freed joker needs a new set, it goes through those sets too (anchors.py).
 
 Work is counted in steps, so a position that takes too many gets the same answer every time.
 """
@@ -11,8 +12,14 @@ Work is counted in steps, so a position that takes too many gets the same answer
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rules import LOCKED, SINGLE_RUN
+from rummisim._core.rules import LOCKED, NEW_SET, SINGLE_RUN
 from rummisim._core.solvers.question import ANY_PLAY, merit, solve
+from rummisim._core.solvers.restricted.anchors import (
+    ANCHORS,
+    lay_anchored,
+    list_anchored_sets,
+    take_out_anchored,
+)
 from rummisim._core.solvers.restricted.ceilings import CEILINGS, find_ceiling, lay_ceiling
 from rummisim._core.solvers.restricted.fate_search import improve, is_timed, steps_left
 from rummisim._core.solvers.restricted.fates import (
@@ -26,9 +33,10 @@ from rummisim._core.solvers.restricted.joker_meanings import declare_all, extend
 from rummisim._core.solvers.restricted.locks import LOCKS, list_locks, may_lack_room, take_out
 from rummisim._core.solvers.restricted.merged_layout import BLEND, blend_tables
 from rummisim._core.solvers.restricted.search import SEARCH
-from rummisim._core.tiles import BAG, CODES, LAYOUT, add, clear, copy, copy_layout, size
+from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, add, clear, copy, copy_layout, size
 
 STEPS = 50_000_000  # for one question
+_TAKING_STEPS = 20  # to take anchored sets out of a position
 _FEW_COMBINATIONS = 4  # of fates: it is quicker to try them than to bound them
 
 # Which fates, if they lock a set, are left to the search.
@@ -40,11 +48,13 @@ MEMORY = np.dtype(
         ("steps", np.int64),
         ("best", np.int64),  # the merit of the play in the solver's answer
         ("ceiling", np.int64),  # that of the free solver's latest
+        ("unproven", np.int64),  # the highest ceiling that could not be laid out or searched
         ("postponed", np.int64),
         ("spare", *BAG),
         ("layout", LAYOUT),
         ("fates", FATES),
         ("locks", LOCKS),
+        ("anchors", ANCHORS),
         ("blend", BLEND),
         ("ceilings", CEILINGS),
         ("search", SEARCH),
@@ -100,7 +110,7 @@ def _play_new_sets(solver: Record, work: Record) -> None:
 
 @kernel
 def _play_on_table(solver: Record, work: Record) -> None:
-    work.best = work.search.listing.steps = work.ceilings.steps = 0
+    work.best = work.unproven = work.search.listing.steps = work.ceilings.steps = 0
     enough = 1 if solver.objective == ANY_PLAY else merit(solver, solver.rack)
     takes_out = solver.rules.joker_rule == LOCKED and not is_timed(solver)
     work.postponed = _NO_FATES if takes_out else _ALL_FATES
@@ -109,7 +119,7 @@ def _play_on_table(solver: Record, work: Record) -> None:
         if not takes_out or work.postponed == _NO_FATES:
             break
         takes_out = False
-    solver.inexact &= work.best < enough
+    solver.inexact = (solver.inexact or work.unproven > work.best) and work.best < enough
 
 
 @kernel
@@ -139,7 +149,9 @@ def _try_fates(solver: Record, work: Record, takes_out: bool) -> None:
     if not apply_fates(work.fates, solver, work.fates.count):
         return
     list_locks(locks, work.fates, solver)
-    if takes_out and locks.holds_wild:
+    if solver.rules.joker_rule == NEW_SET and work.fates.table[JOKER] > 0:
+        _try_anchors(solver, work)
+    elif takes_out and locks.holds_wild:
         work.postponed = max(work.postponed, _WILDS_IN_LOCKS)
     elif takes_out and locks.count > 0:
         _try_extensions(solver, work)
@@ -174,6 +186,33 @@ def _try_extensions(solver: Record, work: Record) -> None:
 
 
 @kernel
+def _try_anchors(solver: Record, work: Record) -> None:
+    """Take out anchored sets one by one. Freed jokers still in the position bound what follows."""
+    anchors, rest, covers = work.anchors, work.locks, work.search.listing.covers
+    if not _may_improve(solver, work, 0, False):
+        return
+    ceiling, chosen, depth = work.ceiling, anchors.chosen, 0
+    list_anchored_sets(anchors, work.fates.table, solver, covers)
+    work.unproven = max(work.unproven, ceiling * anchors.incomplete)
+    chosen[0] = -1
+    while depth >= 0 and work.best < ceiling and not _gives_up(solver, work):
+        chosen[depth] += 1
+        if chosen[depth] == anchors.count:
+            depth -= 1
+            continue
+        work.ceilings.steps += _TAKING_STEPS
+        take_out(rest, work.fates, solver, 0, covers)
+        if not take_out_anchored(anchors, rest, depth + 1):
+            continue
+        work.ceiling = find_ceiling(work.ceilings, solver, rest)
+        if work.ceiling > work.best and rest.table[JOKER] > 0:
+            depth += 1
+            chosen[depth] = chosen[depth - 1] - 1
+        elif work.ceiling > work.best and not _takes_answer(solver, work, 0, depth + 1):
+            work.unproven = max(work.unproven, work.ceiling)
+
+
+@kernel
 def _may_improve(solver: Record, work: Record, decided: int, takes_answer: bool) -> bool:
     """Ask the free solver, and say whether a play better than the answer may still be found."""
     locks, ceilings = work.locks, work.ceilings
@@ -182,15 +221,24 @@ def _may_improve(solver: Record, work: Record, decided: int, takes_answer: bool)
     if decided > 0 and may_lack_room(locks, solver.rules):
         work.postponed = _ALL_FATES
     work.ceiling = find_ceiling(ceilings, solver, locks)
-    if work.ceiling <= work.best or ceilings.is_loose or not takes_answer:
-        return bool(work.ceiling > work.best)
-    free = lay_ceiling(ceilings)
-    if not blend_tables(work.blend, solver, free, work.fates, locks, decided):
-        return True
+    if work.ceiling <= work.best:
+        return False
+    return not (takes_answer and _takes_answer(solver, work, decided, 0))
+
+
+@kernel
+def _takes_answer(solver: Record, work: Record, locked: int, anchored: int) -> bool:
+    """Adopt the free solver's play, with so many sets taken out, if it can be laid out legally."""
+    if work.ceilings.is_loose:
+        return False
+    free = lay_ceiling(work.ceilings)
+    lay_anchored(free.layout, work.anchors, anchored)
+    if not blend_tables(work.blend, solver, free, work.fates, work.locks, locked):
+        return False
     copy(solver.played, free.played)
-    add(solver.played, locks.absorbed, 1)
+    add(solver.played, work.locks.absorbed, 1)
     solver.has_layout, work.best = True, work.ceiling
-    return False
+    return True
 
 
 @kernel

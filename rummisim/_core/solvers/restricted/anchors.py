@@ -1,0 +1,132 @@
+"""Placing freed jokers under `joker_rule="new_set"`.
+
+A freed joker must finish in a set that holds a rack tile, its *anchor*. Such sets are taken out of
+the position until no freed joker is left. What remains has free jokers, since one played from the
+rack anchors its own set.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.rules import MAX_JOKERS, MIN_SET
+from rummisim._core.solvers.restricted.kept_sets import LINES, tile_at
+from rummisim._core.solvers.restricted.locks import absorb, take_from_rack
+from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set
+
+_MOST_SETS = 1 << 14
+_THREE_IN_A_ROW = 0b111
+
+_ANCHORED = np.dtype(
+    [
+        ("line", np.int16),  # as in kept_sets.py
+        ("members", np.int16),  # the tiles other than wild jokers, as bits
+        ("wilds", np.int16),
+        ("anchor", np.int16),  # the code of a member, or JOKER
+    ],
+    align=True,
+)
+ANCHORS = np.dtype(
+    [
+        ("count", np.int64),
+        ("incomplete", np.bool_),
+        ("chosen", np.int64, (MAX_JOKERS,)),  # in ascending order
+        ("sets", _ANCHORED, (_MOST_SETS,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def list_anchored_sets(anchors: Record, table: Bag, solver: Record, covers: Bag) -> None:
+    """List the sets that hold a wild joker and an anchor, those with the fewest jokers first."""
+    rules = solver.rules
+    anchors.count, anchors.incomplete = 0, False
+    for wilds in range(1, table[JOKER] + solver.rack[JOKER] + 1):
+        for line in range(LINES):
+            if line < rules.colors or ROW < line <= ROW + rules.values:
+                _list_in_line(anchors, table, solver, covers, line, wilds)
+
+
+@kernel
+def _list_in_line(
+    anchors: Record, table: Bag, solver: Record, covers: Bag, line: int, wilds: int
+) -> None:
+    is_run, rules = line < ROW, solver.rules
+    longest = rules.values if is_run else rules.colors
+    on_table = in_rack = 0
+    for bit in range(is_run, is_run + longest):
+        on_table |= (table[tile_at(line, bit)] > 0) << bit
+        in_rack |= (solver.rack[tile_at(line, bit)] > 0) << bit
+    held, members = on_table | in_rack, 0
+    while True:
+        size = popcount(members) + wilds
+        if MIN_SET <= size <= longest and not (is_run and popcount(covers[members]) > size):
+            # A tile that has to come from the rack anyway is the best of anchors.
+            needed = members & ~on_table
+            if not needed and wilds > 1 and solver.rack[JOKER] > 0:
+                _file(anchors, line, members, wilds, JOKER)
+            choices = needed & -needed if needed else members & in_rack
+            while choices:
+                bit = lowest_bit(choices)
+                if not (is_run and _splits(members, 1 << bit, size, covers)):
+                    _file(anchors, line, members, wilds, tile_at(line, bit))
+                choices &= choices - 1
+        members = members - held & held
+        if members == 0:
+            return
+
+
+@kernel
+def _splits(members: int, anchor: int, size: int, covers: Bag) -> bool:
+    """Say whether three tiles could leave a run as a set of their own, which makes it needless."""
+    others = members & ~anchor
+    starts = others & others >> 1 & others >> 2
+    while starts and size >= 2 * MIN_SET:
+        if popcount(covers[members - _THREE_IN_A_ROW * (starts & -starts)]) <= size - MIN_SET:
+            return True
+        starts &= starts - 1
+    return False
+
+
+@kernel
+def _file(anchors: Record, line: int, members: int, wilds: int, anchor: int) -> None:
+    if anchors.count == _MOST_SETS:
+        anchors.incomplete = True
+        return
+    entry = anchors.sets[anchors.count]
+    entry.line, entry.members, entry.wilds, entry.anchor = line, members, wilds, anchor
+    anchors.count += 1
+
+
+@kernel
+def take_out_anchored(anchors: Record, rest: Record, decided: int) -> bool:
+    """Take the first chosen sets out of `rest` (see locks.py), if it has the tiles."""
+    for each in range(decided):
+        entry = anchors.sets[anchors.chosen[each]]
+        if not take_from_rack(rest, entry.anchor):
+            return False
+        for _ in range(entry.wilds - (entry.anchor == JOKER)):
+            if not absorb(rest, JOKER):
+                return False
+        members = entry.members + 0
+        while members:
+            tile = tile_at(entry.line, lowest_bit(members))
+            if tile != entry.anchor and not absorb(rest, tile):
+                return False
+            members &= members - 1
+    return True
+
+
+@kernel
+def lay_anchored(layout: Record, anchors: Record, decided: int) -> None:
+    """Append the chosen sets. An anchor means itself, so that no pinned joker takes its place."""
+    for each in range(decided):
+        entry, index = anchors.sets[anchors.chosen[each]], add_set(layout)
+        members = entry.members + 0
+        while members:
+            tile = tile_at(entry.line, lowest_bit(members))
+            add_to_set(layout, index, tile)
+            layout.means[index, layout.sizes[index] - 1] = tile * (tile == entry.anchor)
+            members &= members - 1
+        for _ in range(entry.wilds):
+            add_to_set(layout, index, JOKER)
