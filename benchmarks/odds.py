@@ -10,6 +10,7 @@ from functools import partial
 from unittest import mock
 
 from rummisim import _counting
+from rummisim._core import disk_cache
 from rummisim._counting import store
 from rummisim.odds import TooLargeToCount, draws_to_open, opening_odds, rack_odds, winning_hands
 from rummisim.rules import Rules, as_rules
@@ -60,7 +61,7 @@ def main() -> None:
         _counting._try_every_size.cache_clear()
         with (
             tempfile.TemporaryDirectory() as folder,
-            mock.patch.object(store, "user_cache_dir", return_value=folder),
+            mock.patch.object(disk_cache, "user_cache_dir", return_value=folder),
         ):
             start = time.perf_counter()
             try:

@@ -7,8 +7,8 @@ play) is an array of counts indexed by code. A layout is a table split into sets
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.arrays import copy_rows, weighted_sum
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.compiler.vectors import copy_rows
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
 
 Bag = NDArray[np.int8]
@@ -39,6 +39,9 @@ LAYOUT = np.dtype(
     align=True,
 )
 
+_sum_of_counts = weighted_sum([1] * CODES)
+_sum_of_numbers = weighted_sum([code // ROW for code in range(CODES)])
+
 
 @kernel
 def clear(bag: Bag) -> None:
@@ -59,10 +62,7 @@ def add(target: Bag, source: Bag, times: int) -> None:
 
 @kernel
 def size(bag: Bag) -> int:
-    total = 0
-    for tile in range(CODES):
-        total += bag[tile]
-    return total
+    return _sum_of_counts(bag)
 
 
 @kernel
@@ -88,10 +88,7 @@ def drop_jokers(bag: Bag) -> None:
 
 @kernel
 def value(bag: Bag, joker_value: int) -> int:
-    total = jokers_in(bag) * joker_value
-    for tile in range(CODES):
-        total += bag[tile] * (tile // ROW)
-    return int(total)
+    return int(jokers_in(bag) * joker_value + _sum_of_numbers(bag))
 
 
 @kernel

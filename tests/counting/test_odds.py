@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from rummisim import _counting
+from rummisim._core import disk_cache
 from rummisim._core.counting.layers import NO, YES
 from rummisim._counting import store
 from rummisim._counting.diagram import Diagram
@@ -24,7 +25,7 @@ from rummisim.tiles import JOKER, Tile
 
 @pytest.fixture(autouse=True)
 def own_cache_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "user_cache_dir", lambda _: tmp_path)
+    monkeypatch.setattr(disk_cache, "user_cache_dir", lambda _: tmp_path)
 
 
 # From an independent count in C++.
@@ -200,6 +201,6 @@ class TestDiskCache:
 
     def test_an_unwritable_folder_leaves_the_memory_cache(self, tmp_path, monkeypatch):
         (tmp_path / "file").touch()
-        monkeypatch.setattr(store, "user_cache_dir", lambda _: tmp_path / "file")
+        monkeypatch.setattr(disk_cache, "user_cache_dir", lambda _: tmp_path / "file")
         assert self.ask_in_a_new_process() == opening_odds(jokers=0, rules=self.RULES)
         assert len(self.sweeps) == 1

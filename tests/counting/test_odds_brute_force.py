@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from rummisim import _counting
-from rummisim._counting import store
+from rummisim._core import disk_cache
 from rummisim.odds import largest_unopenable_rack, opening_odds, rack_odds, winning_hands
 from rummisim.rules import Rules
 from tests.oracle.referee import holds_opening
@@ -22,7 +22,7 @@ WRAPS = ("none", "ace_high", "full")
 
 @pytest.fixture(autouse=True)
 def own_cache_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "user_cache_dir", lambda _: tmp_path)
+    monkeypatch.setattr(disk_cache, "user_cache_dir", lambda _: tmp_path)
 
 
 class EveryRack:

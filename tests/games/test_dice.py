@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
+from rummisim._core import disk_cache
 from rummisim._games.dice import store
 from tests.oracle import dice as oracle
 
@@ -197,11 +198,11 @@ def test_a_roll_and_a_layout_may_be_typed_any_way():
 
 
 def test_a_damaged_table_is_made_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "user_cache_dir", lambda name: tmp_path)
+    monkeypatch.setattr(disk_cache, "user_cache_dir", lambda name: tmp_path)
     monkeypatch.setattr(store, "SLOW_ROLLS", 0)
     monkeypatch.setattr(store, "_MEMORY", {})
     mean = rs.dice.odds(rules=SMALL).mean
-    files = list(tmp_path.glob("dice/*/*"))
+    files = list(tmp_path.glob("dice-*/*"))
     for path in files:
         path.write_bytes(path.read_bytes()[:-1])
     store._MEMORY.clear()

@@ -6,28 +6,27 @@ function's file and of all the kernel files behind it, and holds one file for ea
 processor. It lives in the user's cache directory, to work from a read-only install.
 """
 
-import ast
 import contextlib
-import hashlib
-import os
 import pickle
-import shutil
+import re
 import sys
-import time
-import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
-from platformdirs import user_cache_dir
 
-_KERNELS = "rummisim._core"
-_UNUSED_FOR = 30 * 24 * 3600  # seconds, after which a folder is removed
-_CHECKSUM_BYTES = 32
+from rummisim._core.disk_cache import CacheFolder, digest
+
+_FORMAT = 1  # of the files; this module has no other bearing on the code, and so is not hashed
+_IMPORT = re.compile(
+    rb"^ *(?:from|import) (rummisim\._core[\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE
+)
 
 
 class KernelCache:
@@ -35,75 +34,61 @@ class KernelCache:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = function.__name__
-        self._folder = _folder(function.__module__)
-        self.cache_path = str(self._folder)
+        self.folder = _folder(function.__module__)
+        self.cache_path = str(self.folder.path)
+
+    def holds(self, signature: Any, context: Any) -> bool:
+        return self.folder.read(self._file(signature, context.codegen())) is not None
 
     def is_empty(self) -> bool:
-        return not any(self._folder.glob(f"{self._name}-*.code"))
+        return not any(self.folder.path.glob(f"{self._name}-*.code"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        try:
-            stored = self._path(signature, context.codegen()).read_bytes()
-        except OSError:
-            return None
-        checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        if checksum != hashlib.sha256(payload).digest():
-            return None
-        with contextlib.suppress(OSError):
-            os.utime(self._folder)  # marks the folder as in use
-        return CompileResult._rebuild(context, *pickle.loads(payload))
+        with contextlib.suppress(Exception):  # unpickling can raise anything
+            if stored := self.folder.read(self._file(signature, context.codegen())):
+                return CompileResult._rebuild(context, *pickle.loads(stored))
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:
-            return  # the code holds addresses of this process
-        payload = dumps(compiled._reduce())
-        partial = self._folder / f"{uuid.uuid4().hex}.partial"
-        with contextlib.suppress(OSError):
-            _prune(self._folder.parent)
-            self._folder.mkdir(parents=True, exist_ok=True)
-            try:
-                partial.write_bytes(hashlib.sha256(payload).digest() + payload)
-                partial.replace(self._path(signature, compiled.codegen))
-            finally:
-                partial.unlink(missing_ok=True)
+        if not compiled.library.has_dynamic_globals:  # which are addresses in this process
+            self.folder.write(self._file(signature, compiled.codegen), dumps(compiled._reduce()))
 
     def flush(self) -> None:
         """Nothing here goes stale: a change of source is a change of folder."""
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        arguments = tuple(map(str, getattr(signature, "args", signature)))
-        key = hashlib.sha256(f"{arguments} {codegen.magic_tuple()}".encode())
-        return self._folder / f"{self._name}-{key.hexdigest()[:16]}.code"
+    def _file(self, signature: Any, codegen: Any) -> str:
+        arguments = map(str, getattr(signature, "args", signature))
+        return f"{self._name}-{digest(*arguments, str(codegen.magic_tuple()))}.code"
 
 
 @cache
-def _folder(module: str) -> Path:
-    digest = hashlib.sha256(f"{module} {numba.__version__} {sys.version}".encode())
-    digest.update(f"{numba.config.OPT} {numba.config.BOUNDSCHECK}".encode())
-    for _, source in sorted(_sources(module).items()):
-        digest.update(source)
-    root = Path(numba.config.CACHE_DIR or user_cache_dir("rummisim"))
-    return root / f"kernels-{digest.hexdigest()[:16]}"
+def _folder(module: str) -> CacheFolder:
+    versions = _FORMAT, sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    options = numba.config.OPT, numba.config.BOUNDSCHECK
+    sources = map(_source, sorted(_with_imports(module, {__name__})))
+    identity = digest(f"{module} {versions} {options}", *sources)
+    return CacheFolder("kernels", identity, root=numba.config.CACHE_DIR)
+
+
+def _with_imports(module: str, seen: set[str]) -> Iterator[str]:
+    """Yield a module, and every kernel module that it imports at any depth."""
+    if module not in seen:
+        seen.add(module)
+        yield module
+        for imported in _imports(module):
+            yield from _with_imports(imported, seen)
 
 
 @cache
-def _sources(module: str) -> dict[str, bytes]:
-    """Return the source of a module, and of every kernel module that it imports at any depth."""
-    source = Path(sys.modules[module].__file__ or "").read_bytes()
-    sources = {module: source}
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            parent = getattr(node, "module", None)
-            for name in (parent, *(f"{parent}.{a.name}" if parent else a.name for a in node.names)):
-                if name in sys.modules and name.startswith(_KERNELS):
-                    sources |= _sources(name)
-    return sources
+def _imports(module: str) -> list[str]:
+    """List a module's imports by pattern, since parsing every file would slow each start."""
+    names = []
+    for parent, members in _IMPORT.findall(_source(module)):
+        names += [parent, *(parent + b"." + word for word in re.findall(rb"\w+", members))]
+    return [name for name in map(bytes.decode, names) if name in sys.modules]
 
 
 @cache
-def _prune(root: Path) -> None:
-    for folder in root.glob("kernels-*"):
-        with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _UNUSED_FOR:
-                shutil.rmtree(folder)
+def _source(module: str) -> bytes:
+    return Path(sys.modules[module].__file__ or "").read_bytes()

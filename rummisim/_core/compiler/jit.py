@@ -1,5 +1,6 @@
 """The decorators that compile every kernel, and the few operations that numba lacks."""
 
+import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -7,46 +8,57 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import cgutils, types
-from numba.core.types.misc import unliteral
 from numba.extending import intrinsic
-
-from rummisim._core.compiler.cache import KernelCache
-from rummisim._core.compiler.linker import LinkOnlyCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, which numba passes as a plain pointer
 
-# Kernels never allocate: callers hand them their memory. That lets us switch off reference
-# counting, which would otherwise cost more than many of the kernels themselves.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INTERNAL = {"no_cpython_wrapper": True, "pipeline_class": LinkOnlyCompiler}
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_TESTED_SERIES = "0.68."  # any other numba has to pass a trial before we use its private parts
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that only other kernels call. Calling it from Python would crash."""
-    return cast(Function, _compile(function, **_INTERNAL))
+    return cast(Function, _compiler()(function, is_entry=False, **_OPTIONS))
 
 
 def inlined(function: Function) -> Function:
     """Compile a kernel that is too hot to be worth a call."""
-    return cast(Function, _compile(function, **_INTERNAL, forceinline=True))
+    return cast(Function, _compiler()(function, is_entry=False, **_OPTIONS, forceinline=True))
 
 
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    dispatcher = _compile(function)
-    dispatcher._cache = KernelCache(function)
-    return cast(Function, dispatcher)
+    return cast(Function, _compiler()(function, is_entry=True, **_OPTIONS))
 
 
-def _compile(function: Callable[..., Any], **options: object) -> Any:
-    dispatcher = numba.njit(**{**_OPTIONS, **options})(function)
-    resolve = dispatcher.get_call_template
-    # numba would compile the function again for each constant that a caller passes.
-    dispatcher.get_call_template = lambda args, keywords: resolve(
-        tuple(unliteral(arg) for arg in args), keywords
-    )
-    return dispatcher
+@cache
+def _compiler() -> Callable[..., Any]:
+    if numba.config.DISABLE_JIT:
+        raise ValueError(
+            "rummisim cannot run with NUMBA_DISABLE_JIT set, since its kernels use machine "
+            "instructions that Python lacks; unset it, and to debug a compiled bot, remove its "
+            "@numba.njit"
+        )
+    try:
+        from rummisim._core.compiler.tuned import check_numba, tuned_njit
+
+        if not numba.__version__.startswith(_TESTED_SERIES):
+            check_numba()
+        return tuned_njit
+    except Exception as error:  # a change in numba's private parts could raise anything
+        warnings.warn(
+            f"rummisim does not know the workings of numba {numba.__version__} ({error!r}), so "
+            "it will compile slowly, and again in every process; results are the same. "
+            f"`pip install 'numba=={_TESTED_SERIES}*'` avoids this",
+            RuntimeWarning,
+            stacklevel=1,
+        )
+        return _plain_njit
+
+
+def _plain_njit(function: Callable[..., Any], *, is_entry: bool, **options: object) -> Any:
+    return numba.njit(**options)(function)
 
 
 def _bit_operation(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:

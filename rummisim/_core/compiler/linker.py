@@ -5,11 +5,15 @@ kernel five calls deep goes through that five times, and only the last result is
 kernel stops at LLVM's intermediate form, and its entry point does the rest once.
 """
 
+import gc
 from collections.abc import Iterator
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _NoEngine:
@@ -30,15 +34,31 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def _get_module_for_linking(self) -> Any:
         whole = self._own_module().clone()
-        # Callers come before their callees, since the linker drops what nothing calls yet.
-        for library in reversed(list(_after_callees(self._linking_libraries, {self}))):
-            is_ours = isinstance(library, _LinkOnlyLibrary)
-            module = library._own_module() if is_ours else library._get_module_for_linking()
-            whole.link_in(module, preserve=True)
+        _link_callees(whole, self)
         return whole
 
     def _own_module(self) -> Any:
         return super()._get_module_for_linking()
+
+
+class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Links each callee once, as a private copy that LLVM is free to reshape."""
+
+    def finalize(self) -> None:
+        _link_callees(self._final_module, self)
+        self._linking_libraries: list[Any] = []
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super().finalize()
+
+
+def _link_callees(module: Any, caller: Any) -> None:
+    # Callers come before their callees, since the linker drops what nothing calls yet.
+    for library in reversed(list(_after_callees(caller._linking_libraries, {caller}))):
+        is_ours = isinstance(library, _LinkOnlyLibrary)
+        callee = library._own_module() if is_ours else library._get_module_for_linking()
+        module.link_in(callee, preserve=True)
 
 
 def _after_callees(libraries: list[Any], seen: set[Any]) -> Iterator[Any]:
@@ -57,3 +77,18 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
         codegen = self.state.targetctx.codegen()
         self.state.library = _LinkOnlyLibrary(codegen, function.__qualname__)
         return super().compile_extra(function)
+
+
+class EntryCompiler(Compiler):  # type: ignore[misc]
+    """A `pipeline_class` for functions that Python calls."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        # numba makes millions of objects, and collecting as usual would take a tenth of the time.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(thresholds[0] and _OBJECTS_BETWEEN_COLLECTIONS)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*thresholds)

@@ -14,6 +14,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.arrays import copy_rows as copy_rows
+
 WIDTH = 16
 Vector = Any
 
@@ -150,19 +152,3 @@ def counts_over(places: list[int], length: int) -> Callable[[NDArray[np.int8], i
         return types.int64(counts, types.int64), emit
 
     return intrinsic(typer)  # type: ignore[no-any-return]
-
-
-def _copy_rows(context: Any, target: Any, source: Any, count: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        to = context.make_array(target)(context, builder, args[0])
-        start = context.make_array(source)(context, builder, args[1])
-        size = builder.mul(args[2], builder.extract_value(to.strides, 0))
-        cgutils.raw_memmove(builder, to.data, start.data, size, 1)
-        return context.get_dummy_value()
-
-    is_alike = target.dtype == source.dtype and target.layout == source.layout == "C"
-    return (types.none(target, source, types.int64), emit) if is_alike else None
-
-
-# `target[:count] = source[:count]` for contiguous arrays, which numba would do by allocating.
-copy_rows: Callable[[NDArray[Any], NDArray[Any], int], None] = intrinsic(_copy_rows)

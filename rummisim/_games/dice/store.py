@@ -1,12 +1,5 @@
-"""Keeps a layout's tables: the latest in memory, and the slow ones on disk.
+"""Keeps a layout's tables: the latest in memory, and the slow ones on disk."""
 
-The folder is named by a hash of the code that makes them, so a table never outlives that code.
-Each file carries zlib's checksum. A file that cannot be read, trusted or written is passed over.
-"""
-
-import contextlib
-import hashlib
-import shutil
 import threading
 import zlib
 from collections.abc import Callable, Mapping
@@ -16,9 +9,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
-from platformdirs import user_cache_dir
 
-from rummisim._files import write_whole
+from rummisim._core.disk_cache import CacheFolder, digest
 from rummisim._games.dice.layouts import Layout, shape_of
 
 Tables = Mapping[str, NDArray[Any]]
@@ -38,11 +30,12 @@ def table(
     with _MAKING:
         found = _MEMORY.pop((layout, name), None)
         if found is None:
-            found = _read(_folder(layout) / name, np.dtype(dtype), size)
+            found = _read(_folder(layout), name, np.dtype(dtype), size)
         if found is None:
             made = {key: each.ravel() for key, each in make(layout).items()}
             if np.prod(shape_of(layout)) >= SLOW_ROLLS:
-                _write(_folder(layout), made)
+                for key, each in made.items():
+                    _folder(layout).write(key, zlib.compress(each.data, 1))
             _MEMORY.update({(layout, key): each for key, each in made.items() if key != name})
             found = made[name]
         found.flags.writeable = False
@@ -52,26 +45,16 @@ def table(
         return found
 
 
-def _read(path: Path, dtype: np.dtype[Any], size: int) -> NDArray[Any] | None:
-    try:
-        content = zlib.decompress(path.read_bytes(), bufsize=size * dtype.itemsize + 1)
-    except (OSError, zlib.error):
+def _read(folder: CacheFolder, name: str, dtype: np.dtype[Any], size: int) -> NDArray[Any] | None:
+    packed = folder.read(name)
+    if packed is None:
         return None
+    content = zlib.decompress(packed, bufsize=size * dtype.itemsize + 1)
     return np.frombuffer(content, dtype) if len(content) == size * dtype.itemsize else None
 
 
-def _write(folder: Path, tables: Tables) -> None:
-    with contextlib.suppress(OSError):
-        for name, values in tables.items():
-            write_whole(folder / name, zlib.compress(values.data, 1))
-        by_age = sorted(folder.parent.iterdir(), key=lambda each: each.stat().st_mtime)
-        for old in by_age[:-LAYOUTS_ON_DISK]:
-            shutil.rmtree(old)
-
-
-def _folder(layout: Layout) -> Path:
-    name = hashlib.sha256(f"{_code()} {layout}".encode()).hexdigest()[:16]
-    return Path(user_cache_dir("rummisim")) / "dice" / name
+def _folder(layout: Layout) -> CacheFolder:
+    return CacheFolder("dice", digest(_code(), str(layout)), most=LAYOUTS_ON_DISK)
 
 
 @cache
