@@ -36,6 +36,18 @@ def expert(view: Record) -> None:
 @kernel
 def has_choice(view: Record, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise rate the plans."""
+    if not survey(view, glance):
+        return False
+    _rate_plans(view)
+    return True
+
+
+@kernel
+def survey(view: Record, glance: int) -> bool:
+    """Go out or draw if that is all there is to do. Otherwise describe the position.
+
+    That fills in `largest_play`, `unseen` and `features`, and leaves the stuck tiles in `play`.
+    """
     solver = view.solver
     played = _play_most(view, glance)
     if played == 0 or played == size(view.rack):
@@ -54,7 +66,6 @@ def has_choice(view: Record, glance: int) -> bool:
         stuck[tile] = view.rack[tile] - view.play[tile]
     count_unseen(view)
     describe(view, stuck, needs_joker)
-    _rate_plans(view)
     return True
 
 
