@@ -8,7 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, kernel
 from rummisim._core.rules import RULES
-from rummisim._core.tiles import BAG, LAYOUT, Bag, clear, copy_layout, count_layout, size, value
+from rummisim._core.tiles import BAG, LAYOUT, MAX_SETS, Bag, clear, copy_layout, count_layout, size, value
 
 # What to maximise, the other measure breaking ties. With ANY_PLAY, the first find will do.
 MOST_TILES, MOST_POINTS, ANY_PLAY = range(3)
@@ -18,10 +18,25 @@ _TILE_FIRST = 1 << 17
 _POINT_FIRST = 1 << 9
 
 LINK = np.dtype([("address", np.int64), ("memory", np.intp)], align=True)
+# What a player can find and do in one turn. limited/solver.py keeps its answers within them.
+LIMITS = np.dtype(
+    [
+        ("active", np.bool_),
+        ("sets", np.int64),  # the most that it takes apart
+        ("miss", np.float64),  # its chance of stopping short at each further set
+        ("tiles", np.int64),  # the most that it lays
+        ("think_seconds", np.float64),  # NaN for a player with no pace
+        ("lay_seconds", np.float64),
+        ("move_seconds", np.float64),
+        ("roll", np.float64),  # from 0 to 1, drawn once a turn: how soon it stops short
+    ],
+    align=True,
+)
 SOLVER = np.dtype(
     [
         ("link", LINK),
         ("rules", RULES),
+        ("limits", LIMITS),
         ("turn", np.int64),  # changes with every turn of every game
         # The question. A player who has not opened is answered from the rack alone, unless
         # opening_on_table.py wraps the solver.
@@ -45,6 +60,7 @@ SOLVER = np.dtype(
         # the rack alone. A solver that might not find its play again always fills this in.
         ("has_layout", np.bool_),
         ("layout", LAYOUT),
+        ("set_bits", np.int64, (2, MAX_SETS, 2)),  # working memory for pace.py
     ],
     align=True,
 )
@@ -71,6 +87,12 @@ def ask(link: Record, solver: Record) -> int:
     solver.inexact = solver.has_layout = False
     call_with(link.address, solver, link.memory)
     return size(solver.played)
+
+
+@kernel
+def sees_layout(solver: Record) -> bool:
+    """Say whether the answer depends on how the table lies, and not just on its tiles."""
+    return bool(solver.rules.keeps_layout or (solver.limits.active and not solver.ignores_limits))
 
 
 @kernel

@@ -53,7 +53,7 @@ def _digest(bag: Bag) -> int:
 
 @kernel
 def _key(solver: Record, table: int, play: Bag) -> int:
-    return scramble(2 * table + int(solver.opened)) ^ _digest(play)
+    return scramble(4 * table + 2 * int(solver.ignores_limits) + int(solver.opened)) ^ _digest(play)
 
 
 @kernel

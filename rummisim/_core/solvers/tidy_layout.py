@@ -1,7 +1,7 @@
 """Laying out a play as a person would: old sets stay as they are wherever they can."""
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.solvers.question import MOST_TILES, set_table, solve
+from rummisim._core.solvers.question import MOST_TILES, sees_layout, set_table, solve
 from rummisim._core.tiles import Bag, append_set, append_sets, clear, copy, count_set
 
 
@@ -10,7 +10,7 @@ def lay_out(new: Record, old: Record, play: Bag, opened: bool, solver: Record) -
     """Fill `new` with the table after a legal play on `old`."""
     solver.objective, solver.wants_sets = MOST_TILES, False
     touches_table = opened or solver.rules.table_on_opening_turn
-    if touches_table and not solver.rules.keeps_layout:
+    if touches_table and not sees_layout(solver):
         new.count, solver.opened = 0, True
         clear(solver.rack)
         clear(solver.forced)

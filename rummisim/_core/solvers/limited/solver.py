@@ -1,0 +1,338 @@
+"""Wraps any solver, and answers only with plays that a player with limits could find.
+
+Such a player works in steps. It lays new sets from its rack, adds tiles to the table's sets, and
+then takes a few sets apart (proposals.py) for as long as its depth for the turn lasts. The wrapped
+solver makes each step on those few sets alone, so every rule of the game still holds. A player who
+sees far first tries the best play of all, and keeps that if it is within its limits.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
+from rummisim._core.rules import MIN_SET, RULES, UNLIMITED
+from rummisim._core.solvers.extension import takes
+from rummisim._core.solvers.limited.boards import MAX_WINDOWS, WINDOW, bag_board, joiners, set_board
+from rummisim._core.solvers.limited.proposals import (
+    SEARCH,
+    SETS_IN_SIGHT,
+    next_proposal,
+    start,
+    survey,
+)
+from rummisim._core.solvers.pace import disturbance, fits_clock
+from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, ask, set_table, solve
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    JOKER,
+    LAYOUT,
+    ROW,
+    Bag,
+    add,
+    add_to_set,
+    append_set,
+    append_sets,
+    clear,
+    copy,
+    copy_layout,
+    count_layout,
+    drop_jokers,
+    jokers_in,
+    size,
+)
+
+SETS_AT_ONCE = 4  # the most that one step takes apart
+_NO_SETS, _ALL_SETS = 0, -1
+
+MEMORY = np.dtype(
+    [
+        ("rules", RULES),
+        ("solver", SOLVER),  # the wrapped one, with a question of its own
+        ("window_count", np.int64),
+        ("windows", WINDOW, (MAX_WINDOWS,)),
+        # The play so far is in the answer: `played` and `layout`.
+        ("rack", *BAG),
+        ("room", np.int64),  # for so many more tiles
+        ("moved", np.int64),  # counted only under a clock
+        ("depth", np.int64),  # sets that it may still take apart
+        ("untouched", np.int64),  # the sets from here on came of a step, and stay whole
+        ("step", *BAG),
+        ("table", LAYOUT),
+        ("search", SEARCH),
+    ],
+    align=True,
+)
+
+
+@entry_point
+def find_play(solver: Record, work: Record) -> None:
+    if solver.ignores_limits or not solver.limits.active or size(solver.rack) == 0:
+        ask(work.solver.link, solver)
+        return
+    work.solver.turn = solver.turn
+    solver.found = _find(solver, work)
+    if not solver.found:
+        clear(solver.played)
+    solver.has_layout = solver.found and size(solver.played) > 0
+    if solver.has_layout and not (solver.opened or solver.rules.table_on_opening_turn):
+        _drop_old_sets(solver, work)
+
+
+@kernel
+def _find(solver: Record, work: Record) -> bool:
+    depth, forced = _depth(solver.limits), size(solver.forced)
+    if forced > solver.limits.tiles or (forced > 0 and not _is_possible(solver, work)):
+        return False
+    if depth > SETS_AT_ONCE and _play_best_of_all(solver, work, depth):
+        return True
+    if solver.rules.max_disturbed != UNLIMITED:
+        depth = min(depth, solver.rules.max_disturbed)
+    if _play_in_steps(solver, work, solver.rack, depth):
+        return True
+    return 0 < forced < size(solver.rack) and _play_in_steps(solver, work, solver.forced, depth)
+
+
+@kernel
+def _depth(limits: Record) -> int:
+    """Return how many sets the player would take apart this turn, however often it asks."""
+    if limits.miss == 0:
+        return int(limits.sets)
+    depth, chance = 0, 1 - limits.miss
+    while depth < limits.sets and limits.roll < chance:
+        depth, chance = depth + 1, chance * (1 - limits.miss)
+    return depth
+
+
+@kernel
+def _pose_whole(solver: Record, work: Record) -> Record:
+    inner = work.solver
+    set_table(inner, solver.old)
+    copy(inner.rack, solver.rack)
+    copy(inner.forced, solver.forced)
+    inner.opened, inner.objective, inner.extends_only = solver.opened, solver.objective, False
+    return inner
+
+
+@kernel
+def _is_possible(solver: Record, work: Record) -> bool:
+    return solve(_pose_whole(solver, work)) > 0
+
+
+@kernel
+def _play_best_of_all(solver: Record, work: Record, depth: int) -> bool:
+    """Answer as an unlimited player would, and say whether that is within the limits."""
+    inner = _pose_whole(solver, work)
+    if solve(inner) == 0:
+        clear(solver.played)
+        return bool(solver.opened)
+    laid = _cut_down(work, solver.limits.tiles)
+    if laid == 0:
+        return False
+    copy(solver.played, work.step)
+    lay_out(solver.layout, solver.old, solver.played, solver.opened, inner)
+    sets, moved = disturbance(solver, solver.old, solver.layout)
+    return sets <= depth and fits_clock(solver, laid, moved)
+
+
+@kernel
+def _cut_down(work: Record, room: int) -> int:
+    """Withdraw low tiles from the inner answer until it fits. Leave it in `step`, and count it."""
+    inner = work.solver
+    copy(work.step, inner.played)
+    laid, place = size(work.step), ROW
+    while laid > room and place < CODES + ROW:
+        tile, smaller = place % CODES, 0  # jokers come last
+        if work.step[tile] > inner.forced[tile]:
+            copy(inner.rack, work.step)
+            inner.rack[tile] -= 1
+            smaller = solve(inner)
+        if smaller > 0:
+            copy(work.step, inner.played)
+            laid = smaller
+        else:
+            place += 1
+    return laid if laid <= room else 0
+
+
+@kernel
+def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
+    """Build a play from these tiles in the answer, and say whether it answers the question."""
+    inner = work.solver
+    copy(work.rack, rack)
+    clear(solver.played)
+    clear(inner.forced)
+    copy_layout(solver.layout, solver.old)
+    work.room, work.moved, work.depth = solver.limits.tiles, 0, depth
+    inner.opened, inner.extends_only = solver.opened, False
+    inner.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
+    laid_sets = _may_hold_a_set(work) and _step(solver, work, _NO_SETS, True)
+    if solver.opened or (laid_sets and solver.rules.table_on_opening_turn):
+        inner.opened, work.untouched = True, solver.layout.count
+        _extend(solver, work, False)
+        while work.depth > 0 and _rearrange(solver, work):
+            _extend(solver, work, False)
+        if jokers_in(work.rack) > 0:
+            _extend(solver, work, True)
+    elif not laid_sets:
+        return False
+    for tile in range(CODES):
+        if solver.played[tile] < solver.forced[tile]:
+            return False
+    return True
+
+
+@kernel
+def _may_hold_a_set(work: Record) -> bool:
+    jokers = jokers_in(work.rack)
+    for each in range(work.window_count):
+        board = bag_board(work.windows[each], work.rack)
+        if board & joiners(work.windows[each], board, jokers):
+            return True
+    return jokers >= MIN_SET or jokers > work.rack[JOKER]
+
+
+@kernel
+def _room(solver: Record, work: Record) -> int:
+    """Return how many more tiles the player may lay, and has the time for."""
+    if solver.rules.turn_seconds <= 0:
+        return int(work.room)
+    laid, room = size(solver.played), min(work.room, size(work.rack))
+    while room > 0 and not fits_clock(solver, laid + room, work.moved):
+        room -= 1
+    return int(room)
+
+
+@kernel
+def _step(solver: Record, work: Record, picked: int, with_jokers: bool) -> bool:
+    """Play the most tiles that the picked sets allow, if that is within the limits."""
+    inner, rearranges = work.solver, picked > 0
+    _sift(inner.old, solver.layout, picked, True)
+    count_layout(inner.table, inner.old)
+    copy(inner.rack, work.rack)
+    if not with_jokers:
+        drop_jokers(inner.rack)
+    inner.wants_sets = True
+    laid = solve(inner) if size(inner.rack) > 0 else 0
+    if rearranges and laid == jokers_in(inner.played):
+        laid = 0  # a joker alone needs no set taken apart
+    if laid > 0:
+        laid = _cut_down(work, _room(solver, work))
+    inner.wants_sets = False
+    if laid == 0:
+        return False
+    cost = popcount(picked) if rearranges else 0
+    if rearranges and solver.rules.grid:  # where whole clusters are picked up
+        cost = max(cost, disturbance(solver, inner.old, inner.layout)[0])
+    if cost > work.depth or not _has_time(solver, work, picked, laid):
+        return False
+    _sift(solver.layout, solver.layout, picked, False)
+    append_sets(solver.layout, inner.layout)
+    add(solver.played, work.step, 1)
+    add(work.rack, work.step, -1)
+    work.room, work.depth = work.room - laid, work.depth - cost
+    work.untouched -= inner.old.count if rearranges else 0
+    return True
+
+
+@kernel
+def _has_time(solver: Record, work: Record, picked: int, laid: int) -> bool:
+    if solver.rules.turn_seconds <= 0:
+        return True
+    _sift(work.table, solver.layout, picked, False)
+    append_sets(work.table, work.solver.layout)
+    moved = disturbance(solver, solver.old, work.table)[1]
+    if not fits_clock(solver, size(solver.played) + laid, moved):
+        return False
+    work.moved = moved
+    return True
+
+
+@kernel
+def _sift(target: Record, layout: Record, picked: int, wanted: bool) -> None:
+    """Fill `target`, which may be the layout itself, with the picked clusters or the others."""
+    count, target.count, first = layout.count, 0, 0
+    while first < count:
+        end, is_picked = first, 0
+        while end == first or (end < count and layout.joined[end]):
+            is_picked |= picked >> min(end, SETS_IN_SIGHT) & 1
+            end += 1
+        for index in range(first, end if is_picked == wanted else first):
+            append_set(target, layout, index)
+        first = end
+
+
+@kernel
+def _rearrange(solver: Record, work: Record) -> bool:
+    """Make the first proposal that lets a tile in."""
+    for each in range(work.window_count if _room(solver, work) > 0 else 0):
+        window, search = work.windows[each], work.search
+        survey(search, window, solver.layout, work.untouched)
+        depth = min(work.depth, SETS_AT_ONCE)
+        start(search, window, bag_board(window, work.rack), jokers_in(work.rack), depth)
+        picked = next_proposal(search, window)
+        while picked:
+            if _step(solver, work, picked, True):
+                return True
+            picked = next_proposal(search, window)
+    return False
+
+
+@kernel
+def _extend(solver: Record, work: Record, with_jokers: bool) -> None:
+    """Add tiles to the sets as they lie. A joker goes only when nothing else will."""
+    if solver.rules.keeps_layout or solver.rules.twist:
+        # Only a variant's own solver knows what its sets can take.
+        work.solver.extends_only = True
+        _step(solver, work, _ALL_SETS, with_jokers)
+        work.solver.extends_only = False
+        return
+    while True:
+        for each in range(work.window_count):
+            _add_real_tiles(solver, work, work.windows[each])
+        if not (with_jokers and work.rack[JOKER] > 0 and _add_joker(solver, work)):
+            return
+
+
+@kernel
+def _add_real_tiles(solver: Record, work: Record, window: Record) -> None:
+    rack = bag_board(window, work.rack)
+    for index in range(solver.layout.count):
+        board, jokers = set_board(window, solver.layout, index)
+        near = rack & joiners(window, board, jokers) & ~board
+        while near:
+            bit = lowest_bit(near)
+            near &= near - 1
+            if _add_tile(solver, work, index, window.tiles[bit]):
+                board |= 1 << bit
+                near = rack & joiners(window, board, jokers) & ~board
+
+
+@kernel
+def _add_joker(solver: Record, work: Record) -> bool:
+    for index in range(solver.layout.count):
+        if _add_tile(solver, work, index, JOKER):
+            return True
+    return False
+
+
+@kernel
+def _add_tile(solver: Record, work: Record, index: int, tile: int) -> bool:
+    if work.rack[tile] == 0 or not takes(solver.layout, index, tile, solver.rules):
+        return False
+    if _room(solver, work) == 0:
+        return False
+    add_to_set(solver.layout, index, tile)
+    solver.played[tile] += 1
+    work.rack[tile] -= 1
+    work.room -= 1
+    return True
+
+
+@kernel
+def _drop_old_sets(solver: Record, work: Record) -> None:
+    """Leave only the new sets, which is how an opening from the rack alone is answered."""
+    copy_layout(work.table, solver.layout)
+    solver.layout.count = 0
+    for index in range(solver.old.count, work.table.count):
+        append_set(solver.layout, work.table, index)
