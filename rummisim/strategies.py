@@ -29,9 +29,7 @@ class Strategy:
 
     def __init__(self, name: str, /, **parameters: Value) -> None:
         name = one_of("strategy", name, LADDER)
-        known = LADDER[name].parameters
-        if parameters and not known:
-            raise ValueError(f"{name} takes no parameters, got {', '.join(parameters)}")
+        known = LADDER[name].accepted
         given = {
             one_of(f"parameter of {name}", key, known): value for key, value in parameters.items()
         }

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._bridge.records import install
+from rummisim._bridge.records import install, pack_rules
 from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES
@@ -29,8 +29,23 @@ def are_binding(values: Mapping[str, Any], rules: Rules) -> bool:
     )
 
 
-def attach_limits(view: Record, rules: Rules) -> None:
-    """Give a view a solver that keeps to whatever limits are set."""
+def has_pace(values: Mapping[str, Any], rules: Rules) -> bool:
+    """Say whether a player's turns take a known time. Under a clock, everyone's do."""
+    return rules.turn_seconds is not None or any(values.get(n) is not None for n in DEFAULT_PACE)
+
+
+def prepare_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> bool:
+    """Ready a new view's solver for a player. Say whether the game must keep up its layout."""
+    is_limited = are_binding(values, rules)
+    (prepare_limited_solver if is_limited else prepare_solver)(view, rules)
+    set_limits(view, values, rules)
+    return is_limited or has_pace(values, rules)
+
+
+def prepare_limited_solver(view: Record, rules: Rules) -> None:
+    """Ready a new view with a solver that keeps to whatever limits are then set."""
+    pack_rules(view["rules"], rules)
+    pack_rules(view["solver"]["rules"], rules)
     link = install(view["solver"]["link"], recall.find_play, recall.MEMORY)["inner"]
     memory = install(link, limited.find_play, limited.MEMORY)
     prepare_solver(memory, rules, breaks_ties_freely=True)
@@ -39,15 +54,14 @@ def attach_limits(view: Record, rules: Rules) -> None:
 
 
 def set_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> None:
-    """Write down a player's limits and pace. Under a clock, every player has a pace."""
+    """Write down a player's limits and pace."""
     limits = view["solver"]["limits"]
     limits["active"], limits["miss"] = are_binding(values, rules), values.get("miss") or 0
     for name in ("sets", "tiles"):
         limits[name] = MAX_TILES if values.get(name) is None else values[name]
     given = {name: values[name] for name in DEFAULT_PACE if values.get(name) is not None}
-    has_pace = bool(given) or rules.turn_seconds is not None
     for name, seconds in (DEFAULT_PACE | given).items():
-        limits[name] = seconds if has_pace else math.nan
+        limits[name] = seconds if has_pace(values, rules) else math.nan
 
 
 @cache

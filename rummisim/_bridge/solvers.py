@@ -1,6 +1,7 @@
 """Choosing the solver that some rules need. Each is compiled only when it is first chosen."""
 
 import importlib
+import math
 
 from rummisim._bridge.records import install, keeps_layout, pack_rules
 from rummisim._core.compiler.jit import Record
@@ -8,10 +9,14 @@ from rummisim._core.solvers.standard import solver
 from rummisim.rules import Rules
 
 
-def prepare_solver(owner: Record, rules: Rules) -> None:
-    """Ready a new game, view or other record that has `rules` and a `solver`."""
+def prepare_solver(owner: Record, rules: Rules, *, breaks_ties_freely: bool = False) -> None:
+    """Ready a new game, view or other record that has `rules` and a `solver`.
+
+    Breaking ties freely is quicker, but would change the games of the strategies that do not.
+    """
     pack_rules(owner["rules"], rules)
     pack_rules(owner["solver"]["rules"], rules)
+    owner["solver"]["limits"]["think_seconds"] = math.nan
     link = owner["solver"]["link"]
     is_special = rules.twist or keeps_layout(rules)
     if is_special:
@@ -26,4 +31,4 @@ def prepare_solver(owner: Record, rules: Rules) -> None:
         name = "twist" if rules.twist else "french" if rules.grid else "restricted"
         importlib.import_module(f"rummisim._bridge.{name}").attach(link, rules)
     else:
-        install(link, solver.find_play, solver.MEMORY)
+        install(link, solver.find_play, solver.MEMORY)["quick"]["takes_any"] = breaks_ties_freely

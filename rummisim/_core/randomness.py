@@ -47,3 +47,10 @@ def below(random: Record, limit: int) -> int:
 @kernel
 def uniform(random: Record) -> float:
     return _next_bits(random) / (1 << _BITS)
+
+
+@kernel
+def peek(random: Record, key: int) -> float:
+    """Return a uniform number that belongs to a stream and a key, without moving the stream on."""
+    bits = scramble(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
+    return (bits & (1 << _BITS) - 1) / (1 << _BITS)

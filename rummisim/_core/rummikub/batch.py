@@ -47,6 +47,7 @@ GAME_ROW = np.dtype(
         ("winner", np.int8),
         ("pool_left", np.int16),
         ("fingerprint", np.uint32),
+        ("minutes", np.float32),
     ],
     align=True,
 )
@@ -142,6 +143,7 @@ def _write_game(row: Record, players: Rows, game: Record) -> None:
     state = game.state
     row.turns, row.blocked, row.winner = state.public.turns, state.blocked, state.winner
     row.pool_left, row.fingerprint = state.public.pool_size, state.fingerprint
+    row.minutes = state.seconds / 60
     for seat in range(game.rules.players):
         player = players[seat]
         player.score, player.rack_value = state.scores[seat], state.rack_values[seat]

@@ -6,7 +6,7 @@ from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.records import copy_record
 from rummisim._core.deck import DEALER, shuffle
-from rummisim._core.randomness import FIRST_SEAT_STREAM, stream
+from rummisim._core.randomness import FIRST_SEAT_STREAM, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY, copy_as_seen
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED
@@ -42,6 +42,7 @@ STATE = np.dtype(
         ("failed", np.bool_),  # the last turn
         ("played", *BAG),  # on the last turn
         ("fingerprint", np.uint32),  # of every turn so far
+        ("seconds", np.float64),  # so far; NaN once a player with no pace has moved
         ("opening_turns", *_BY_SEAT),
         ("dealt_jokers", *_BY_SEAT),
         ("drawn_jokers", *_BY_SEAT),
@@ -91,7 +92,7 @@ def deal(game: Record, seed: int, index: int) -> None:
     count_layout(public.table, game.layout)
     public.pool_size = dealer.tiles - place - size(public.table)
     public.seat = public.turns = public.passes = public.river_size = state.fingerprint = 0
-    public.turns_left = NOT_BEGUN
+    public.turns_left, state.seconds = NOT_BEGUN, 0
     state.over, state.blocked, state.winner = False, False, NOBODY
     begin_last_round_if_due(game)
 
@@ -128,6 +129,7 @@ def show(game: Record, view: Record) -> None:
     view.has_layout = view.fails = False
     view.key, view.keeps = NO_KEY, UNDECIDED
     view.solver.turn += 1
+    view.solver.limits.roll = peek(view.random, state.public.turns)
 
 
 @kernel

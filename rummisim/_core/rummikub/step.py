@@ -1,6 +1,7 @@
 """One turn, from the move in a view to the next state. Every way of playing goes through here."""
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rummikub.clock import time_move
 from rummisim._core.rummikub.scores import score
 from rummisim._core.rummikub.turns import LEGAL, PLAY_OWED, judge, oblige, offer_two, take_turn
 from rummisim._core.rummikub.view import ASK_PYTHON
@@ -22,6 +23,7 @@ def step(game: Record, view: Record) -> int:
         return PLAY_OWED
     if view.keeps == ASK_PYTHON and offer_two(game, view):
         return CHOICE_NEEDED
+    time_move(game, view)
     take_turn(game, view)
     if game.state.over:
         score(game)

@@ -6,7 +6,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
-from rummisim._core.solvers.question import LINK, SOLVER, solve
+from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import BAG, CODES, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
 
@@ -89,7 +89,7 @@ def pose(view: Record, objective: int) -> Record:
 @kernel
 def pose_table(view: Record) -> None:
     copy(view.solver.table, view.public.table)
-    if view.rules.keeps_layout:
+    if sees_layout(view.solver):
         copy_layout(view.solver.old, view.layout)
 
 

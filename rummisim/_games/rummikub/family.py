@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rummisim._bridge.limits import has_pace
 from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.rummikub.engine import Engine
+from rummisim._games.rummikub.movers import limits_of
 from rummisim._games.settings import Settings
 from rummisim.deals import checked_deal
 from rummisim.replays import play_again
@@ -12,6 +14,13 @@ from rummisim.replays import play_again
 __all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
+
+
+def _all_have_a_pace(settings: Settings) -> bool:
+    return all(has_pace(limits_of(player), settings.rules) for player in settings.lineup)
+
+
+OPTIONAL_COLUMNS = {"minutes": _all_have_a_pace}
 
 
 def checked(settings: Settings) -> Settings:

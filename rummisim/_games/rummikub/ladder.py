@@ -2,14 +2,15 @@
 
 import numbers
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from rummisim._checks import one_of, whole_number
-from rummisim._core.rummikub.bots import casual, expert, greedy, holders, search
+from rummisim._checks import flag, one_of, whole_number
+from rummisim._core.rules import MAX_TILES, MIN_SET
+from rummisim._core.rummikub.bots import casual, expert, greedy, holders, saver, search
 
-Value = int | float | str
+Value = int | float | str | None
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Parameter:
     def checked(self, name: str, value: object) -> Value:
         if self.choices:
             return one_of(name, value, self.choices)
+        if isinstance(self.default, bool):
+            return flag(name, value)
         if isinstance(self.default, int):
             return whole_number(name, value, int(self.low), int(self.high))
         if not isinstance(value, numbers.Real) or not self.low <= float(value) <= self.high:
@@ -33,7 +36,27 @@ class Parameter:
         return float(value)
 
     def number(self, value: Value) -> float:
-        return self.choices.index(value) if isinstance(value, str) else value
+        return self.choices.index(value) if isinstance(value, str) else value or 0
+
+
+@dataclass(frozen=True)
+class Limit(Parameter):
+    """A parameter that may also be None, for no limit. It is whole if `high` is."""
+
+    def checked(self, name: str, value: object) -> Value:
+        if value is None:
+            return None
+        return Parameter(self.high, self.low, self.high).checked(name, value)
+
+
+# Every strategy takes these. They act through its solver: see _bridge/limits.py.
+_SECONDS = Limit(None, 0, 3600.0)
+LIMITS: dict[str, Parameter] = {
+    "sets": Limit(None, 0, 200),
+    "miss": Parameter(0.0, 0, 1),
+    "tiles": Limit(None, MIN_SET, MAX_TILES),
+    **dict.fromkeys(("think_seconds", "lay_seconds", "move_seconds"), _SECONDS),
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +69,22 @@ class Rung:
     needs_layout: bool = False
     needs_history: bool = False
     imagines: bool = False  # its kernel also takes an IMAGINATION
+    limits: Mapping[str, Value] = field(default_factory=dict)  # its defaults for LIMITS
+    # For a kernel that picks up sets by itself: how many, given the changed parameters.
+    own_depth: Callable[[Mapping[str, Value]], Value] | None = None
+
+    @property
+    def accepted(self) -> dict[str, Parameter]:
+        """Return its own parameters, and then the limits."""
+        limits = {
+            name: replace(limit, default=self.limits.get(name, limit.default))
+            for name, limit in LIMITS.items()
+        }
+        return {**self.parameters, **limits, **self.parameters}
+
+    def limits_with(self, changed: Mapping[str, Value]) -> dict[str, Value]:
+        accepted = self.accepted
+        return {name: changed.get(name, accepted[name].default) for name in LIMITS}
 
     def numbers(self, changed: Mapping[str, Value]) -> list[float]:
         values = {key: changed.get(key, spec.default) for key, spec in self.parameters.items()}
@@ -68,10 +107,36 @@ def _expert_weights(values: Mapping[str, Value]) -> list[float]:
 
 _AIM = Parameter("wins", choices=("wins", "score"))
 _TILE_COUNT = Parameter(0, 0, 200)
+_CASUAL_SETS = Parameter(2, 0, 5)
+HABITS = {
+    "joker": Parameter("play", choices=("play", "reserve", "keep", "keep_from_start")),
+    "keep_fourth": Parameter(False),
+    "hold": _TILE_COUNT,
+    "hoard": _TILE_COUNT,
+    "alarm": Parameter(3, 0, 200),
+    "pool": _TILE_COUNT,
+    "wait": _TILE_COUNT,
+}
+
+
+def _model(**settings: Value) -> Rung:
+    """Return `saver` with other defaults for its habits and limits."""
+    habits = {
+        name: replace(habit, default=settings.pop(name, habit.default))
+        for name, habit in HABITS.items()
+    }
+    return Rung(saver.saver, habits, limits=settings)
+
+
 LADDER = {
     "random": Rung(holders.random, {"draw_chance": Parameter(0.25, 0, 1)}),
-    "novice": Rung(casual.novice, needs_layout=True),
-    "casual": Rung(casual.casual, {"sets": Parameter(2, 0, 5)}, needs_layout=True),
+    "novice": Rung(casual.novice, needs_layout=True, own_depth=lambda changed: 0),
+    "casual": Rung(
+        casual.casual,
+        {"sets": _CASUAL_SETS},
+        needs_layout=True,
+        own_depth=lambda changed: changed.get("sets", _CASUAL_SETS.default),
+    ),
     "greedy": Rung(greedy.most_tiles, {"wait": _TILE_COUNT}),
     "points": Rung(greedy.most_points),
     "keeper": Rung(holders.keeper, {"alarm": Parameter(1, 0, 200)}),
@@ -87,5 +152,15 @@ LADDER = {
         },
         _expert_weights,
         imagines=True,
+    ),
+    "saver": _model(joker="keep", keep_fourth=True),
+    "beginner": _model(
+        sets=2, miss=0.45, tiles=9, think_seconds=20.0, lay_seconds=2.0, move_seconds=3.0
+    ),
+    "family": _model(
+        sets=3, miss=0.35, tiles=12, think_seconds=14.0, lay_seconds=1.5, move_seconds=2.0
+    ),
+    "club": _model(
+        sets=4, miss=0.25, tiles=16, think_seconds=7.0, lay_seconds=1.0, move_seconds=1.5
     ),
 }

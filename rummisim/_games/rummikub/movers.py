@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rummisim._bridge.limits import are_binding, prepare_limits
 from rummisim._bridge.records import keeps_layout, lend_memory
 from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.compiler.jit import Record, address_of
@@ -11,9 +12,9 @@ from rummisim._core.rummikub.bots import expert, holders, river
 from rummisim._core.rummikub.bots.look_ahead import look_ahead
 from rummisim._core.rummikub.imagination import IMAGINATION
 from rummisim._core.rummikub.view import VIEW
-from rummisim._games.rummikub.ladder import LADDER, Rung
+from rummisim._games.rummikub.ladder import LADDER, Rung, Value
 from rummisim.rules import Rules
-from rummisim.strategies import Strategy
+from rummisim.strategies import Bot, Strategy
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,24 @@ def prepare_game(game: Record, rules: Rules) -> None:
         game["tile_keeper"] = address_of(river.keep_better_tile, VIEW)
 
 
+def limits_of(player: Strategy | Bot) -> dict[str, Value]:
+    """Return a player's limits and pace. A user's bot has none of its own."""
+    if isinstance(player, Bot):
+        return {}
+    return LADDER[player.name].limits_with(dict(player.parameters))
+
+
 def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
     """Ready a new VIEW record for a built-in strategy."""
-    prepare_solver(view, rules)
-    rung = LADDER[strategy.name]
-    numbers = rung.numbers(dict(strategy.parameters))
+    rung, changed = LADDER[strategy.name], dict(strategy.parameters)
+    limits = limits_of(strategy)
+    if rung.own_depth and are_binding(limits | {"sets": None}, rules):
+        # Its steps could add up to more than the limits, so the limited solver takes them for it.
+        rung, limits = LADDER["greedy"], limits | {"sets": rung.own_depth(changed)}
+    elif rung.own_depth:
+        limits["sets"] = None
+    needs_layout = prepare_limits(view, limits, rules) or rung.needs_layout
+    numbers = rung.numbers(changed)
     view["parameters"][: len(numbers)] = numbers
     view["reads_history"] = rung.needs_history
     if rung.imagines:
@@ -48,7 +62,7 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
         address = view["adviser"] = address_of(rung.kernel, VIEW)
         if rules.draw == "river":
             address = address_of(river.weigh_river, VIEW)
-    return Mover(address, needs_layout=rung.needs_layout)
+    return Mover(address, needs_layout=needs_layout)
 
 
 def _prepare_imagination(view: Record, rung: Rung, rules: Rules) -> int:

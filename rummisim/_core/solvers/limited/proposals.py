@@ -83,7 +83,14 @@ def next_proposal(search: Record, window: Record) -> int:
 
 @kernel
 def _seek_partners(
-    search: Record, window: Record, bit: int, free: int, owed: int, made: int, jokers: int, picked: int
+    search: Record,
+    window: Record,
+    bit: int,
+    free: int,
+    owed: int,
+    made: int,
+    jokers: int,
+    picked: int,
 ) -> None:
     """Have an idea for each set of three that a tile could be in."""
     for each in range(PAIRS):

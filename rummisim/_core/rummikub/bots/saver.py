@@ -1,0 +1,87 @@
+"""A player whose habits lie between shedding everything and hoarding everything.
+
+It finds its largest play, goes out with it if it can, and otherwise takes back what its habits say
+to keep. It lets go of everything once the game is about to end.
+"""
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.rules import MAX_COLORS
+from rummisim._core.rummikub.bots.greedy import delays_opening
+from rummisim._core.rummikub.view import play_solved, pose, smallest_opened_rack
+from rummisim._core.solvers.question import MOST_TILES, solve
+from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
+
+# The view's parameters.
+JOKER_HABIT, KEEPS_FOURTH, HOLD, HOARD, ALARM, POOL, WAIT = range(7)
+# A joker is played at once; only to avoid a draw; only to open; or only to go out.
+PLAY, RESERVE, KEEP, KEEP_FROM_START = range(4)
+
+
+@entry_point
+def saver(view: Record) -> None:
+    habits, held = view.parameters, size(view.rack)
+    opened = pose(view, MOST_TILES).opened
+    played = play_solved(view)
+    if played == 0 or played == held or _lets_go(view):
+        return
+    if (opened and held < habits[HOARD]) or delays_opening(view, habits[WAIT]):
+        clear(view.play)
+        return
+    if habits[JOKER_HABIT] != PLAY and jokers_in(view.play) > 0:
+        _keep_jokers(view, habits[JOKER_HABIT] >= (KEEP if opened else KEEP_FROM_START))
+    if habits[KEEPS_FOURTH] or habits[HOLD]:
+        _keep_spare_tiles(view, habits[KEEPS_FOURTH] != 0, int(habits[HOLD]))
+
+
+@kernel
+def _lets_go(view: Record) -> bool:
+    public, rules = view.public, view.rules
+    is_last_round = 0 < rules.max_rounds * rules.players <= public.turns + rules.players
+    if is_last_round or public.pool_size <= view.parameters[POOL]:
+        return True
+    return bool(smallest_opened_rack(view) <= view.parameters[ALARM])
+
+
+@kernel
+def _keep_jokers(view: Record, would_draw: bool) -> None:
+    solver = pose(view, MOST_TILES)
+    drop_jokers(solver.rack)
+    if size(solver.rack) > 0 and solve(solver) > 0:
+        copy(view.play, solver.played)
+    elif would_draw:
+        clear(view.play)
+
+
+@kernel
+def _keep_spare_tiles(view: Record, keeps_fourth: bool, hold: int) -> None:
+    """Take back, lowest first, tiles that the rest of the play can do without.
+
+    Each saves a draw on a later turn, so the play never shrinks to nothing.
+    """
+    for tile in range(ROW, CODES):
+        if view.play[tile] > 0 and size(view.play) > 1:
+            is_fourth = keeps_fourth and _is_fourth(view.play, tile)
+            if (is_fourth or hold > 0) and _plays_without(view, tile):
+                hold -= not is_fourth
+
+
+@kernel
+def _is_fourth(play: Bag, tile: int) -> bool:
+    """Say whether three other tiles of a play make a set that this one would lengthen."""
+    in_group = in_run = 0
+    for color in range(MAX_COLORS):
+        in_group += play[tile - tile % ROW + color] > 0
+    for other in range(tile, min(tile + 4 * ROW, CODES), ROW):
+        in_run += play[other] > 0
+    return max(in_group, in_run) >= 4
+
+
+@kernel
+def _plays_without(view: Record, tile: int) -> bool:
+    solver = pose(view, MOST_TILES)
+    copy(solver.rack, view.play)
+    solver.rack[tile] -= 1
+    if solve(solver) < size(solver.rack):
+        return False
+    view.play[tile] -= 1
+    return True

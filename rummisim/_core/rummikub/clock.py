@@ -1,0 +1,41 @@
+"""How long a game takes, and holding users' bots to `turn_seconds`."""
+
+import math
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rummikub.view import NO_KEY, pose
+from rummisim._core.solvers.pace import disturbance, fits_clock, turn_seconds
+from rummisim._core.solvers.question import MOST_TILES, solve
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import clear, copy, size
+
+
+@kernel
+def time_move(game: Record, view: Record) -> None:
+    """Add the view's move to the game's seconds. A user's play that overruns the clock fails."""
+    solver, state, clock = view.solver, game.state, game.rules.turn_seconds
+    if math.isnan(solver.limits.think_seconds):
+        state.seconds = math.nan
+        return
+    laid, moved = size(view.play), 0
+    if laid > 0:
+        if not view.has_layout:
+            _lay_out(game, view)
+        moved = disturbance(solver, game.layout, view.new_layout)[1]
+    seconds = turn_seconds(solver, laid, moved)
+    state.seconds += min(seconds, clock) if clock > 0 else seconds
+    if view.is_users and not fits_clock(solver, laid, moved):
+        clear(view.play)
+        view.fails, view.key = True, NO_KEY
+
+
+@kernel
+def _lay_out(game: Record, view: Record) -> None:
+    solver = pose(view, MOST_TILES)
+    opened = solver.opened
+    if view.is_users:  # whose tiles need not be a play that its solver would find
+        copy(solver.rack, view.play)
+        copy(solver.forced, view.play)
+        solver.ignores_limits = solve(solver) == 0
+    lay_out(view.new_layout, game.layout, view.play, opened, solver)
+    solver.ignores_limits, view.has_layout = False, True
