@@ -190,7 +190,7 @@ def test_text_and_objects_name_the_same_strategy():
         ("casual(sets=9)", "sets must be from 0 to 5"),
         ("casual(2)", "cannot read"),
         ("casual(sets=2", "cannot read"),
-        ("novice(sets=2)", "takes no parameters"),
+        ("novice(wait=2)", "parameter of novice"),
         ("random(draw_chance=2)", "from 0 to 1"),
         ("expert(aim=glory)", "wins, score"),
     ],
