@@ -50,7 +50,7 @@ def test_every_strategy_keeps_to_its_limits_under_every_preset(preset):
     rules = rs.Rules.preset(preset)
     names = [*UNLIMITED, "saver", "master"]
     for first in range(0, len(names), rules.players):
-        chosen = [n for n in (names * 2)[first : first + rules.players]]
+        chosen = (names * 2)[first : first + rules.players]
         chosen = [n if n in rs.STRATEGIES else "greedy" for n in chosen]
         players = [rs.Strategy(name, sets=2, miss=0.2, tiles=6) for name in chosen]
         assert_within(rs.simulate(2, rules=rules, strategies=players, seed=1), 2, 6)
