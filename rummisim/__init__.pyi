@@ -5,6 +5,9 @@ from . import studies as studies
 from ._core.solvers.standard.limits import PositionTooLarge as PositionTooLarge
 from ._games.bot_errors import BotError as BotError
 from ._version import __version__ as __version__
+from .caches import Cache as Cache
+from .caches import cache as cache
+from .caches import cached as cached
 from .comparisons import Comparison as Comparison
 from .comparisons import compare as compare
 from .deals import Deal as Deal

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class Keeper(Protocol):
-    def call(
+    def _call(
         self, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
         """Return the function's result, from the cache if it is there."""
@@ -32,6 +32,6 @@ def experiment(function: Callable[Parameters, Result]) -> Callable[Parameters, R
     def through_cache(*args: Parameters.args, **options: Parameters.kwargs) -> Result:
         if active is None:
             return function(*args, **options)
-        return cast(Result, active.call(function, args, options))
+        return cast(Result, active._call(function, args, options))
 
     return through_cache

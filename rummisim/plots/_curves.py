@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from rummisim._analysis import experiments
 from rummisim._analysis.tallies import Floats
+from rummisim._cache.runs import without_rows
 from rummisim._checks import flag, one_of
 from rummisim._storage.histograms import bin_shares, histogram, table_with
 from rummisim.plots import _layout, _tables
@@ -80,18 +81,18 @@ def distribution(
     runs = results if isinstance(results, Mapping) else {"": results}
     if not runs or not all(isinstance(run, Results) for run in runs.values()):
         raise ValueError("results must be what simulate returns, or a dict from labels to those")
-    counts = {label: histogram(run._tables, column) for label, run in runs.items()}
+    counts = {label: histogram(without_rows(run._tables), column) for label, run in runs.items()}
     least, most = min(map(min, counts.values())), max(map(max, counts.values()))
     width = math.ceil((most - least + 1) / _MAX_BINS)
     starts = range(least // width * width, most + 1, width)
     rows = []
     for label, run in runs.items():
         source = experiments.provenance(run._settings)
-        shares = bin_shares(run._tables, column, counts[label], starts)
+        shares = bin_shares(without_rows(run._tables), column, counts[label], starts)
         for start, share in zip(starts, shares, strict=True):
             rows.append({"run": label, column: start + (width - 1) / 2, **asdict(share), **source})
     table = experiments.tidy(rows)
-    whose = table_with(next(iter(runs.values()))._tables, column)
+    whose = table_with(without_rows(next(iter(runs.values()))._tables), column)
     ax = curves(
         table if isinstance(results, Mapping) else table.drop(columns="run"),
         x=column,

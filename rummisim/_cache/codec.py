@@ -1,0 +1,184 @@
+"""Results as JSON, and back. Reading makes only tables, containers and this package's records."""
+
+import dataclasses
+import importlib
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import rummisim
+from rummisim.tiles import Table, Tiles
+
+_SEQUENCES = {"tuple": tuple, "set": set, "frozenset": frozenset}
+
+
+class Uncacheable(Exception):
+    """Why a call or its result cannot be kept."""
+
+
+def is_record(value: object) -> bool:
+    kind = type(value)
+    return dataclasses.is_dataclass(kind) and kind.__module__.startswith("rummisim.")
+
+
+def changed_fields(record: Any) -> dict[str, Any]:
+    """Leave defaults out, so that adding a field, such as a rule, keeps what was stored."""
+    changed = {}
+    for field in dataclasses.fields(record):
+        value, default = getattr(record, field.name), _default(field)
+        if type(value) is not type(default) or value != default:
+            changed[field.name] = value
+    return changed
+
+
+def _default(field: dataclasses.Field[Any]) -> object:
+    factory = field.default_factory
+    return field.default if factory is dataclasses.MISSING else factory()
+
+
+class Encoder:
+    """Turns a value into plain data. A function is stored as its place among the `functions`."""
+
+    def __init__(self, functions: Sequence[object]) -> None:
+        self._functions = functions
+
+    def encode(self, value: Any) -> Any:
+        if isinstance(value, np.number | np.bool_ | np.str_):
+            value = value.item()
+        if isinstance(value, float) and not math.isfinite(value):
+            return {"float": repr(value)}
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if type(value) is list:
+            return self._each(value)
+        if type(value) in _SEQUENCES.values():
+            return {type(value).__name__: self._each(value)}
+        if type(value) in (Tiles, Table):
+            return {type(value).__name__: [self._each(value), value.cards]}
+        if value is pd.NA:
+            return {"missing": None}
+        if isinstance(value, pd.Interval):
+            return {"interval": self._each([value.left, value.right, value.closed])}
+        if isinstance(value, pd.DataFrame):
+            columns = [self._column(column) for _, column in value.items()]
+            axes = [self._index(value.index), self._index(value.columns)]
+            return {"frame": [*axes, columns, self.encode(value.attrs)]}
+        if isinstance(value, pd.Series):
+            return {
+                "series": [self._index(value.index), self._column(value), self.encode(value.name)]
+            }
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
+            return {
+                "array": [value.dtype.str, list(value.shape), self._each(value.ravel().tolist())]
+            }
+        if is_record(value):
+            fields = {name: self.encode(each) for name, each in changed_fields(value).items()}
+            return {"record": [_name_of(type(value)), fields]}
+        if isinstance(value, dict):
+            return {"dict": [self._each(item) for item in value.items()]}
+        for place, function in enumerate(self._functions):
+            if value is function:
+                return {"function": place}
+        raise Uncacheable(f"its result holds a {type(value).__name__}, which cannot be stored")
+
+    def _each(self, values: Any) -> list[Any]:
+        return [self.encode(value) for value in values]
+
+    def _column(self, column: pd.Series | pd.Index) -> list[Any]:
+        kind = column.dtype
+        if isinstance(kind, pd.CategoricalDtype):
+            labels = self._column(kind.categories)
+            return ["category", column.array.codes.tolist(), labels, bool(kind.ordered)]
+        return [str(kind), self._each(column.tolist())]
+
+    def _index(self, index: pd.Index) -> list[Any]:
+        names = self._each(index.names)
+        if isinstance(index, pd.RangeIndex):
+            return [names, {"range": [index.start, index.stop, index.step]}]
+        return [names, [self._column(index.get_level_values(n)) for n in range(index.nlevels)]]
+
+
+class Decoder:
+    """Undoes `Encoder`. What it cannot read raises some ordinary exception."""
+
+    def __init__(self, functions: Sequence[object]) -> None:
+        self._functions = functions
+
+    def decode(self, plain: Any) -> Any:
+        if isinstance(plain, list):
+            return [self.decode(each) for each in plain]
+        if not isinstance(plain, dict):
+            return plain
+        ((kind, parts),) = plain.items()
+        match kind:
+            case "float":
+                return float(parts)
+            case "missing":
+                return pd.NA
+            case "function":
+                return self._functions[parts]
+            case "dict":
+                return dict(self.decode(parts))
+            case "interval":
+                return pd.Interval(*self.decode(parts))
+            case "Tiles" | "Table":
+                return (Tiles if kind == "Tiles" else Table)(self.decode(parts[0]), cards=parts[1])
+            case "array":
+                return np.array(self.decode(parts[2]), parts[0]).reshape(parts[1])
+            case "series":
+                column = self._column(*parts[1]).rename(self.decode(parts[2]))
+                return column.set_axis(self._index(*parts[0]))
+            case "frame":
+                return self._frame(*parts)
+            case "record":
+                return self._record(*parts)
+        return _SEQUENCES[kind](self.decode(parts))
+
+    def _frame(self, index: Any, labels: Any, columns: Any, attrs: Any) -> pd.DataFrame:
+        rows = self._index(*index)
+        made = {place: self._column(*column) for place, column in enumerate(columns)}
+        frame = pd.DataFrame(made, index=range(len(rows)))
+        frame.index, frame.columns, frame.attrs = rows, self._index(*labels), self.decode(attrs)
+        return frame
+
+    def _column(
+        self, kind: str, values: Any, labels: Any = None, ordered: bool = False
+    ) -> pd.Series:
+        if kind == "category":
+            return pd.Series(pd.Categorical.from_codes(values, self._column(*labels), ordered))
+        column = pd.Series(self.decode(values), dtype=object)
+        # Text is "str" from pandas 3, and plain objects before.
+        return column.infer_objects() if kind == "str" else column.astype(kind)
+
+    def _index(self, names: Any, levels: Any) -> pd.Index:
+        names = self.decode(names)
+        if isinstance(levels, dict):
+            return pd.RangeIndex(*levels["range"], name=names[0])
+        columns = [self._column(*level) for level in levels]
+        if len(columns) > 1:
+            return pd.MultiIndex.from_arrays(columns, names=names)
+        return pd.Index(columns[0], name=names[0], dtype=columns[0].dtype, tupleize_cols=False)
+
+    def _record(self, name: str, stored: Mapping[str, Any]) -> object:
+        module, _, attribute = name.rpartition(".")
+        if module.partition(".")[0] != "rummisim" or "__" in module:
+            raise ValueError(f"{name} is not a record of rummisim")
+        kind = getattr(importlib.import_module(module), attribute)
+        fields = {field.name: field for field in dataclasses.fields(kind)}
+        values = {name: _default(field) for name, field in fields.items()}
+        values |= {name: self.decode(each) for name, each in stored.items()}
+        if len(values) > len(fields) or any(v is dataclasses.MISSING for v in values.values()):
+            raise ValueError(f"{name} has other fields than were stored")
+        record = object.__new__(kind)
+        for field_name, value in values.items():
+            object.__setattr__(record, field_name, value)
+        return record
+
+
+def _name_of(kind: type) -> str:
+    """Prefer the public name, which stays when files move."""
+    is_public = kind.__name__ in rummisim.__all__ and getattr(rummisim, kind.__name__) is kind
+    return f"{'rummisim' if is_public else kind.__module__}.{kind.__name__}"
