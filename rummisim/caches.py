@@ -18,7 +18,7 @@ from rummisim._cache.definitions import definitions
 from rummisim._cache.keys import Key, is_library
 from rummisim._cache_hook import Parameters, Result
 from rummisim._checks import flag
-from rummisim._storage.files import as_path, reporting
+from rummisim._files import as_path, reporting
 
 _STRICT_VARIABLE = "RUMMISIM_CACHE_STRICT"
 _FEW_GAMES = 20_000  # a strict cache plays this many again for their rows

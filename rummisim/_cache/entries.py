@@ -8,7 +8,7 @@ from typing import Any
 from rummisim._cache.codec import Uncacheable
 from rummisim._cache.definitions import definitions
 from rummisim._cache.keys import digest
-from rummisim._storage.files import write_whole
+from rummisim._files import write_whole
 from rummisim._version import BEHAVIOR_VERSION
 
 FORMAT = "rummisim experiment"
