@@ -16,6 +16,7 @@ from .designs import design as design
 from .estimates import Estimate as Estimate
 from .explorer import explore as explore
 from .forecasts import Forecast as Forecast
+from .game import Game as Game
 from .grids import Grid as Grid
 from .loading import load as load
 from .matches import Matches as Matches

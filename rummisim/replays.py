@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from rummisim._bridge import conversion
-from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW
 from rummisim._games.rummikub.engine import Engine
+from rummisim._games.rummikub.positions import Position
 from rummisim._games.settings import Settings
 from rummisim.pictures import replay_html
 from rummisim.rules import Rules
@@ -57,7 +58,25 @@ class Turn:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Replay:
-    """A whole game. `racks`, `table`, `opened` and `pool` (in drawing order) are as dealt."""
+    """A game, turn by turn. `Game.from_replay` plays on from any of its turns.
+
+    Attributes
+    ----------
+    game, seed, rules
+        Which game of which seed this is, and its rules.
+    strategies
+        The label of each seat's player.
+    racks, table, opened, pool
+        As dealt. The pool is in drawing order.
+    turns
+        A `Turn` for each turn played.
+    blocked
+        Whether the game ended with nobody going out.
+    winner, scores
+        The winner's seat and every seat's score. An unfinished `Game` has None and no scores.
+    redeals
+        How many deals were thrown in first, under the rule `redeal_pairs`.
+    """
 
     game: int
     seed: int
@@ -69,9 +88,10 @@ class Replay:
     pool: Tiles
     turns: tuple[Turn, ...]
     blocked: bool
-    winner: int
+    winner: int | None
     scores: tuple[int, ...]
     redeals: int = 0
+    _positions: tuple[Position, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
         return f"<Replay: {self._title()}>"
@@ -83,6 +103,9 @@ class Replay:
         return replay_html(self._title(), self.racks, self.turns)
 
     def _title(self) -> str:
+        if self.winner is None:
+            game = f"Game {self.game} of seed {self.seed} ({self.rules})"
+            return f"{game}: unfinished after {len(self.turns)} turn{'s' * (len(self.turns) != 1)}"
         ending = "wins a blocked game" if self.blocked else "goes out"
         return (
             f"Game {self.game} of seed {self.seed} ({self.rules}): seat {self.winner} "
@@ -103,66 +126,62 @@ class Replay:
                 yield f"    Table: {turn.table}"
             if turn.taken or turn.discarded:
                 yield f"    River: {turn.river or 'empty'}"
-        yield f"Scores: {', '.join(map(str, self.scores))}"
+        if self.scores:
+            yield f"Scores: {', '.join(map(str, self.scores))}"
 
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
-    """Return a game, and the fingerprint by which to tell that it went as it did before."""
+    """Return game `index` of a run's `settings`, and the fingerprint of how it went."""
     rules, engine = settings.rules, Engine(settings, pauses=True)
-    game, seats = engine.game, slice(rules.players)
     steps = engine.steps(index, np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW))
-    next(steps)
-    racks = tuple(conversion.unpack_bag(rack, rules) for rack in game["state"]["racks"][seats])
-    table = conversion.unpack_layout(game["layout"], rules)
-    opened = tuple(map(bool, game["state"]["public"]["opened"][seats]))
-    pool_start = rules.tiles - game["state"]["public"]["pool_size"]
-    turns = tuple(_turns(steps, game, rules, table))
-    replay = Replay(
+    positions = tuple(Position.of(engine.game, rules) for _ in steps)
+    replay = _replay_of(positions, settings.seed, index, tuple(map(str, settings.seated(index))))
+    return replay, int(positions[-1].state["fingerprint"])
+
+
+def _replay_of(
+    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
+) -> Replay:
+    first, last = positions[0], positions[-1]
+    start = first.view()
+    return Replay(
         game=index,
-        seed=settings.seed,
-        rules=rules,
-        strategies=tuple(map(str, settings.seated(index))),
-        racks=racks,
-        table=table,
-        opened=opened,
-        pool=conversion.unpack_codes(
-            game["state"]["deck"][pool_start : rules.tiles].tolist(), rules
-        ),
-        turns=turns,
-        blocked=bool(game["state"]["blocked"]),
-        winner=int(game["state"]["winner"]),
-        scores=tuple(game["state"]["scores"][seats].tolist()),
-        redeals=int(game["dealer"]["redeals"]),
+        seed=seed,
+        rules=first.rules,
+        strategies=strategies,
+        racks=first.racks,
+        table=start.table,
+        opened=start.seats_opened,
+        # A joker that the deal holds back for a certain draw is listed where it came.
+        pool=last.deck(start.pool_size),
+        turns=tuple(_turns(positions, start.table, start.river)),
+        blocked=bool(last.state["blocked"]),
+        winner=last.winner,
+        scores=last.scores,
+        redeals=first.redeals,
+        _positions=positions,
     )
-    return replay, int(game["state"]["fingerprint"])
 
 
-def _turns(steps: Iterator[None], game: Record, rules: Rules, table: Table) -> Iterator[Turn]:
-    """Play on, and tell each turn from how it changed the game."""
-    public, racks, river = game["state"]["public"], game["state"]["racks"].copy(), _NO_TILES
-    for number, _ in enumerate(steps, 1):
-        seat = (number - 1) % rules.players
-        rack, played = (
-            game["state"]["racks"][seat],
-            conversion.unpack_bag(game["state"]["played"], rules),
-        )
-        if played:
-            table = conversion.unpack_layout(game["layout"], rules, before=table)
-        old_river, river = (
-            river,
-            conversion.unpack_codes(public["river"][: public["river_size"]].tolist(), rules),
-        )
+def _turns(positions: tuple[Position, ...], table: Table, river: Tiles) -> Iterator[Turn]:
+    """Tell each turn from how it changed the game."""
+    for before, after in pairwise(positions):
+        rules, seat, state, view = before.rules, before.seat, after.state, after.view()
+        rack, played = state["racks"][seat], conversion.unpack_bag(state["played"], rules)
+        table = view.table if played else table
+        old_river, river = river, view.river
+        taken = Tiles(old_river[len(river) :], cards=rules.cards)
+        gained = rack - before.state["racks"][seat] + state["played"]
         yield Turn(
-            number=number,
+            number=after.turns,
             seat=seat,
             played=played,
-            drawn=conversion.unpack_bag((rack - racks[seat]) * (not played), rules),
+            drawn=conversion.unpack_bag(gained - conversion.pack_bag(taken), rules),
             rack=conversion.unpack_bag(rack, rules),
             table=table,
-            pool=int(public["pool_size"]),
-            failed=bool(game["state"]["failed"]),
+            pool=view.pool_size,
+            failed=bool(state["failed"]),
             river=river,
-            taken=Tiles(old_river[len(river) :], cards=rules.cards),
+            taken=taken,
             discarded=Tiles(river[len(old_river) :], cards=rules.cards),
         )
-        racks[seat] = rack

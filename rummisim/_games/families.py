@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from rummisim._games.settings import Settings
     from rummisim.rules import Rules
+    from rummisim.tiles import Table, Tiles
 
 Rows = NDArray[np.void]
 
@@ -30,6 +31,37 @@ class GameEngine(Protocol):
         """Return the rows of `count` games from index `first`: by game, and by game and seat."""
 
     def stop(self) -> None: ...
+
+
+class Position(Protocol):
+    """A moment at which a player is to move, or the end. It never changes, and it pickles.
+
+    `Game` documents the properties. `mover` is the built-in strategy, if any, that last moved.
+    """
+
+    rules: Rules
+    over: bool
+    mover: object
+
+    @property
+    def seat(self) -> int: ...
+    @property
+    def turns(self) -> int: ...
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+    @property
+    def racks(self) -> tuple[Tiles, ...]: ...
+    @property
+    def table(self) -> Table: ...
+    @property
+    def pool(self) -> Tiles: ...
+
+    def view(self) -> Any: ...
+
+    def after(self, view: Any, chosen: object) -> Position:
+        """Return the position after what a bot returned for `view`, or raise ValueError."""
 
 
 class Family(Protocol):
@@ -52,6 +84,14 @@ class Family(Protocol):
 
     def play_again(self, settings: Settings, index: int) -> tuple[Any, int]:
         """Return a game's replay and its fingerprint."""
+
+    def first_position(self, settings: Settings, index: int) -> Position:
+        """Return a game as it is dealt."""
+
+    def replay_of(
+        self, positions: tuple[Any, ...], seed: int, index: int, strategies: tuple[str, ...]
+    ) -> Any:
+        """Return the replay of a game that has been through these positions."""
 
 
 def family_of(rules: Rules) -> Family:

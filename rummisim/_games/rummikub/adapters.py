@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from numba.extending import is_jitted
 
 from rummisim._bridge.conversion import TILE_OF_CODE
-from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rummikub.user_bots.values import (
     FLAGS,
@@ -21,7 +20,7 @@ from rummisim._core.rummikub.user_bots.values import (
 )
 from rummisim._core.rummikub.user_bots.view import kernel_for
 from rummisim._core.rummikub.view import ASK_PYTHON, VIEW
-from rummisim._games.rummikub.movers import Mover, prepare_strategy
+from rummisim._games.rummikub.movers import Mover, prepare_strategy, prepare_user
 from rummisim.rules import Rules
 from rummisim.strategies import Bot, Player, check_playable
 from rummisim.tiles import Tile, Tiles
@@ -54,13 +53,12 @@ def prepare_player(view: Record, player: Player, rules: Rules) -> Mover:
     if not isinstance(player, Bot):
         return prepare_strategy(view, player, rules)
     check_playable(player)
-    prepare_solver(view, rules)
-    view["is_users"] = view["is_judged"] = view["reads_history"] = True
+    needs_layout = prepare_user(view, rules)
     function: Any = player.function
     if is_jitted(function):
         address, trusted = _address(player.name, function)
         view["is_judged"] = not trusted
-        return Mover(address)
+        return Mover(address, needs_layout=needs_layout)
 
     chosen: Any = None
 

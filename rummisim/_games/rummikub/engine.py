@@ -4,25 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rummisim._bridge import conversion
 from rummisim._bridge.records import new_records
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import batch as core
-from rummisim._core.rummikub import turns
 from rummisim._core.rummikub.view import VIEW
 from rummisim._games.bot_errors import BotError, bot_error
 from rummisim._games.rummikub.adapters import prepare_player
 from rummisim._games.rummikub.movers import Mover, prepare_game
+from rummisim._games.rummikub.positions import fault_text
 from rummisim._games.settings import Settings
 from rummisim.deals import pack_deal
 from rummisim.strategies import Bot, Player
 
-_FAULTS = {
-    turns.NOT_IN_RACK: "they are not all on the rack",
-    turns.NOT_AN_OPENING: "they are not a legal opening",
-    turns.NOT_SETS: "with the table they do not split into sets",
-    turns.NO_WAY_FOUND: "the solver finds no way to lay them; show one with view.move_to(table)",
-}
 _TURN_BUFFER = 16 * core.MAX_TURNS
 
 
@@ -81,7 +74,8 @@ class Engine:
             if status == core.PAUSED:
                 yield
             elif status == core.ILLEGAL_MOVE:
-                raise self._error(self._illegal_move())
+                view, rules = self._view_to_move(), self.settings.rules
+                raise self._error(fault_text(batch["fault"], view, rules))
             elif status != core.NEEDS_MOVE:
                 if batch["turns_written"]:
                     self.turns.append(self._turn_buffer[: batch["turns_written"]].copy())
@@ -106,14 +100,6 @@ class Engine:
 
     def _view_to_move(self) -> Record:
         return self._views[self._batch["lineup"][self._player_to_move()]["view_index"]]
-
-    def _illegal_move(self) -> str:
-        rules = self.settings.rules
-        tiles = conversion.unpack_bag(self._view_to_move()["play"].clip(0), rules)
-        rack = conversion.unpack_bag(self.state["racks"][self.state["public"]["seat"]], rules)
-        if self._batch["fault"] == turns.PLAY_OWED:
-            return f"must_play={rules.must_play!r} obliges a play, such as {tiles} from {rack}"
-        return f"cannot play {tiles} from {rack}: {_FAULTS[self._batch['fault']]}"
 
     def _error(self, cause: object) -> BotError:
         game, public = self._batch["index"], self.state["public"]

@@ -1,19 +1,27 @@
 """Rummikub and its table variants, as a family of games. See _games/families.py."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from rummisim._bridge.limits import has_pace
 from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.rummikub.engine import Engine
 from rummisim._games.rummikub.movers import limits_of
+from rummisim._games.rummikub.positions import first_position
 from rummisim._games.settings import Settings
 from rummisim.deals import checked_deal
+from rummisim.replays import _replay_of as replay_of
 from rummisim.replays import play_again
 
-__all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]
-
-OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
+__all__ = [
+    "GAME_ROW",
+    "PLAYER_ROW",
+    "TURN_ROW",
+    "Engine",
+    "checked",
+    "first_position",
+    "play_again",
+    "replay_of",
+]
 
 
 def _all_have_a_pace(settings: Settings) -> bool:

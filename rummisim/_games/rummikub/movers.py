@@ -43,6 +43,13 @@ def limits_of(player: Strategy | Bot) -> dict[str, Value]:
     return LADDER[player.name].limits_with(dict(player.parameters))
 
 
+def prepare_user(view: Record, rules: Rules) -> bool:
+    """Ready a new VIEW record for a user's moves. Say whether the game must keep up its layout."""
+    prepare_solver(view, rules)
+    view["is_users"] = view["is_judged"] = view["reads_history"] = True
+    return False
+
+
 def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
     """Ready a new VIEW record for a built-in strategy."""
     rung, changed = LADDER[strategy.name], dict(strategy.parameters)

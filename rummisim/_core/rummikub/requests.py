@@ -1,0 +1,195 @@
+"""Answering what a user's bot asks about a packed view, and stepping a packed game.
+
+The work is done at a *desk*, which is made ready for some rules and one player. A kernel that
+returns a length has packed its answer in the desk's `buffer`.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.randomness import uniform
+from rummisim._core.rummikub.game import GAME, copy_public, deal, show
+from rummisim._core.rummikub.history import copy_as_seen
+from rummisim._core.rummikub.packed import (
+    PACK,
+    ROOM,
+    UNPACK,
+    Packed,
+    copy_game,
+    copy_part,
+    copy_stream,
+    copy_view,
+    pack_move,
+    unpack_move,
+)
+from rummisim._core.rummikub.step import step
+from rummisim._core.rummikub.turns import LEGAL, oblige
+from rummisim._core.rummikub.view import NO_KEY, VIEW, play_solved, pose
+from rummisim._core.solvers.question import (
+    MOST_TILES,
+    clear_table,
+    sees_layout,
+    solve_unlimited,
+)
+from rummisim._core.solvers.tidy_layout import lay_out
+from rummisim._core.tiles import CODES, Bag, copy, copy_layout, drop_jokers, size
+
+DESK = np.dtype(
+    [
+        ("player", np.int64),  # the address of a built-in player, if it is the desk of one
+        ("buffer", np.uint8, (ROOM,)),
+        ("game", GAME),
+        ("seen", VIEW),
+    ],
+    align=True,
+)
+
+
+# Views
+
+
+@entry_point
+def pack_view(view: Record, buffer: Packed) -> int:
+    return copy_view(view, buffer, PACK)
+
+
+@entry_point
+def unpack_view(desk: Record, packed: Packed) -> None:
+    copy_view(desk.seen, packed, UNPACK)
+    _show_again(desk)
+
+
+@kernel
+def _show_again(desk: Record) -> None:
+    """Pass the view through the desk's game, so that its turn begins as any other does."""
+    view, state = desk.seen, desk.game.state
+    seat = view.public.seat
+    copy_public(state.public, view.public)
+    copy(state.racks[seat], view.rack)
+    copy_as_seen(state.history, view.history, seat)
+    copy_layout(desk.game.layout, view.layout)
+    state.randoms[seat] = view.random.state
+    show(desk.game, view)
+
+
+@entry_point
+def next_number(desk: Record, stream: Packed) -> float:
+    copy_stream(desk.seen, stream, UNPACK)
+    number = uniform(desk.seen.random)
+    copy_stream(desk.seen, stream, PACK)
+    return number
+
+
+@entry_point
+def solve_view(
+    desk: Record, packed: Packed, offered: Packed, objective: int, hold_jokers: bool, take: int
+) -> int:
+    """Pack the best play of the tiles `offered`, after taking so many tiles from the river."""
+    unpack_view(desk, packed)
+    view = desk.seen
+    solver = pose(view, objective)
+    copy_part(solver.rack, CODES, offered, 0, UNPACK)
+    if hold_jokers:
+        drop_jokers(solver.rack)
+    key = view.public.river_size - take
+    if take:
+        solver.rack[view.public.river[key]] += 1
+        solver.forced[view.public.river[key]] = 1
+    played = play_solved(view)
+    view.key = key if take and played else NO_KEY
+    exact = not solver.inexact
+    _lay_out_while_recalled(view)
+    return pack_move(view, desk.buffer, exact)
+
+
+@entry_point
+def ask_player(desk: Record, packed: Packed, stream: Packed) -> int:
+    """Pack the move of the desk's player, which draws its random numbers from `stream`."""
+    view = desk.seen
+    copy_view(view, packed, UNPACK)
+    copy_stream(view, stream, UNPACK)
+    _show_again(desk)
+    call(desk.player, view)
+    oblige(desk.game, view)
+    if desk.game.tracks_layout:
+        lay_out_move(view)
+    copy_stream(view, stream, PACK)
+    return pack_move(view, desk.buffer, True)
+
+
+@kernel
+def _lay_out_while_recalled(view: Record) -> None:
+    """Some solvers can show the table of a play only during the turn in which they found it."""
+    if view.rules.twist or sees_layout(view.solver):
+        lay_out_move(view)
+
+
+@kernel
+def lay_out_move(view: Record) -> None:
+    if size(view.play) > 0 and not view.has_layout:
+        opened = view.public.opened[view.public.seat] != 0
+        lay_out(view.new_layout, view.layout, view.play, opened, view.solver)
+        view.has_layout = True
+
+
+@entry_point
+def pack_play(desk: Record, play: Bag, key: int) -> int:
+    """Pack a play that the desk's solver has found in this turn."""
+    view = desk.seen
+    copy(view.play, play)
+    view.key, view.has_layout = key, False
+    _lay_out_while_recalled(view)
+    return pack_move(view, desk.buffer, True)
+
+
+@entry_point
+def unpack_new_table(desk: Record, packed: Packed, move: Packed) -> None:
+    unpack_view(desk, packed)
+    unpack_move(desk.seen, move)
+    lay_out_move(desk.seen)
+
+
+@entry_point
+def splits(view: Record, tiles: Bag) -> bool:
+    solver = pose(view, MOST_TILES)
+    clear_table(solver)
+    copy(solver.rack, tiles)
+    copy(solver.forced, tiles)
+    solver.opened = True
+    return solve_unlimited(solver) == size(tiles)
+
+
+@entry_point
+def set_move(view: Record, move: Packed, stream: Packed) -> None:
+    """Write down a move that was found for this very view, and so needs no judging."""
+    unpack_move(view, move)
+    copy_stream(view, stream, UNPACK)
+    view.is_judged = False
+
+
+# Games
+
+
+@entry_point
+def pack_game(game: Record, buffer: Packed) -> int:
+    return copy_game(game, buffer, PACK)
+
+
+@entry_point
+def deal_game(game: Record, seed: int, index: int) -> None:
+    deal(game, seed, index)
+
+
+@entry_point
+def show_game(desk: Record, packed: Packed) -> int:
+    """Unpack a game, and pack the view of the seat to move."""
+    copy_game(desk.game, packed, UNPACK)
+    show(desk.game, desk.seen)
+    return copy_view(desk.seen, desk.buffer, PACK)
+
+
+@entry_point
+def step_game(desk: Record) -> tuple[int, int]:
+    """Return the outcome of `step`, and if the move was made, the length of the packed game."""
+    fault = step(desk.game, desk.seen)
+    return fault, copy_game(desk.game, desk.buffer, PACK) if fault == LEGAL else 0

@@ -1,0 +1,49 @@
+"""The moves of `view.candidates()`: the plays of candidates.py, river takes, and the draw."""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.rules import ALWAYS, EMPTY_POOL
+from rummisim._core.rummikub.candidates import CANDIDATES, MAX_CANDIDATES, list_candidates
+from rummisim._core.rummikub.view import NO_KEY, pose
+from rummisim._core.solvers.question import MOST_TILES, solve
+from rummisim._core.tiles import CODES, clear, copy
+
+_MOST_TAKES = 8
+_MOST_MOVES = MAX_CANDIDATES + _MOST_TAKES + 1
+
+MOVES = np.dtype(
+    [
+        ("count", np.int64),
+        ("plays", np.int8, (_MOST_MOVES, CODES)),
+        ("keys", np.int64, (_MOST_MOVES,)),
+        ("found", CANDIDATES),
+    ],
+    align=True,
+)
+
+
+@entry_point
+def list_moves(view: Record, moves: Record) -> None:
+    public, rule = view.public, view.rules.must_play
+    list_candidates(view, moves.found)
+    moves.count = 0
+    for index in range(moves.found.count):
+        copy(moves.plays[_add(moves, NO_KEY)], moves.found.plays[index])
+    for key in range(public.river_size - 1, -1, -1):
+        solver = pose(view, MOST_TILES)
+        solver.rack[public.river[key]] += 1
+        solver.forced[public.river[key]] = 1
+        if moves.count < moves.found.count + _MOST_TAKES and solve(solver) > 0:
+            copy(moves.plays[_add(moves, key)], solver.played)
+    if moves.found.count == 0 or not (
+        rule == ALWAYS or (rule == EMPTY_POOL and public.pool_size == 0)
+    ):
+        clear(moves.plays[_add(moves, NO_KEY)])
+
+
+@kernel
+def _add(moves: Record, key: int) -> int:
+    moves.keys[moves.count] = key
+    moves.count += 1
+    return int(moves.count - 1)

@@ -1,0 +1,188 @@
+"""One moment of a table game, as a value that never changes."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rummisim._bridge import conversion
+from rummisim._bridge.records import new_records
+from rummisim._checks import whole_number
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub import requests, turns
+from rummisim._core.rummikub.game import GAME, NOT_BEGUN, STATE
+from rummisim._core.rummikub.packed import GAME_HEAD, ROOM
+from rummisim._core.rummikub.step import CHOICE_NEEDED
+from rummisim._games.rummikub.desks import desk_for
+from rummisim._games.rummikub.found_moves import FoundMove, lazy
+from rummisim._games.rummikub.movers import prepare_game
+from rummisim._games.settings import Settings
+from rummisim.deals import pack_deal
+from rummisim.notation import TilesLike, check_supply, parse_tiles
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
+from rummisim.views import View, write_choice, write_move
+
+_FAULTS = {
+    turns.NOT_IN_RACK: "they are not all on the rack",
+    turns.NOT_AN_OPENING: "they are not a legal opening",
+    turns.NOT_SETS: "with the table they do not split into sets",
+    turns.NO_WAY_FOUND: "the solver finds no way to lay them; show one with view.move_to(table)",
+}
+_FORMAT = zlib.crc32(str(STATE).encode())
+_FIELDS: Any = GAME_HEAD.fields
+_OVER = _FIELDS["over"][1]
+
+
+class Position:
+    """A packed game. `mover` names the built-in strategy, if any, whose move led to it."""
+
+    def __init__(self, rules: Rules, packed: bytes, mover: object = None, redeals: int = 0) -> None:
+        self.rules, self._packed, self.mover = rules, packed, mover
+        self.over, self.redeals = bool(packed[_OVER]), redeals
+
+    @classmethod
+    def of(cls, game: Record, rules: Rules) -> Position:
+        buffer = np.empty(ROOM, np.uint8)
+        packed = buffer[: requests.pack_game(game, buffer)].tobytes()
+        return cls(rules, packed, redeals=int(game["dealer"]["redeals"]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (_FORMAT, self.rules, self._packed, self.mover, self.redeals)
+
+    @lazy
+    def state(self) -> Record:
+        return np.frombuffer(self._packed, GAME_HEAD, 1)[0]
+
+    @property
+    def seat(self) -> int:
+        return int(self.state["public"]["seat"])
+
+    @property
+    def turns(self) -> int:
+        return int(self.state["public"]["turns"])
+
+    @property
+    def winner(self) -> int | None:
+        return int(self.state["winner"]) if self.over else None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(self.state["scores"][: self.rules.players].tolist()) if self.over else ()
+
+    @property
+    def racks(self) -> tuple[Tiles, ...]:
+        bags = self.state["racks"][: self.rules.players]
+        return tuple(conversion.unpack_bag(bag, self.rules) for bag in bags)
+
+    @property
+    def table(self) -> Table:
+        return self.view().table
+
+    @property
+    def pool(self) -> Tiles:
+        return self.deck(self.state["public"]["pool_size"])
+
+    def deck(self, count: int) -> Tiles:
+        """Return the deck's last tiles, drawn or not."""
+        end = self.state["deck_size"]
+        return conversion.unpack_codes(self.state["deck"][end - count : end].tolist(), self.rules)
+
+    def view(self) -> View:
+        desk = desk_for(self.rules)
+        return View._of(self.rules, desk.packed(requests.show_game(desk.record, self._packed)))
+
+    def after(self, view: View, chosen: object) -> Position:
+        """Return the position after what a bot returned for `view`, or raise ValueError."""
+        strategy = None
+        if isinstance(chosen, FoundMove) and view._is_like(chosen.view):
+            # As in a run, the player's own limits and pace then apply to the rest of its turn.
+            view, strategy = chosen.view, chosen.strategy
+        desk = desk_for(self.rules, strategy)
+        requests.show_game(desk.record, self._packed)
+        write_move(desk.seen, view, chosen)
+        fault, length = requests.step_game(desk.record)
+        if fault == CHOICE_NEEDED:
+            return self._after_choice(view, chosen, desk.seen["offered"].copy())
+        if fault != turns.LEGAL:
+            raise ValueError(fault_text(fault, desk.seen, self.rules))
+        return Position(self.rules, desk.packed(length), strategy)
+
+    def _after_choice(self, view: View, draw: Any, offered: object) -> Position:
+        """Let a bot keep one of two tiles. It may use the desk, so the step begins again."""
+        choice = {"offered": offered}
+        write_choice(choice, draw, self.rules)
+        desk = desk_for(self.rules)
+        requests.show_game(desk.record, self._packed)
+        write_move(desk.seen, view, None)
+        desk.seen["keeps"] = choice["keeps"]
+        return Position(self.rules, desk.packed(requests.step_game(desk.record)[1]))
+
+
+def _unpickled(layout: int, *arguments: Any) -> Position:
+    if layout != _FORMAT:
+        raise ValueError(
+            "this game was pickled by another version of rummisim; use that version, or set the "
+            "game up again with Game.from_position"
+        )
+    return Position(*arguments)
+
+
+def fault_text(fault: int, view: Record, rules: Rules) -> str:
+    """Say why `step` refused the move in a view."""
+    tiles = conversion.unpack_bag(view["play"].clip(0), rules)
+    rack = conversion.unpack_bag(view["rack"], rules)
+    if fault == turns.PLAY_OWED:
+        return f"must_play={rules.must_play!r} obliges a play, such as {tiles} from {rack}"
+    return f"cannot play {tiles} from {rack}: {_FAULTS[fault]}"
+
+
+def first_position(settings: Settings, index: int) -> Position:
+    return Position.of(_dealt(settings, index), settings.rules)
+
+
+def _dealt(settings: Settings, index: int) -> Record:
+    game = new_records(GAME)[0]
+    prepare_game(game, settings.rules)
+    pack_deal(game["dealer"], settings.deal, settings.rules)
+    requests.deal_game(game, settings.seed, index)
+    return game
+
+
+def set_position(
+    settings: Settings, *, seat: int, pool: TilesLike | None, river: TilesLike
+) -> Position:
+    """Return the position with the racks and table of the settings' deal, and these parts too."""
+    rules, game = settings.rules, _dealt(settings, 0)
+    dealt, state, public = Position.of(game, rules), game["state"], game["state"]["public"]
+    upstream = parse_tiles(river, rules)
+    if upstream and rules.draw != "river":
+        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
+    stock = [] if pool is None else list(parse_tiles(pool, rules))
+    held = [tile for rack in dealt.racks for tile in rack]
+    check_supply([*held, *dealt.table.tiles, *upstream, *stock], rules)
+    if pool is None:
+        stock = list(dealt.pool)
+        for tile in upstream:
+            stock.remove(tile)
+    if 2 * len(upstream) + len(stock) > rules.tiles:
+        raise ValueError(
+            f"a river of {len(upstream)} tiles takes as many draws of two, which cannot leave "
+            f"{len(stock)} tiles in the pool"
+        )
+    public["seat"] = whole_number("seat", seat, 0, rules.players - 1)
+    state["deck"][: len(stock)] = [conversion.code(tile) for tile in stock]
+    state["deck_size"] = public["pool_size"] = len(stock)
+    public["river"][: len(upstream)] = [conversion.code(tile) for tile in upstream]
+    public["river_size"] = len(upstream)
+    public["turns_left"] = rules.players if rules.last_round and not stock else NOT_BEGUN
+    return Position.of(game, rules)
+
+
+def racks_by_seat(racks: Any) -> dict[int, TilesLike]:
+    if isinstance(racks, str) or not isinstance(racks, Iterable):
+        raise ValueError(f"racks must list each seat's tiles, as in ['R1 B2', 'K3']; got {racks!r}")
+    return dict(racks if isinstance(racks, Mapping) else enumerate(racks))
