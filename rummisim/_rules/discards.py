@@ -24,6 +24,7 @@ HANDS: tuple[str, ...] = (
 MAX_HANDS = 100
 
 _TILES = 14
+_JOKER_COUNTS = 3
 _FOOT, _BEST_SCORE = -200, -100_000
 # Each term's limits, and what it is when left out.
 _TERMS = {
@@ -33,6 +34,7 @@ _TERMS = {
     "numbers": (1, 13, (1, 13)),
 }
 _TERM = re.compile(r"(\w+)=(-?\d{1,9})(?:-(\d{1,9}))?")
+_SCORES = re.compile(r"\bscores?=(-?\d{1,9}(?: ?/ ?-?\d{1,9})*)(?![^\s,])")
 
 
 class Hand(NamedTuple):
@@ -43,7 +45,7 @@ class Hand(NamedTuple):
     groups: tuple[int, int]
     colors: tuple[int, int]
     numbers: tuple[int, int]
-    score: int
+    scores: tuple[int, ...]  # with no joker, one and two
 
 
 def checked_hands(hands: object) -> tuple[str, ...]:
@@ -65,22 +67,26 @@ def read_hand(text: object) -> Hand:
     """
     name, _, rest = str(text).rpartition(":")
     plain = re.sub(r"\s*=\s*", "=", re.sub("[–−]", "-", rest.lower().replace("colour", "color")))
+    found = _SCORES.search(plain)
+    scores = tuple(map(int, found[1].split("/"))) if found else ()
+    plain = _SCORES.sub("", plain, count=1)
     terms = [_TERM.fullmatch(word) for word in plain.replace(",", " ").split()]
     given = {term[1]: (int(term[2]), int(term[3] or term[2])) for term in terms if term}
     if not isinstance(text, str) or not name.strip() or len(given) < len(terms):
         raise ValueError(f"cannot read the Hand {text!r}; write it as in {HANDS[0]!r}")
     try:
-        return _checked(" ".join(name.split()), given)
+        return _checked(" ".join(name.split()), given, scores)
     except ValueError as error:
         raise ValueError(f"the Hand {text!r} {error}") from None
 
 
-def _checked(name: str, given: dict[str, tuple[int, int]]) -> Hand:
+def _checked(name: str, given: dict[str, tuple[int, int]], scores: tuple[int, ...]) -> Hand:
     if unknown := given.keys() - {*_TERMS, "score"}:
         raise ValueError(f"has an unknown term {min(unknown)!r}; use {', '.join(_TERMS)} and score")
-    score, again = given.get("score", (0, 0))
-    if score != again or not _BEST_SCORE <= score < _FOOT:
+    if "score" in given or not scores or not all(_BEST_SCORE <= each < _FOOT for each in scores):
         raise ValueError(f"needs a score from {_BEST_SCORE:,} to {_FOOT - 1}, to beat a plain Foot")
+    if len(scores) not in (1, _JOKER_COUNTS):
+        raise ValueError("needs one score, or three: with no joker, with one and with two")
     ranges = {}
     for term, (least, most, usual) in _TERMS.items():
         low, high = given.get(term, usual)
@@ -88,7 +94,7 @@ def _checked(name: str, given: dict[str, tuple[int, int]]) -> Hand:
         if not least <= low <= (most if through_ace else high) <= most:
             raise ValueError(f"needs {term} from {least} to {most}, the lower first")
         ranges[term] = (low, most + 1 if through_ace else high)
-    hand = Hand(name, **ranges, score=score)
+    hand = Hand(name, **ranges, scores=(scores * _JOKER_COUNTS)[:_JOKER_COUNTS])
     length = min(hand.numbers[1] - hand.numbers[0] + 1, _TERMS["numbers"][1])
     if not any(
         3 * (runs + groups) <= _TILES <= length * runs + 4 * groups and (length >= 3 or not runs)
@@ -105,7 +111,8 @@ def _written(hand: Hand) -> str:
         low, high = getattr(hand, term)
         if (low, high) != usual:
             terms.append(f"{term}={low}" + f"-{1 if high > most else high}" * (high != low))
-    return f"{hand.name}: {' '.join(terms)} score={hand.score}"
+    scores = hand.scores if len(set(hand.scores)) > 1 else hand.scores[:1]
+    return f"{hand.name}: {' '.join(terms)} score={'/'.join(map(str, scores))}"
 
 
 def conflicts(rules: Rules) -> Iterator[str]:

@@ -37,7 +37,12 @@ SWITCHES: dict[str, dict[str, Any]] = {
     "okey": {"game": "okey", "wrap": "ace_high"},
     "okey101": {"game": "okey101", "rack_size": 21, "opening_points": 101},
     "american": {"game": "american", "wrap": "ace_high", "opening_points": 21},
-    "international": {"game": "international", "wrap": "ace_high", "opening_points": 0},
+    "international": {
+        "game": "international",
+        "wrap": "ace_high",
+        "opening_points": 50,
+        "strict_wins": True,
+    },
     "dice": {"game": "dice"},
     "pressman": {"joker_rule": "new_set", "unopened_shared": True},
     "tournament": {**_RETAIL, "turn_seconds": 40},

@@ -27,7 +27,7 @@ CHANGES = {
     "okey": {"wrap": "none"},
     "okey101": {"wrap": "ace_high", "opening_points": 51},
     "american": {"wrap": "none", "opening_points": 50, "joker_penalty": 25},
-    "international": {"wrap": "none", "opening_points": 30, "joker_penalty": 50},
+    "international": {"wrap": "none", "opening_points": 30, "strict_wins": False},
 }
 RIGGED = [
     ("okey", ["R1 R1 B3 B3 K5 K5 O7 O7 R9 R9 B11 B11"], "pairs"),
@@ -130,7 +130,7 @@ def test_the_checker_notices_faults(preset):
         ("okey101", {"opening_points": 102}, "not an opening"),
         ("american", {"opening_points": 22}, "not an opening"),
         ("american", {"wrap": "none"}, "is no run"),
-        ("international", {"opening_points": 9}, "not an opening"),
+        ("international", {"opening_points": 51}, "not an opening"),
     ],
 )
 def test_the_checker_notices_other_rules(preset, stricter, message):

@@ -76,7 +76,7 @@ def test_okey_the_twin_costs_the_others_one_even_when_nobody_wins():
             [" ".join(f"{c}{n} {c}{n}" for n in (1, 2, 4, 5, 7, 8)) for c in "RBKO"],
             (0,) * 4,
         ),
-        ("international", ["R1-7 B7-13"], (-200, 100, 100, 100)),  # a Foot
+        ("international", ["R1-7 B7-13"], (-200, 100, 100, 100)),  # the only melder
         ("international", ["R1-7 B3-9"], (-500, 100, 100, 100)),
         ("international", ["R10-13 R1 B10-13 B1 K11-13 J"], (-800, 100, 100, 100)),
     ],
@@ -186,8 +186,10 @@ def test_international_scores():
             )
             line, due = ("rack", sum(worth)) if seat in melders else ("unmelded", 100)
             if seat == replay.winner:
+                before, after = (turn.table for turn in replay.turns[-2:])
+                is_foot = row["one_turn"] and list(after)[: len(before)] != list(before)
                 line, due = ("open", -100) if len(melders) > 1 else ("only melder", -200)
-                line, due = ("foot", -200) if row["one_turn"] else (line, due)
+                line, due = ("foot", -200) if is_foot else (line, due)
             if not row["hand"]:
                 assert score == due * (2 if row["joker_discard"] else 1)
                 seen.add(line)

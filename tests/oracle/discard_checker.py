@@ -79,6 +79,7 @@ class Game:
         self.stock, self.table = list(map(str, replay.pool)), []
         self.turns, self.takes_in_a_row, self.last_discard = 0, 0, None
         self.winner, self.over, self.hand = None, False, 0
+        self.foot, self.hand_jokers = False, 0
         self.void = self.pairs = self.joker_discard = self.one_turn = self.trump = False
         box = Counter({f"{color}{number}": 2 for color in COLORS for number in NUMBERS}, J=2)
         sizes, self.has_okey = [rules.rack_size] * rules.players, self.name.startswith("okey")
@@ -117,13 +118,15 @@ class Game:
         assert bag(turn.rack) == seat.rack, "the rack afterwards"
         if after != before:
             assert self.name != "okey", "nothing is melded in Okey"
-            self.meld(seat, before, after, played["J"])
+            self.meld(seat, before, after, played["J"], goes_out=not seat.rack)
         if self.name == "okey101" and turn.source == "discard":
             assert drawn[0] in played, "a taken discard must be melded"
         self.table, self.last_discard = after, discard
 
         goes_out = self.wins_okey(seat.rack) if self.name == "okey" else not seat.rack
         assert goes_out or turn.source != "trump", "the trump is only for going out"
+        if self.rules.strict_wins and turn.source == "trump":
+            assert self.hand, "the trump is only for a Hand"
         fined = self.name == "okey101" and not goes_out and self.is_playable(discard)
         assert turn.penalty == 101 * fined, "the penalty"
         seat.penalties += fined
@@ -132,8 +135,6 @@ class Game:
             self.winner, self.joker_discard = turn.seat, discard == "J"
             self.pairs |= seat.opened_pairs
             self.one_turn = seat.opening_turn == number
-            if self.name == "international" and self.one_turn and after[: len(before)] == before:
-                self.hand = named_hand([self.read(tiles) for tiles in after[len(before) :]])
         self.over = goes_out or self.void or (not self.stock and self.name != "okey")
 
     def draw(self, seat, source):
@@ -179,7 +180,7 @@ class Game:
         top = HIGH_ACE if self.rules.wrap == "ace_high" else 13
         return min(places) >= 1 and max(places) <= top and len(places) <= 13
 
-    def meld(self, seat, before, after, own_jokers):
+    def meld(self, seat, before, after, own_jokers, goes_out):
         assert len(after) >= len(before), "a set left the table"
         for old, new in zip(before, after, strict=False):
             if old != new:
@@ -188,7 +189,13 @@ class Game:
         sets = [meld for meld in laid if meld.kind != "pair"]
         if seat.opening_turn is None:
             seat.opening_turn, seat.opened_pairs = self.turns, bool(laid) and not sets
-            assert self.opens(sets or laid, own_jokers), "not an opening"
+            if self.name == "international" and goes_out and laid:
+                lays_off = after[: len(before)] != before
+                self.hand = 0 if lays_off else named_hand(laid)
+                self.hand_jokers = sum(sum(meld.wild) for meld in laid)
+                self.foot = lays_off or not self.rules.strict_wins
+            is_exempt = self.rules.strict_wins and (self.foot or self.hand)
+            assert is_exempt or self.opens(sets or laid, own_jokers), "not an opening"
         assert not (sets and seat.opened_pairs), "a pair opener laid a set"
         if len(sets) < len(laid):
             assert any(each.opened_pairs for each in self.seats), "pairs need a pair opener"
@@ -279,8 +286,10 @@ class Game:
         ]
         if not self.blocked:
             alone = sum(seat.opening_turn is not None for seat in self.seats) == 1
-            plain = -200 if self.one_turn or alone else -100
-            scores[self.winner] = [plain, -500, -800][self.hand]
+            scores[self.winner] = -200 if self.foot or alone else -100
+            if self.hand:
+                listed = self.rules.hands[self.hand - 1].rpartition("score=")[2].split("/")
+                scores[self.winner] = int(listed[min(self.hand_jokers, len(listed) - 1)])
         return [score * (2 if self.joker_discard else 1) for score in scores]
 
 

@@ -24,6 +24,7 @@ from rummisim._core.discards.search import (
     FEWEST_MELDS,
     JOKER_BALANCES,
     LEFT_OUT,
+    MOST_LAY_OFFS,
     MOST_TILES,
     NEW,
     NO_LIMIT,
@@ -108,6 +109,8 @@ def _gain(search: Record, piece: Record, places: int) -> int:
         return _IMPOSSIBLE
     if search.aim == FEWEST_MELDS:
         return int(places * _FIRST - is_set)
+    if search.aim == MOST_LAY_OFFS:
+        return int(places * _FIRST + (piece.meld != NEW))
     return places * _FIRST + value if search.aim == MOST_TILES else value * _FIRST + places
 
 

@@ -21,7 +21,7 @@ from rummisim._core.discards.boards import (
     without,
     worth,
 )
-from rummisim._core.discards.scores import NOBODY, best_hand
+from rummisim._core.discards.scores import NOBODY, best_hand, lays_off
 from rummisim._core.discards.search import MOST_POINTS, SETS, WHOLE_PAIRS
 from rummisim._core.discards.view import (
     DISCARD,
@@ -85,6 +85,8 @@ GAME = np.dtype(
         ("randoms", RANDOM, (SEATS,)),
         ("discards", np.int8, (MAX_TURNS,)),  # each turn's, or NO_TILE once it is taken
         ("over", np.bool_),
+        ("is_foot", np.bool_),  # the win, in International
+        ("hand_score", np.int64),
         ("penalized", np.bool_),  # the last turn's discard
         ("played", np.int64, (2,)),  # on the last turn
         ("row", GAME_ROW),
@@ -186,8 +188,12 @@ def meld_and_discard(game: Record) -> None:
     game.may_help[seat] = view.may_help
     game.discards[view.turns], view.rack_sizes[seat] = view.discard, size(rack)
     view.turns += 1
+    opens = view.after.count > old_melds and not view.opened[seat]
+    game.is_foot = False
+    if opens and size(rack) == 0:
+        row.hand, game.hand_score = best_hand(view.rules, view.table, view.after)
+        game.is_foot = not view.rules.strict_wins or lays_off(view.table, view.after)
     copy_table(view.table, view.after)
-    opens = view.table.count > old_melds and not view.opened[seat]
     if opens:
         _open(game, old_melds)
     row.fingerprint = row.fingerprint * 1_000_003 + (rack[0] + 3 * rack[1]) % 999_983 + view.discard
@@ -199,7 +205,6 @@ def meld_and_discard(game: Record) -> None:
     if goes_out and not row.void:
         row.winner, row.joker_discard, row.one_turn = seat, view.discard == JOKER, opens
         row.pairs |= game.players[seat].opened_pairs
-        row.hand = best_hand(view.rules, view.table, old_melds) if opens else 0
         game.over = True
     elif row.void or (view.pool_size == 0 and view.rules.game != OKEY):
         game.over = row.blocked = True

@@ -11,10 +11,11 @@ from rummisim._core.discards.boards import (
     store,
     worth,
 )
-from rummisim._core.discards.scores import best_hand
+from rummisim._core.discards.scores import best_hand, lays_off
 from rummisim._core.discards.search import (
     FEWEST_MELDS,
     GROUPS,
+    MOST_LAY_OFFS,
     MOST_POINTS,
     MOST_TILES,
     PAIRS,
@@ -36,6 +37,8 @@ def meld(view: Record, rack: Rack) -> Rack:
     hold(view, rack)
     if view.opened[view.seat]:
         _shed(view, view.opened_pairs[view.seat] != 0)
+    elif view.rules.strict_wins and _wins_in_one_turn(view, rack):
+        return load(view.rest)
     elif not _open_with_sets(view, rack) and view.rules.game == OKEY_101:
         play(ask(view, rack, view.table, PAIRS), MOST_TILES)
         if view.search.table.count - view.table.count >= OPENING_PAIRS:
@@ -54,6 +57,17 @@ def _adopt(view: Record) -> None:
 def _shed(view: Record, opened_pairs: bool) -> None:
     play(ask(view, load(view.rest), view.after, rights_of(view, opened_pairs)), MOST_TILES)
     _adopt(view)
+
+
+@kernel
+def _wins_in_one_turn(view: Record, rack: Rack) -> bool:
+    """Go out with a Hand or a Foot, neither of which needs the opening's points."""
+    if size(play(ask(view, rack, view.table, rights_of(view, False)), MOST_LAY_OFFS)) > 1:
+        return False
+    if view.search.table.count > view.table.count and lays_off(view.table, view.search.table):
+        _adopt(view)
+    _try_hands(view, rack)
+    return size(load(view.rest)) == 1
 
 
 @kernel
@@ -86,15 +100,15 @@ def _opens(view: Record, rack: Rack) -> bool:
 
 @kernel
 def _try_hands(view: Record, rack: Rack) -> None:
-    """Lay a Foot as a Hand instead, if melding within a Hand's limits gives one."""
+    """Go out with a Hand, if melding within a Hand's limits gives one."""
     rules, best = view.rules, 0
     for index in range(rules.hand_count):
         hand = rules.hands[index]
         rights = (RUNS if hand.runs[1] else 0) | (GROUPS if hand.groups[1] else 0)
         search = ask(view, rack, view.table, rights)
         search.allowed &= hand.allowed
-        if size(play(search, FEWEST_MELDS)) == 1 and _opens(view, rack):
-            made = best_hand(rules, search.table, view.table.count)
-            if made and rules.hands[made - 1].score < best:
-                best = rules.hands[made - 1].score
+        if size(play(search, FEWEST_MELDS)) == 1 and (rules.strict_wins or _opens(view, rack)):
+            score = best_hand(rules, view.table, search.table)[1]
+            if score < best:
+                best = score
                 _adopt(view)

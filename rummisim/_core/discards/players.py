@@ -1,4 +1,4 @@
-"""The built-in players. docs/relatives.md describes them."""
+"""The built-in players of the discard games."""
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.discards.boards import (
@@ -20,6 +20,7 @@ from rummisim._core.discards.boards import (
     worth,
 )
 from rummisim._core.discards.meld_policy import hold, meld
+from rummisim._core.discards.scores import best_hand
 from rummisim._core.discards.search import MOST_POINTS, NO_LIMIT, PAIRS, SETS
 from rummisim._core.discards.view import (
     AMERICAN,
@@ -65,7 +66,7 @@ def decide(view: Record) -> None:
 
 @kernel
 def _source(view: Record, rack: Rack) -> int:
-    if may_take_trump(view) and size(meld(view, plus(rack, 1 << view.marker))) == 1:
+    if may_take_trump(view) and _wins_with_trump(view, rack):
         return TRUMP
     if view.offered == NO_TILE or (view.strategy == RANDOM_PLAYER and below(view.random, 2)):
         return STOCK
@@ -85,6 +86,13 @@ def _source(view: Record, rack: Rack) -> int:
     closer = distance(ask(view, plus(rack, offered), view.table, rights), keep, limit, False)
     view.distance = min(now, closer)
     return DISCARD if closer < now or (now == 0 and view.rules.game == OKEY) else STOCK
+
+
+@kernel
+def _wins_with_trump(view: Record, rack: Rack) -> bool:
+    if size(meld(view, plus(rack, 1 << view.marker))) > 1:
+        return False
+    return not view.rules.strict_wins or best_hand(view.rules, view.table, view.after)[0] > 0
 
 
 @kernel

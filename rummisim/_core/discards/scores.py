@@ -1,6 +1,6 @@
 """Who wins a finished deal, and what everyone scores."""
 
-from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
 from rummisim._core.discards.boards import (
     ACES,
     COLORS,
@@ -13,6 +13,7 @@ from rummisim._core.discards.boards import (
     Rack,
     count,
     jokers_in,
+    jokers_of,
     line_of,
     load,
     points,
@@ -40,17 +41,35 @@ def rack_value(rules: Record, rack: Rack) -> int:
 
 
 @kernel
-def best_hand(rules: Record, table: Record, first: int) -> int:
-    """Return the best Hand that the melds from index `first` make, counting from 1, or 0."""
-    runs = groups = tiles = covered = colors = 0
-    for index in range(first, table.count):
-        meld = table.melds[index]
+def lays_off(before: Record, after: Record) -> bool:
+    """Say whether an old meld has gained a tile, be it in the place of a joker."""
+    for index in range(before.count):
+        old, new = before.melds[index], after.melds[index]
+        if old.places != new.places or old.wild != new.wild:
+            return True
+    return False
+
+
+@entry_point
+def makes_hand(view: Record) -> bool:
+    return best_hand(view.rules, view.table, view.after)[0] > 0
+
+
+@kernel
+def best_hand(rules: Record, before: Record, after: Record) -> tuple[int, int]:
+    """Return the best Hand that the new melds make, counting from 1, and its score; or zeros."""
+    if rules.strict_wins and lays_off(before, after):
+        return 0, 0
+    runs = groups = tiles = covered = colors = jokers = 0
+    for index in range(before.count, after.count):
+        meld = after.melds[index]
+        jokers += jokers_of(meld)
         runs, groups = runs + (meld.kind == RUN), groups + (meld.kind == GROUP)
         tiles += popcount(meld.places)
         covered |= meld.places & ~meld.wild if meld.kind == GROUP else meld.places
     for color in range(COLORS):
         colors += covered & line_of(LINE * color) != 0
-    best, score = 0, _FOOT + 1
+    best = score = 0
     for index in range(rules.hand_count if tiles == _HAND_TILES else 0):
         hand = rules.hands[index]
         if (
@@ -58,10 +77,10 @@ def best_hand(rules: Record, table: Record, first: int) -> int:
             and hand.groups[0] <= groups <= hand.groups[1]
             and hand.colors[0] <= colors <= hand.colors[1]
             and not covered & ~hand.allowed
-            and hand.score < score
+            and hand.scores[jokers] < score
         ):
-            best, score = index + 1, hand.score
-    return best
+            best, score = index + 1, hand.scores[jokers]
+    return best, score
 
 
 @kernel
@@ -109,8 +128,8 @@ def _international_score(game: Record, seat: int) -> int:
     if seat != row.winner:
         return player.rack_value if player.opening_turn else _UNMELDED
     if row.hand:
-        return int(game.seen.rules.hands[row.hand - 1].score)
-    return _FOOT if row.one_turn or _openers(game) == 1 else _OPEN
+        return int(game.hand_score)
+    return _FOOT if game.is_foot or _openers(game) == 1 else _OPEN
 
 
 @kernel

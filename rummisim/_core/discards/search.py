@@ -12,7 +12,8 @@ from rummisim._core.discards.boards import RACK, TABLE
 # What the rack may do, as bits. WHOLE_PAIRS is Okey's hand of seven pairs.
 RUNS, GROUPS, PAIRS, LAY_OFF, WHOLE_PAIRS = (1 << bit for bit in range(5))
 SETS = RUNS | GROUPS
-MOST_TILES, MOST_POINTS, FEWEST_MELDS = range(3)  # the last is most tiles, in the fewest melds
+# The last two aim at the most tiles as well: in the fewest new melds, or adding to the most old.
+MOST_TILES, MOST_POINTS, FEWEST_MELDS, MOST_LAY_OFFS = range(4)
 
 MAX_RACK = 22
 NO_LIMIT = MAX_RACK

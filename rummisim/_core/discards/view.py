@@ -31,7 +31,7 @@ HAND = np.dtype(
         ("groups", *_RANGE),
         ("colors", *_RANGE),
         ("allowed", np.int64),
-        ("score", np.int64),
+        ("scores", np.int64, (3,)),  # with no joker, one and two
     ],
     align=True,
 )
@@ -41,6 +41,7 @@ RULES = np.dtype(
         ("players", np.int64),
         ("opening_points", np.int64),
         ("joker_penalty", np.int64),
+        ("strict_wins", np.int64),
         ("allowed", np.int64),  # the places that runs may cover
         ("hand_count", np.int64),
         ("hands", HAND, (MAX_HANDS,)),
@@ -91,6 +92,8 @@ def unseen(view: Record) -> Rack:
 
 @kernel
 def may_take_trump(view: Record) -> bool:
+    if view.rules.strict_wins and view.opened[view.seat]:
+        return False  # it is for a Hand only
     return bool(view.rules.game >= AMERICAN and view.takes < 2 * view.rules.players)
 
 

@@ -112,7 +112,7 @@ def prepare_view(view: Record, rules: Rules) -> None:
     """Set a view to the rules, and compile the searches that they need."""
     packed, search = view["rules"], view["search"]
     packed["game"], packed["allowed"] = GAMES[rules.game], allowed_places(rules)
-    for name in ("players", "opening_points", "joker_penalty"):
+    for name in ("players", "opening_points", "joker_penalty", "strict_wins"):
         packed[name] = getattr(rules, name)
     hands = rules.hands if rules.game == "international" else ()
     packed["hand_count"] = len(hands)
@@ -120,7 +120,7 @@ def prepare_view(view: Record, rules: Rules) -> None:
         low, high = hand.numbers
         numbers = (1 << high + 1) - (1 << low) | (high == HIGH_ACE) << 1
         allowed = boards.COLUMN * numbers
-        packed["hands"][index] = hand.runs, hand.groups, hand.colors, allowed, hand.score
+        packed["hands"][index] = hand.runs, hand.groups, hand.colors, allowed, hand.scores
     search["measure"] = address_of(measure, SEARCH)
     if rules.game != "okey":
         search["plan"] = address_of(plan, SEARCH)

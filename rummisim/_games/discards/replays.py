@@ -152,7 +152,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
         blocked=bool(result["blocked"]),
         winner=None if result["winner"] == NOBODY else int(result["winner"]),
         scores=tuple(players["score"][0].tolist()),
-        ending=_ending(result, rules),
+        ending=_ending(result, rules, is_foot=bool(game["is_foot"])),
     )
     return replay, int(result["fingerprint"])
 
@@ -176,7 +176,7 @@ def _last_turn(game: Record, faces: Faces, before: tuple[Meld, ...], record: Rec
     )
 
 
-def _ending(result: Record, rules: Rules) -> str:
+def _ending(result: Record, rules: Rules, *, is_foot: bool) -> str:
     if result["void"]:
         return "a fourth opening with pairs voids the deal"
     if result["blocked"]:
@@ -185,7 +185,7 @@ def _ending(result: Record, rules: Rules) -> str:
     if result["hand"]:
         ways.append(f"with a {read_hand(rules.hands[result['hand'] - 1]).name}")
     elif result["one_turn"]:
-        ways.append("with a Foot" if rules.game == "international" else "in one turn")
+        ways.append("with a Foot" if rules.game == "international" and is_foot else "in one turn")
     ways += ["with pairs"] * int(result["pairs"])
     ways += ["by discarding a joker"] * int(result["joker_discard"])
     return " ".join(["goes out", *ways])

@@ -17,6 +17,7 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.discards import view as core
 from rummisim._core.discards.boards import BOX, NO_TILE, PAIR
 from rummisim._core.discards.players import decide
+from rummisim._core.discards.scores import makes_hand
 from rummisim._core.discards.search import MAX_RACK
 from rummisim._core.rummikub.user_bots.view import next_random
 from rummisim._games.discards.conversion import (
@@ -200,7 +201,8 @@ def _snapshot(game: Record, rules: Rules) -> View:
     faces, indicator, trump = face_up(record, rules)
     drawing = not state["has_drawn"]
     offered = faces.tile(state["offered"]) if drawing and state["offered"] != NO_TILE else None
-    may_take = (True, offered, trump and state["takes"] < 2 * rules.players)
+    barred = rules.strict_wins and state["opened"][state["seat"]]
+    may_take = (True, offered, trump and not barred and state["takes"] < 2 * rules.players)
     return View(
         rules=rules,
         seat=int(state["seat"]),
@@ -232,6 +234,8 @@ def _source(view: View, answer: object) -> int:
         raise ValueError(f"while drawing, a bot must return {choices}, got {reprlib.repr(answer)}")
     if name == "trump" and not view.trump:
         raise ValueError(f"{view.rules.game} has no trump")
+    if name == "trump" and view.rules.strict_wins and view.opened:
+        raise ValueError("the trump may be taken only for a Hand, so not after melding")
     if view.turn == 1:
         raise ValueError("there is no discard to take yet")
     raise ValueError(
@@ -252,15 +256,26 @@ def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tile
     if lacking := played - rack:
         raise ValueError(f"the rack {view.rack} lacks {Tiles(lacking.elements())}")
     pairs = sum(meld.kind == PAIR for meld in new)
-    if played and not view.opened:
+    source, rest = view._state["source"], Tiles((rack - played).elements())
+    wins_at_once = rules.strict_wins and not view.opened and len(rest) == 1 and bool(new)
+    is_hand = wins_at_once and _is_hand(view, after)
+    is_foot = wins_at_once and after[: len(before)] != before
+    if played and not view.opened and not (is_hand or is_foot):
         check_opening(new, played[JOKER], rules)
     if view.opened_pairs[view.seat] and pairs < len(new):
         raise ValueError("a player who opened with pairs lays no new sets")
     if pairs and not any(view.opened_pairs) and (view.opened or pairs < len(new)):
         raise ValueError("pairs cannot be laid until somebody has opened with them")
-    source, rest = view._state["source"], Tiles((rack - played).elements())
     if rules.game == "okey101" and source == core.DISCARD and view.drawn not in played:
         raise ValueError(f"the discard taken, {view.drawn}, must be melded in the same turn")
     if source == core.TRUMP and len(rest) > 1:
         raise ValueError("the trump may be taken only to go out in the same turn")
+    if source == core.TRUMP and rules.strict_wins and not is_hand:
+        raise ValueError("the trump may be taken only for a Hand, and these melds make none")
     return rest
+
+
+def _is_hand(view: View, after: tuple[Meld, ...]) -> bool:
+    spare = view._in_spare_view()
+    pack_melds(spare["after"], after)
+    return makes_hand(spare)
