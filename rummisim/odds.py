@@ -97,7 +97,7 @@ def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataF
         for held in range(min(given + loose, largest), given - 1, -1)
     }
     rows, waited, opened = [], 1.0, 0.0
-    for size in range(rules.rack_size, largest + 1):
+    for size in (*range(rules.rack_size, largest, rules.draw_count), largest):
         waiting, within = _counting.chances(tallies, loose, size - given)
         # The difference of the smaller pair is the accurate one.
         rows.append((within - opened if within < waiting else waited - waiting, within, waiting))
@@ -246,7 +246,7 @@ def rack_odds(
     """
     rules, effort = as_rules(rules), _checked_effort(effort)
     scope.check_openings(rules)
-    scope.check_draws(rules)
+    scope.check_single_draws(rules)
     mine, others = parse_tiles(rack, rules), parse_tiles(seen, rules)
     check_supply(mine + others, rules)
     unseen = rules.tiles - len(mine + others) - _jokers_out_of_reach(mine, others, rules)

@@ -71,7 +71,21 @@ def check_deal(rules: Rules) -> None:
         )
 
 
+def check_single_draws(rules: Rules) -> None:
+    check_draws(rules)
+    if rules.draw_count > 1:
+        raise ValueError(
+            f"a rack's odds are counted tile by tile, not {rules.draw_count} at a time; set "
+            "draw_count=1, and read the draws as tiles"
+        )
+
+
 def check_draws(rules: Rules) -> None:
+    if rules.draw == "until_playable":
+        raise ValueError(
+            "with draw='until_playable' one draw lasts until the rack can open; to count the "
+            "tiles that this takes, set draw='single'"
+        )
     if rules.draw == "river":
         raise ValueError(
             "with a river, what a player draws depends on their choices, so the wait for an "

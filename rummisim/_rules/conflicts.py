@@ -39,11 +39,13 @@ def idle_switches(rules: Rules, changed: Collection[str]) -> Iterator[str]:
     """Yield a warning for each switch that is allowed but only acts together with another."""
     if rules.joker_both_colors and rules.joker_rule == "free":
         yield "joker_both_colors has no effect while joker_rule is 'free'"
-    if "failure_penalty" in changed and rules.max_disturbed is None:
-        yield "failure_penalty has no effect without a time limit; set max_disturbed"
+    if "failure_penalty" in changed and rules.max_disturbed is None and not rules.turn_seconds:
+        yield "failure_penalty has no effect without a time limit: max_disturbed or turn_seconds"
     for name in ("rack_limit", "draw_penalty"):
         if name in changed and rules.must_play == "always":
             yield f"{name} has no effect while must_play is 'always'"
+    if rules.unopened_shared and rules.starts_opened:
+        yield "unopened_shared has no effect without an opening to make"
     if rules.play_on and rules.players == 2:
         yield "play_on has no effect with 2 players, since only one is left to play on"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_BYTES = 1 << 20
+_MAX_DEPTH = 20
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Strings and comments come first, so that nothing inside them is taken for anything else.
 _TOKENS = re.compile(
@@ -22,12 +23,23 @@ _TOKENS = re.compile(
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     """Return a file's fields, or raise ValueError naming the file and the cause."""
     text = read_text(path)
+    too_deep = ValueError(f"{path} has a value that is nested too deeply")
     try:
-        return tomllib.loads(_TOKENS.sub(_as_meant, text))
+        fields = tomllib.loads(_TOKENS.sub(_as_meant, text))
     except ValueError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
     except RecursionError:
-        raise ValueError(f"{path} has a value that is nested too deeply") from None
+        raise too_deep from None
+    if _is_deeper(fields, _MAX_DEPTH):  # dotted keys nest without troubling the parser
+        raise too_deep
+    return fields
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    inner = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(inner, list):
+        return False
+    return levels == 0 or any(_is_deeper(each, levels - 1) for each in inner)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

@@ -1,5 +1,6 @@
 """An audit of one whole game, from the deal to the scores."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -21,6 +22,9 @@ class SeatSummary:
     tiles_left: int = 0
     rack_value: int = 0  # As scored, so 100 or 200 where `unopened_penalty` applies.
     score: int = 0
+    fined_draws: int = 0
+    place: int = 0
+    won: bool = False
 
 
 @dataclass
@@ -32,13 +36,14 @@ class GameSummary:
     seats: list[SeatSummary]
 
 
-def check_game(replay, rules, *, dealt_normally=True, greedy_seats=()):
+def check_game(replay, rules, *, dealt_normally=True, greedy_seats=(), limited_seats=()):
     """Return a summary of the game, or raise AssertionError at its first fault.
 
     With `dealt_normally=False` the game may start from any position that uses the whole box.
-    Each turn of the `greedy_seats` must shed the most tiles, then the most points.
+    Each turn of the `greedy_seats` must shed the most tiles, then the most points. The
+    `limited_seats` may overlook a play, so the rules may take them as unable when they are able.
     """
-    game = _Game(replay, rules)
+    game = _Game(replay, rules, limited_seats)
     game.check_start()
     if dealt_normally:
         game.check_deal(replay.redeals)
@@ -49,7 +54,7 @@ def check_game(replay, rules, *, dealt_normally=True, greedy_seats=()):
             raise AssertionError(f"turn {number}: {fault}") from None
     require(game.is_over(), f"the game stops after turn {game.turns} but is not over")
 
-    summary = game.summary()
+    summary = game.summary(replay.scores)
     scores = [seat.score for seat in summary.seats]
     require(replay.blocked == summary.blocked, f"blocked should be {summary.blocked}")
     require(replay.winner == summary.winner, f"the winner is {summary.winner}, not {replay.winner}")
@@ -68,7 +73,8 @@ def judge_for(rules):
 class _Game:
     """The checker's own copy of the game, moved on one audited turn at a time."""
 
-    def __init__(self, replay, rules):
+    def __init__(self, replay, rules, limited_seats):
+        self.limited_seats = range(rules.players) if rules.turn_seconds else limited_seats
         self.rules, self.judge = rules, judge_for(rules)
         self.racks = [names(rack) for rack in replay.racks]
         self.table = self.judge.read(replay.table)
@@ -77,7 +83,9 @@ class _Game:
         self.seats = [SeatSummary(dealt_jokers=sum(map(is_joker, rack))) for rack in self.racks]
         self.turns = 0
         self.passes_in_a_row = 0
-        self.turns_without_pool = 0
+        self.seat, self.round = 0, 1
+        self.moved_without_pool = set()
+        self.gone_out = []  # in order
 
     def check_start(self):
         players = self.rules.players
@@ -103,14 +111,24 @@ class _Game:
         full = box(self.rules)
         require(seen == full, f"the box lacks {dict(full - seen)}, has extra {dict(seen - full)}")
 
+    def in_play(self):
+        return {seat for seat, rack in enumerate(self.racks) if rack}
+
     def is_over(self):
-        if not all(self.racks) or self.passes_in_a_row == self.rules.players:
+        rules, in_play = self.rules, self.in_play()
+        if len(in_play) == 1 or (self.gone_out and not rules.play_on):
             return True
-        return self.rules.last_round and self.turns_without_pool == self.rules.players
+        if self.passes_in_a_row == len(in_play) or self.round - 1 == rules.max_rounds:
+            return True
+        return rules.last_round and in_play <= self.moved_without_pool
+
+    def pass_turn(self):
+        later = [seat for seat in self.in_play() if seat > self.seat]
+        self.seat, self.round = min(later or self.in_play()), self.round + (not later)
 
     def check_turn(self, turn, greedy_seats):
         require(not self.is_over(), "the game is already over")
-        seat = self.turns % self.rules.players
+        seat = self.seat
         self.turns += 1
         require(turn.number == self.turns, f"it is numbered {turn.number}")
         require(turn.seat == seat, f"seat {turn.seat} moves in place of seat {seat}")
@@ -120,7 +138,7 @@ class _Game:
             self.check_greedy(seat, played)
 
         if not self.pool:
-            self.turns_without_pool += 1
+            self.moved_without_pool.add(seat)
         if played:
             require(not (drawn or turn.discarded or turn.failed), "a play cannot also draw or fail")
             self.take(taken, played)
@@ -137,6 +155,8 @@ class _Game:
         require(turn.pool == len(self.pool), f"the pool holds {len(self.pool)}, not {turn.pool}")
         require(names(turn.river) == self.river, f"the river should be {self.river}")
         self.check_box()
+        self.gone_out += [seat] * (not self.racks[seat])
+        self.pass_turn()
 
     def check_greedy(self, seat, played):
         shed = (len(played), rack_value(played, self.rules))
@@ -155,14 +175,39 @@ class _Game:
         if self.seats[seat].opening_turn is None:
             self.seats[seat].opening_turn = self.turns
 
+    def can_play(self, seat, drawn=()):
+        rack = [*self.racks[seat], *drawn]
+        return self.judge.can_play(rack, self.table, opened=self.opened[seat])
+
+    def check_choice_to_draw(self, seat):
+        rules, rack = self.rules, self.racks[seat]
+        must = rules.must_play == "always" or (rules.must_play == "empty_pool" and not self.pool)
+        if must and seat not in self.limited_seats:
+            require(not self.can_play(seat), f"must_play forbids a draw or pass with {rack}")
+        if rules.rack_limit and len(rack) >= rules.rack_limit and seat not in self.limited_seats:
+            require(not self.can_play(seat), f"rack_limit forbids a draw or pass with {rack}")
+        if rules.draw_penalty and self.pool:
+            self.seats[seat].fined_draws += self.can_play(seat)
+
+    def tiles_until_playable(self, seat, drawn):
+        """Return how many were drawn, if it is the right number. More tiles never spoil a play."""
+        count = max(1, len(drawn))
+        stops = count >= len(self.pool) or self.can_play(seat, self.pool[:count])
+        require(stops, "the draw stops before a play exists")
+        if count > 1 and seat not in self.limited_seats:
+            require(not self.can_play(seat, self.pool[: count - 1]), "the draw goes on too long")
+        return count
+
     def draw_or_pass(self, seat, drawn, discarded, failed):
-        rules, count = self.rules, 1
+        rules, count = self.rules, self.rules.draw_count
         if failed:
-            require(rules.max_disturbed is not None, "a play fails without a time limit")
+            is_timed = rules.max_disturbed is not None or rules.turn_seconds
+            require(is_timed, "a play fails without a time limit")
             count = rules.failure_penalty
-        elif rules.must_play == "always" or (rules.must_play == "empty_pool" and not self.pool):
-            owes = self.judge.can_play(self.racks[seat], self.table, opened=self.opened[seat])
-            require(not owes, f"must_play forbids a draw or pass with {self.racks[seat]}")
+        else:
+            self.check_choice_to_draw(seat)
+            if rules.draw == "until_playable":
+                count = self.tiles_until_playable(seat, drawn)
         discards = rules.draw == "river" and not failed and len(self.pool) >= 2
         offered = self.pool[: count + discards]
         require(drawn or not offered, "a pass needs an empty pool")
@@ -182,27 +227,51 @@ class _Game:
             return UNOPENED_VALUE_WITH_OPENING if could_open else UNOPENED_VALUE
         return rack_value(rack, self.rules)
 
-    def summary(self):
-        counts = [len(rack) for rack in self.racks]
-        values = [self.scored_value(seat) for seat in range(self.rules.players)]
-        blocked = 0 not in counts
-        winner = _blocked_winner(counts, values, self.rules) if blocked else counts.index(0)
-        scores = _scores(counts, values, winner, blocked, self.rules)
-        for seat, count, value, score in zip(self.seats, counts, values, scores, strict=True):
-            seat.tiles_left, seat.rack_value, seat.score = count, value, score
-        return GameSummary(self.turns, blocked, winner, len(self.pool), self.seats)
+    def summary(self, claimed_scores):
+        rules, seats = self.rules, self.seats
+        for number, seat in enumerate(seats):
+            seat.tiles_left, seat.rack_value = len(self.racks[number]), self.scored_value(number)
+        count = rules.players // 2 if rules.partners else rules.players
+        teams = [list(range(first, rules.players, count)) for first in range(count)]
+        ranking = self.gone_out + [
+            number
+            for team in sorted(teams, key=self.burden)
+            for number in sorted(team, key=lambda number: self.burden([number]))
+            if number not in self.gone_out
+        ]
+        winners = next(team for team in teams if ranking[0] in team)
+        for team in teams:
+            score = self.score_for_tiles(team, teams, winners) + rules.win_bonus * (team == winners)
+            if rules.unopened_shared:
+                others = [number for other in teams if other != team for number in other]
+                score += sum(seats[n].rack_value for n in others if not self.opened[n])
+            fines = [rules.draw_penalty * seats[number].fined_draws for number in team]
+            # The draws of a limited seat are fined only where it saw its play.
+            sure = sum(f for n, f in zip(team, fines, strict=True) if n not in self.limited_seats)
+            possible = range(score - sum(fines), score - sure + 1, rules.draw_penalty or 1)
+            claimed = claimed_scores[team[0]]
+            for number in team:
+                seats[number].score = claimed if claimed in possible else possible[0]
+                seats[number].place, seats[number].won = ranking.index(number) + 1, team == winners
+        return GameSummary(self.turns, not self.gone_out, ranking[0], len(self.pool), seats)
 
+    def holding(self, team):
+        seats = [self.seats[number] for number in team]
+        return sum(seat.tiles_left for seat in seats), sum(seat.rack_value for seat in seats)
 
-def _blocked_winner(counts, values, rules):
-    first, second = (counts, values) if rules.blocked_winner == "fewest_tiles" else (values, counts)
-    return min(range(rules.players), key=lambda seat: (first[seat], second[seat], seat))
+    def burden(self, team):
+        return self.holding(team)[:: 1 if self.rules.blocked_winner == "fewest_tiles" else -1]
 
+    def score_for_tiles(self, team, teams, winners):
+        rules, cap = self.rules, self.rules.loss_cap or math.inf
+        if rules.scoring == "count":
+            return -min(self.holding(team)[0], cap)
+        if rules.scoring == "win":
+            return int(team == winners)
+        is_eased = not self.gone_out and rules.blocked_scoring == "difference"
+        discount = self.holding(winners)[1] if is_eased else 0
 
-def _scores(counts, values, winner, blocked, rules):
-    if rules.scoring == "count":
-        return [-count for count in counts]
-    if rules.scoring == "win":
-        return [int(seat == winner) for seat in range(rules.players)]
-    discount = values[winner] if blocked and rules.blocked_scoring == "difference" else 0
-    owed = [0 if seat == winner else max(0, value - discount) for seat, value in enumerate(values)]
-    return [sum(owed) if seat == winner else -debt for seat, debt in enumerate(owed)]
+        def debt(losers):
+            return min(max(0, self.holding(losers)[1] - discount), cap)
+
+        return sum(debt(each) for each in teams if each != team) if team == winners else -debt(team)

@@ -1,5 +1,7 @@
 import dataclasses
+import inspect
 import pickle
+import re
 
 import pytest
 
@@ -42,6 +44,20 @@ def test_rules_are_frozen_values():
         ({"twist": True, "jokers": 8, "joker_rule": "locked"}, "no single tile"),
         ({"grid": True, "wrap": "full"}, "ascend rightwards"),
         ({"grid": True, "table_on_opening_turn": True}, "stands apart"),
+        ({"draw_count": 2, "draw": "river"}, "draw_count must be 1"),
+        ({"draw_count": 2, "draw": "until_playable"}, "draw_count must be 1"),
+        ({"partners": True, "players": 3}, "must be 4, 6 or 8"),
+        ({"partners": True, "play_on": True}, "cannot go with play_on"),
+        ({"loss_cap": 25, "scoring": "win"}, "losers pay nothing"),
+        ({"unopened_shared": True, "scoring": "count"}, "scoring must be 'value'"),
+        ({"turn_seconds": 0}, "from 1 to 3,600"),
+        ({"palette": "RBK"}, "names 3 colours, but colors is 4"),
+        ({"palette": "RBBG"}, "twice; black is K"),
+        ({"palette": "RBKX"}, "must name colours"),
+        ({"palette": 4}, "must name colours"),
+        ({"palette": "RBKG", "cards": True}, "take no palette"),
+        ({"strict_wins": True}, "belongs to the international game"),
+        ({"game": "okey", "partners": True}, "partners does not apply to okey"),
         ({"game": "okey", "draw": "river"}, "draw does not apply to okey"),
         ({"game": "dice", "jokers": 0}, "jokers does not apply to dice"),
     ],
@@ -51,7 +67,24 @@ def test_impossible_rules_are_refused(switches, message):
         rs.Rules(**switches)
 
 
-@pytest.mark.parametrize("switches", [{"joker_both_colors": True}, {"failure_penalty": 1}])
+def test_help_shows_and_explains_every_switch():
+    defaults = dataclasses.asdict(rs.Rules())
+    shown = {name: each.default for name, each in inspect.signature(rs.Rules).parameters.items()}
+    assert shown == defaults
+    assert re.findall(r"^(\w+) : ", inspect.getdoc(rs.Rules), re.MULTILINE) == list(defaults)
+
+
+@pytest.mark.parametrize(
+    "switches",
+    [
+        {"joker_both_colors": True},
+        {"failure_penalty": 1},
+        {"rack_limit": 20, "must_play": "always"},
+        {"draw_penalty": 1, "must_play": "always"},
+        {"play_on": True, "players": 2},
+        {"unopened_shared": True, "opening_points": 0},
+    ],
+)
 def test_a_switch_without_effect_warns(switches):
     with pytest.warns(UserWarning, match="no effect"):
         rs.Rules(**switches)
@@ -81,6 +114,8 @@ def test_a_file_is_accepted_where_a_preset_is(tmp_path):
         ("jokers = 4\nJokers = 2", "jokers is given twice"),
         ("wrap = full", "not valid TOML"),
         ("", "sets nothing"),
+        pytest.param(f"hands = {'[' * 2000}{']' * 2000}", "nested too deeply", id="lists"),
+        pytest.param(f"jokers{'.a' * 2000} = 1", "nested too deeply", id="keys"),
     ],
 )
 def test_a_faulty_file_is_named_with_its_fault(text, message, tmp_path):

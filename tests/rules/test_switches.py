@@ -29,6 +29,7 @@ CHANGES = [
     ("joker_rule", "replace", {}),
     ("joker_rule", "rack_only", {"joker_rule": "replace"}),
     ("joker_rule", "locked", {"joker_rule": "rack_only"}),
+    ("joker_rule", "new_set", {"joker_rule": "replace", "jokers": 4}),
     ("joker_both_colors", True, LOCKED),
     ("joker_penalty", 50, {}),
     ("wrap", "ace_high", {}),
@@ -46,11 +47,24 @@ CHANGES = [
     ("twist", True, {"jokers": 8}),
     ("grid", True, {}),
     ("french_rearrange", False, {"grid": True}),
+    ("turn_seconds", 20, {}),
+    ("rack_limit", 14, {}),
+    ("draw_penalty", 2, {}),
+    ("draw_count", 2, {}),
+    ("draw", "until_playable", {}),
+    ("max_rounds", 5, {}),
+    ("win_bonus", 50, {}),
+    ("loss_cap", 25, {}),
+    ("partners", True, {}),
+    ("play_on", True, {}),
+    ("unopened_shared", True, {}),
 ]
 TESTED_ELSEWHERE = {
     "failure_penalty",  # below: built-in players never run out of time
     "match_rank",  # test_matches.py
     "cards",  # test_notation.py
+    "palette",  # test_house_rules.py: it must change no game
+    "strict_wins",  # test_international.py
     "game",
     "hands",
     "dice_layout",

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import warnings
 from collections import Counter
 from typing import NamedTuple
 
@@ -14,8 +15,20 @@ TABLE_PRESETS = [name for name in rs.PRESETS if rs.Rules.preset(name).game == "r
 FREE_PRESETS = [
     name
     for name in TABLE_PRESETS
-    if name not in ("sabra", "vatikan", "pressman", "french", "twist")
+    if name not in ("sabra", "vatikan", "pressman", "tournament", "french", "twist")
 ]
+HOUSE = {
+    "turn_seconds": [20, 60],
+    "rack_limit": [1, 12, 18],
+    "draw_penalty": [1, 5],
+    "draw_count": [2, 5],
+    "max_rounds": [1, 4, 12],
+    "win_bonus": [100],
+    "loss_cap": [3, 25],
+    "partners": [True],
+    "play_on": [True],
+    "unopened_shared": [True],
+}
 
 
 class Position(NamedTuple):
@@ -57,7 +70,7 @@ def random_rules(rng, **fixed):
 def random_variant(rng, **fixed):
     """Draw every switch of the Rummikub family, until they go together."""
     declared = {
-        "joker_rule": rng.choice(["replace", "rack_only", "locked"]),
+        "joker_rule": rng.choice(["replace", "rack_only", "locked", "new_set"]),
         "joker_both_colors": rng.random() < 0.4,
     }
     timed = {"max_disturbed": rng.choice([0, 1, 2, 4]), "failure_penalty": rng.choice([0, 1, 3])}
@@ -67,12 +80,13 @@ def random_variant(rng, **fixed):
     while True:
         turns = {
             "must_play": rng.choice(["never", "never", "empty_pool", "always"]),
-            "draw": rng.choice(["single", "single", "river"]),
+            "draw": rng.choice(["single", "single", "single", "river", "until_playable"]),
             "dealt_jokers": rng.choice([0, 0, 1]),
             "redeal_pairs": rng.choice([0, 0, 2, 3]),
         }
-        with contextlib.suppress(ValueError):
-            return random_rules(rng).replace(**table | turns | fixed)
+        house = {name: rng.choice(each) for name, each in HOUSE.items() if rng.random() < 0.25}
+        with contextlib.suppress(ValueError, UserWarning), warnings.catch_warnings(action="error"):
+            return random_rules(rng).replace(**table | turns | house | fixed)
 
 
 def random_position(rng, rules):

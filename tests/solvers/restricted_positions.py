@@ -10,7 +10,7 @@ from tests.solvers.positions import Position, game_positions, names, random_rule
 
 
 def restricted_rules(rng, **fixed):
-    joker_rule = rng.choice(["free", "replace", "rack_only", "locked", "locked"])
+    joker_rule = rng.choice(["free", "replace", "rack_only", "locked", "locked", "new_set"])
     switches = {
         "joker_rule": joker_rule,
         "joker_both_colors": joker_rule != "free" and rng.random() < 0.4,
@@ -50,7 +50,10 @@ def mixed_positions(seed):
     """Yield positions without end: from games and at random, under presets and random rules."""
     rng = random.Random(seed)
     while True:
-        for rules in (rs.Rules.preset(rng.choice(["sabra", "vatikan"])), restricted_rules(rng)):
+        for rules in (
+            rs.Rules.preset(rng.choice(["sabra", "vatikan", "pressman"])),
+            restricted_rules(rng),
+        ):
             strategy = rng.choice(["greedy", "greedy", "minimal", "hoarder"])
             positions = list(game_positions(rng, rules, strategy))
             positions = [position for position in positions if position.table]

@@ -15,6 +15,10 @@ from tests.solvers.restricted_positions import check_against_referee, mixed_posi
         ("K9 B9", "R3 R4 R5 J=R6", {"free": 2, "replace": 0, "rack_only": 0, "locked": 0}),
         ("K9 B9", "R4 R5 J=R6, R6 B6 K6 O6", {"replace": 2, "rack_only": 0, "locked": 0}),
         ("K9 B9 R6", "R4 R5 J=R6", {"replace": 3, "rack_only": 3, "locked": 3}),
+        ("K9 B9", "R4 R5 J=R6, R6 B6 K6 O6", {"new_set": 2}),
+        # O5 frees the joker, which then fits only in the run, where no tile is played.
+        ("O5", "R5 B5 K5 J=5, B9-11", {"replace": 1, "new_set": 0}),
+        ("O5 B12", "R5 B5 K5 J=5, B9-11", {"replace": 2, "new_set": 2}),
         # A locked set gives up no tile.
         ("K3 B3", "R3 R4 R5 J=R6", {"replace": 2, "rack_only": 2, "locked": 0}),
     ],

@@ -46,6 +46,7 @@ STATE = np.dtype(
         ("opening_turns", *_BY_SEAT),
         ("dealt_jokers", *_BY_SEAT),
         ("drawn_jokers", *_BY_SEAT),
+        ("fined_draws", *_BY_SEAT),  # made while able to play, under `draw_penalty`
         ("rack_values", *_BY_SEAT),
         ("scores", *_BY_SEAT),
         ("history", HISTORY),
@@ -86,12 +87,14 @@ def deal(game: Record, seed: int, index: int) -> None:
         public.opened[seat] = dealer.opened[seat] or game.rules.starts_opened != 0
         public.draws[seat] = public.waits[seat] = public.plays[seat] = 0
         state.opening_turns[seat] = state.drawn_jokers[seat] = 0
+        public.places[seat] = state.fined_draws[seat] = 0
         state.dealt_jokers[seat] = jokers_in(rack)
         state.randoms[seat] = stream(seed, index, FIRST_SEAT_STREAM + seat)
     copy_layout(game.layout, dealer.layout)
     count_layout(public.table, game.layout)
     public.pool_size = dealer.tiles - place - size(public.table)
-    public.seat = public.turns = public.passes = public.river_size = state.fingerprint = 0
+    public.seat = public.turns = public.rounds = public.passes = 0
+    public.river_size = state.fingerprint = 0
     public.turns_left, state.seconds = NOT_BEGUN, 0
     state.over, state.blocked, state.winner = False, False, NOBODY
     begin_last_round_if_due(game)
@@ -134,5 +137,15 @@ def show(game: Record, view: Record) -> None:
 
 @kernel
 def begin_last_round_if_due(game: Record) -> None:
-    if game.rules.last_round and game.state.public.pool_size == 0:
-        game.state.public.turns_left = game.rules.players
+    rules, public = game.rules, game.state.public
+    is_due = (rules.last_round and public.pool_size == 0) or public.rounds + 1 == rules.max_rounds
+    if is_due and public.turns_left == NOT_BEGUN:
+        public.turns_left = seats_in_play(game)
+
+
+@kernel
+def seats_in_play(game: Record) -> int:
+    playing = 0
+    for seat in range(game.rules.players):
+        playing += game.state.public.places[seat] == 0
+    return playing

@@ -36,6 +36,7 @@ def imagine(game: Record, view: Record) -> None:
     state.over, state.blocked, state.winner = False, False, NOBODY
     place = 0
     for seat in range(view.rules.players):
+        state.fined_draws[seat] = 0  # those so far are not public, and no move changes them
         if seat == view.public.seat:
             copy(state.racks[seat], view.rack)
             continue

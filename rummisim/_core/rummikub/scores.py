@@ -1,7 +1,12 @@
-"""Who wins a finished game, and what everyone scores."""
+"""Who wins a finished game, and what everyone scores.
+
+A *side* is a player or, with `partners`, the two who sit opposite each other. It goes by the
+number of its first seat.
+"""
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import COUNT_SCORING, DIFFERENCE_SCORES, LOWEST_VALUE, WIN_SCORING
+from rummisim._core.rummikub.game import NOBODY, seats_in_play
 from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve
 from rummisim._core.tiles import clear, copy, value
 
@@ -10,29 +15,80 @@ _COULD_HAVE_OPENED_VALUE = 200
 
 
 @kernel
+def sides(rules: Record) -> int:
+    return int(rules.players >> rules.partners)
+
+
+@kernel
+def has_won(game: Record, seat: int) -> bool:
+    """Say whether a seat is the winner of a scored game, or the winner's partner."""
+    return bool((game.state.winner - seat) % sides(game.rules) == 0)
+
+
+@kernel
 def score(game: Record) -> None:
-    state = game.state
-    rules = game.rules
+    state, rules = game.state, game.rules
     for seat in range(rules.players):
         state.rack_values[seat] = _rack_value(game, seat)
-    if state.blocked:
-        state.winner = 0
-        for seat in range(1, rules.players):
-            if _burden(game, seat) < _burden(game, state.winner):
-                state.winner = seat
-
-    allowance = state.rack_values[state.winner] if rules.blocked_scoring == DIFFERENCE_SCORES else 0
-    collected = 0
+    if state.blocked or rules.play_on:
+        _place_the_rest(game)
     for seat in range(rules.players):
-        if rules.scoring == COUNT_SCORING:
-            state.scores[seat] = -state.public.rack_sizes[seat]
-        elif rules.scoring == WIN_SCORING:
-            state.scores[seat] = seat == state.winner
+        if state.public.places[seat] == 1:
+            state.winner = seat
+    _settle(game, state.winner % sides(rules))
+    for seat in range(rules.players):
+        state.scores[seat % sides(rules)] -= rules.draw_penalty * state.fined_draws[seat]
+        if rules.unopened_shared and not state.public.opened[seat]:
+            for side in range(sides(rules)):
+                state.scores[side] += state.rack_values[seat] * (side != seat % sides(rules))
+    for partner in range(sides(rules), rules.players):
+        state.scores[partner] = state.scores[partner - sides(rules)]
+
+
+@kernel
+def _place_the_rest(game: Record) -> None:
+    """Rank those who still hold tiles: by their side's burden, then their own, then by seat."""
+    players, places = game.rules.players, game.state.public.places
+    for place in range(players - seats_in_play(game) + 1, players + 1):
+        best = NOBODY
+        for seat in range(players):
+            if places[seat] == 0 and (best == NOBODY or _burden(game, seat) < _burden(game, best)):
+                best = seat
+        places[best] = place
+
+
+@kernel
+def _settle(game: Record, winners: int) -> None:
+    """Score each side's tiles, in the entry of its first seat."""
+    state, rules = game.state, game.rules
+    is_eased = state.blocked and rules.blocked_scoring == DIFFERENCE_SCORES
+    allowance, collected = _held(game, winners)[1] if is_eased else 0, 0
+    for side in range(sides(rules)):
+        tiles, points = _held(game, side)
+        if rules.scoring == WIN_SCORING:
+            state.scores[side] = side == winners
+        elif rules.scoring == COUNT_SCORING:
+            state.scores[side] = -_capped(rules, tiles)
         else:
-            paid = 0 if seat == state.winner else max(0, state.rack_values[seat] - allowance)
-            state.scores[seat] = -paid
+            paid = 0 if side == winners else _capped(rules, max(0, points - allowance))
+            state.scores[side] = -paid
             collected += paid
-    state.scores[state.winner] += collected
+    state.scores[winners] += collected + rules.win_bonus
+
+
+@kernel
+def _capped(rules: Record, loss: int) -> int:
+    return int(min(loss, rules.loss_cap) if rules.loss_cap else loss)
+
+
+@kernel
+def _held(game: Record, side: int) -> tuple[int, int]:
+    """Return how many tiles a side holds, and their value."""
+    tiles = points = 0
+    for seat in range(side, game.rules.players, sides(game.rules)):
+        tiles += game.state.public.rack_sizes[seat]
+        points += game.state.rack_values[seat]
+    return tiles, points
 
 
 @kernel
@@ -50,6 +106,10 @@ def _rack_value(game: Record, seat: int) -> int:
 
 
 @kernel
-def _burden(game: Record, seat: int) -> tuple[int, int]:
+def _burden(game: Record, seat: int) -> tuple[int, int, int, int, int]:
+    side = seat % sides(game.rules)
+    side_tiles, side_points = _held(game, side)
     tiles, points = game.state.public.rack_sizes[seat], game.state.rack_values[seat]
-    return (points, tiles) if game.rules.blocked_winner == LOWEST_VALUE else (tiles, points)
+    if game.rules.blocked_winner == LOWEST_VALUE:
+        return side_points, side_tiles, side, points, tiles
+    return side_tiles, side_points, side, tiles, points

@@ -3,11 +3,11 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, kernel
-from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED
-from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due
+from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE
+from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
 from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, pose
-from rummisim._core.solvers.question import MOST_TILES, solve
+from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, copy_layout, size
 
@@ -45,15 +45,26 @@ def judge(game: Record, view: Record) -> int:
 
 @kernel
 def oblige(game: Record, view: Record) -> bool:
-    """Where `must_play` forbids the view's draw or pass, put a play in its place and say so."""
-    rule = game.rules.must_play
-    if rule != ALWAYS and not (rule == EMPTY_POOL and game.state.public.pool_size == 0):
-        return False
-    if view.fails or size(view.play) > 0:
+    """Where the rules forbid the view's draw or pass, put a play in its place and say so."""
+    if not _must_play_if_able(game) or view.fails or size(view.play) > 0:
         return False
     view.has_layout = False
     call(game.obliged_player, view)
     return size(view.play) > 0
+
+
+@kernel
+def _must_play_if_able(game: Record) -> bool:
+    rules, public = game.rules, game.state.public
+    if rules.must_play == ALWAYS or (rules.must_play == EMPTY_POOL and public.pool_size == 0):
+        return True
+    return bool(0 < rules.rack_limit <= public.rack_sizes[public.seat] and game.obliged_player)
+
+
+@kernel
+def _can_play(view: Record) -> bool:
+    """Ask the mover's own solver, which finds only the plays within that player's limits."""
+    return solve(pose(view, ANY_PLAY)) > 0
 
 
 @kernel
@@ -91,11 +102,27 @@ def take_turn(game: Record, view: Record) -> None:
     state.fingerprint = (
         state.fingerprint * 1_000_003 + move + state.drawn + public.river_size * CODES
     )
-    if public.rack_sizes[seat] == 0:
-        state.over, state.winner = True, seat
-    elif public.passes == game.rules.players or public.turns_left == 0:
-        state.over = state.blocked = True
-    public.seat = seat + 1 if seat + 1 < game.rules.players else 0
+    _end_turn(game)
+
+
+@kernel
+def _end_turn(game: Record) -> None:
+    """See whether the game is over, and pass the turn to the next seat that is still playing."""
+    state, rules = game.state, game.rules
+    public, playing = state.public, seats_in_play(game)
+    if public.rack_sizes[public.seat] == 0:
+        playing -= 1
+        public.places[public.seat] = rules.players - playing
+        state.over = not rules.play_on or playing == 1
+    if public.passes == playing or public.turns_left == 0:
+        state.over, state.blocked = True, playing == rules.players
+    while True:
+        public.seat += 1
+        if public.seat == rules.players:
+            public.seat, public.rounds = 0, public.rounds + 1
+            begin_last_round_if_due(game)
+        if public.places[public.seat] == 0:
+            return
 
 
 @kernel
@@ -128,23 +155,33 @@ def _draw_or_pass(game: Record, view: Record) -> None:
     state = game.state
     public, rules = state.public, game.rules
     public.waits[public.seat] += 1
-    tiles = min(rules.failure_penalty if view.fails else 1, public.pool_size)
+    tiles = min(rules.failure_penalty if view.fails else rules.draw_count, public.pool_size)
     if tiles == 0:
         public.passes += 1
         return
+    if rules.draw_penalty and not view.fails and _can_play(view):
+        state.fined_draws[public.seat] += 1
     for _ in range(tiles):
-        if offer_two(game, view):
-            state.drawn = _keep_one(game, view)
-        else:
-            state.drawn = state.deck[_ready_top(game)]
-        note(state, PENALTY if view.fails else DRAWN, state.drawn)
-        public.draws[public.seat] += 1
-        state.racks[public.seat, state.drawn] += 1
-        state.drawn_jokers[public.seat] += state.drawn < ROW
-        public.rack_sizes[public.seat] += 1
-        public.pool_size -= 1
+        _draw_tile(game, view)
+    while rules.draw == UNTIL_PLAYABLE and not view.fails and public.pool_size > 0:
+        copy(view.rack, state.racks[public.seat])
+        if _can_play(view):
+            break
+        _draw_tile(game, view)
     public.passes = 0
     begin_last_round_if_due(game)
+
+
+@kernel
+def _draw_tile(game: Record, view: Record) -> None:
+    state, public = game.state, game.state.public
+    state.drawn = _keep_one(game, view) if offer_two(game, view) else state.deck[_ready_top(game)]
+    note(state, PENALTY if view.fails else DRAWN, state.drawn)
+    public.draws[public.seat] += 1
+    state.racks[public.seat, state.drawn] += 1
+    state.drawn_jokers[public.seat] += state.drawn < ROW
+    public.rack_sizes[public.seat] += 1
+    public.pool_size -= 1
 
 
 @kernel

@@ -21,9 +21,11 @@ PUBLIC = np.dtype(
         ("turns", np.int64),  # played so far
         ("pool_size", np.int64),
         ("passes", np.int64),  # in a row
-        ("turns_left", np.int64),  # once `last_round` has begun, else -1
+        ("turns_left", np.int64),  # once the last round has begun, else -1
+        ("rounds", np.int64),  # completed
         ("rack_sizes", np.int64, (MAX_PLAYERS,)),
         ("opened", np.int8, (MAX_PLAYERS,)),
+        ("places", np.int8, (MAX_PLAYERS,)),  # from 1; 0 while the seat is still playing
         ("draws", np.int64, (MAX_PLAYERS,)),
         ("waits", np.int64, (MAX_PLAYERS,)),  # turns since the seat last played
         ("plays", np.int64, (MAX_PLAYERS,)),
