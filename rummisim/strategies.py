@@ -14,14 +14,38 @@ from rummisim.rules import Rules
 STRATEGIES = tuple(LADDER)
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Strategy:
-    """A built-in strategy with some parameters changed. docs/strategies.md lists them.
+    """A built-in strategy with some parameters changed.
 
     Its text, which labels it in results, is accepted wherever a strategy is.
 
-    >>> print(Strategy("greedy"))
-    greedy
+    Parameters
+    ----------
+    name
+        One of `rummisim.STRATEGIES`.
+    **parameters
+        Every table strategy takes these limits, which are off unless its name sets them: `sets`,
+        the most table sets that it takes apart in a turn; `miss`, its chance of stopping short at
+        each further set; and `tiles`, the most that it lays in a turn. Its pace is
+        `think_seconds` a turn, `lay_seconds` for each tile from its rack and `move_seconds` for
+        each tile moved on the table.
+
+        `saver`, `beginner`, `family`, `club` and `champion` also take these habits. `joker` says
+        when a joker is played: "play" at once, "reserve" to avoid a draw, "keep" only to open or
+        go out, and "keep_from_start" only to go out. `keep_fourth` keeps the fourth tile of a
+        set, and `hold` keeps so many other playable tiles. The player draws rather than plays
+        while it has fewer than `hoard` tiles, and draws `wait` tiles before it opens. It lets go
+        of all these habits when an opened rival has `alarm` tiles or fewer, or the pool has `pool`.
+
+        `greedy` takes `wait`, `keeper` takes `alarm`, and `hoarder` takes both and `pool`.
+        `random` takes `draw_chance`. `expert`, `master` and `search` take `aim`, "wins" or
+        "score". `search` imagines `budget` games a move against `rivals`, "expert" or "greedy".
+
+    Examples
+    --------
+    >>> print(Strategy("hoarder", sets=2, miss=0.3, tiles=12))
+    hoarder(sets=2, miss=0.3, tiles=12)
     """
 
     name: str
@@ -37,6 +61,14 @@ class Strategy:
         changed = tuple(item for item in values.items() if item[1] != known[item[0]].default)
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "parameters", changed)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Strategy):
+            return NotImplemented
+        return (self.name, self.parameters) == (other.name, other.parameters)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.parameters))
 
     def __str__(self) -> str:
         settings = ", ".join(f"{key}={value}" for key, value in self.parameters)
@@ -63,7 +95,9 @@ StrategyLike = str | Player | Callable[..., Any]
 
 
 def as_player(strategy: StrategyLike) -> Player:
-    if isinstance(strategy, Strategy | Bot):
+    if isinstance(strategy, Strategy):  # without what a subclass carries along
+        return Strategy(strategy.name, **dict(strategy.parameters))
+    if isinstance(strategy, Bot):
         return strategy
     if isinstance(strategy, str):
         return _parsed(strategy)
