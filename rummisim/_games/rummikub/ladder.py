@@ -113,10 +113,14 @@ HABITS = {
     "keep_fourth": Parameter(False),
     "hold": _TILE_COUNT,
     "hoard": _TILE_COUNT,
-    "alarm": Parameter(3, 0, 200),
+    "alarm": Parameter(2, 0, 200),
     "pool": _TILE_COUNT,
     "wait": _TILE_COUNT,
 }
+
+
+def _pace(think: float, lay: float, move: float) -> dict[str, Value]:
+    return {"think_seconds": float(think), "lay_seconds": float(lay), "move_seconds": float(move)}
 
 
 def _model(**settings: Value) -> Rung:
@@ -154,13 +158,10 @@ LADDER = {
         imagines=True,
     ),
     "saver": _model(joker="keep", keep_fourth=True),
-    "beginner": _model(
-        sets=2, miss=0.45, tiles=9, think_seconds=20.0, lay_seconds=2.0, move_seconds=3.0
-    ),
-    "family": _model(
-        sets=3, miss=0.35, tiles=12, think_seconds=14.0, lay_seconds=1.5, move_seconds=2.0
-    ),
-    "club": _model(
-        sets=4, miss=0.25, tiles=16, think_seconds=7.0, lay_seconds=1.0, move_seconds=1.5
+    "beginner": _model(sets=2, miss=0.4, tiles=9, **_pace(20, 2, 3)),
+    "family": _model(sets=3, miss=0.35, tiles=12, **_pace(14, 1.5, 2)),
+    "club": _model(sets=4, miss=0.28, tiles=15, joker="keep", **_pace(7, 1, 1.5)),
+    "champion": _model(
+        sets=6, miss=0.1, tiles=18, joker="keep_from_start", alarm=0, **_pace(7, 0.75, 1)
     ),
 }

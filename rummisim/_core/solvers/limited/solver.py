@@ -212,10 +212,10 @@ def _step(solver: Record, work: Record, picked: int, with_jokers: bool) -> bool:
     copy(inner.rack, work.rack)
     if not with_jokers:
         drop_jokers(inner.rack)
+    if size(inner.rack) == 0 or (rearranges and not _lets_a_tile_in(inner)):
+        return False
     inner.wants_sets = True
-    laid = solve(inner) if size(inner.rack) > 0 else 0
-    if rearranges and laid == jokers_in(inner.played):
-        laid = 0  # a joker alone needs no set taken apart
+    laid = solve(inner)
     if laid > 0:
         laid = _cut_down(work, _room(solver, work))
     inner.wants_sets = False
@@ -233,6 +233,12 @@ def _step(solver: Record, work: Record, picked: int, with_jokers: bool) -> bool:
     work.room, work.depth = work.room - laid, work.depth - cost
     work.untouched -= inner.old.count if rearranges else 0
     return True
+
+
+@kernel
+def _lets_a_tile_in(inner: Record) -> bool:
+    """A joker does not count, since it needs no set taken apart."""
+    return solve(inner) > jokers_in(inner.played)
 
 
 @kernel
