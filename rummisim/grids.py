@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, Self
 
+from rummisim._drawing.scene import Block, Scene, Section
 from rummisim.rules import Rules
 from rummisim.sets import SMALLEST_SET, reads_in_order, set_value
-from rummisim.tiles import Table, Tile, Tiles, tile_name, undeclared
+from rummisim.tiles import Table, Tile, Tiles, face_of, tile_name, undeclared
 
 Cell = tuple[int, int]  # x rightwards, y downwards
 Cluster = tuple[tuple[Tile | None, ...], ...]
@@ -29,6 +30,15 @@ class Grid(Table):
     `clusters` holds each connected part as rows from the top, with None where no tile lies.
     A cluster's runs come before its groups. `tiles` lists a crossing tile once.
 
+    Parameters
+    ----------
+    clusters
+        Each a list of rows, and each row a list of `Tile` objects and None.
+    cards
+        Whether the tiles are written and drawn as playing cards.
+
+    Examples
+    --------
     >>> red = [Tile(0, number) for number in (5, 6, 7)]
     >>> grid = Grid([[red, [None, Tile(1, 6)], [None, Tile(2, 6)]]])
     >>> grid
@@ -71,6 +81,24 @@ class Grid(Table):
 
     def __repr__(self) -> str:
         return f"Grid({self})"
+
+    def _scene(self) -> Scene:
+        blocks = tuple(cluster_block(rows, cards=self.cards) for rows in self.clusters)
+        return Scene((Section("", blocks, underlined=True),))
+
+
+def cluster_block(cluster: Cluster, marks: Sequence[str] = (), *, cards: bool) -> Block:
+    """Return a cluster's picture. The `marks` go with its tiles, row by row."""
+    cells = cells_of(cluster)
+    marked = dict(zip(cells, marks, strict=False))
+    faces = {cell: face_of(tile, marked.get(cell, ""), card=cards) for cell, tile in cells.items()}
+    rows = tuple(tuple(faces.get((x, y)) for x in range(len(row))) for y, row in enumerate(cluster))
+    words = "; ".join(
+        f"{'down' if line.vertical else 'across'}: "
+        + ", ".join(faces[cell].spoken for cell in line.cells)
+        for line in lines_of(cluster)
+    )
+    return Block(rows, words, is_grid=True)
 
 
 def cluster_text(cluster: Cluster, *, cards: bool) -> str:

@@ -1,4 +1,4 @@
-"""Reading racks and tables as people type them. docs/tiles.md lists what is accepted."""
+"""Reading racks and tables as people type them, or as other programs hold them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ import re
 import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from rummisim._tiles import records
 from rummisim._tiles.grammar import OKEY_GAMES, checked_tile, read_line, shortened, tidy
-from rummisim._tiles.vocabulary import LINE_BREAK
+from rummisim._tiles.shorthands import share_out_brackets
+from rummisim._tiles.vocabulary import BRACKETED, LINE_BREAK
 from rummisim.grids import GAP, Cluster, Grid, cells_of, cluster_value, lone_cluster
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.sets import (
@@ -31,11 +34,12 @@ from rummisim.tiles import (
     Table,
     Tile,
     Tiles,
+    painted,
     tile_name,
     undeclared,
 )
 
-TilesLike: TypeAlias = str | Tile | Iterable[str | Tile] | None
+TilesLike: TypeAlias = str | Tile | Iterable[Any] | None
 TableLike: TypeAlias = str | Iterable[TilesLike] | None
 
 MAX_INPUT = 10_000
@@ -47,13 +51,62 @@ def is_set(tiles: TilesLike, *, rules: RulesLike = "standard") -> bool:
 
     An unknown tile, or more copies of a numbered tile than the box holds, raises ValueError.
 
+    Parameters
+    ----------
+    tiles
+        Text such as "R3-5" or "7 red, 7 blue, joker", or a list of tiles, of pairs such as
+        ("red", 13), or of records such as {"color": "red", "number": 13}.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+
+    Examples
+    --------
     >>> is_set("R12 R13 J"), is_set("R7 R7 B7"), is_set("QH KH AH", rules="machiavelli")
     (True, False, True)
     """
     rules = as_rules(rules)
-    read = _read_row(chain.from_iterable(_rows(tiles)), rules)
+    read = _read_row(chain.from_iterable(_rows(tiles, rules)), rules)
     check_supply((tile for tile in read if not tile.is_joker), rules)
     return set_value(read, rules) is not None
+
+
+def opening_value(sets: TableLike | TilesLike, *, rules: RulesLike = "standard") -> int:
+    """Return what a set, or several together, count toward an opening.
+
+    A joker counts as the highest tile that it can stand for, unless it is declared. Tiles that are
+    not a set raise ValueError.
+
+    Parameters
+    ----------
+    sets
+        One set, or several with commas between them, typed as a table is.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+
+    Examples
+    --------
+    >>> opening_value("R10 R11 J"), opening_value("R9 J J"), opening_value("R1-3, K8 B8 O8")
+    (33, 30, 30)
+    """
+    rules = as_rules(rules)
+    if rules.grid:
+        table: Sequence[Sequence[Tile]] = _parse_grid(sets, rules)
+    else:
+        table = _typed_sets(sets, rules)
+        for tiles in table:
+            _check_set(tiles, rules, place="")
+        check_supply((tile for tile in chain(*table) if not tile.is_joker), rules)
+    return table_value(table, rules)
+
+
+def table_value(table: Sequence[Sequence[Tile]], rules: Rules) -> int:
+    """Return what some valid sets count toward an opening, a crossing tile counting once."""
+    if isinstance(table, Grid):
+        return sum(cluster_value(cluster, rules) for cluster in table.clusters)
+    as_run = rules.opening_sets == "run"
+    return sum(
+        set_value(tiles, rules, as_run=as_run) or set_value(tiles, rules) or 0 for tiles in table
+    )
 
 
 def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
@@ -62,7 +115,7 @@ def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
     >>> parse_tiles("r3-5, 7 yellow, *", Rules())
     Tiles(R3 R4 R5 O7 J)
     """
-    items = list(chain.from_iterable(_rows(value.tiles if isinstance(value, Table) else value)))
+    items = chain.from_iterable(_rows(value.tiles if isinstance(value, Table) else value, rules))
     plain = [undeclared(item) if isinstance(item, Tile) else item for item in items]
     tiles = Tiles(_read_row(plain, rules), cards=rules.cards)
     if any(tile.declared for tile in tiles):
@@ -73,6 +126,8 @@ def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
 def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
     """Return the sets that `value` names, each checked. A run typed out of order is put in order.
 
+    Loose tiles are sorted into sets, unless the rules care how the table lies.
+
     >>> parse_table("R5 R3 J, K7 O7 R7", Rules())
     Table(R3 J R5, K7 O7 R7)
     >>> parse_table("R5 R6 J, K7 O7 J", Rules.preset("sabra"))
@@ -82,7 +137,10 @@ def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
         return _parse_grid(value, rules)
     if isinstance(value, Grid) and sum(map(len, value)) != len(value.tiles):
         raise ValueError("sets cross only on a grid; use rules='french'")
-    return Table(_parse_sets(value, rules), cards=rules.cards)
+    sets = _typed_sets(value, rules)
+    if len(sets) == 1 and len(sets[0]) > SMALLEST_SET and set_value(sets[0], rules) is None:
+        sets = _loose_sets(sets[0], rules)
+    return Table([_checked_set(tiles, rules) for tiles in sets], cards=rules.cards)
 
 
 def box(rules: Rules) -> Tiles:
@@ -90,6 +148,7 @@ def box(rules: Rules) -> Tiles:
     if rules.game == "dice":
         raise ValueError("the dice game has dice, not a box of tiles")
     numbered = [Tile(color, n + 1) for color in range(rules.colors) for n in range(rules.values)]
+    numbered = [painted(tile, rules.palette) for tile in numbered]
     jokers = jokers_in_box(rules).elements()
     return Tiles([*sorted(numbered * rules.copies), *jokers], cards=rules.cards)
 
@@ -105,7 +164,7 @@ def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
     """Raise ValueError if `tiles` hold more of any tile than the box does."""
     jokers = jokers_in_box(rules)
     for tile, count in Counter(tiles).items():
-        checked_tile(tile, rules)
+        tile = checked_tile(tile, rules)
         limit = jokers.get(tile, rules.copies)  # In Okey, J names the two copies that are wild.
         if count > limit:
             what = f"copies of {tile_name(tile, cards=rules.cards)}"
@@ -124,11 +183,14 @@ _GAP = re.compile(rf"(?<![^\s/,])[{GAP}·_](?![^\s/,;])")
 
 def _parse_grid(value: TableLike | Tile, rules: Rules) -> Grid:
     if isinstance(value, Grid):
-        clusters = list(value.clusters)
-    elif isinstance(value, str):
+        clusters = [
+            tuple(tuple(tile and checked_tile(tile, rules) for tile in row) for row in rows)
+            for rows in value.clusters
+        ]
+    elif isinstance(value, str) and isinstance(_decoded(value), str):
         clusters = _read_clusters(value, rules)
     else:
-        rows = _rows(value)
+        rows = _rows(value, rules)
         drawn = any(isinstance(item, str) and "{" in item for item in chain(*rows))
         clusters = (
             _read_clusters(", ".join(" ".join(map(str, row)) for row in rows), rules)
@@ -170,21 +232,43 @@ def _read_grid_row(text: str, rules: Rules) -> tuple[Tile | None, ...]:
 
 
 def _parse_sets(value: TableLike | Tile, rules: Rules) -> list[Sequence[Tile]]:
-    if isinstance(value, str):
-        sets = _read_sets(value, rules)
-    else:
-        sets = _as_sets([tiles for row in _rows(value) for tiles in _row_sets(row, rules)])
-    return [_checked_set(tiles, rules) for tiles in sets]
+    return [_checked_set(tiles, rules) for tiles in _typed_sets(value, rules)]
 
 
-def _rows(value: object) -> list[list[str | Tile]]:
+def _typed_sets(value: object, rules: Rules) -> list[list[Tile]]:
+    """Return the tiles that `value` names, parted into sets as it parts them."""
+    return _as_sets([tiles for row in _rows(value, rules) for tiles in _row_sets(row, rules)])
+
+
+def _loose_sets(tiles: list[Tile], rules: Rules) -> list[list[Tile]]:
+    """Sort tiles into sets, where no rule can tell one way of doing so from another."""
+    if rules.game != "rummikub" or any(tile.declared for tile in tiles):
+        return [tiles]
+    problem = f"{_shown(tiles, rules)} on the table is not a run or a group"
+    if (declares_jokers(rules) and JOKER in tiles) or rules.max_disturbed is not None:
+        raise ValueError(
+            f"{problem}; if these are several sets, put commas between them, since under these "
+            "rules it matters how the table lies"
+        )
+    check_supply(tiles, rules)
+    from rummisim._bridge import loose_tiles  # Deferred: it loads the compiler.
+
+    try:
+        return [list(each) for each in loose_tiles.split(Tiles(tiles), rules)]
+    except ValueError as error:
+        raise ValueError(f"{problem}{_set_hint(tiles, rules) or f'; {error}'}") from None
+
+
+def _rows(value: object, rules: Rules) -> list[list[str | Tile]]:
     """Return text, tiles, or up to two levels of lists of them, as a list of lists."""
     rows, size = [], 0
-    for part in _items(value):
+    for part in _items(_decoded(value), rules):
         row: list[str | Tile] = []
-        for item in _items(part):
+        for item in _items(_decoded(part), rules):
             if not isinstance(item, str | Tile):
-                raise _not_tiles(item)
+                if (text := records.as_text(item, cards=rules.cards)) is None:
+                    raise _not_tiles(item)
+                item = text
             size += len(item) if isinstance(item, str) and item else 1
             row.append(item)
         _check_size(size)
@@ -192,12 +276,21 @@ def _rows(value: object) -> list[list[str | Tile]]:
     return rows
 
 
-def _items(value: object) -> list[object]:
+def _decoded(value: object) -> object:
+    if isinstance(value, str):
+        _check_size(len(value))
+        return records.decoded(value)
+    return value.to_dict("records") if hasattr(value, "columns") else value  # type: ignore[attr-defined]
+
+
+def _items(value: object, rules: Rules) -> list[object]:
     if value is None:
         return []
     if isinstance(value, str | Tile):
         return [value]
-    # A mapping such as a Counter would lose its counts.
+    if (text := records.as_text(value, cards=rules.cards)) is not None:
+        return [text]
+    # Any other mapping, such as a Counter, would lose its counts.
     if isinstance(value, Mapping | bytes | bytearray) or not isinstance(value, Iterable):
         raise _not_tiles(value)
     items = list(islice(value, MAX_INPUT + 1))
@@ -233,9 +326,36 @@ def _row_sets(row: list[str | Tile], rules: Rules) -> list[list[Tile]]:
 
 
 def _read_sets(text: str, rules: Rules) -> list[list[Tile]]:
+    """Return the sets of some text. Brackets hold one set, however the line wraps."""
     _check_size(len(text))
-    lines = LINE_BREAK.split(tidy(text))
-    return [tiles for line in lines for tiles in _as_sets(read_line(line, rules))]
+    parts = BRACKETED.split(share_out_brackets(tidy(text)))
+    # Brackets round the whole text may be those of a list, which has a set on each line.
+    may_be_list = len(parts) == 3 and not (parts[0] + parts[2]).strip()
+    sets = []
+    for index, part in enumerate(parts):
+        sets += _bracketed_sets(part, rules, may_be_list) if index % 2 else _lines(part, rules)
+    return sets
+
+
+def _bracketed_sets(text: str, rules: Rules, may_be_list: bool) -> list[list[Tile]]:
+    if may_be_list and "\n" in text:
+        with suppress(ValueError):
+            lines = _lines(text, rules)
+            if all(_are_set(tiles, rules) for tiles in lines):
+                return [whole] if _are_set(whole := list(chain(*lines)), rules) else lines
+    pieces = _lines(re.sub(r"\s*-\s*", "-", text).replace("\n", " "), rules)
+    if len(pieces) > 1 and not may_be_list and _are_set(whole := list(chain(*pieces)), rules):
+        return [whole]
+    return pieces
+
+
+def _are_set(tiles: list[Tile], rules: Rules) -> bool:
+    """Like `set_value`, for tiles that may turn out to be a rack, with a false joker on it."""
+    return FALSE_JOKER not in tiles and set_value(tiles, rules) is not None
+
+
+def _lines(text: str, rules: Rules) -> list[list[Tile]]:
+    return [tiles for line in LINE_BREAK.split(text) for tiles in _as_sets(read_line(line, rules))]
 
 
 def _as_sets(pieces: list[list[Tile]]) -> list[list[Tile]]:
@@ -245,21 +365,29 @@ def _as_sets(pieces: list[list[Tile]]) -> list[list[Tile]]:
     return [piece for piece in pieces if piece]
 
 
-def _checked_set(tiles: list[Tile], rules: Rules) -> Sequence[Tile]:
+def _check_set(tiles: Sequence[Tile], rules: Rules, *, place: str = " on the table") -> None:
     if set_value(tiles, rules) is None:
-        shown = shortened(str(Tiles(tiles, cards=rules.cards)))
-        raise ValueError(f"{shown} on the table is not a run or a group{_set_hint(tiles, rules)}")
+        hint = _set_hint(tiles, rules)
+        if len(tiles) >= 2 * SMALLEST_SET and set_value(tiles[:SMALLEST_SET], rules) is not None:
+            hint = "; if these are several sets, put commas between them"
+        raise ValueError(f"{_shown(tiles, rules)}{place} is not a run or a group{hint}")
+
+
+def _shown(tiles: Sequence[Tile], rules: Rules) -> str:
+    return shortened(str(Tiles(tiles, cards=rules.cards)))
+
+
+def _checked_set(tiles: Sequence[Tile], rules: Rules) -> Sequence[Tile]:
+    _check_set(tiles, rules)
     if declares_jokers(rules) and JOKER in tiles:
         return declared(tiles, rules)
     ordered = tiles if reads_in_order(tiles, rules) else in_reading_order(tiles, rules)
     return [JOKER if tile == JOKER else tile for tile in ordered]  # Free jokers keep no meaning.
 
 
-def _set_hint(tiles: list[Tile], rules: Rules) -> str:
+def _set_hint(tiles: Sequence[Tile], rules: Rules) -> str:
     if len(tiles) < SMALLEST_SET:
         return f"; a set needs {SMALLEST_SET} tiles or more, with spaces between them"
-    if len(tiles) >= 2 * SMALLEST_SET and set_value(tiles[:SMALLEST_SET], rules) is not None:
-        return "; if these are several sets, put commas between them"
     if any(tile.declared for tile in tiles if tile == JOKER):
         return ", as declared"
     if not rules.twist and set_value(tiles, _wrapping(rules)) is not None:

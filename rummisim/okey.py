@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, overload
 
@@ -224,7 +224,7 @@ def _indicator(indicator: TilesLike, okey: TilesLike, rules: Rules) -> Tile | No
     shown, wild = _one_tile("indicator", indicator, rules), _one_tile("okey", okey, rules)
     if shown and wild and okey_of(shown) != wild:
         raise ValueError(f"the indicator {shown} makes {okey_of(shown)} the okey, not {wild}")
-    return Tile(wild.color, (wild.number - 2) % rules.values + 1) if wild else shown
+    return replace(wild, number=(wild.number - 2) % rules.values + 1) if wild else shown
 
 
 def _one_tile(name: str, value: TilesLike, rules: Rules) -> Tile | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rummisim._tiles import twist_sets
 from rummisim.rules import Rules
-from rummisim.tiles import FALSE_JOKER, JOKER, Tile, Tiles
+from rummisim.tiles import FALSE_JOKER, JOKER, Tile, Tiles, painted
 
 SMALLEST_SET = 3
 
@@ -101,7 +101,11 @@ def _lies_as_read(tiles: Sequence[Tile], reading: _Reading) -> bool:
 def _declare(reading: _Reading, color: int, rules: Rules) -> Tiles:
     return Tiles(
         [
-            Tile(0, 0, declared=Tile(color, number) if reading.is_run else number)
+            Tile(
+                0,
+                0,
+                declared=painted(Tile(color, number), rules.palette) if reading.is_run else number,
+            )
             if tile == JOKER
             else tile
             for tile, number in zip(reading.tiles, reading.numbers, strict=True)

@@ -5,33 +5,62 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from threading import get_ident
+from functools import cached_property
+from typing import NamedTuple
 
-from rummisim._bridge import conversion
-from rummisim._bridge.records import new_records
-from rummisim._bridge.solvers import prepare_solver
+from rummisim._bridge.positions import best_play
 from rummisim._checks import flag, one_of
-from rummisim._core.compiler.jit import Record
-from rummisim._core.rummikub.view import VIEW, answer
-from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
-from rummisim.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
-from rummisim.pictures import move_html
+from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES
+from rummisim._drawing.drawn import Drawn
+from rummisim._drawing.scene import Scene
+from rummisim._tiles import sections
+from rummisim._tiles.changes import Change, parts_of
+from rummisim._tiles.reasons import best_opening, why_no_play
+from rummisim.notation import (
+    TableLike,
+    TilesLike,
+    box,
+    check_supply,
+    parse_table,
+    parse_tiles,
+    table_value,
+)
+from rummisim.pictures import move_scene
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import Table, Tile, Tiles
 
 OBJECTIVES = {"tiles": MOST_TILES, "points": MOST_POINTS}
 
 
+class _Start(NamedTuple):
+    """The position that a move was made in."""
+
+    rules: Rules
+    table: Table
+    opened: bool
+    # Set only by `solve`, whose having no play means that there is none.
+    river: Tiles | None = None
+
+
 @dataclass(frozen=True)
-class Move:
-    """A play, or no play if `tiles` is empty.
+class Move(Drawn):
+    """A play, or no play if `tiles` is empty. It draws itself, showing what moved and from where.
 
-    `tiles` are the rack tiles played, `table` and `rack` are as the move leaves them, and `points`
-    is the rack value shed, a joker counting `joker_penalty`. Where `exact` is false, the move is
-    legal but a better one may exist; docs/limits.md says under which rules that can happen.
-
-    In the river game, `taken` is the Key and then the Plunder. The Key is among the `tiles`.
+    Parameters
+    ----------
+    tiles
+        The tiles played from the rack.
+    table
+        The table as the move leaves it.
+    points
+        The rack value shed, a joker counting `joker_penalty`. See also `opening_value`.
+    rack
+        The rack as the move leaves it.
+    exact
+        If false, the move is legal but a better one may exist. That can happen in crowded
+        positions on a grid, with Twist's or declared jokers, or under `max_disturbed`.
+    taken
+        In the river game, the Key and then the Plunder. The Key is among the `tiles`.
     """
 
     tiles: Tiles
@@ -40,6 +69,55 @@ class Move:
     rack: Tiles = field(kw_only=True)
     exact: bool = field(default=True, kw_only=True)
     taken: Tiles = field(default=Tiles(), kw_only=True)
+    _start: _Start | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    @cached_property
+    def steps(self) -> tuple[str, ...]:
+        """How to make the move, in sentences. There are none for no play."""
+        if not self:
+            return ()
+        take = [f"Take {self.taken} from the river onto the rack."] * bool(self.taken)
+        made = self._change and self._change.steps()
+        return (*take, *(made or [f"Play {self.tiles}, so that the table is {self.table}."]))
+
+    @cached_property
+    def opening_value(self) -> int | None:
+        """What an opening counts toward `opening_points`, and None for any other move."""
+        start = self._start
+        if not self or start is None or start.opened:
+            return None
+        if start.rules.table_on_opening_turn:
+            return best_opening(self.tiles, start.rules)[1]
+        return table_value(self.table, start.rules) - table_value(start.table, start.rules)
+
+    @cached_property
+    def reason(self) -> str:
+        """Why `solve` found no play, in a sentence or two. It is empty for any other move."""
+        start = self._start
+        if self or start is None or start.river is None or not self.exact:
+            return ""
+        reason = why_no_play(self.rack, start.table, start.rules, opened=start.opened)
+        return reason + " No take from the river leaves a better rack." * bool(start.river)
+
+    @cached_property
+    def helpful(self) -> dict[Tile, int]:
+        """Where `solve` found no play, each draw that would give one, with its unseen copies."""
+        start = self._start
+        if self or start is None or start.river is None:
+            return {}
+        rules, table, opened = start.rules, start.table, start.opened
+        unseen = Counter(box(rules)) - Counter([*self.rack, *table.tiles, *start.river])
+        return {
+            tile: copies
+            for tile, copies in unseen.items()
+            if best_play(rules, [*self.rack, tile], table, opened=opened, objective=ANY_PLAY)[0]
+        }
+
+    @cached_property
+    def _change(self) -> Change | None:
+        if self._start is None:
+            return None
+        return sections.change_of(parts_of(self._start.table), self.table, self.tiles)
 
     def __bool__(self) -> bool:
         return bool(self.tiles)
@@ -48,13 +126,20 @@ class Move:
         if not self.tiles:
             return "No play" if self.exact else "No play found; one may exist"
         count = f"{len(self.tiles)} tile{'s' * (len(self.tiles) != 1)}"
-        points = f"{self.points} point{'s' * (self.points != 1)}"
+        worth = f"{self.points} point{'s' * (self.points != 1)}"
+        if self.opening_value is not None:
+            worth = f"an opening worth {self.opening_value}"
         verb = f"Take {self.taken} and play" if self.taken else "Play"
         doubt = "" if self.exact else "; may not be the best"
-        return f"{verb} {self.tiles} ({count}, {points}{doubt})"
+        return f"{verb} {self.tiles} ({count}, {worth}{doubt})"
 
-    def _repr_html_(self) -> str:
-        return move_html(self.tiles, self.table, self.rack, title=str(self), taken=self.taken)
+    def _scene(self) -> Scene:
+        scene = move_scene(self.tiles, self.table, self.rack, taken=self.taken, change=self._change)
+        parts = scene.sections
+        if self.helpful:
+            label = f"Draws that would give a play ({sum(self.helpful.values())} unseen tiles)"
+            parts += (sections.row(label, Tiles(self.helpful, cards=self.rack.cards)),)
+        return Scene(parts, str(self), (self.reason,) if self.reason else self.steps)
 
 
 def solve(
@@ -68,12 +153,28 @@ def solve(
 ) -> Move:
     """Return the best legal play, with every rearrangement of the table considered.
 
-    `objective="tiles"` means most tiles, then most points, and `"points"` the reverse. Sets stay
-    as they are where the play does not need them.
+    Sets stay as they are where the play does not need them.
 
-    With a `river`, from left to right, a take is chosen if it leaves a better rack by the same
-    objective, or where there is no other play, a rack that is no worse.
+    Parameters
+    ----------
+    rack
+        Text such as "R6 B7 J" or "6 red, 7 blue, joker", or a list of tiles, of pairs such as
+        ("red", 6), or of records such as {"color": "red", "number": 6}.
+    table
+        The sets on the table, with commas between them. Loose tiles are sorted into sets, unless
+        the rules care how the table lies.
+    opened
+        Whether the player has made an opening.
+    objective
+        "tiles" means most tiles, then most points, and "points" the reverse.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    river
+        In the river game, its tiles from left to right. A take is chosen if it leaves a better
+        rack by the same objective, or where there is no other play, a rack that is no worse.
 
+    Examples
+    --------
     >>> move = solve("R6 B7 K1", table="R3-5, K7 O7 R7")
     >>> print(move, "->", move.table)
     Play R6 B7 (2 tiles, 13 points) -> R3 R4 R5 R6, R7 B7 K7 O7
@@ -105,7 +206,9 @@ def solve(
         )
         exact = best.exact and move.exact
         best = replace(min(best, move, key=burden), exact=exact)
-    return best
+    return best or replace(
+        best, _start=_Start(rules, sets, opened or rules.starts_opened, upstream)
+    )
 
 
 def best_move(
@@ -122,17 +225,13 @@ def best_move(
 
     The first of any tiles `taken` from the river has to be played.
     """
-    view = _spare_view(rules, get_ident())
-    view["public"]["opened"][0] = opened or rules.starts_opened
-    view["public"]["table"] = conversion.pack_bag(table.tiles)
-    conversion.pack_layout(view["layout"], table)
-    view["play"] = conversion.pack_bag(taken[:1])
-    view["rack"] = conversion.pack_bag(rack) - conversion.pack_bag(hold) + view["play"]
-    exact = answer(view, OBJECTIVES[one_of("objective", objective, OBJECTIVES)])
-    tiles = conversion.unpack_bag(view["play"], rules)
-    if tiles:
-        table = conversion.unpack_layout(view["new_layout"], rules, before=table)
-    return move_of(tiles, table, rack, rules, taken=taken if tiles else (), exact=exact)
+    free = list((Counter(rack) - Counter(hold)).elements()) if hold else rack
+    aim = OBJECTIVES[one_of("objective", objective, OBJECTIVES)]
+    tiles, after, exact = best_play(
+        rules, free, table, opened=opened, objective=aim, forced=taken[:1]
+    )
+    taken = taken if tiles else ()
+    return move_of(tiles, after, rack, rules, taken=taken, exact=exact, before=table, opened=opened)
 
 
 def move_of(
@@ -143,20 +242,19 @@ def move_of(
     *,
     taken: Sequence[Tile],
     exact: bool = True,
+    before: Table | None = None,
+    opened: bool = True,
 ) -> Move:
-    """Return the move that plays `tiles` from `rack` and leaves `table`."""
+    """Return the move that plays `tiles` from `rack` and leaves `table`.
+
+    With the table `before` it, and whether the player had `opened`, it can tell its steps.
+    """
     kept = Tiles(sorted((Counter([*rack, *taken]) - Counter(tiles)).elements()), cards=rules.cards)
     taken = Tiles(taken, cards=rules.cards)
-    return Move(tiles, table, _points(tiles, rules), rack=kept, exact=exact, taken=taken)
+    start = None if before is None else _Start(rules, before, opened or rules.starts_opened)
+    points = _points(tiles, rules)
+    return Move(tiles, table, points, rack=kept, exact=exact, taken=taken, _start=start)
 
 
 def _points(tiles: Tiles, rules: Rules) -> int:
     return sum(tile.number or rules.joker_penalty for tile in tiles)
-
-
-@lru_cache(maxsize=8)
-def _spare_view(rules: Rules, thread: int) -> Record:
-    """Keep a solver for each thread's recent rules: a new one has its tables to build."""
-    view = new_records(VIEW)[0]
-    prepare_solver(view, rules)
-    return view

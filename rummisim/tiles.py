@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import total_ordering
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Self
 
 from rummisim._checks import whole_number
+from rummisim._drawing.drawn import Drawn
+from rummisim._drawing.scene import FROM_RACK, Block, Face, Scene, Section
 
 COLOR_LETTERS = "RBKOGP"
 COLOR_NAMES = ("red", "blue", "black", "orange", "green", "purple")
@@ -24,6 +27,8 @@ JOKER_NAMES = {
     "F": "false joker",
 }
 _KINDS = "".join(JOKER_NAMES)
+_SUIT_LOOKS = "RKKR"
+_RANK_NAMES = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
 
 
 @total_ordering
@@ -37,6 +42,22 @@ class Tile:
 
     Tiles sort by colour, then number, with jokers last.
 
+    Parameters
+    ----------
+    color
+        The colour's place among the box's colours, from 0. Under `palette="RBKG"`, green is 3.
+    number
+        From 1 to 13, or 0 for a joker.
+    kind
+        Which joker it is; by default the plain one.
+    declared
+        What a joker on the table stands for.
+    letter
+        The colour that the tile is written and drawn in, where a palette changes it. Tiles that
+        the library hands out have it set, and it plays no part in comparing them.
+
+    Examples
+    --------
     >>> sorted([JOKER, Tile(1, 2), Tile(0, 6)])
     [R6, B2, J]
     >>> six = Tile(0, 0, declared=Tile(0, 6))
@@ -49,10 +70,15 @@ class Tile:
     _: KW_ONLY
     kind: str = ""
     declared: Tile | int | None = field(default=None, compare=False)
+    letter: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         for name, high in (("color", len(COLOR_LETTERS) - 1), ("number", len(RANKS))):
             object.__setattr__(self, name, whole_number(name, getattr(self, name), 0, high))
+        if self.letter not in ("", *COLOR_LETTERS * bool(self.number)):
+            raise ValueError(
+                f"a numbered tile's letter is one of {COLOR_LETTERS}, got {self.letter!r}"
+            )
         if not self.number:
             self._check_joker()
         elif self.kind or self.declared is not None:
@@ -74,8 +100,14 @@ class Tile:
         elif self.declared.is_joker:
             raise ValueError("a joker cannot be declared as another joker")
 
+    def __setstate__(self, state: list[object]) -> None:
+        """Read a pickle, which may be older than `letter`."""
+        for name, value in zip(self.__slots__, [*state, ""], strict=False):
+            object.__setattr__(self, name, value)
+
     @property
     def is_joker(self) -> bool:
+        """Whether this is a joker of any kind."""
         return self.number == 0
 
     def __lt__(self, other: Tile) -> bool:
@@ -89,7 +121,7 @@ class Tile:
 
     def __repr__(self) -> str:
         if self.number:
-            return f"{COLOR_LETTERS[self.color]}{self.number}"
+            return f"{color_letter(self)}{self.number}"
         return self.kind if self.declared is None else f"{self.kind}={self.declared}"
 
 
@@ -99,6 +131,19 @@ JOKER, DOUBLE, COLOR_CHANGE, MIRROR, FALSE_JOKER = JOKERS.values()
 
 def undeclared(tile: Tile) -> Tile:
     return tile if tile.declared is None else JOKERS[tile.kind]
+
+
+def color_letter(tile: Tile) -> str:
+    return tile.letter or COLOR_LETTERS[tile.color]
+
+
+def painted(tile: Tile, palette: str | None) -> Tile:
+    """Return the same tile as a box of these colours shows it."""
+    if isinstance(tile.declared, Tile):
+        meaning = painted(tile.declared, palette)
+        return tile if meaning is tile.declared else replace(tile, declared=meaning)
+    letter = palette[tile.color] if palette and tile.number else ""
+    return tile if letter == tile.letter else Tile(tile.color, tile.number, letter=letter)
 
 
 def tile_name(tile: Tile, *, cards: bool) -> str:
@@ -116,9 +161,55 @@ def meaning_name(meaning: Tile | int, *, cards: bool) -> str:
     return RANKS[meaning - 1] if cards else str(meaning)
 
 
-class Tiles(tuple[Tile, ...]):
+def spoken(tile: Tile, *, card: bool) -> str:
+    """Return a tile's name in words, as a playing card's if `card`."""
+    if isinstance(tile.declared, Tile):
+        return f"{JOKER_NAMES[tile.kind]} as {spoken(tile.declared, card=card)}"
+    if tile.is_joker:
+        return JOKER_NAMES[tile.kind] + f" as {tile.declared}" * bool(tile.declared)
+    if card and tile.color < len(SUIT_NAMES):
+        return f"{_RANK_NAMES.get(tile.number, tile.number)} of {SUIT_NAMES[tile.color]}"
+    return f"{COLOR_NAMES[COLOR_LETTERS.index(color_letter(tile))]} {tile.number}"
+
+
+def face_of(tile: Tile, mark: str, *, card: bool) -> Face:
+    note = " (new)" if mark == FROM_RACK else f" (from {mark})" * bool(mark)
+    words = spoken(tile, card=card) + note
+    if tile.is_joker:
+        card = card and tile == JOKER
+        meaning = f"={meaning_name(tile.declared, cards=card)}" if tile.declared else "Joker" * card
+        return Face(tile.kind, "★" if card else tile.kind, words, meaning, mark)
+    if card and tile.color < len(SUIT_NAMES):
+        rank, suit = RANKS[tile.number - 1], SUIT_SYMBOLS[tile.color]
+        return Face(_SUIT_LOOKS[tile.color], rank, words, suit, mark)
+    return Face(color_letter(tile), str(tile.number), words, mark=mark)
+
+
+def row_block(tiles: Sequence[Tile], marks: Sequence[str] = (), *, cards: bool) -> Block:
+    pairs = zip_longest(tiles, marks, fillvalue="")
+    faces = tuple(face_of(tile, mark, card=cards) for tile, mark in pairs)  # type: ignore[arg-type]
+    return Block((faces,), ", ".join(face.spoken for face in faces))
+
+
+def _refuse_unless_list(value: object, holds: str) -> None:
+    if isinstance(value, str):
+        raise ValueError(f"{holds}, not text such as {value[:20]!r}")
+    if not isinstance(value, Iterable):
+        raise ValueError(f"{holds} in a list, got {reprlib.repr(value)}")
+
+
+class Tiles(Drawn, tuple[Tile, ...]):
     """A tuple of tiles in the order given: a rack, a set, or the tiles played.
 
+    Parameters
+    ----------
+    tiles
+        `Tile` objects. Functions that take tiles also take them as text.
+    cards
+        Whether they are written and drawn as playing cards.
+
+    Examples
+    --------
     >>> print(Tiles([Tile(0, 12), JOKER]), "/", Tiles([Tile(0, 12), JOKER], cards=True))
     R12 J / QH Joker
     """
@@ -126,9 +217,12 @@ class Tiles(tuple[Tile, ...]):
     cards: bool = False
 
     def __new__(cls, tiles: Iterable[Tile] = (), *, cards: bool = False) -> Self:
-        if isinstance(tiles, str):
-            raise ValueError(f"Tiles holds Tile objects, not text such as {tiles[:20]!r}")
+        if type(tiles) is not list:
+            _refuse_unless_list(tiles, "Tiles holds Tile objects")
         self = tuple.__new__(cls, tiles)
+        for tile in self:
+            if not isinstance(tile, Tile):
+                raise ValueError(f"Tiles holds Tile objects, got {reprlib.repr(tile)} among them")
         if cards:  # Otherwise the class's default serves, and no attribute dict is allocated.
             self.cards = True
         return self
@@ -139,15 +233,22 @@ class Tiles(tuple[Tile, ...]):
     def __repr__(self) -> str:
         return f"Tiles({self})"
 
-    def _repr_html_(self) -> str:
-        from rummisim.pictures import tiles_html  # Deferred: pictures imports this module.
-
-        return tiles_html(self)
+    def _scene(self) -> Scene:
+        return Scene((Section("", (row_block(self, cards=self.cards),) if self else ()),))
 
 
-class Table(tuple[Tiles, ...]):
+class Table(Drawn, tuple[Tiles, ...]):
     """A tuple of sets, each a `Tiles`.
 
+    Parameters
+    ----------
+    sets
+        Lists of `Tile` objects. Nothing here checks that they are runs or groups.
+    cards
+        Whether they are written and drawn as playing cards.
+
+    Examples
+    --------
     >>> Table([[Tile(0, 3), Tile(0, 4), JOKER], [Tile(color, 7) for color in range(3)]])
     Table(R3 R4 J, R7 B7 K7)
     """
@@ -155,6 +256,8 @@ class Table(tuple[Tiles, ...]):
     cards: bool = False
 
     def __new__(cls, sets: Iterable[Iterable[Tile]] = (), *, cards: bool = False) -> Self:
+        if type(sets) is not list:
+            _refuse_unless_list(sets, "Table holds sets of Tile objects")
         rows = [
             row if type(row) is Tiles and row.cards == cards else Tiles(row, cards=cards)
             for row in sets
@@ -179,7 +282,6 @@ class Table(tuple[Tiles, ...]):
     def __repr__(self) -> str:
         return f"Table({self})"
 
-    def _repr_html_(self) -> str:
-        from rummisim.pictures import table_html  # Deferred: pictures imports this module.
-
-        return table_html(self)
+    def _scene(self) -> Scene:
+        blocks = tuple(row_block(tiles, cards=self.cards) for tiles in self if tiles)
+        return Scene((Section("", blocks, underlined=True),))

@@ -1,7 +1,7 @@
 """Converting tiles and tables to the records that kernels use, and back."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rummisim._core.tiles import ANY_COLOR, CODES, MAX_SET_SIZE, MAX_SETS, ROW, 
 from rummisim.grids import Cell, Grid, lines_of, rows_of
 from rummisim.rules import Rules
 from rummisim.sets import declares_jokers, in_reading_order
-from rummisim.tiles import JOKERS, Table, Tile, Tiles
+from rummisim.tiles import JOKERS, Table, Tile, Tiles, painted
 
 _CODE_OF_KIND = {kind: index for index, kind in enumerate(JOKERS)} | {"": 0}
 TILE_OF_CODE = {
@@ -20,6 +20,15 @@ TILE_OF_CODE = {
     for number in range(1, core_rules.MAX_VALUES + 1)
 } | dict(enumerate(JOKERS.values()))
 _SORTED_CODES = np.array(list(TILE_OF_CODE))
+
+
+@cache
+def tiles_by_code(palette: str | None) -> dict[int, Tile]:
+    """Return `TILE_OF_CODE` in the colours of a palette."""
+    colors = len(palette) if palette else core_rules.MAX_COLORS
+    return {
+        key: painted(tile, palette) for key, tile in TILE_OF_CODE.items() if tile.color < colors
+    }
 
 
 def code(tile: Tile) -> int:
@@ -50,7 +59,7 @@ def pack_bag(tiles: Iterable[Tile]) -> Bag:
 
 
 def unpack_codes(codes: Iterable[int], rules: Rules) -> Tiles:
-    return Tiles(map(TILE_OF_CODE.__getitem__, codes), cards=rules.cards)
+    return Tiles(map(tiles_by_code(rules.palette).__getitem__, codes), cards=rules.cards)
 
 
 def unpack_bag(bag: Bag, rules: Rules) -> Tiles:
@@ -108,7 +117,9 @@ def unpack_layout(layout: Record, rules: Rules, *, before: Table | None = None) 
 
 @lru_cache(maxsize=4096)  # A Python bot is shown the same sets turn after turn.
 def _unpack_set(places: tuple[tuple[int, int], ...], rules: Rules) -> Tiles:
-    return in_reading_order([unpack_tile(*place) for place in places], rules)
+    return in_reading_order(
+        [painted(unpack_tile(*place), rules.palette) for place in places], rules
+    )
 
 
 def _unpack_grid(layout: Record, rows: list[list[int]], rules: Rules) -> Grid:
@@ -118,5 +129,7 @@ def _unpack_grid(layout: Record, rows: list[list[int]], rules: Rules) -> Grid:
         if not joined:
             clusters.append({})
         for step, tile in enumerate(row):
-            clusters[-1][(x, y + step) if down else (x + step, y)] = TILE_OF_CODE[tile]
+            clusters[-1][(x, y + step) if down else (x + step, y)] = tiles_by_code(rules.palette)[
+                tile
+            ]
     return Grid(map(rows_of, clusters), cards=rules.cards)

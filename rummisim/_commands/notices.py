@@ -34,7 +34,7 @@ def compile_notice() -> Iterator[None]:
 
 
 def color_key(rules: Rules) -> list[str]:
-    names = [*zip(COLOR_LETTERS, COLOR_NAMES, strict=True)][: rules.colors]
+    names = [(letter, COLOR_NAMES[COLOR_LETTERS.index(letter)]) for letter in rules.color_letters]
     return [] if rules.cards else [f"Colours: {', '.join(map(' '.join, names))}"]
 
 

@@ -8,9 +8,8 @@ from rummisim._commands.interrupts import listening
 from rummisim._commands.notices import color_key, given
 from rummisim.grids import Grid
 from rummisim.notation import parse_table, parse_tiles
-from rummisim.pictures import spoken
 from rummisim.rules import Rules
-from rummisim.tiles import Table, Tiles, tile_name
+from rummisim.tiles import Table, Tiles, spoken, tile_name
 
 _INDENT = 13
 
@@ -38,6 +37,10 @@ def solve(
     if upstream:
         _show_tiles("River", [upstream])
     print(f"\n{move}")
+    for line in filter(None, (*move.steps, move.reason)):
+        print(f"  {line}")
+    if move.helpful:
+        _show("Would help", str(Tiles(move.helpful, cards=rules.cards)))
     if move:
         _show_table("Table after", move.table)
         _show_tiles("Rack after", [move.rack])

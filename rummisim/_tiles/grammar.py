@@ -8,16 +8,19 @@ must stand before its numbers or every colour after them. Anything else is refus
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, pairwise
 
+from rummisim._tiles.shorthands import undash_lists, unpack_groups
 from rummisim._tiles.vocabulary import (
     CARD_GRAMMAR,
     CARD_JOKERS,
     COMMA,
     FACES,
     JOKER_PHRASE,
+    JOKER_WORDS,
     LONG_COLOR,
     NUMBER_WORDS,
     PLAIN,
@@ -29,6 +32,7 @@ from rummisim._tiles.vocabulary import (
 from rummisim.rules import Rules
 from rummisim.sets import run_numbers
 from rummisim.tiles import (
+    COLOR_LETTERS,
     COLOR_NAMES,
     FALSE_JOKER,
     JOKER,
@@ -36,6 +40,7 @@ from rummisim.tiles import (
     JOKERS,
     SUIT_NAMES,
     Tile,
+    painted,
     tile_name,
 )
 
@@ -43,20 +48,27 @@ OKEY_GAMES = ("okey", "okey101")
 
 
 def checked_tile(tile: Tile, rules: Rules) -> Tile:
-    if tile.is_joker:
-        return _checked_joker(tile, rules)
-    if tile.color >= rules.colors:
-        names = SUIT_NAMES if rules.cards else COLOR_NAMES
+    """Return a tile in the colours of the rules' box, or raise if the box has no such tile."""
+    if not tile.number:
+        _check_joker(tile, rules)
+    elif tile.color >= rules.colors:
+        name = f"Tile({tile.color}, {tile.number})" if rules.palette else None
         raise ValueError(
-            f"there is no {tile_name(tile, cards=rules.cards)} in these rules, "
-            f"which have {', '.join(names[: rules.colors])}"
+            f"there is no {name or tile_name(tile, cards=rules.cards)} in these rules, "
+            f"which have {_colors(rules)}"
         )
-    if tile.number > rules.values:
+    elif tile.number > rules.values:
         raise _no_such_number(tile_name(tile, cards=rules.cards), rules)
-    return tile
+    return painted(tile, rules.palette)
 
 
-def _checked_joker(joker: Tile, rules: Rules) -> Tile:
+def _colors(rules: Rules) -> str:
+    if rules.cards:
+        return ", ".join(SUIT_NAMES[: rules.colors])
+    return ", ".join(COLOR_NAMES[COLOR_LETTERS.index(letter)] for letter in rules.color_letters)
+
+
+def _check_joker(joker: Tile, rules: Rules) -> None:
     home, at_home = "twist", rules.twist
     if joker == FALSE_JOKER:
         home, at_home = "okey", rules.game in OKEY_GAMES
@@ -69,7 +81,6 @@ def _checked_joker(joker: Tile, rules: Rules) -> Tile:
         checked_tile(joker.declared, rules)
     elif joker.declared and joker.declared > rules.values:
         raise _no_such_number(str(joker.declared), rules)
-    return joker
 
 
 def _no_such_number(shown: str, rules: Rules) -> ValueError:
@@ -104,8 +115,8 @@ class _Word:
 
 def tidy(text: str) -> str:
     """Return lower-case text with plain punctuation, single spaces and each range as one word."""
-    text = "\n".join(text.translate(PLAIN).lower().splitlines())
-    text = re.sub(r"(?<![0-9]):|\b(?:of|and)\b|[+&]", " ", text)
+    text = "\n".join(unicodedata.normalize("NFD", text).translate(PLAIN).lower().splitlines())
+    text = re.sub(r"(?<![0-9]):|\b(?:of|and|et|und|en)\b|[+&]|#(?=[0-9])|(?<=wild) card", " ", text)
     text = re.sub(r" ?= ?", "=", re.sub(r"[^\S\n]+", " ", text))
     text = re.sub(rf"=({LONG_COLOR}) (?=[0-9])", r"=\1", text)
     text = JOKER_PHRASE.sub(lambda found: str(found.lastgroup).upper(), text)
@@ -145,6 +156,7 @@ def _whole_word(text: str, piece: int, color_first: bool, grammar: Grammar) -> _
 
 
 def _words(line: str, rules: Rules) -> Iterator[_Word]:
+    line = undash_lists(line if rules.cards else unpack_groups(line), cards=rules.cards)
     for piece, piece_text in enumerate(COMMA.split(line)):
         for text in piece_text.split():
             if "=" in text:
@@ -185,6 +197,8 @@ def _word_hint(text: str, rules: Rules) -> str:
         return "it could be blue or black: B is blue and K is black"
     if text in (".", "_"):
         return "only a table on a grid has gaps, as with rules='french'"
+    if text in ("color", "colour", "number", "value"):
+        return "if these are records in JSON, a bracket, comma or quote is missing"
     if text == "jokers":
         return "write each joker out"
     if rules.cards:
@@ -246,7 +260,7 @@ def _refuse_counts(words: list[_Word]) -> None:
             continue
         one_card = after.whole or (bool(last.color) and not last.numbers)
         article = word.text == "a" and one_card and not after.color_first
-        named_joker = after.text in ("joker", "okey", *JOKERS)
+        named_joker = after.text in (*JOKER_WORDS, *JOKERS)
         if article or (word.text in ("1", "one", "a") and named_joker):
             raise ValueError(
                 f"{_quoted(word.text)} before {_quoted(after.text)} is ambiguous, a count or a "
@@ -255,7 +269,7 @@ def _refuse_counts(words: list[_Word]) -> None:
 
 
 def _color_phrase(phrase: list[_Word]) -> None:
-    """Give each number in "red 3 4 blue 5" or "3 4 red 5 blue" its colour."""
+    """Give each number in "red 3 4 blue 5", "3 4 red 5 blue" or "5 r b k" its colour."""
     words = [word for word in phrase if word.color or word.numbers]
     if not any(word.color for word in words):
         return
@@ -268,11 +282,19 @@ def _color_phrase(phrase: list[_Word]) -> None:
     color_first = bool(words[0].color)
     if not color_first:
         words.reverse()
-    if words[-1].color or any(word.color and after.color for word, after in pairwise(words)):
+    spans = [list(span) for _, span in groupby(words, key=lambda word: bool(word.color))]
+    if words[-1].color:
         raise ValueError(f"a colour or suit in {shown} has no number")
-    for before, word in pairwise(words):
-        if word.numbers:
-            word.color, word.color_first = before.color, color_first
+    for colors, numbers in zip(spans[::2], spans[1::2], strict=True):
+        if len(colors) > 1 and len(numbers) > 1:
+            raise ValueError(
+                f"{shown} is ambiguous: several colours stand beside several numbers; "
+                "join them, as in R5"
+            )
+        for word in numbers:
+            word.color, word.color_first = colors[-1].color, color_first
+        for word in colors[:-1]:
+            word.numbers, word.color_first = numbers[0].numbers, color_first
 
 
 def _borrow_colors(words: list[_Word]) -> None:
@@ -298,9 +320,24 @@ def _borrow_colors(words: list[_Word]) -> None:
 def _word_tiles(word: _Word, rules: Rules) -> list[Tile]:
     if not word.numbers:
         return [] if word.color else [checked_tile(word.joker, rules)]
-    color = CARD_GRAMMAR.colors[word.color]
+    color = _place_in_box(word, rules)
     ends = [_number(text, word, rules) for text in word.numbers]
     return [checked_tile(Tile(color, number), rules) for number in _range(ends, word, rules)]
+
+
+def _place_in_box(word: _Word, rules: Rules) -> int:
+    """Return which of the box's colours a word names."""
+    color = CARD_GRAMMAR.colors[word.color]
+    letter, letters = COLOR_LETTERS[color], rules.color_letters
+    if rules.cards:
+        return color
+    if letter not in letters:
+        raise ValueError(
+            f"there is no {letter}{word.numbers[0]} in these rules, which have {_colors(rules)}; "
+            f"if your box has {COLOR_NAMES[color]}, name its colours in the rules, as in "
+            f"palette='{letters[:-1]}{letter}'"
+        )
+    return letters.index(letter)
 
 
 def _number(text: str, word: _Word, rules: Rules) -> int:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rummisim._tiles.color_words import LETTER_OF_WORD
 from rummisim.tiles import (
     COLOR_LETTERS,
-    COLOR_NAMES,
     JOKER,
     JOKERS,
     SUIT_LETTERS,
@@ -22,10 +22,12 @@ PLAIN = str.maketrans(
     | dict.fromkeys("\ufeff\ufe0e\ufe0f\u200b\u200c\u200d\u200e\u200f\u2060", "")  # invisible
     | dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♡♧♤♢", SUIT_SYMBOLS, strict=True))
-    | {"🃏": " * ", "、": ",", "\u0307": "", "\u0327": ""}  # the last two as in İ and ş
-    | dict(zip("ıİşŞ", "iiss", strict=True))
+    | {"🃏": " * ", "、": ","}
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")  # accents, once parted from their letters
+    | dict(zip("ıłŁ", "ill", strict=True))
 )
 LINE_BREAK = re.compile(r"[\n;|/()\[\]{}]")
+BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")  # the innermost
 COMMA = re.compile(r"""[,'"`‘’“”„«»]""")
 
 
@@ -33,16 +35,16 @@ def _spellings(*lists: Iterable[str], start: int = 0) -> dict[str, int]:
     return {name.lower(): index for names in lists for index, name in enumerate(names, start)}
 
 
-_ORANGE = COLOR_NAMES.index("orange")
-_TURKISH = ("kirmizi", "mavi", "siyah", "sari", "yesil")
-_COLORS = _spellings(COLOR_LETTERS, COLOR_NAMES, _TURKISH) | dict.fromkeys(
-    ("y", "yellow", "turuncu"), _ORANGE
-)
+_COLORS = _spellings(COLOR_LETTERS) | {
+    word: COLOR_LETTERS.index(letter) for word, letter in LETTER_OF_WORD.items()
+}
 SUITS = _spellings(SUIT_LETTERS, SUIT_SYMBOLS, SUIT_NAMES, (name[:-1] for name in SUIT_NAMES))
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve thirteen"
 NUMBER_WORDS = _spellings(_COUNTING.split(), start=1)
 FACES = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13, "ace": 1, "jack": 11, "queen": 12, "king": 13}
-CARD_JOKERS = dict.fromkeys(("j", "joker", "*", "okey"), JOKER)
+JOKER_WORDS = ("joker", "okey", "wildcard", "wild", "w", "comodin", "jolly", "curinga", "dzoker")
+JOKER_WORD = f"(?:{'|'.join(JOKER_WORDS)}|[*])"
+CARD_JOKERS = dict.fromkeys(("j", "*", *JOKER_WORDS), JOKER)
 # Among cards, C and D are suits.
 TILE_JOKERS = CARD_JOKERS | {kind.lower(): joker for kind, joker in JOKERS.items()}
 _JOKER_PHRASES = {
@@ -61,6 +63,8 @@ class Grammar(NamedTuple):
     """The words of one kind of game: tiles, or cards."""
 
     colors: dict[str, int]
+    any_color: str  # this and the next are parts of regular expressions
+    any_number: str
     numbers: re.Pattern[str]  # 3, 3-7
     color_first: re.Pattern[str]  # R3, R3-7, R3-R7
     color_last: re.Pattern[str]  # 3R, 3-7R, 3R-7R
@@ -70,6 +74,8 @@ def _grammar(colors: dict[str, int], number: str) -> Grammar:
     color = "|".join(sorted(colors, key=len, reverse=True))
     return Grammar(
         colors,
+        f"(?:{color})",
+        number,
         re.compile(rf"{number}(?:-{number})*"),
         re.compile(rf"(?:{color}){number}(?:-(?:{color})?{number})*"),
         re.compile(rf"(?:{number}(?:{color})?-)*{number}(?:{color})"),

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import rummisim as rs
-from rummisim import solver
+from rummisim._bridge.positions import spare_view
 from rummisim._core.solvers.twist import solver as plays
 from tests.oracle import twist
 from tests.solvers.positions import Position, game_positions
@@ -53,7 +53,7 @@ def test_the_quick_search_and_the_integer_program_agree(monkeypatch):
     positions += [crowded(rng, TWIST) for _ in range(300)]
 
     def answers():
-        solver._spare_view.cache_clear()
+        spare_view.cache_clear()
         moves = (
             rs.solve(rack, table=table, opened=opened, objective=objective, rules=rules)
             for rules, rack, table, opened, objective in positions
@@ -65,7 +65,7 @@ def test_the_quick_search_and_the_integer_program_agree(monkeypatch):
     slow = answers()
     assert None not in quick and slow.count(None) < 10
     assert all(theirs in (ours, None) for ours, theirs in zip(quick, slow, strict=True))
-    solver._spare_view.cache_clear()
+    spare_view.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -83,9 +83,9 @@ def test_a_search_that_is_cut_short_still_plays_legally(monkeypatch):
     positions = [each for seed in range(6) for each in game_positions(random.Random(seed), TWIST)]
     monkeypatch.setattr(plays, "QUICK_STEPS", 40)
     monkeypatch.setattr(plays, "BUDGET", 0)
-    solver._spare_view.cache_clear()
+    spare_view.cache_clear()
     moves = [check_against_referee(each) for each in positions if len(each.table) > 6]
-    solver._spare_view.cache_clear()
+    spare_view.cache_clear()
     assert any(move and not move.exact for move in moves)
 
 

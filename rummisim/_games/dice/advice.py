@@ -7,8 +7,8 @@ import numpy as np
 from rummisim._core.dice.scores import ALL_DICE
 from rummisim._games.dice import tables
 from rummisim._games.dice.layouts import Layout, dice_of, in_order_of_dice, shape_of
-from rummisim._games.dice.pictures import picture, reading_html, row_html
-from rummisim._games.dice.rolls import Roll, places, read_roll
+from rummisim._games.dice.rolls import Roll, places, read_roll, reading_html
+from rummisim._tiles.html_parts import picture, row
 from rummisim.tiles import Tiles
 
 
@@ -35,7 +35,7 @@ class Advice:
     def _repr_html_(self) -> str:
         parts = [reading_html(self.roll)]
         if self.reroll:
-            parts += [row_html("Keep", self.keep), row_html("Reroll", self.reroll)]
+            parts += [row("Keep", self.keep), row("Reroll", self.reroll)]
         return picture(f"{self.roll._worth()}. {self._move()}", *parts)
 
     def _move(self) -> str:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from rummisim._core.dice.game import NOBODY
 from rummisim._games.dice.engine import Engine
 from rummisim._games.dice.layouts import TILE_OF_CODE
-from rummisim._games.dice.pictures import fold_html, picture, row_html, sets_html
-from rummisim._games.dice.rolls import Roll, places, read_roll
+from rummisim._games.dice.rolls import Roll, places, read_roll, sets_html
 from rummisim._games.settings import Settings
+from rummisim._tiles.html_parts import fold, picture, row
 from rummisim.rules import Rules
 from rummisim.tiles import Tiles
 
@@ -66,9 +66,9 @@ class Replay:
 
     def _repr_html_(self) -> str:
         folds = (
-            fold_html(
+            fold(
                 f"{turn} · total {turn.score}",
-                "".join(row_html(*step) for step in turn._steps()) + sets_html(turn.roll),
+                "".join(row(*step) for step in turn._steps()) + sets_html(turn.roll),
                 is_open=turn is self.turns[-1],
             )
             for turn in self.turns

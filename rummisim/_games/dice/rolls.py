@@ -12,7 +12,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record
 from rummisim._core.dice import scores as core
 from rummisim._games.dice.layouts import code
-from rummisim._games.dice.pictures import picture, reading_html
+from rummisim._tiles.html_parts import picture, row, sets
 from rummisim.tiles import JOKER, Table, Tile, Tiles
 
 BONUSES = ("crossing", "three_groups", "two_colors", "run_of_nine")  # by the kernel's code, from 1
@@ -89,3 +89,11 @@ def _laid_out(run: tuple[int, ...], dice: Tiles, numbers: dict[int, int]) -> lis
 @lru_cache(maxsize=8)
 def _spare_scorer(thread: int) -> Record:
     return np.zeros(1, core.SCORER)[0]
+
+
+def sets_html(roll: Roll) -> str:
+    return sets("Sets", Table([*roll.runs, *roll.groups]))
+
+
+def reading_html(roll: Roll) -> str:
+    return row("Dice", roll.dice) + sets_html(roll)

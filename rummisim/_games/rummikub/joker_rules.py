@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from rummisim.rules import Rules
 from rummisim.sets import SMALLEST_SET
-from rummisim.tiles import JOKER, Table, Tile, Tiles, tile_name
+from rummisim.tiles import JOKER, Table, Tile, Tiles, painted, tile_name
 
 
 class _Joker(NamedTuple):
@@ -72,7 +72,10 @@ def _jokers(table: Table, rules: Rules) -> list[_Joker]:
             if isinstance(tile.declared, Tile):
                 jokers.append(_Joker(home, place, (tile.declared,), 1))
             elif tile.declared:
-                every = (Tile(color, tile.declared) for color in range(rules.colors))
+                every = (
+                    painted(Tile(color, tile.declared), rules.palette)
+                    for color in range(rules.colors)
+                )
                 missing = tuple(each for each in every if each not in tiles)
                 jokers.append(_Joker(home, place, missing, min(1 + both, len(missing))))
     return jokers
