@@ -24,7 +24,7 @@ from rummisim._counting.diagram import Diagram, Racks, TooLargeToCount
 from rummisim.notation import TilesLike, check_supply, parse_tiles
 from rummisim.pictures import tiles_html
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.tiles import JOKER, Table, Tile, Tiles, tile_name
+from rummisim.tiles import JOKER, Table, Tile, Tiles, painted, tile_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -267,7 +267,7 @@ def rack_odds(
         left = draws - drawn
         tallies[drawn] = diagram(drawn, left).tally(left) if rules.opening_jokers else tallies[0]
     helpful = {
-        Tile(color, number): int(supply[color, number - 1])
+        painted(Tile(color, number), rules.palette): int(supply[color, number - 1])
         for color, number in sorted(jokerless.single_draws())
     }
     if 1 in tallies and tallies[1].yes[0]:

@@ -171,7 +171,7 @@ def okey_hand(
     if rules.game not in ("okey", "okey101"):
         raise ValueError(f"okey_hand judges hands of okey and okey101, not of {rules.game}")
     shown = _indicator(indicator, okey, rules)
-    faces = Faces(okey_of(shown) if shown else None)
+    faces = Faces(okey_of(shown) if shown else None, rules.palette)
     held, gone = (read_tiles(value, faces, rules) for value in (tiles, seen))
     if rules.game == "okey" and (table or opened):
         raise ValueError("nothing is melded in okey; table and opened are for the rules okey101")

@@ -300,7 +300,9 @@ class View:
             )
         elif arrangement(sets) != arrangement(self.table):
             raise ValueError("cannot rearrange the table without playing a tile")
-        return move_of(tiles, sets, self.rack, rules, taken=taken)
+        return move_of(
+            tiles, sets, self.rack, rules, taken=taken, before=self.table, opened=self.opened
+        )
 
     def draw(self, *, keep: Callable[[Tile, Tile], Tile]) -> Draw:
         """Return a draw in the river game, where two tiles are offered and one is kept.

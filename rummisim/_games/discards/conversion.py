@@ -1,6 +1,7 @@
 """Converting between tiles and the kernels' boards, and setting their records to the rules."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rummisim._core.compiler.jit import Record, address_of
@@ -13,7 +14,7 @@ from rummisim._core.discards.search import SEARCH
 from rummisim._rules.discards import read_hand
 from rummisim.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules
-from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles
+from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles, painted
 
 GAMES = {
     "okey": core.OKEY,
@@ -43,13 +44,14 @@ def bits(board: int) -> Iterator[int]:
 
 
 def okey_of(indicator: Tile) -> Tile:
-    return Tile(indicator.color, indicator.number % VALUES + 1)
+    return replace(indicator, number=indicator.number % VALUES + 1)
 
 
 class Faces(NamedTuple):
     """Names the tiles of one deal. The wild okey is shown as J, and the `okey`'s face as F."""
 
     okey: Tile | None = None
+    palette: str | None = None
 
     def bit(self, tile: Tile) -> int:
         if tile == FALSE_JOKER and self.okey:
@@ -57,7 +59,10 @@ class Faces(NamedTuple):
         return boards.JOKER if tile == self.okey else LINE * tile.color + tile.number
 
     def tile(self, bit: int) -> Tile:
-        return FALSE_JOKER if _FACES[bit] == self.okey else _FACES[bit]
+        return FALSE_JOKER if _FACES[bit] == self.okey else self._face(bit)
+
+    def _face(self, bit: int) -> Tile:
+        return painted(_FACES[bit], self.palette)
 
     def rack(self, tiles: Iterable[Tile]) -> Rack:
         once = twice = 0
@@ -81,7 +86,7 @@ class Faces(NamedTuple):
         if meld.kind == GROUP:
             places.sort(key=lambda place: meld.wild >> place & 1)
         return Tiles(
-            Tile(0, 0, declared=_FACES[place].number if meld.kind == GROUP else _FACES[place])
+            Tile(0, 0, declared=_FACES[place].number if meld.kind == GROUP else self._face(place))
             if meld.wild >> place & 1
             else self.tile(place)
             for place in places

@@ -163,10 +163,10 @@ def _spare_view(rules: Rules, thread: int) -> Record:
 
 def face_up(view: Record, rules: Rules) -> tuple[Faces, Tile | None, Tile | None]:
     """Return a deal's names for tiles, its indicator and its trump."""
-    marker = Faces().tile(view["marker"])
+    marker = Faces(palette=rules.palette).tile(view["marker"])
     if rules.game in OKEY_GAMES:
-        return Faces(okey_of(marker)), marker, None
-    return Faces(), None, marker
+        return Faces(okey_of(marker), rules.palette), marker, None
+    return Faces(palette=rules.palette), None, marker
 
 
 def ask_bot(bot: Callable[[View], object], game: Record, rules: Rules) -> None:
