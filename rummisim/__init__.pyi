@@ -33,6 +33,7 @@ from .odds import winning_hands as winning_hands
 from .okey import Okey101Hand as Okey101Hand
 from .okey import OkeyHand as OkeyHand
 from .okey import okey_hand as okey_hand
+from .players import Player as Player
 from .racks import Racks as Racks
 from .racks import simulate_deals as simulate_deals
 from .replays import Replay as Replay

@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import numbers
-import warnings
 from collections.abc import Hashable, Iterable, Mapping
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rummisim._analysis import experiments
+from rummisim._analysis import counts, experiments
+from rummisim._analysis.counts import CountTally
+from rummisim._analysis.qualities import with_guest
 from rummisim._analysis.statistics import Measure, Statistics, as_measures
 from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._cache_hook import experiment
-from rummisim._checks import one_of, whole_number
+from rummisim._checks import flag, one_of, whole_number
 from rummisim._display import Displayed
-from rummisim._games.settings import Settings, checked_seed, checked_settings
+from rummisim._games.lineups import read_players
+from rummisim._games.settings import (
+    Settings,
+    checked_seed,
+    checked_settings,
+    warn_if_deal_stays_behind,
+)
+from rummisim._runs.totals import warn_of_fallbacks
+from rummisim._runs.workers import Workforce
+from rummisim._warnings import warn
 from rummisim.deals import Deal
 from rummisim.estimates import Estimate
+from rummisim.players import PlayersLike
+from rummisim.results import Results
 from rummisim.rules import PRESETS, Rules, RulesLike, _is_path
-from rummisim.simulation import play
-from rummisim.strategies import STRATEGIES, StrategyLike, as_players
+from rummisim.strategies import STRATEGIES
 
 DEFAULT_DEALS, DEFAULT_CAP = 10_000, 1_000_000
 MAX_ARMS = 1000
@@ -33,8 +46,18 @@ MAX_ARMS = 1000
 class Comparison(Displayed):
     """What `compare` found, as tidy tables with a row per statistic and arm.
 
-    `differences` holds each later arm minus the first. `reached_precision` is None if none was
-    asked for, and false if the run stopped at its cap.
+    Attributes
+    ----------
+    estimates : DataFrame
+        Each arm's estimate, with its 95% interval and its number of deals.
+    differences : DataFrame
+        Each later arm minus the first.
+    deals : int
+        How many deals every arm played.
+    seed : int
+        The seed of those deals.
+    reached_precision : bool or None
+        None if no precision was asked for, and false if the run stopped at its cap.
     """
 
     estimates: pd.DataFrame
@@ -44,11 +67,23 @@ class Comparison(Displayed):
     reached_precision: bool | None
 
     def estimate(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
-        """Return one arm's mean. A label may be left out where there is only one."""
+        """Return one arm's estimate.
+
+        Parameters
+        ----------
+        arm, statistic : optional
+            Their labels. Either may be left out where there is only one.
+        """
         return experiments.look_up(self.estimates, statistic=statistic, arm=arm)
 
     def difference(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
-        """Return one arm's mean minus the first arm's."""
+        """Return one arm's estimate minus the first arm's.
+
+        Parameters
+        ----------
+        arm, statistic : optional
+            Their labels. Either may be left out where there is only one.
+        """
         if self.differences.empty:
             raise ValueError("a difference needs at least two arms")
         return experiments.look_up(self.differences, statistic=statistic, arm=arm)
@@ -78,34 +113,65 @@ def compare(
     deals: int | None = None,
     precision: float | Mapping[str, float] | None = None,
     rules: RulesLike = "standard",
-    strategies: StrategyLike | Iterable[StrategyLike] = "greedy",
+    strategies: PlayersLike = "greedy",
     deal: Deal | None = None,
     rotate: bool = True,
     record_turns: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    executor: Executor | None = None,
 ) -> Comparison:
     """Play every arm on the same deals; estimate each arm's mean and its difference from the first.
 
-    `arms` is a list, or a mapping from labels. An arm is a preset's name, a rules file, a Rules, a
-    strategy, a list of one strategy per seat, a Deal, or a dict of `rules`, `strategies`, `deal`,
-    `rotate` and `seat`; the options of those names fill in the rest. A mixed table plays each deal
-    once per rotation. The deal is the unit of every interval.
+    A mixed table plays each deal once per rotation. The deal is the unit of every interval.
 
-    `statistic` is a column of `results.games` or `results.players`, or a function from Results to a
-    value per game or per player; or a list or dict of those. Missing values are left out. A
-    player's column is read at `seat`, or else wherever the arm's first strategy sits.
+    Parameters
+    ----------
+    arms : list, or dict from labels
+        What to compare. An arm is a preset's name, a rules file, a Rules, a strategy or a table of
+        them, a Deal, or a dict of `rules`, `strategies`, `deal`, `rotate` and `seat`.
+    statistic : str, function, or a list or dict of those
+        A column of ``results.games`` or ``results.players``; a quality as in `design`, such as
+        "rounds", "minutes" or "comebacks"; or a function from Results to a value per game or per
+        player. Missing values are left out.
+    seat : int, optional
+        Where a player's column is read. By default that is wherever the arm's first player sits.
+    deals : int, optional
+        How many deals to play, by default 10,000. With `precision` it is the cap, by default
+        1,000,000.
+    precision : float, or dict by statistic, optional
+        Stop once every interval's half-width is at most this.
+    rules, strategies, deal, rotate
+        As in `simulate`, for the arms that do not set them.
+    record_turns : bool
+        Whether a function in `statistic` needs ``results.turns``.
+    seed : int, optional
+        Without a seed, one is drawn and kept in the result.
+    threads : int, optional
+        By default, every core that the process may use.
+    progress : bool, optional
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    executor : Executor or Dask client, optional
+        Plays the games in place of this process's threads. The result is the same.
 
-    `deals` defaults to 10,000. With `precision`, the run stops once every interval's half-width is
-    at most that, and `deals` is the cap, by default 1,000,000. A dict sets it by statistic.
+    Returns
+    -------
+    Comparison
 
+    Examples
+    --------
     >>> found = compare(["standard", "four_jokers"], statistic="turns", deals=500, seed=1)
     >>> found.difference("four_jokers").high < 0
     True
     """
     seed, measures = checked_seed(seed), as_measures(statistic)
-    shared = {"rules": rules, "strategies": as_players(strategies), "deal": deal, "rotate": rotate}
+    shared = {
+        "rules": rules,
+        "strategies": read_players(strategies),
+        "deal": deal,
+        "rotate": rotate,
+    }
     entries = _checked_arms(arms, {**shared, "seat": seat}, seed)
     _refuse_foregone(measures, entries)
     targets = _checked_precision(precision, measures)
@@ -113,20 +179,20 @@ def compare(
         deals = DEFAULT_CAP if targets else DEFAULT_DEALS
     most = whole_number("deals", deals, 1, experiments.MAX_DEALS)
 
-    tallies = _Tallies(entries, measures)
-    games = most * sum(len(experiments.rotations(arm.settings)) for arm in entries)
-    done, shortfall = 0, math.inf
-    with experiments.progress_bar(None if targets else games, progress) as bar:
+    workforce = Workforce(threads, executor, progress)
+    warn_if_deal_stays_behind(arm.settings for arm in entries)
+
+    tallies = _Tallies(entries, measures, flag("record_turns", record_turns))
+    done, shortfall, fallbacks = 0, math.inf, 0
+    with workforce.showing(None if targets else most * tallies.games_per_deal):
         while done < most and shortfall > 1:
             batch = _next_batch(done, most, shortfall)
-            tallies.add(arm.play(batch, measures, threads, record_turns, bar) for arm in entries)
+            fallbacks += tallies.play(batch, workforce)
             done = batch.stop
             shortfall = tallies.shortfall(targets) if targets else math.inf
+    warn_of_fallbacks(fallbacks)
     if targets and shortfall > 1:
-        warnings.warn(
-            f"stopped at the cap of {most:,} deals, short of the precision; raise deals",
-            stacklevel=2,
-        )
+        warn(f"stopped at the cap of {most:,} deals, short of the precision; raise deals")
     return Comparison(*tallies.tables(), done, seed, shortfall <= 1 if targets else None)
 
 
@@ -136,47 +202,80 @@ class _Arm:
     settings: Settings
     seat: int | None
 
-    def play(
-        self, deals: range, measures: list[Measure], threads: int | None, turns: bool, bar: Any
-    ) -> list[Floats]:
-        """Return each measure's values, with all the rotations of a deal in one row."""
-        values = []
-        for seating in experiments.rotations(self.settings):
-            results = play(seating, deals, threads=threads, progress=False, record_turns=turns)
-            first = experiments.seats_of(seating, str(self.settings.lineup[0]))
-            seats = first if self.seat is None else [self.seat]
-            values.append([measure.read(results, seats) for measure in measures])
-            bar.update(len(deals))
-        return [np.hstack(each) for each in zip(*values, strict=True)]
+
+class _Table(NamedTuple):
+    """The games of one arm that some measures share. Those with a guest need their own."""
+
+    arm: int
+    measures: list[Measure]
+    seatings: list[Settings]
 
 
 class _Tallies:
     """By measure: a tally for each arm, and one for each later arm's difference from the first."""
 
-    def __init__(self, arms: list[_Arm], measures: list[Measure]) -> None:
+    def __init__(self, arms: list[_Arm], measures: list[Measure], record_turns: bool) -> None:
         self._arms = arms
-        self._means = {measure.name: [Tally() for _ in arms] for measure in measures}
-        self._differences = {
-            name: [PairedTally(tally, first) for tally in later]
-            for name, (first, *later) in self._means.items()
+        self._tables = [
+            _Table(
+                number,
+                [measure for measure in measures if measure.guest == guest],
+                experiments.rotations(with_guest(arm.settings, guest)),
+            )
+            for number, arm in enumerate(arms)
+            for guest in dict.fromkeys(measure.guest for measure in measures)
+        ]
+        self._turns = [record_turns or any(m.needs_turns for m in t.measures) for t in self._tables]
+        self.games_per_deal = sum(len(table.seatings) for table in self._tables)
+        self._means = {m.name: [m.tally(arm.settings.rules) for arm in arms] for m in measures}
+        self._paired = {
+            (name, arm): PairedTally(tally, tallies[0])
+            for name, tallies in self._means.items()
+            for arm, tally in enumerate(tallies)
+            if arm and isinstance(tally, Tally) and isinstance(tallies[0], Tally)
         }
 
-    def add(self, by_arm: Iterable[list[Floats]]) -> None:
+    def play(self, deals: range, workforce: Workforce) -> int:
+        """Add these deals, and return how many turns fell back on a simple play."""
         baseline: dict[str, Floats] = {}
-        for index, by_measure in enumerate(by_arm):
-            for name, values in zip(self._means, by_measure, strict=True):
-                self._means[name][index].add(values)
-                if index:
-                    self._differences[name][index - 1].add(values, baseline[name])
-                else:
-                    baseline[name] = values
+
+        def take(table: int, by_seating: list[list[Floats]]) -> None:
+            arm, measures, _ = self._tables[table]
+            for measure, parts in zip(measures, zip(*by_seating, strict=True), strict=True):
+                tally, values = self._means[measure.name][arm], np.hstack(parts)
+                if isinstance(tally, CountTally):  # independent games: one seating of each deal
+                    values = values[np.arange(len(deals)), np.array(deals) % len(parts), None]
+                tally.add(values)
+                if paired := self._paired.get((measure.name, arm)):
+                    paired.add(values, baseline[measure.name])
+                baseline.setdefault(measure.name, values)
+
+        seatings = [table.seatings for table in self._tables]
+        return experiments.play_seatings(
+            seatings, deals, self._read, take, workforce, record_turns=self._turns
+        )
+
+    def _read(self, table: int, results: Results) -> list[Floats]:
+        arm = self._arms[self._tables[table].arm]
+        first = experiments.seats_of(results._settings, arm.settings.labels()[0])
+        seats = first if arm.seat is None else [arm.seat]
+        return [measure.read(results, seats) for measure in self._tables[table].measures]
+
+    def _differences(self, name: str) -> list[Estimate]:
+        first, *later = self._means[name]
+        return [
+            paired.estimate()
+            if (paired := self._paired.get((name, arm)))
+            else counts.difference(tally.estimate(), first.estimate())
+            for arm, tally in enumerate(later, 1)
+        ]
 
     def shortfall(self, targets: Mapping[str, float]) -> float:
         """Return the largest ratio of an interval's half-width to its target."""
         ratios = []
         for name, target in targets.items():
-            tallies: list[Tally | PairedTally] = [*self._means[name], *self._differences[name]]
-            for found in (tally.estimate() for tally in tallies):
+            means = [tally.estimate() for tally in self._means[name]]
+            for found in (*means, *self._differences(name)):
                 ratios.append((found.high - found.low) / 2 / target)
         return math.inf if any(map(math.isnan, ratios)) else max(ratios)
 
@@ -192,10 +291,9 @@ class _Tallies:
             str(source[key]) for key in ("rules", "strategies", "deal") if source[key]
         )
         differences = [
-            _row(name, arm, tally.estimate(), baseline=first.label)
-            | {"baseline_settings": settings}
-            for name, tallies in self._differences.items()
-            for arm, tally in zip(later, tallies, strict=True)
+            _row(name, arm, found, baseline=first.label) | {"baseline_settings": settings}
+            for name in self._means
+            for arm, found in zip(later, self._differences(name), strict=True)
         ]
         columns = [*means.columns.insert(2, "baseline"), "baseline_settings"]
         return means, pd.DataFrame(differences, columns=columns)
@@ -215,7 +313,8 @@ def _next_batch(done: int, most: int, shortfall: float) -> range:
 
 
 def _checked_arms(arms: object, shared: dict[str, Any], seed: int) -> list[_Arm]:
-    if isinstance(arms, str) or not isinstance(arms, Iterable):
+    unordered = isinstance(arms, set | frozenset) and len(arms) > 1  # the first is the baseline
+    if unordered or isinstance(arms, str) or not isinstance(arms, Iterable):
         raise ValueError(f"arms must be a list or a dict, got {arms!r}")
     given = list(arms.values() if isinstance(arms, Mapping) else arms)
     whole_number("the number of arms", len(given), 1, MAX_ARMS)
@@ -238,7 +337,8 @@ def _checked_arms(arms: object, shared: dict[str, Any], seed: int) -> list[_Arm]
 
 
 def _options(arm: Any, known: Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(arm, Mapping):
+    # A dict may also be a table of named or counted players, unless it looks like options.
+    if isinstance(arm, Mapping) and (not arm or any(_resembles(key, known) for key in arm)):
         options = {one_of("option of an arm", name, known): value for name, value in arm.items()}
     elif isinstance(arm, Deal):
         options = {"deal": arm}
@@ -247,8 +347,12 @@ def _options(arm: Any, known: Mapping[str, Any]) -> dict[str, Any]:
     else:
         options = {"strategies": arm}
     if "strategies" in options:
-        options["strategies"] = as_players(options["strategies"])
+        options["strategies"] = read_players(options["strategies"])
     return options
+
+
+def _resembles(key: object, options: Iterable[str]) -> bool:
+    return bool(difflib.get_close_matches(str(key).lower(), options, cutoff=0.75))
 
 
 def _is_preset(arm: object) -> bool:
@@ -268,9 +372,7 @@ def _label(options: Mapping[str, Any]) -> str:
 
 def _refuse_foregone(measures: list[Measure], arms: list[_Arm]) -> None:
     """Over a whole table, wins and zero-sum scores say nothing of play; a seat was surely meant."""
-    whole_tables = all(
-        arm.seat is None and len(set(map(str, arm.settings.lineup))) == 1 for arm in arms
-    )
+    whole_tables = all(arm.seat is None and len(set(arm.settings.labels())) == 1 for arm in arms)
     fixed_sum = all(_has_fixed_sum(arm.settings.rules) for arm in arms)
     for measure in measures:
         if whole_tables and measure.statistic in ("won", *["score"] * fixed_sum):

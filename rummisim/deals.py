@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from rummisim._bridge import conversion
-from rummisim._checks import whole_number
+from rummisim._checks import flag, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.deck import FREE
 from rummisim.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
@@ -23,17 +23,28 @@ NEVER = 10**6  # the largest `joker_on_draw`; anything past the pool's size neve
 class Deal:
     """Conditions on the deal. Whatever they leave open is dealt fairly at random.
 
-    The mappings go from a seat to:
+    A deal belongs to the seats, and seat 0 moves first. With different players at the table, pass
+    `rotate=False` to keep them in their seats; for something that follows one player, see `Player`.
 
-    - `racks`: its tiles. That is its whole rack, unless `sizes` asks for more.
-    - `sizes`: how many tiles it is dealt.
-    - `jokers`: exactly how many jokers it is dealt.
-    - `joker_on_draw`: which of its draws, counting from 1, brings a joker. That joker waits at
-      the bottom of the pool until then.
+    Parameters
+    ----------
+    racks : mapping of seat to tiles
+        The seat's tiles. That is its whole rack, unless `sizes` asks for more.
+    sizes : mapping of seat to int
+        How many tiles the seat is dealt.
+    jokers : mapping of seat to int
+        Exactly how many jokers the seat is dealt. For a seat here or in `racks`, the experiment
+        takes the place of the rule `dealt_jokers`.
+    joker_on_draw : mapping of seat to int
+        Which of the seat's draws, counting from 1, brings a joker. That joker waits at the bottom
+        of the pool until then.
+    table : str or Table
+        The sets that are on the table at the start.
+    opened : list of seats, or mapping of seat to bool
+        Who has already opened.
 
-    `table` is on the table at the start, and the seats in `opened` have opened. Seat 0 moves first.
-    For a seat in `racks` or `jokers`, the experiment takes the place of the rule `dealt_jokers`.
-
+    Examples
+    --------
     >>> Deal(jokers={0: 1})
     Deal(jokers={0: 1})
     """
@@ -43,7 +54,7 @@ class Deal:
     jokers: Mapping[int, int] = field(default_factory=dict)
     joker_on_draw: Mapping[int, int] = field(default_factory=dict)
     table: TableLike = ""
-    opened: Sequence[int] = ()
+    opened: Sequence[int] | Mapping[int, bool] = ()
 
     def __repr__(self) -> str:
         given = {name: value for name, value in dataclasses.asdict(self).items() if value}
@@ -58,16 +69,26 @@ def checked_deal(deal: Deal, rules: Rules) -> Deal:
     def numbers(name: str, low: int, high: int) -> dict[int, int]:
         return _by_seat(deal, name, rules, lambda value: whole_number(name, value, low, high))
 
+    opened: Iterable[int] = deal.opened
+    if isinstance(opened, Mapping):
+        by_seat = _by_seat(deal, "opened", rules, lambda value: flag("opened", value))
+        opened = filter(by_seat.get, by_seat)
     checked = Deal(
         racks=_by_seat(deal, "racks", rules, lambda tiles: str(parse_tiles(tiles, rules))),
         sizes=numbers("sizes", 1, rules.tiles),
         jokers=numbers("jokers", 0, rules.jokers),
         joker_on_draw=numbers("joker_on_draw", 1, NEVER),
         table=str(parse_table(deal.table, rules)),
-        opened=tuple(sorted({_seat(seat, rules) for seat in deal.opened})),
+        opened=tuple(sorted({_seat(seat, rules) for seat in opened})),
     )
     _check_jokers(checked, rules, *_places(checked, rules))
     return checked
+
+
+def treats_seats_differently(deal: Deal, rules: Rules) -> bool:
+    """Tell whether it matters, under a checked deal, who sits where."""
+    by_seat = deal.racks, deal.sizes, deal.jokers, deal.joker_on_draw, dict.fromkeys(deal.opened, 1)
+    return any(len({each.get(seat) for seat in range(rules.players)}) > 1 for each in by_seat)
 
 
 def pack_deal(dealer: Record, deal: Deal, rules: Rules) -> None:

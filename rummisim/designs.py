@@ -7,27 +7,35 @@ import math
 import numbers
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
 from rummisim._analysis import experiments
-from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure
+from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure_all
 from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
 from rummisim._display import Displayed
+from rummisim._games.lineups import one_player
 from rummisim._games.settings import MAX_SEED, checked_seed
+from rummisim._runs.totals import warn_of_fallbacks
+from rummisim._runs.workers import Workforce
+from rummisim._warnings import warn
 from rummisim.estimates import Estimate
+from rummisim.players import PlayerLike
 from rummisim.results import Results
 from rummisim.rules import Rules, RulesLike, as_rules, switch_named
-from rummisim.strategies import STRATEGIES, StrategyLike, as_player
+from rummisim.strategies import STRATEGIES
 
 MAX_CANDIDATES = 10_000
 MAX_GAMES = 1_000_000
 MET, UNCLEAR, MISSED = "met", "unclear", "missed"
+UNPLAYABLE = "unplayable"
 
-_VERDICTS = (MET, UNCLEAR, MISSED)
+_VERDICTS = (MET, UNCLEAR, MISSED, UNPLAYABLE)
+_MOST_BLOCKED = 0.25  # of the games, under rules that are still playable
 _NO_CHANGE = "no change"
 _SCREENING = (1 / 16, 1 / 4)  # of the games, in each round before the confirmation
 _FEWEST_GAMES = 8
@@ -40,15 +48,28 @@ Bounds = Mapping[str | Callable[[Results], Estimate], float]
 class Designs(Displayed):
     """What `design` found. Both tables have a row per candidate and target.
 
-    `confirmed` holds the finalists on fresh deals, best first. `screened` holds the first look at
-    every candidate. `rules` maps each candidate's label to its Rules, and `refused` maps each
-    combination that makes no sense to the reason.
+    A candidate's `overall` verdict is its worst on any target, or "unplayable" if the share of its
+    games that are `blocked` is over a quarter and no target was set for that.
+
+    Attributes
+    ----------
+    confirmed : DataFrame
+        The finalists on fresh deals, best first.
+    screened : DataFrame
+        The first look at every candidate.
+    rules : dict of str to Rules
+        Each candidate's rules, by its label.
+    refused : dict of str to str
+        Each combination that makes no sense, with the reason.
+    failed : dict of str to str
+        Each candidate whose games could not be played or measured, with the error.
     """
 
     confirmed: pd.DataFrame
     screened: pd.DataFrame
     rules: dict[str, Rules]
     refused: dict[str, str]
+    failed: dict[str, str] = field(default_factory=dict)
 
     @property
     def best(self) -> Rules | None:
@@ -59,10 +80,25 @@ class Designs(Displayed):
     def __repr__(self) -> str:
         first = self.confirmed.iloc[0]
         shown = self.confirmed[["arm", "target", "value", "low", "high", "n", "verdict"]]
-        return (
-            f"{len(self.rules):,} rule sets tried with {first['strategies']}; the best, on fresh "
-            f"deals (seed {first['seed']}) with 95% intervals\n{experiments.as_text(shown)}"
+        shown = shown.assign(
+            # Windows writes to a file or a pipe in an encoding that lacks these signs.
+            target=shown["target"].str.replace("≤", "<=").str.replace("≥", ">="),
+            verdict=shown["verdict"].mask(self.confirmed["overall"] == UNPLAYABLE, UNPLAYABLE),
         )
+        heading = (
+            f"{len(self.rules):,} rule sets tried with {first['strategies']}; the best, on fresh "
+            f"deals (seed {first['seed']}) with 95% intervals"
+        )
+        return "\n".join([heading, experiments.as_text(shown), *self._notes()])
+
+    def _notes(self) -> list[str]:
+        looks = pd.concat([self.confirmed, self.screened]).drop_duplicates("arm")
+        unplayable = [
+            f"Unplayable: {row.arm} ({row.blocked:.0%} of {row.games:,} games block)"
+            for row in looks[looks["overall"] == UNPLAYABLE].itertuples()
+        ]
+        notes = [*unplayable, *(f"Failed: {arm}: {why}" for arm, why in self.failed.items())]
+        return notes[:10] + [f"... and {len(notes) - 10:,} more"] * (len(notes) > 10)
 
 
 @experiment
@@ -72,23 +108,59 @@ def design(
     at_most: Bounds | None = None,
     at_least: Bounds | None = None,
     rules: RulesLike = "standard",
-    strategy: StrategyLike = "greedy",
+    strategy: PlayerLike = "greedy",
     max_changes: int = 2,
     finalists: int = 5,
     games: int = 8_000,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    executor: Executor | None = None,
 ) -> Designs:
     """Search for the smallest changes to `rules` that meet some targets.
-
-    `switches` maps each switch to the values that it may take, and up to `max_changes` are changed
-    at once. `at_most` and `at_least` map a quality to its bound; docs/design.md lists them. The
-    table is filled with `strategy`.
 
     Every candidate plays a sixteenth of `games`, and the most promising a quarter. The `finalists`
     then play `games` each on a fresh seed, since the winner of a search owes something to luck.
 
+    Rules under which over a quarter of the games block are unplayable, and never the best, unless
+    there is a target for "blocked". The search goes on past a candidate whose games fail.
+
+    Parameters
+    ----------
+    switches : dict
+        The values that each switch of the rules may take, as in ``{"jokers": [0, 4]}``.
+    at_most, at_least : dict, optional
+        A bound for each quality. The qualities are the mean length in "turns", "rounds" or
+        "minutes"; "long_game", the turns that one game in twenty exceeds; the shares of games
+        "blocked" and won by "comebacks"; "lead_change", the share of moves that face a new leader;
+        "seat_gap", between the best and the worst seat's share of wins; and "hoarding", "skill" or
+        any strategy's name, for the fair shares of wins that one hoarder, expert or such player
+        takes. A function from Results to an Estimate serves too.
+    rules : Rules, str or path
+        The rules to start from.
+    strategy : strategy or Player
+        Who fills the table.
+    max_changes : int
+        The most switches to change at once.
+    finalists : int
+        How many candidates are confirmed on fresh deals.
+    games : int
+        How many games a finalist plays.
+    seed : int, optional
+        Without a seed, one is drawn and kept in the result.
+    threads : int, optional
+        By default, every core that the process may use.
+    progress : bool, optional
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    executor : Executor or Dask client, optional
+        Plays the games in place of this process's threads. The result is the same.
+
+    Returns
+    -------
+    Designs
+
+    Examples
+    --------
     >>> found = design({"jokers": [0, 4]}, at_most={"turns": 30}, games=800, seed=1)
     >>> found.best
     Rules(jokers=4)
@@ -96,30 +168,47 @@ def design(
     targets = [*_targets(at_most, sign=1), *_targets(at_least, sign=-1)]
     if not targets:
         raise ValueError("give a target, as in at_most={'turns': 40}")
-    base, player, seed = as_rules(rules), as_player(strategy), checked_seed(seed)
+    base, player, seed = as_rules(rules), one_player(strategy), checked_seed(seed)
     games = whole_number("games", games, _FEWEST_GAMES, MAX_GAMES)
     finalists = whole_number("finalists", finalists, 1, MAX_CANDIDATES)
     candidates, refused = _candidates(base, switches, max_changes)
     qualities = {target.name: target.quality for target in targets}
+    # Blocked games are counted in a run that is played anyway, if possible one without a guest.
+    guests = list(dict.fromkeys(quality.guest for quality in qualities.values()))
+    watched = replace(QUALITIES["blocked"], guest=None if None in guests else guests[0])
+    qualities = {"blocked": watched} | qualities
+    workforce, fallbacks = Workforce(threads, executor, progress), []
+    failed: dict[str, ValueError] = {}
 
-    def tried(field: list[_Candidate], size: int, seed: int) -> list[_Trial]:
-        trials = []
-        for each in field:
-            found = measure(qualities, each.rules, player, games=size, seed=seed, threads=threads)
-            trials.append(_Trial(each, targets, found, str(player), seed))
-            bar.update(size)
+    def tried(entrants: list[_Candidate], size: int, seed: int) -> list[_Trial]:
+        rule_sets, trials = [each.rules for each in entrants], []
+        outcomes, fell_back = measure_all(
+            qualities, rule_sets, player, games=size, seed=seed, workforce=workforce
+        )
+        fallbacks.append(fell_back)
+        for each, found in zip(entrants, outcomes, strict=True):
+            if isinstance(found, ValueError):
+                failed[each.label] = found
+            else:
+                trials.append(_Trial(each, targets, found, str(player), seed))
+        if not trials:
+            raise failed[entrants[0].label]
         return trials
 
     glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREENING)
     kept = min(_KEPT_PER_PLACE * finalists, len(candidates))
     total = glance * len(candidates) + look * kept + games * min(finalists, kept)
-    with experiments.progress_bar(total, progress) as bar:
+    with workforce.showing(total * len(guests)):
         screened = sorted(tried(candidates, glance, seed), key=_Trial.promise)
         second = sorted(tried(_field(screened, kept), look, seed), key=_Trial.promise)
         fresh = (seed + 1) % (MAX_SEED + 1)
         confirmed = sorted(tried(_field(second, finalists), games, fresh), key=_Trial.standing)
+    warn_of_fallbacks(sum(fallbacks))
+    for label in list(failed)[:1]:
+        warn(f"{len(failed):,} of the rule sets failed and were left out; {label}: {failed[label]}")
+    reasons = {label: str(error) for label, error in failed.items()}
     by_label = {each.label: each.rules for each in candidates}
-    return Designs(_table(confirmed), _table(screened), by_label, refused)
+    return Designs(_table(confirmed), _table(screened), by_label, refused, reasons)
 
 
 @dataclass(frozen=True)
@@ -159,6 +248,9 @@ class _Trial:
 
     @property
     def verdict(self) -> str:
+        asked = any(target.name == "blocked" for target in self.targets)
+        if not asked and self.found["blocked"].value > _MOST_BLOCKED:
+            return UNPLAYABLE
         verdicts = (target.verdict(self.found[target.name]) for target in self.targets)
         return max(verdicts, key=_VERDICTS.index)
 
@@ -168,7 +260,7 @@ class _Trial:
 
     def promise(self) -> tuple[float, ...]:
         """Rank by size of change while a candidate may yet succeed, and else by how near it is."""
-        missed = self.verdict == MISSED
+        missed = max(0, _VERDICTS.index(self.verdict) - _VERDICTS.index(UNCLEAR))
         return missed, 0 if missed else self.candidate.changes, self.excess
 
     def standing(self) -> tuple[float, ...]:
@@ -185,6 +277,8 @@ class _Trial:
                 **asdict(found),
                 "verdict": target.verdict(found),
                 "overall": self.verdict,
+                "blocked": self.found["blocked"].value,
+                "games": self.found["blocked"].n,
                 "rules": str(self.candidate.rules),
                 "strategies": self.strategy,
                 "seed": self.seed,
@@ -210,10 +304,10 @@ def _targets(bounds: Bounds | None, *, sign: int) -> Iterator[_Target]:
             name, quality = getattr(key, "__name__", "<lambda>"), Quality(key, needs_turns=True)
             name = f"{'at_most' if sign > 0 else 'at_least'} {place}" if "<" in name else name
         elif isinstance(key, str) and "(" in key:
-            name, quality = key, edge_of(as_player(key))
+            name, quality = key, edge_of(key)
         else:
             name = one_of("quality or strategy", key, (*QUALITIES, *STRATEGIES))
-            quality = QUALITIES.get(name) or edge_of(as_player(name))
+            quality = QUALITIES.get(name) or edge_of(name)
         if isinstance(bound, bool) or not isinstance(bound, numbers.Real) or math.isnan(bound):
             raise ValueError(f"the bound for {name} must be a number, got {bound!r}")
         yield _Target(name, quality, float(bound), sign)

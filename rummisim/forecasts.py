@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from rummisim._commands.interrupts import listening
 from rummisim._files import reporting
 from rummisim._runs.dispatch import largest_chunk
-from rummisim._runs.tasks import Job, Watch, play_task
+from rummisim._runs.tasks import Games, Watch, play_task
 from rummisim._runs.workers import checked_threads, progress_bar
 from rummisim._storage.chunks import Chunk, Packer, packers
 from rummisim._storage.stream import Request, still_to_play
@@ -19,10 +19,22 @@ _CHUNK_SECONDS = 10  # typical of an hour's run, or less; only the files' fixed 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Forecast:
-    """What is left of a run: `games` in all its `cells`, projected from `sampled` games.
+    """What is left of a run, projected from a short trial.
 
-    `seconds` assumes that each of `threads` threads is as fast as the one that was timed, and
-    leaves out compiling. `free_bytes` is the room at the destination.
+    Attributes
+    ----------
+    cells : int
+        How many cells the sweep has, or 1 for a single run.
+    games : int
+        The games still to play, in all the cells.
+    sampled : int
+        The games that were timed.
+    threads : int
+        The threads that the forecast assumes, each as fast as the one that was timed.
+    core_seconds, seconds : float
+        The time on one core, and on that many threads. Both leave out compiling.
+    bytes, free_bytes : int
+        The space that the games need, and the room at the destination.
     """
 
     cells: int
@@ -57,7 +69,7 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
     sampled, core_seconds, in_python, space = 0, 0.0, 0.0, 0.0
     with progress_bar(len(left), progress, unit="cells") as bar:
         for number, games in left.items():
-            job = Job(cells[number].cell.settings, "turns" in cells[number].shared)
+            job = Games(cells[number].cell.settings, "turns" in cells[number].shared)
             count, each_seconds, each_bytes = _sample(job, cells[number], games, trial)
             sampled, space = sampled + count, space + games * each_bytes
             core_seconds += games * each_seconds
@@ -78,18 +90,25 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
     )
 
 
-def _sample(job: Job, packer: Packer, games: int, seconds: float) -> tuple[int, float, float]:
+def _sample(job: Games, packer: Packer, games: int, seconds: float) -> tuple[int, float, float]:
     """Return how many games were tried, and the seconds and bytes that a game takes."""
     job, most = replace(job, pack=packer), min(games, largest_chunk(record_turns=job.record_turns))
-    fixed = _bytes(listening(lambda: play_task(job, range(1), 0, Watch())).product)  # compiles
+    fixed = _bytes(listening(lambda: _played(job, 1, 0))[1])  # compiles
     start = time.perf_counter()
-    indices, chunk, _ = play_task(job, range(most), seconds, Watch())
+    indices, chunk = _played(job, most, seconds)
     each_seconds = (time.perf_counter() - start) / len(indices)
     if not chunk.files:
         fixed = _bytes(chunk)  # totals hardly grow with the games
     per_chunk = max(1.0, min(most, _CHUNK_SECONDS / each_seconds))
     each_bytes = max(0, _bytes(chunk) - fixed) / max(1, len(indices) - 1) + fixed / per_chunk
     return len(indices), each_seconds, each_bytes
+
+
+def _played(job: Games, games: int, seconds: float) -> tuple[range, Chunk]:
+    outcome = play_task(job, range(games), seconds, Watch())
+    if outcome.error is not None:
+        raise outcome.error
+    return outcome.indices, outcome.product
 
 
 def _bytes(chunk: Chunk) -> int:

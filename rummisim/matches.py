@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
@@ -16,9 +18,12 @@ from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
 from rummisim._display import Displayed
 from rummisim._games.settings import Settings, checked_settings
+from rummisim._runs.dispatch import dispatch
+from rummisim._runs.tasks import Games, Played
+from rummisim._runs.totals import warn_of_fallbacks
+from rummisim._runs.workers import Workforce
+from rummisim.players import PlayersLike
 from rummisim.rules import Rules, RulesLike
-from rummisim.simulation import play
-from rummisim.strategies import StrategyLike
 
 Integers = NDArray[np.int64]
 
@@ -28,18 +33,21 @@ MAX_MATCHES, MAX_GAMES = 2_000_000, 1000
 _STRIDE = math.lcm(*range(2, 9)) * 10**6 + 1
 _COLUMNS = {"win_rate": "won", "rank": "rank", "score": "score", "wins": "wins"}
 OKEY_START, OKEY_DEALS = 20, 100
-_CHEAP_GAP = 50  # finished matches that are quicker to play through than to start a new run after
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Matches(Displayed):
-    """What `match` found. `players` has a row per match and player.
+    """What `match` found.
 
-    `player` is the place in the list of strategies, and `seat` the seat in the first game. `score`
-    and `wins` are totals over the games. `won` is 1 for the winner, split between joint winners.
-
-    An Okey match has no set length: there `games` is the most it may take, and the column `games`
-    has what it took. Its `score` includes the 20 points that everyone starts with.
+    Attributes
+    ----------
+    players : DataFrame
+        A row per match and player. `player` is the place in the list of strategies, and `seat` the
+        seat in the first game. `score` and `wins` are totals over the games. `won` is 1 for the
+        winner, split between joint winners. In Okey, `score` includes the 20 points that everyone
+        starts with, and the column `games` has how many games the match took.
+    games : int
+        The games in a match, or in Okey the most that it may take.
     """
 
     players: pd.DataFrame
@@ -48,10 +56,17 @@ class Matches(Displayed):
 
     @property
     def seed(self) -> int:
+        """The seed of the games."""
         return self._settings.seed
 
     def summary(self, *, by: str = "strategy") -> pd.DataFrame:
-        """Estimate win rate, rank, score and wins per match, by `strategy`, `player` or `seat`."""
+        """Estimate win rate, rank, score and wins per match.
+
+        Parameters
+        ----------
+        by : {"strategy", "player", "seat"}
+            The column of `players` by which to group.
+        """
         by = one_of("grouping", by, ("strategy", "player", "seat"))
         groups, shape = self.players[by], (-1, self._settings.rules.players)
         labels = groups.cat.categories if by == "strategy" else range(shape[1])
@@ -82,19 +97,43 @@ def match(
     *,
     games: int | None = None,
     rules: RulesLike = "standard",
-    strategies: StrategyLike | Iterable[StrategyLike] = "greedy",
+    strategies: PlayersLike = "greedy",
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    executor: Executor | None = None,
 ) -> Matches:
     """Play `matches` matches of `games` games each, by default as many games as players.
 
     Scores add up, the start moves one seat with each game, and the players take turns to start a
     match. Ranks follow `rules.match_rank` and `rules.lowest_wins`, and ties share the better rank.
 
-    In Okey everyone starts at 20, and a match ends once a deal leaves someone at 0 or less, or else
-    after `games` deals, by default 100.
+    Parameters
+    ----------
+    matches : int
+        How many matches to play.
+    games : int, optional
+        The games in a match. In Okey everyone starts at 20, and a match ends once a deal leaves
+        someone at 0 or less, or else after this many deals, by default 100.
+    rules : Rules, str or path
+        The rules, a preset's name or a rules file.
+    strategies : strategy, Player, list or dict
+        Who plays, as in `simulate`.
+    seed : int, optional
+        Without a seed, one is drawn and kept in the result.
+    threads : int, optional
+        By default, every core that the process may use.
+    progress : bool, optional
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    executor : Executor or Dask client, optional
+        Plays the games in place of this process's threads. The result is the same.
 
+    Returns
+    -------
+    Matches
+
+    Examples
+    --------
     >>> played = match(10, games=3, seed=1)
     >>> len(played.players), int(played.players["wins"].sum())
     (40, 30)
@@ -109,33 +148,69 @@ def match(
     games = whole_number("games", games, 1, MAX_GAMES)
     scores = np.full((matches, seats), OKEY_START * counts_down, np.int64)
     wins, lengths = np.zeros_like(scores), np.zeros(matches, np.int64)
-    with experiments.progress_bar(None if counts_down else matches * games, progress) as bar:
-        batch = range(0)
-        while batch := experiments.next_batch(batch.stop, matches):
-            live = np.arange(batch.start, batch.stop)
-            for game in range(games):
-                for rows in np.split(live, np.flatnonzero(np.diff(live) > _CHEAP_GAP) + 1):
-                    scored, won = _play_game(settings, rows, game, threads)
-                    scores[rows] += scored
-                    wins[rows] += won
-                lengths[live] += 1
-                bar.update(len(live))
-                if counts_down and not len(live := live[scores[live].min(axis=1) > 0]):
-                    break
+    workforce, live, fallbacks = Workforce(threads, executor, progress), np.arange(matches), 0
+    # An Okey match may end after any game. The others' games can all be played at once.
+    stages = [range(game, game + 1) for game in range(games)] if counts_down else [range(games)]
+    with workforce.showing(None if counts_down else matches * games):
+        for stage in stages:
+            fallbacks += _play(settings, _Stage(live, stage), scores, wins, workforce)
+            lengths[live] += len(stage)
+            if not len(live := live[scores[live].min(axis=1) > 0]):
+                break
+    warn_of_fallbacks(fallbacks)
     table = _table(settings, scores, wins)
     if counts_down:
         table["games"] = lengths.repeat(seats)
     return Matches(table, games, settings)
 
 
-def _play_game(
-    settings: Settings, matches: Integers, game: int, threads: int | None
-) -> list[Integers]:
-    """Play one game of these matches, and return its scores and wins by match and player."""
-    first, last = (int(each) + game * _STRIDE for each in matches[[0, -1]])
-    results = play(settings, range(first, last + 1), threads=threads, progress=False)
-    cells = (matches - matches[0])[:, None], _seats(matches + game, settings.rules.players)
-    return [experiments.by_seat(results, name)[cells].astype(np.int64) for name in ("score", "won")]
+class _Stage:
+    """Some games of some matches, numbered so that the engine can play long rows of them."""
+
+    def __init__(self, matches: Integers, games: range) -> None:
+        # Matches are kept as spans without gaps, which are small to send to a worker.
+        starts = np.flatnonzero(np.diff(matches, prepend=-2) != 1)
+        self._places, self._firsts = np.append(starts, len(matches)), matches[starts]
+        self._matches, self._games = len(matches), games
+        self._match_by_match = len(starts) == 1 and len(games) > len(matches)
+        self.numbers = range(len(matches) * len(games))
+
+    def locate(self, numbers: range) -> tuple[Integers, Integers]:
+        """Return the match of each numbered game, and which game of the match it is."""
+        given = np.arange(numbers.start, numbers.stop)
+        if self._match_by_match:
+            place, game = np.divmod(given, len(self._games))
+        else:
+            game, place = np.divmod(given, self._matches)
+        span = self._places.searchsorted(place, side="right") - 1
+        return self._firsts[span] + place - self._places[span], self._games.start + game
+
+    def __call__(self, numbers: range) -> Iterator[range]:
+        """Yield the indices of these games."""
+        match, game = self.locate(numbers)
+        indices, step = match + game * _STRIDE, _STRIDE if self._match_by_match else 1
+        ends = [*(np.flatnonzero(np.diff(indices) != step) + 1).tolist(), len(indices)]
+        for start, end in itertools.pairwise([0, *ends]):
+            yield range(indices[start], indices[end - 1] + 1, step)
+
+
+def _play(
+    settings: Settings, stage: _Stage, scores: Integers, wins: Integers, workforce: Workforce
+) -> int:
+    """Add a stage's scores and wins by match and player. Return how many turns fell back."""
+    seats, fallbacks = settings.rules.players, []
+
+    def take(_: int, played: Played) -> None:
+        match, game = stage.locate(played.indices)
+        cells = match[:, None] * seats + (np.arange(seats) + (match + game)[:, None]) % seats
+        won = played.games["winner"][:, None] == np.arange(seats)
+        for totals, more in ((scores, played.players["score"]), (wins, won)):
+            np.add.at(totals.reshape(-1), cells.ravel(), more.astype(np.int64).ravel())
+        if "fallbacks" in (played.games.dtype.names or ()):
+            fallbacks.append(int(played.games["fallbacks"].sum()))
+
+    dispatch([Games(settings, False, numbering=stage)], [(0, stage.numbers)], take, workforce)
+    return sum(fallbacks)
 
 
 def _seats(shifts: Integers, players: int) -> Integers:
@@ -153,7 +228,7 @@ def _ranks(scores: Integers, wins: Integers, rules: Rules) -> Integers:
 def _table(settings: Settings, scores: Integers, wins: Integers) -> pd.DataFrame:
     matches, players = scores.shape
     ranks, seats = _ranks(scores, wins, settings.rules), _seats(np.arange(matches), players)
-    codes, labels = pd.factorize(pd.Series(map(str, settings.lineup)))
+    codes, labels = pd.factorize(pd.Series(settings.labels()))
     columns = {
         "match": np.arange(matches).repeat(players),
         "player": np.tile(np.arange(players, dtype=np.int8), matches),

@@ -8,26 +8,25 @@ is the unit of every interval.
 
 import math
 import numbers
-from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtri
-from scipy.stats import binom
 
+from rummisim._analysis import counts
 from rummisim._analysis.experiments import by_seat, check_rivals
 from rummisim._analysis.standings import NOBODY, Standings, table_of, winners_of
 from rummisim._analysis.tallies import clustered_mean
 from rummisim._checks import flag, one_of
+from rummisim._games.lineups import read_players
 from rummisim._games.settings import checked_seed
 from rummisim.comparisons import compare
 from rummisim.estimates import Estimate, proportion
+from rummisim.players import PlayersLike
 from rummisim.results import Results
 from rummisim.rules import RulesLike, as_rules
-from rummisim.strategies import StrategyLike, as_players
 
 __all__ = [
     "balance",
@@ -42,8 +41,6 @@ __all__ = [
     "skill_ladder",
 ]
 
-_TAIL = 0.025
-
 
 def first_player_advantage(results: Results) -> Estimate:
     """Return seat 0's share of the wins. Fair is 1 / players."""
@@ -56,19 +53,8 @@ def balance(results: Results) -> Estimate:
     Noise biases the value down, by about 1 / sqrt(games) in an even game. The interval allows for
     that: it holds for all pairs of seats at once (Bonferroni), and reaches 1 if no two differ.
     """
-    winners, seats = _winning_seats(results), results.rules.players
-    games = len(winners)
-    if not games:
-        return proportion(0, 0)
-    wins = np.bincount(winners, minlength=seats)
-    first, second = (wins[side] for side in np.triu_indices(seats, 1))
-    # Half a game added to each outcome keeps small samples honest (Agresti and Min, 2005).
-    padded = games + 2
-    gaps = np.abs(first - second) / padded
-    errors = np.sqrt(((first + second + 1) / padded - gaps**2) / padded)
-    margins = ndtri(1 - _TAIL / len(gaps)) * errors
-    low, high = np.clip([1 - (gaps + margins).max(), 1 - (gaps - margins).max()], 0, 1)
-    return Estimate(float(1 - np.ptp(wins) / games), float(low), float(high), games)
+    gap = counts.seat_gap(np.bincount(_winning_seats(results), minlength=results.rules.players))
+    return Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low, gap.n)
 
 
 def completion(results: Results) -> Estimate:
@@ -87,17 +73,14 @@ def duration(results: Results, *, unit: str = "turns", quantile: float | None = 
     A quantile's interval runs between two of the games' lengths. An end that the sample is too
     small to place is 0 or infinite.
     """
-    lengths = table_of(results, "games")["turns"].to_numpy(np.float64)
-    if one_of("unit", unit, ("turns", "rounds")) == "rounds":
-        lengths = lengths / results.rules.players
+    turns = table_of(results, "games")["turns"].to_numpy(np.int64)
+    per = results.rules.players if one_of("unit", unit, ("turns", "rounds")) == "rounds" else 1
     if quantile is None:
-        return clustered_mean(lengths)
+        return clustered_mean(turns / per)
     if not isinstance(quantile, numbers.Real) or not 0 < quantile < 1:
         raise ValueError(f"quantile must be between 0 and 1, got {quantile!r}")
-    ordered = np.concatenate([[0], np.sort(lengths), [math.inf]])
-    low, high = binom.ppf([_TAIL, 1 - _TAIL], len(lengths), quantile).astype(int)
-    value = np.quantile(lengths, quantile, method="inverted_cdf")
-    return Estimate(float(value), float(ordered[low]), float(ordered[high + 1]), len(lengths))
+    found = counts.quantile(np.bincount(turns), quantile)
+    return Estimate(found.value / per, found.low / per, found.high / per, found.n)
 
 
 def drama(results: Results, *, peak: bool = False) -> Estimate:
@@ -124,7 +107,7 @@ def comebacks(results: Results) -> Estimate:
 
 
 def skill_ladder(
-    strategies: Iterable[StrategyLike],
+    strategies: PlayersLike,
     *,
     rules: RulesLike = "standard",
     deals: int = 2_000,
@@ -137,7 +120,7 @@ def skill_ladder(
     Returns a tidy table of `win_rate` and mean `rank`, with the deal as the unit. The winner ranks
     first and the others by the better score; ties take the mean of their ranks.
     """
-    rungs, rules, seed = as_players(strategies), as_rules(rules), checked_seed(seed)
+    rungs, rules, seed = read_players(strategies), as_rules(rules), checked_seed(seed)
     if len(rungs) < 2 or any(lower == upper for lower, upper in pairwise(rungs)):
         raise ValueError("a ladder needs two or more strategies, each different from the last")
     check_rivals(rules, "a ladder")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import reprlib
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +20,8 @@ from rummisim._core.solvers.question import SOLVER
 from rummisim._counting import scope
 from rummisim._games.rummikub.rack_dealer import RackDealer
 from rummisim._games.settings import checked_seed
-from rummisim._runs.workers import checked_threads, share_out
+from rummisim._runs.dispatch import dispatch
+from rummisim._runs.workers import Workforce
 from rummisim.estimates import Estimate, mean_from_moments, proportion
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import JOKERS, Tile, Tiles
@@ -158,25 +158,54 @@ def simulate_deals(
             "with redeal_pairs whole games are dealt, so rack_size and jokers cannot be chosen "
             "here; change the rules instead"
         )
-    seed, tally = checked_seed(seed), _Tally()
-
-    def look_at(dealer: RackDealer, blocks: range) -> None:
-        for block in blocks:
-            if dealer.stopped:
-                return
-            counts, kinds = dealer.deal(block * _BLOCK, min(_BLOCK, racks - block * _BLOCK))
-            dealt = Racks(counts, kinds.sum(axis=1), rules, joker_kinds=kinds)
-            tally.add(dealt.can_open if pattern is None else _checked(pattern(dealt), len(dealt)))
-
-    share_out(
-        range(-(-racks // _BLOCK)),
-        lambda: RackDealer(rules, size, jokers, seed),
-        look_at,
-        threads=checked_threads(threads),
-        progress=progress,
-        unit=f"× {_BLOCK:,} racks",
-    )
+    job, tally = _Dealing(racks, rules, size, jokers, checked_seed(seed), pattern), _Tally()
+    blocks, workforce = range(-(-racks // _BLOCK)), Workforce(threads, None, progress)
+    with workforce.showing(len(blocks), unit=f"× {_BLOCK:,} racks"):
+        dispatch([job], [(0, blocks)], lambda _, sums: tally.add(sums), workforce)
     return tally.estimate()
+
+
+class _Sums(NamedTuple):
+    n: int
+    all_bools: bool
+    total: float
+    variance: float
+
+
+@dataclass(frozen=True)
+class _Dealing:
+    """The scheduler's job of dealing blocks of racks and summing a pattern over each."""
+
+    racks: int
+    rules: Rules
+    size: int
+    jokers: int | None
+    seed: int
+    pattern: Pattern | None
+    record_turns = runs_in_python = False
+
+    def start(self) -> _Dealing:
+        return self
+
+    def stop(self) -> None:
+        """A block is over in a moment."""
+
+    def play(self, indices: range) -> list[_Sums]:
+        dealer, sums = RackDealer(self.rules, self.size, self.jokers, self.seed), []
+        for first in range(indices.start * _BLOCK, indices.stop * _BLOCK, _BLOCK):
+            counts, kinds = dealer.deal(first, min(_BLOCK, self.racks - first))
+            dealt = Racks(counts, kinds.sum(axis=1), self.rules, joker_kinds=kinds)
+            values = (
+                _checked(self.pattern(dealt), len(dealt))
+                if self.pattern is not None
+                else dealt.can_open
+            )
+            total, variance = values.sum(dtype=np.float64), values.var(dtype=np.float64)
+            sums.append(_Sums(len(values), values.dtype == np.bool_, total, variance))
+        return sums
+
+    def product(self, indices: range, parts: list[list[_Sums]]) -> list[_Sums]:
+        return [sums for part in parts for sums in part]
 
 
 def _checked(returned: Any, count: int) -> NDArray[Any]:
@@ -197,16 +226,13 @@ class _Tally:
     def __init__(self) -> None:
         self._n, self._all_bools = 0, True
         self._sum = self._squares = Fraction(0)
-        self._lock = threading.Lock()
 
-    def add(self, values: NDArray[Any]) -> None:
-        total = Fraction(float(values.sum(dtype=np.float64)))
-        spread = Fraction(float(values.var(dtype=np.float64))) * len(values)
-        with self._lock:
-            self._n += len(values)
-            self._all_bools &= values.dtype == np.bool_
-            self._sum += total
-            self._squares += spread + total**2 / len(values)
+    def add(self, blocks: list[_Sums]) -> None:
+        for n, all_bools, total, variance in blocks:
+            self._n += n
+            self._all_bools &= all_bools
+            self._sum += Fraction(total)
+            self._squares += Fraction(variance) * n + Fraction(total) ** 2 / n
 
     def estimate(self) -> Estimate:
         if self._all_bools:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -13,16 +13,18 @@ import pandas as pd
 from rummisim._checks import flag, one_of, whole_number
 from rummisim._display import Displayed
 from rummisim._games.families import family_of
+from rummisim._games.lineups import read_players
 from rummisim._games.settings import Settings
+from rummisim._runs.sources import InMemory, Source
 from rummisim._storage import writer
 from rummisim._storage.csv import write_csv
 from rummisim._storage.manifest import TABLES, UnknownStrategy
-from rummisim._storage.sources import InMemory, Source
 from rummisim._version import BEHAVIOR_VERSION
 from rummisim.deals import Deal
+from rummisim.players import PlayersLike
 from rummisim.replays import Replay
 from rummisim.rules import Rules
-from rummisim.strategies import Bot, Player, StrategyLike, as_lineup
+from rummisim.strategies import Bot, Strategy, as_lineup
 from rummisim.summaries import Summary, describe_run, summarize
 
 
@@ -81,7 +83,7 @@ class Results(Displayed):
     @property
     def strategies(self) -> tuple[str, ...]:
         """The label of each seat's strategy in game 0."""
-        return tuple(map(str, self._settings.lineup))
+        return self._settings.labels()
 
     @property
     def deal(self) -> Deal:
@@ -98,9 +100,7 @@ class Results(Displayed):
             own = {name: table.reset_index(drop=True) for name, table in tables.items()}
             yield Results._of(InMemory(self._settings, own), self._behavior_version)
 
-    def replay(
-        self, game: int, *, strategies: StrategyLike | Iterable[StrategyLike] | None = None
-    ) -> Replay:
+    def replay(self, game: int, *, strategies: PlayersLike | None = None) -> Replay:
         """Play one game again from its seed, or refuse if it would go differently.
 
         Your own bots are not saved with a run. After `load`, pass `strategies` as you did to
@@ -167,15 +167,14 @@ class Results(Displayed):
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
         return (tables[name] for _, tables in self._tables.pieces([self._kept(name)]))
 
-    def _playable_lineup(
-        self, strategies: StrategyLike | Iterable[StrategyLike] | None
-    ) -> tuple[Player, ...]:
+    def _playable_lineup(self, strategies: PlayersLike | None) -> tuple[Strategy | Bot, ...]:
         played = self._settings.lineup
-        given = played if strategies is None else as_lineup(strategies, self.rules)
+        players = self._settings.players if strategies is None else read_players(strategies)
+        given = as_lineup([player.strategy for player in players], self.rules)
         return tuple(map(_stand_in, played, given))
 
 
-def _stand_in(played: Player, given: Player) -> Player:
+def _stand_in(played: Strategy | Bot, given: Strategy | Bot) -> Strategy | Bot:
     """Return who takes the place of `played` in a replay, under the label it had."""
     if isinstance(played, UnknownStrategy):
         raise ValueError(f"cannot replay: the installed rummisim has no strategy {played}")

@@ -132,7 +132,7 @@ class Summary(Displayed):
 
 def describe_run(settings: Settings, games: int) -> str:
     """Name everything that a run's findings depend on, in one line."""
-    labels = list(map(str, settings.lineup))
+    labels = settings.labels()
     if len(set(labels)) == 1:
         players = f"{len(labels)} players, all {labels[0]}" if labels[1:] else f"{labels[0]} alone"
     else:
@@ -145,7 +145,7 @@ def describe_run(settings: Settings, games: int) -> str:
 
 def provenance(settings: Settings) -> dict[str, object]:
     """Return the same facts as columns for a tidy table, where they survive filters and joins."""
-    labels = [str(player) for player in settings.lineup]
+    labels = settings.labels()
     return {
         "rules": str(settings.rules),
         "strategies": labels[0] if len(set(labels)) == 1 else ", ".join(labels),
@@ -159,7 +159,7 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
         sums = totals.get(name, {})
         return proportion(sums.get("sum", 0), sums.get("n", 0))
 
-    rules, labels = settings.rules, list(map(str, settings.lineup))
+    rules, labels = settings.rules, settings.labels()
     seats = range(rules.players)
     mixed = {label: labels.count(label) for label in labels if len(set(labels)) > 1}
     turns = mean_of(totals.get("turns"))

@@ -27,6 +27,11 @@ class SweepResults:
     """What `Sweep.run` and `load` return for a sweep. Indexing it gives one cell's `Results`.
 
     Each table starts with the columns of `cells`, which say where in the grid a row belongs.
+
+    Parameters
+    ----------
+    cells : sequence
+        The stored cells, as `Sweep.run` and `load` open them.
     """
 
     def __init__(self, cells: Sequence[OnDisk]) -> None:
@@ -40,7 +45,13 @@ class SweepResults:
 
     @property
     def seed(self) -> int:
+        """The seed that all the cells share."""
         return self._manifest.seed
+
+    @property
+    def failures(self) -> dict[int, str]:
+        """For each cell that stopped short in the call that gave these results, the error."""
+        return {cell: each.failure for cell, each in enumerate(self._sources) if each.failure}
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -66,7 +77,17 @@ class SweepResults:
     def to_csv(
         self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
     ) -> None:
-        """Write a table for all cells, as `Results.to_csv` does for one."""
+        """Write a table for all cells, as `Results.to_csv` does for one.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+        table : {"games", "players", "turns", "summary"}
+            Which table.
+        overwrite : bool
+            Whether a file that is there may be replaced.
+        """
         name = one_of("table", table, (*TABLES, "summary"))
         if name != "summary":
             self._runs[0]._kept(name)
@@ -84,7 +105,8 @@ class SweepResults:
 
     def __repr__(self) -> str:
         games = sum(source.games for source in self._sources)
-        return f"<SweepResults: {games:,} games in {len(self):,} cells; seed {self.seed}>"
+        failed = f", of which {len(self.failures):,} failed" * bool(self.failures)
+        return f"<SweepResults: {games:,} games in {len(self):,} cells{failed}; seed {self.seed}>"
 
     def _repr_html_(self) -> str:
         cells = self.cells.to_html(index=False, max_rows=20)

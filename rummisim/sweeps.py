@@ -14,20 +14,28 @@ import pandas as pd
 
 from rummisim._checks import flag, one_of, whole_number
 from rummisim._files import as_path, reporting, write_whole
-from rummisim._games.settings import checked_seed, checked_settings
+from rummisim._games.lineups import (
+    describes_one,
+    holds_counts,
+    listed_players,
+    read_players,
+)
+from rummisim._games.settings import checked_seed, checked_settings, warn_if_deal_stays_behind
 from rummisim._rules.toml import read_toml
-from rummisim._runs.dispatch import checked_workforce
 from rummisim._runs.frames import columns_of
+from rummisim._runs.totals import warn_of_fallbacks
+from rummisim._runs.workers import Workforce
 from rummisim._storage import parquet, reader
 from rummisim._storage.chunks import places
 from rummisim._storage.folders import SUMMARY
 from rummisim._storage.manifest import Cell, Manifest, checksum, settings_fields
 from rummisim._storage.stream import checked_request, stream
+from rummisim._warnings import warn
 from rummisim.deals import Deal
 from rummisim.forecasts import Forecast, forecast
+from rummisim.players import Player, PlayersLike
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.simulation import MAX_GAMES, cell_of
-from rummisim.strategies import Player, StrategyLike, as_players
 from rummisim.sweep_results import SweepResults, cell_table
 
 MAX_CELLS = 10_000
@@ -40,10 +48,25 @@ _FILE_KEYS = (
 class Sweep:
     """Every combination of some `rules`, the values in `vary`, and some `strategies`.
 
-    Each combination is a cell, which plays `games` games. The cells share one seed, and so their
-    deals. An entry of `strategies` is one for all seats or a list with one per seat, which may end
-    in "..." to give the remaining seats its last strategy. Other options are as in `simulate`.
+    Each combination is a cell. The cells share one seed, and so their deals.
 
+    Parameters
+    ----------
+    games : int
+        How many games each cell plays.
+    rules : Rules, str, path, or a list of those
+        The rules to start from.
+    vary : dict, optional
+        The values to try for each switch, as in ``{"players": [2, 4]}``.
+    strategies : list, or dict from labels
+        The tables to try. Each is one strategy or Player for all the seats, a dict as in
+        `simulate`, or a list with one per seat, which may end in "..." to give the remaining seats
+        its last strategy.
+    seed, rotate, deal, record_turns, summary_only
+        As in `simulate`.
+
+    Examples
+    --------
     >>> Sweep(1000, vary={"players": [2, 4]}, strategies=["greedy", ["keeper", "greedy", "..."]])
     <Sweep: 4 cells of 1,000 games>
     """
@@ -54,7 +77,7 @@ class Sweep:
         *,
         rules: RulesLike | Iterable[RulesLike] = "standard",
         vary: Mapping[str, Any] | None = None,
-        strategies: StrategyLike | Iterable[StrategyLike | Iterable[StrategyLike]] = "greedy",
+        strategies: PlayersLike | Iterable[PlayersLike] | Mapping[str, PlayersLike] = "greedy",
         seed: int | None = None,
         rotate: bool = True,
         deal: Deal | None = None,
@@ -69,11 +92,11 @@ class Sweep:
             raise ValueError(f"this sweep has {size:,} cells, but the limit is {MAX_CELLS:,}")
         cells: dict[str, Cell] = {}
         points = itertools.product(*axes.values())
-        for base, values, (label, seats) in itertools.product(bases, points, tables):
+        for base, values, (label, seats, goes_on) in itertools.product(bases, points, tables):
             switches = dict(zip(axes, values, strict=True))
             try:
                 own = base.replace(**switches)
-                spare = own.players - len(seats) if label.endswith(_AND_SO_ON) else 0
+                spare = own.players - len(seats) if goes_on else 0
                 seated = seats + seats[-1:] * spare
                 settings = checked_settings(
                     rules=own, strategies=seated, seed=seed, rotate=rotate, deal=deal
@@ -86,11 +109,21 @@ class Sweep:
             cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
             key = checksum(settings_fields(settings))  # cells that come out alike are played once
             cells.setdefault(key, dataclasses.replace(cell, labels=labels))
+        warn_if_deal_stays_behind(cell.settings for cell in cells.values())
         self._manifest = Manifest(_without_clashes(list(cells.values())), games)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], **options: Any) -> Sweep:
-        """Return the sweep in a TOML file, with any of its options changed."""
+        """Return the sweep in a TOML file.
+
+        Parameters
+        ----------
+        path : path
+            The file, whose keys are the arguments of `Sweep`.
+        **options
+            Arguments that take the place of the file's.
+        """
+        as_path(path)
         fields = read_toml(path)
         try:
             given = _named("option", fields, _FILE_KEYS)
@@ -116,7 +149,15 @@ class Sweep:
         overwrite: bool = False,
         shard: tuple[int, int] | None = None,
     ) -> Forecast:
-        """Play each cell briefly, write nothing, and return the time and space that `run` needs."""
+        """Play each cell briefly, write nothing, and return the time and space that `run` needs.
+
+        Parameters
+        ----------
+        out : path, optional
+            The folder that `run` would get. Games that are already there are not counted.
+        threads, progress, overwrite, shard
+            As `run` would get them.
+        """
         request = checked_request(self._manifest, self._seed_was_drawn, out, overwrite, shard)
         return forecast(request, threads=threads, progress=progress)
 
@@ -130,10 +171,29 @@ class Sweep:
         executor: Executor | None = None,
         shard: tuple[int, int] | None = None,
     ) -> SweepResults:
-        """Play into the folder `out`, going on from what is there. Options are as in `simulate`."""
+        """Play into a folder, going on from what is there.
+
+        If a game fails, its cell stops there and the others go on. A warning says so, and the
+        results' `failures` has the reasons. Only if every cell fails is the error raised.
+
+        Parameters
+        ----------
+        out : path
+            The folder. The same call resumes the sweep there, or extends it to more games.
+        threads : int, optional
+            By default, every core that the process may use.
+        progress : bool, optional
+            Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+        overwrite : bool
+            Whether a different run in `out` may be replaced.
+        executor : Executor or Dask client, optional
+            Plays the games in place of this process's threads.
+        shard : (int, int), optional
+            Which part of every cell to play: ``(3, 8)`` is the third eighth.
+        """
         folder = as_path(out)
         request = checked_request(self._manifest, self._seed_was_drawn, folder, overwrite, shard)
-        cells = stream(request, checked_workforce(threads, executor, progress))
+        cells = stream(request, Workforce(threads, executor, progress))
         manifest, results = cells[0].manifest, SweepResults(cells)
         with reporting("save to", folder):
             held = places(folder)
@@ -141,6 +201,9 @@ class Sweep:
                 if shard is not None:
                     cells = reader.open_cells(folder, manifest, held, verify=False)
                 write_whole(folder / SUMMARY, parquet.encode(SweepResults(cells).summary()))
+        warn_of_fallbacks(sum(cell.fallbacks for cell in cells))
+        for cell, reason in list(results.failures.items())[:1]:
+            warn(f"{len(results.failures):,} of the cells stopped short; cell {cell}: {reason}")
         return results
 
     def __repr__(self) -> str:
@@ -176,17 +239,35 @@ def _axes(vary: object) -> dict[str, list[Any]]:
     return {name: _listed(name, given[name]) for name in switches if name in given}
 
 
-def _tables(strategies: Any) -> list[tuple[str, tuple[Player, ...]]]:
-    """Return each entry's label and players. A label means the same player in every cell."""
-    entries = [_listed("strategies", entry) for entry in _listed("strategies", strategies)]
-    goes_on = [len(entry) > 1 and entry[-1] in (_AND_SO_ON, "…", ...) for entry in entries]
-    named = [entry[: len(entry) - more] for entry, more in zip(entries, goes_on, strict=True)]
-    players = iter(as_players([strategy for entry in named for strategy in entry]))
-    tables = [tuple(itertools.islice(players, len(entry))) for entry in named]
-    return [
-        (", ".join([*map(str, seats), *[_AND_SO_ON] * more]), seats)
-        for seats, more in zip(tables, goes_on, strict=True)
-    ]
+def _tables(strategies: Any) -> list[tuple[str, tuple[Player, ...], bool]]:
+    """Return each entry's label, its players, and whether the last of them fills the table.
+
+    A player's label means the same in every cell.
+    """
+    names: list[str | None]
+    if not isinstance(strategies, Mapping):
+        given = _listed("strategies", strategies)
+        names = [None] * len(given)
+    elif describes_one(strategies) or holds_counts(strategies):
+        given, names = [strategies], [None]
+    else:
+        given, names = _listed("strategies", strategies.values()), list(map(str, strategies))
+    entries = [_entry(entry, name) for entry, name in zip(given, names, strict=True)]
+    players = iter(read_players([player for seats, _ in entries for player in seats]))
+    tables = []
+    for name, (listed, goes_on) in zip(names, entries, strict=True):
+        seats = tuple(itertools.islice(players, len(listed)))
+        label = name or ", ".join([*map(str, seats), *[_AND_SO_ON] * goes_on])
+        tables.append((label, seats, goes_on))
+    return tables
+
+
+def _entry(entry: Any, name: str | None) -> tuple[list[Player], bool]:
+    seats = listed_players(entry) if isinstance(entry, Mapping) else _listed("strategies", entry)
+    goes_on = len(seats) > 1 and seats[-1] in (_AND_SO_ON, "…", ...)
+    if name is not None and len(seats) == 1:
+        return listed_players({name: seats[0]}), False
+    return listed_players(seats[: len(seats) - goes_on]), goes_on
 
 
 def _plain(value: object) -> object:

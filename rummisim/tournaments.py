@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,15 +10,18 @@ import numpy as np
 import pandas as pd
 
 from rummisim._analysis import experiments
-from rummisim._analysis.tallies import Tally
+from rummisim._analysis.tallies import Floats, Tally
 from rummisim._cache_hook import experiment
 from rummisim._checks import flag, whole_number
 from rummisim._display import Displayed
+from rummisim._games.lineups import listed_players, one_player, read_players
 from rummisim._games.settings import Settings, checked_seed, checked_settings
+from rummisim._runs.totals import warn_of_fallbacks
+from rummisim._runs.workers import Workforce
 from rummisim.estimates import Estimate
+from rummisim.players import Player, PlayerLike, PlayersLike
+from rummisim.results import Results
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.simulation import play
-from rummisim.strategies import Player, StrategyLike, as_player, as_players
 
 MAX_STRATEGIES = 100
 _COLUMNS = {"win_rate": "won", "score": "score"}
@@ -27,10 +30,19 @@ _MIXED = "the table"
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Tournament(Displayed):
-    """What `tournament` found. `estimates` has a row per statistic, strategy and opponent.
+    """What `tournament` found.
 
-    Its column `fair` is the mean over all the seats of that table. For wins, that is 1 / players
-    unless some games have no winner.
+    Attributes
+    ----------
+    estimates : DataFrame
+        A row per statistic, strategy and opponent. Its column `fair` is the mean over all the seats
+        of that table. For wins, that is 1 / players unless some games have no winner.
+    rules : Rules
+        The rules of every game.
+    deals : int
+        How many deals each table played, each in every rotation.
+    seed : int
+        The seed of those deals.
     """
 
     estimates: pd.DataFrame
@@ -38,24 +50,36 @@ class Tournament(Displayed):
     deals: int
     seed: int
 
-    def win_rate(self, strategy: StrategyLike, against: StrategyLike | None = None) -> Estimate:
-        """Return the share of games that one player of `strategy` wins."""
+    def win_rate(self, strategy: PlayerLike, against: PlayerLike | None = None) -> Estimate:
+        """Return the share of games that one player of `strategy` wins.
+
+        Parameters
+        ----------
+        strategy, against : strategy, Player or label
+            The one player, and those in the other seats, who may be left out if there is no choice.
+        """
         return self._look_up("win_rate", strategy, against)
 
-    def score(self, strategy: StrategyLike, against: StrategyLike | None = None) -> Estimate:
-        """Return the mean score per game of one player of `strategy`."""
+    def score(self, strategy: PlayerLike, against: PlayerLike | None = None) -> Estimate:
+        """Return the mean score per game of one player of `strategy`.
+
+        Parameters
+        ----------
+        strategy, against : strategy, Player or label
+            The one player, and those in the other seats, who may be left out if there is no choice.
+        """
         return self._look_up("score", strategy, against)
 
-    def _look_up(self, name: str, strategy: StrategyLike, against: StrategyLike | None) -> Estimate:
+    def _look_up(self, name: str, strategy: PlayerLike, against: PlayerLike | None) -> Estimate:
         opponent = None if against is None else self._label(against)
         return experiments.look_up(
             self.estimates, statistic=name, strategy=self._label(strategy), against=opponent
         )
 
-    def _label(self, strategy: StrategyLike) -> str:
+    def _label(self, strategy: PlayerLike) -> str:
         labels = {*self.estimates["strategy"], *self.estimates["against"]}
         known = isinstance(strategy, str) and strategy in labels
-        return str(strategy if known else as_player(strategy))
+        return str(strategy if known else one_player(strategy))
 
     def __repr__(self) -> str:
         def cells(name: str, spec: str) -> list[str]:
@@ -78,21 +102,49 @@ class Tournament(Displayed):
 
 @experiment
 def tournament(
-    strategies: StrategyLike | Iterable[StrategyLike],
+    strategies: PlayersLike,
     *,
-    against: StrategyLike | Iterable[StrategyLike] | None = None,
+    against: PlayersLike | None = None,
     mixed: bool = False,
     rules: RulesLike = "standard",
     deals: int = 2_000,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    executor: Executor | None = None,
 ) -> Tournament:
     """Seat one player of each strategy at a table of each other strategy, or of each in `against`.
 
-    With `mixed`, `strategies` has one entry per seat, and they all share one table. Every table
-    plays the same deals, each once per rotation of the seats. The deal is the intervals' unit.
+    Every table plays the same deals, each once per rotation of the seats. The deal is the unit of
+    the intervals.
 
+    Parameters
+    ----------
+    strategies : strategy, Player, list, or dict from names
+        The challengers.
+    against : the same, optional
+        Who fills the other seats. By default, each other challenger in turn.
+    mixed : bool
+        Whether `strategies` has one entry per seat, who all share one table.
+    rules : Rules, str or path
+        The rules, a preset's name or a rules file.
+    deals : int
+        How many deals each table plays.
+    seed : int, optional
+        Without a seed, one is drawn and kept in the result.
+    threads : int, optional
+        By default, every core that the process may use.
+    progress : bool, optional
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    executor : Executor or Dask client, optional
+        Plays the games in place of this process's threads. The result is the same.
+
+    Returns
+    -------
+    Tournament
+
+    Examples
+    --------
     >>> found = tournament(["greedy", "points"], deals=100, seed=1)
     >>> found.win_rate("points", against="greedy").n
     100
@@ -102,6 +154,8 @@ def tournament(
     deals = whole_number("deals", deals, 1, experiments.MAX_DEALS)
     if flag("mixed", mixed) and against is not None:
         raise ValueError("a mixed table has no other opponents; leave out against")
+    if not mixed:  # the order of the challengers decides no game
+        strategies, against = _ordered(strategies), _ordered(against)
     challengers, opponents = _sides(strategies, against)
     if mixed:
         lineups = {(str(player), _MIXED): challengers for player in challengers}
@@ -118,30 +172,32 @@ def tournament(
         )
         # With two players, a against b and b against a are one table.
         seated[pair] = tables.setdefault(tuple(sorted(map(str, lineup))), _Table(settings))
-    games = deals * sum(len(table.seatings) for table in tables.values())
-    with experiments.progress_bar(games, progress) as bar:
-        batch = range(0)
+    workforce, played = Workforce(threads, executor, progress), list(tables.values())
+    seatings, batch, fallbacks = [table.seatings for table in played], range(0), 0
+    with workforce.showing(deals * sum(map(len, seatings))):
         while batch := experiments.next_batch(batch.stop, deals):
-            for table in tables.values():
-                table.play(batch, threads, bar)
+            fallbacks += experiments.play_seatings(
+                seatings, batch, _read, lambda table, read: played[table].add(read), workforce
+            )
+    warn_of_fallbacks(fallbacks)
     rows = (table.row(name, *pair) for name in _COLUMNS for pair, table in seated.items())
     return Tournament(experiments.tidy(rows), rules, deals, seed)
+
+
+def _read(table: int, results: Results) -> dict[str, Floats]:
+    return {name: experiments.by_seat(results, column) for name, column in _COLUMNS.items()}
 
 
 class _Table:
     def __init__(self, settings: Settings) -> None:
         self._settings, self.seatings = settings, experiments.rotations(settings)
-        self._tallies = {(name, str(p)): Tally() for name in _COLUMNS for p in settings.lineup}
+        self._tallies = {(name, label): Tally() for name in _COLUMNS for label in settings.labels()}
         self._all_seats = {name: Tally() for name in _COLUMNS}
 
-    def play(self, deals: range, threads: int | None, bar: Any) -> None:
-        played = []
-        for seating in self.seatings:
-            played.append(play(seating, deals, threads=threads, progress=False))
-            bar.update(len(deals))
-        seated = np.array([str(player) for each in self.seatings for player in each.lineup])
-        for name, column in _COLUMNS.items():
-            values = np.hstack([experiments.by_seat(results, column) for results in played])
+    def add(self, by_seating: list[dict[str, Floats]]) -> None:
+        seated = np.array([label for each in self.seatings for label in each.labels()])
+        for name in _COLUMNS:
+            values = np.hstack([read[name] for read in by_seating])
             self._all_seats[name].add(values)
             for label in dict.fromkeys(seated):
                 self._tallies[name, label].add(values[:, seated == label])
@@ -159,23 +215,21 @@ class _Table:
         }
 
 
+def _ordered(side: Any) -> Any:
+    return sorted(side, key=str) if isinstance(side, set | frozenset) else side
+
+
 def _sides(
-    strategies: StrategyLike | Iterable[StrategyLike],
-    against: StrategyLike | Iterable[StrategyLike] | None,
+    strategies: PlayersLike,
+    against: PlayersLike | None,
 ) -> tuple[tuple[Player, ...], tuple[Player, ...]]:
     """Return challengers and opponents, labelled together so that no two bots share a label."""
-    challengers = _listed(strategies)
-    opponents = challengers if against is None else _listed(against)
+    challengers = listed_players(strategies)
+    opponents = challengers if against is None else listed_players(against)
     for side in (challengers, opponents):
         whole_number("the number of strategies", len(side), 1, MAX_STRATEGIES)
-    players = as_players([*challengers, *opponents])
+    players = read_players([*challengers, *opponents])
     return players[: len(challengers)], players[len(challengers) :]
-
-
-def _listed(strategies: StrategyLike | Iterable[StrategyLike]) -> list[StrategyLike]:
-    if isinstance(strategies, str) or not isinstance(strategies, Iterable):
-        return [strategies]
-    return list(strategies)
 
 
 def _pairings(
@@ -185,5 +239,5 @@ def _pairings(
         (str(challenger), str(opponent)): (challenger, *[opponent] * (seats - 1))
         for challenger in challengers
         for opponent in opponents
-        if challenger != opponent
+        if str(challenger) != str(opponent)
     }

@@ -1,17 +1,16 @@
 """What comparisons, tournaments and matches share: rotations, progress and tidy tables."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
 
 from rummisim._analysis.tallies import Floats
-from rummisim._checks import flag
 from rummisim._games.settings import Settings
-from rummisim._runs.workers import is_watched
+from rummisim._runs.batches import play_runs
+from rummisim._runs.sources import Source
+from rummisim._runs.workers import Workforce
 from rummisim.estimates import Estimate
 from rummisim.results import Results
 from rummisim.rules import Rules
@@ -32,9 +31,8 @@ def check_rivals(rules: Rules, what: str) -> None:
 
 def rotations(settings: Settings) -> list[Settings]:
     """Return each different seating in which a deal is played."""
-    lineups = [settings.seated(shift) for shift in range(settings.rules.players)]
-    distinct = [lineup for shift, lineup in enumerate(lineups) if lineup not in lineups[:shift]]
-    return [replace(settings, lineup=lineup, rotate=False) for lineup in distinct]
+    shifts = range(settings.rules.players)
+    return list({settings.labels(shift): settings.fixed_as(shift) for shift in shifts}.values())
 
 
 def next_batch(done: int, most: int) -> range:
@@ -42,10 +40,36 @@ def next_batch(done: int, most: int) -> range:
     return range(done, min(most, done + min(max(done, FIRST_BATCH), MAX_BATCH)))
 
 
-def progress_bar(games: int | None, progress: bool | None) -> Any:
-    shown = is_watched() if progress is None else flag("progress", progress)
-    delay = 2 if progress is None else 0
-    return tqdm(total=games, unit=" games", unit_scale=True, disable=not shown, delay=delay)
+def play_seatings(
+    tables: Sequence[Sequence[Settings]],
+    deals: range,
+    read: Callable[[int, Results], Any],
+    take: Callable[[int, list[Any]], None],
+    workforce: Workforce,
+    *,
+    record_turns: Sequence[bool] | None = None,
+) -> int:
+    """Play these deals in each seating of each table, and count the turns that fell back.
+
+    `read(table, results)` reduces a seating's games as they arrive. `take(table, readings)` then
+    gets each table in order, so that sums come out the same whoever played the games.
+    """
+    places = [(table, place) for table, each in enumerate(tables) for place in range(len(each))]
+    readings: list[dict[int, Any]] = [{} for _ in tables]
+    taken = fallbacks = 0
+
+    def arrive(run: int, source: Source) -> None:
+        nonlocal taken, fallbacks
+        table, place = places[run]
+        readings[table][place] = read(table, Results._of(source))
+        fallbacks += source.fallbacks
+        while taken < len(tables) and len(readings[taken]) == len(tables[taken]):
+            take(taken, [readings[taken].pop(each) for each in range(len(tables[taken]))])
+            taken += 1
+
+    turns = record_turns or [False] * len(tables)
+    play_runs([(tables[t][place], deals, turns[t]) for t, place in places], arrive, workforce)
+    return fallbacks
 
 
 def by_seat(results: Results, column: str) -> Floats:
@@ -55,7 +79,7 @@ def by_seat(results: Results, column: str) -> Floats:
 
 
 def seats_of(settings: Settings, label: str) -> list[int]:
-    return [seat for seat, player in enumerate(settings.lineup) if str(player) == label]
+    return [seat for seat, seated in enumerate(settings.labels()) if seated == label]
 
 
 def tidy(rows: Iterable[dict[str, object]]) -> pd.DataFrame:

@@ -1,15 +1,45 @@
-"""The qualities of a rule set that a designer can aim at, each estimated from a run of games."""
+"""The qualities of a rule set, which `design` aims at and `compare` compares."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
-from rummisim import metrics
-from rummisim.estimates import Estimate, proportion
+import numpy as np
+
+from rummisim._analysis import counts
+from rummisim._analysis.counts import CountTally
+from rummisim._analysis.experiments import by_seat, check_rivals
+from rummisim._analysis.standings import Standings
+from rummisim._analysis.tallies import Floats, Tally
+from rummisim._games.settings import Settings, checked_settings
+from rummisim._runs.batches import play_runs
+from rummisim._runs.sources import Source
+from rummisim._runs.workers import Workforce
+from rummisim.estimates import Estimate
+from rummisim.players import PlayerLike
 from rummisim.results import Results
 from rummisim.rules import Rules
-from rummisim.simulation import simulate
-from rummisim.strategies import Player, Strategy
+from rummisim.strategies import Bot, Strategy, StrategyLike, as_player
+
+_AS_GUEST = " as a guest"
+_LONG_GAME = 0.95
+_NO_MINUTES = (
+    "minutes are known only where every player has a pace, as beginner, family, club and "
+    "champion do"
+)
+
+
+@dataclass(frozen=True)
+class ByGame:
+    """A metric that is a tally of one value per game, so that it can be taken batch by batch."""
+
+    values: Callable[[Results], Floats]
+    tally: Callable[[Rules], Tally | CountTally] = lambda rules: Tally()
+
+    def __call__(self, results: Results) -> Estimate:
+        tally = self.tally(results.rules)
+        tally.add(self.values(results).reshape(-1, 1))
+        return tally.estimate()
 
 
 @dataclass(frozen=True)
@@ -18,62 +48,123 @@ class Quality:
 
     metric: Callable[[Results], Estimate]
     needs_turns: bool = False
-    guest: Player | None = None
+    guest: Strategy | Bot | None = None
 
 
-def edge_of(guest: Player) -> Quality:
+def edge_of(guest: StrategyLike) -> Quality:
     """Return the quality "how many fair shares of the games does this one player win?"."""
-    return Quality(_guests_edge, guest=guest)
+    return Quality(ByGame(_guests_shares, _shares_tally), guest=as_player(guest))
 
 
-def _guests_edge(results: Results) -> Estimate:
-    games, seats = results.games, results.rules.players
-    decided = games[games["winner"].notna()]
-    # The guest starts in seat 0 and moves one seat down with each game.
-    wins = ((decided["winner"].astype(int) + decided["game"]) % seats == 0).sum()
-    share = proportion(int(wins), len(decided))
-    return Estimate(share.value * seats, share.low * seats, share.high * seats, share.n)
+def with_guest(settings: Settings, guest: Strategy | Bot | None) -> Settings:
+    """Put a guest in the first player's place, and move it round the table."""
+    if guest is None:
+        return settings
+    first, *others = settings.players
+    table = [replace(first, strategy=guest, name=f"{guest}{_AS_GUEST}"), *others]
+    return checked_settings(
+        rules=settings.rules, strategies=table, seed=settings.seed, rotate=True, deal=settings.deal
+    )
 
 
-def _seat_gap(results: Results) -> Estimate:
-    even = metrics.balance(results)
-    return Estimate(1 - even.value, 1 - even.high, 1 - even.low, even.n)
+def _guests_shares(results: Results) -> Floats:
+    won, strategy = by_seat(results, "won"), results.players["strategy"].cat
+    is_guest = strategy.categories.str.endswith(_AS_GUEST)[strategy.codes].reshape(won.shape)
+    return np.where(won.any(axis=1), won[is_guest] * results.rules.players, np.nan)
+
+
+def _shares_tally(rules: Rules) -> Tally:
+    tally = Tally()
+    tally.seen.add(np.array([0.0, rules.players]))  # possible, even if a guest never wins
+    return tally
+
+
+def _wins_tally(rules: Rules) -> CountTally:
+    check_rivals(rules, "seat_gap")
+    return CountTally(counts.seat_gap, rules.players)
+
+
+def _lengths_tally(rules: Rules) -> CountTally:
+    return CountTally(partial(counts.quantile, share=_LONG_GAME))
+
+
+def _column(name: str, results: Results) -> Floats:
+    if name == "minutes" and name not in results.games:
+        raise ValueError(_NO_MINUTES)
+    values: Floats = results.games[name].to_numpy(np.float64, na_value=np.nan)
+    return values
 
 
 QUALITIES = {
-    "seat_gap": Quality(_seat_gap),
-    "turns": Quality(metrics.duration),
-    "rounds": Quality(partial(metrics.duration, unit="rounds")),
-    "long_game": Quality(partial(metrics.duration, quantile=0.95)),
-    "blocked": Quality(metrics.blocked),
-    "comebacks": Quality(metrics.comebacks, needs_turns=True),
-    "lead_change": Quality(metrics.lead_change, needs_turns=True),
-    "hoarding": edge_of(Strategy("hoarder")),
-    "skill": edge_of(Strategy("expert")),
+    "seat_gap": Quality(ByGame(partial(_column, "winner"), _wins_tally)),
+    "turns": Quality(ByGame(partial(_column, "turns"))),
+    "rounds": Quality(ByGame(lambda run: _column("turns", run) / run.rules.players)),
+    "minutes": Quality(ByGame(partial(_column, "minutes"))),
+    "long_game": Quality(ByGame(partial(_column, "turns"), _lengths_tally)),
+    "blocked": Quality(ByGame(partial(_column, "blocked"))),
+    "comebacks": Quality(ByGame(lambda run: Standings(run).comebacks()), needs_turns=True),
+    "lead_change": Quality(ByGame(lambda run: Standings(run).lead_change()), needs_turns=True),
+    "hoarding": edge_of("hoarder"),
+    "skill": edge_of("expert"),
 }
 
 
-def measure(
+def measure_all(
     qualities: dict[str, Quality],
-    rules: Rules,
-    player: Player,
+    rule_sets: Sequence[Rules],
+    player: PlayerLike,
     *,
     games: int,
     seed: int,
-    threads: int | None = None,
+    workforce: Workforce,
+) -> tuple[list[dict[str, Estimate] | ValueError], int]:
+    """Estimate each quality under each rule set, at a table of `player`.
+
+    Qualities with the same guest share their games. A rule set that fails gives its error instead.
+    Also return how many turns fell back on a simple play.
+    """
+    guests = dict.fromkeys(quality.guest for quality in qualities.values())
+    found: list[dict[str, Estimate]] = [{} for _ in rule_sets]
+    errors: dict[int, ValueError] = {}
+    runs, purposes, fallbacks = [], [], []
+    for number, rules in enumerate(rule_sets):
+        try:
+            own = checked_settings(
+                rules=rules, strategies=player, seed=seed, rotate=True, deal=None
+            )
+            for guest in guests:
+                wanted = {name: each for name, each in qualities.items() if each.guest == guest}
+                turns = any(quality.needs_turns for quality in wanted.values())
+                runs.append((with_guest(own, guest), range(games), turns))
+                purposes.append((number, wanted))
+        except ValueError as error:
+            errors[number] = error
+
+    def take(run: int, source: Source) -> None:
+        number, wanted = purposes[run]
+        fallbacks.append(source.fallbacks)
+        try:
+            found[number] |= {name: q.metric(Results._of(source)) for name, q in wanted.items()}
+        except ValueError as error:
+            errors[number] = error
+
+    for run, failure in play_runs(runs, take, workforce, keep_going=True).items():
+        errors.setdefault(purposes[run][0], failure)
+    outcomes: list[dict[str, Estimate] | ValueError] = [
+        errors.get(number) or {name: each[name] for name in qualities}
+        for number, each in enumerate(found)
+    ]
+    return outcomes, sum(fallbacks)
+
+
+def measure(
+    qualities: dict[str, Quality], rules: Rules, player: PlayerLike, *, games: int, seed: int
 ) -> dict[str, Estimate]:
-    """Estimate each quality at a table of `player`. Those with the same guest share their games."""
-    found: dict[str, Estimate] = {}
-    for guest in dict.fromkeys(quality.guest for quality in qualities.values()):
-        wanted = {name: each for name, each in qualities.items() if each.guest == guest}
-        results = simulate(
-            games,
-            rules=rules,
-            strategies=[guest or player, *[player] * (rules.players - 1)],
-            record_turns=any(quality.needs_turns for quality in wanted.values()),
-            seed=seed,
-            threads=threads,
-            progress=False,
-        )
-        found |= {name: quality.metric(results) for name, quality in wanted.items()}
-    return {name: found[name] for name in qualities}
+    """Estimate each quality under one rule set."""
+    options = {"games": games, "seed": seed}
+    (found,), _ = measure_all(
+        qualities, [rules], player, workforce=Workforce(None, None, False), **options
+    )
+    if isinstance(found, ValueError):
+        raise found
+    return found

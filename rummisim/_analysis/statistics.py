@@ -1,16 +1,21 @@
-"""The `statistic=` argument of `compare`: columns and functions, read from a batch of games."""
+"""The `statistic=` argument of `compare`: columns, qualities and functions of the games."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from rummisim._analysis.counts import CountTally
 from rummisim._analysis.experiments import by_seat
-from rummisim._analysis.tallies import Floats
+from rummisim._analysis.qualities import QUALITIES, ByGame, Quality, edge_of
+from rummisim._analysis.tallies import Floats, Tally
 from rummisim._checks import one_of
 from rummisim.results import Results
+from rummisim.rules import Rules
+from rummisim.strategies import STRATEGIES, Bot, Strategy
 
 Statistic = str | Callable[[Results], Any]
 Statistics = Statistic | Iterable[Statistic] | Mapping[str, Statistic]
@@ -23,12 +28,36 @@ class Measure:
     name: str
     statistic: Statistic
 
+    @cached_property
+    def quality(self) -> Quality | None:
+        """The quality that the statistic names, as in `design`: by itself, or by a guest."""
+        if not isinstance(self.statistic, str):
+            return None
+        name = self.statistic.strip().lower().replace("-", "_")
+        if name in QUALITIES:
+            return QUALITIES[name]
+        return edge_of(self.statistic) if name.partition("(")[0] in STRATEGIES else None
+
+    @property
+    def guest(self) -> Strategy | Bot | None:
+        return self.quality.guest if self.quality else None
+
+    @property
+    def needs_turns(self) -> bool:
+        return self.quality is not None and self.quality.needs_turns
+
+    def tally(self, rules: Rules) -> Tally | CountTally:
+        return cast(ByGame, self.quality.metric).tally(rules) if self.quality else Tally()
+
     def read(self, results: Results, seats: list[int]) -> Floats:
         """Return values as (games, rows). A column of `players` is read at `seats`."""
         if callable(self.statistic):
             return self._checked(self.statistic(results), results)
+        if self.quality:
+            return cast(ByGame, self.quality.metric).values(results).reshape(-1, 1)
         columns = [name for name in (*results.games, *results.players) if name not in _NOT_NUMBERS]
-        column = one_of(f"statistic of {results.rules.game}", self.statistic, columns)
+        choices = dict.fromkeys([*columns, *QUALITIES])
+        column = one_of(f"statistic of {results.rules.game}", self.statistic, choices)
         if column in results.games:
             return self._checked(results.games[column], results)
         return by_seat(results, column)[:, seats]

@@ -72,6 +72,9 @@ def sweep(
         results = grid.run(out, executor=executor, **options)
     _print_summary(results, as_json)
     _print_saved(out, options["shard"], as_json)
+    if results.failures:
+        failures = (f"cell {cell} failed: {why}" for cell, why in results.failures.items())
+        raise ValueError("\n".join(failures))
 
 
 def summary(*, path: str, partial: bool, as_json: bool) -> None:
@@ -116,7 +119,7 @@ def _executor(scheduler: str | None, threads: int | None) -> Iterator[Any]:
     with Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False) as client:
         if not client.nthreads():
             print(f"rummisim: waiting for workers to join {scheduler}", file=sys.stderr)
-        yield client.get_executor(pure=False)
+        yield client
 
 
 @contextmanager

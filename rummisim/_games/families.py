@@ -27,8 +27,8 @@ class GameEngine(Protocol):
 
     def __init__(self, settings: Settings, *, record_turns: bool = False) -> None: ...
 
-    def play(self, first: int, count: int) -> tuple[Rows, Rows]:
-        """Return the rows of `count` games from index `first`: by game, and by game and seat."""
+    def play(self, first: int, count: int, stride: int = 1) -> tuple[Rows, Rows]:
+        """Return the rows of `count` games, `stride` apart from `first`: by game, and by seat too."""
 
     def stop(self) -> None: ...
 

@@ -2,15 +2,21 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from rummisim._checks import flag, whole_number
 from rummisim._games.families import family_of
-from rummisim.deals import Deal
+from rummisim._games.lineups import read_players
+from rummisim._warnings import warn
+from rummisim.deals import Deal, treats_seats_differently
+from rummisim.players import Player, PlayersLike
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.strategies import Player, StrategyLike, as_lineup
+from rummisim.strategies import Bot, Strategy, as_lineup
 
 MAX_SEED = 2**63 - 1
+
+_Entry = TypeVar("_Entry")
 
 
 @dataclass(frozen=True)
@@ -18,17 +24,39 @@ class Settings:
     """With these and its index, any game can be played again.
 
     If `rotate` is true, seat s of game g is taken by `lineup[(s + g) % players]`.
+    Where any of them has a name or a handicap, `described` has a Player for each, in that order.
     """
 
     rules: Rules
-    lineup: tuple[Player, ...]
+    lineup: tuple[Strategy | Bot, ...]
     seed: int
     rotate: bool
     deal: Deal
+    described: tuple[Player, ...] = ()
 
-    def seated(self, game: int) -> tuple[Player, ...]:
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.described or tuple(map(Player, self.lineup))
+
+    def seated(self, game: int) -> tuple[Strategy | Bot, ...]:
+        return self._by_seat(self.lineup, game)
+
+    def labels(self, game: int = 0) -> tuple[str, ...]:
+        """Return what each seat's player is called in a game."""
+        return tuple(map(str, self._by_seat(self.described or self.lineup, game)))
+
+    def handicaps(self, game: int = 0) -> tuple[dict[str, int], ...]:
+        """Return the rules that are different for each seat in a game."""
+        return tuple(player.handicap for player in self._by_seat(self.players, game))
+
+    def fixed_as(self, game: int) -> "Settings":
+        """Return the settings under which every game is seated as this one is."""
+        described = self._by_seat(self.described, game)
+        return replace(self, lineup=self.seated(game), described=described, rotate=False)
+
+    def _by_seat(self, lineup: tuple[_Entry, ...], game: int) -> tuple[_Entry, ...]:
         shift = game % len(self.lineup) if self.rotate else 0
-        return self.lineup[shift:] + self.lineup[:shift]
+        return lineup[shift:] + lineup[:shift]
 
 
 def checked_seed(seed: int | None) -> int:
@@ -38,14 +66,32 @@ def checked_seed(seed: int | None) -> int:
 def checked_settings(
     *,
     rules: RulesLike,
-    strategies: StrategyLike | Iterable[StrategyLike],
+    strategies: PlayersLike,
     seed: int | None,
     rotate: bool,
     deal: Deal | None,
 ) -> Settings:
     rules = as_rules(rules)
-    lineup = as_lineup(strategies, rules)
+    players = read_players(strategies)
+    lineup = as_lineup([player.strategy for player in players], rules)
     if not isinstance(deal, Deal | None):
         raise ValueError(f"deal must be a Deal, got {deal!r}")
     settings = Settings(rules, lineup, checked_seed(seed), flag("rotate", rotate), deal or Deal())
+    if any(player.name or player.handicap for player in players):
+        settings = replace(settings, described=players * (len(lineup) // len(players)))
+    if any(settings.handicaps()):
+        raise ValueError("handicaps cannot be played yet")
     return family_of(rules).checked(settings)
+
+
+def warn_if_deal_stays_behind(runs: Iterable[Settings]) -> None:
+    """Warn, once, if players rotate past a deal for some seats."""
+    for settings in runs:
+        mixed = settings.rotate and len(set(settings.labels())) > 1
+        if mixed and treats_seats_differently(settings.deal, settings.rules):
+            warn(
+                f"{settings.deal!r} stays with its seats while the players rotate, so each player "
+                "gets it in turn; pass rotate=False to keep everyone in place, or give one player "
+                "a handicap with Player(...)"
+            )
+            return

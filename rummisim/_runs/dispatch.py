@@ -1,4 +1,4 @@
-"""Feeding chunks of games to threads or to an executor, and collecting them as they finish.
+"""The scheduler: it feeds tasks to threads or to an executor, and collects them as they finish.
 
 Where a task runs is the executor's business. This decides only how large and how many they are.
 """
@@ -9,13 +9,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
-from rummisim._checks import flag
+from rummisim._runs.resources import visible_cores
 from rummisim._runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, wrapped
-from rummisim._runs.workers import checked_threads, progress_bar
+from rummisim._runs.workers import Workforce
 
 MAX_CHUNK = 1 << 17  # games, which bounds the memory of a task
 MAX_CHUNK_WITH_TURNS = 1 << 13
@@ -28,26 +27,6 @@ _ATTEMPTS = 3
 _GRACE = 0.5  # seconds that stopped tasks get to hand in their games
 
 
-@dataclass(frozen=True)
-class Workforce:
-    """Who plays a run: `executor` if there is one, or else `threads` threads."""
-
-    threads: int
-    executor: Executor | None
-    progress: bool | None
-
-
-def checked_workforce(threads: int | None, executor: Any, progress: bool | None) -> Workforce:
-    if hasattr(executor, "get_executor"):  # a Dask client
-        executor = executor.get_executor(pure=False)
-    if not isinstance(executor, Executor | None):
-        raise ValueError(f"executor must be a concurrent.futures.Executor, got {executor!r}")
-    if executor is not None and threads is not None:
-        raise ValueError("threads has no effect on an executor or a scheduler; give one of them")
-    shown = None if progress is None else flag("progress", progress)
-    return Workforce(checked_threads(threads), executor, shown)
-
-
 def largest_chunk(*, record_turns: bool) -> int:
     return MAX_CHUNK_WITH_TURNS if record_turns else MAX_CHUNK
 
@@ -55,32 +34,37 @@ def largest_chunk(*, record_turns: bool) -> int:
 def dispatch(
     jobs: Sequence[Job],
     wanted: Iterable[tuple[int, range]],
-    take: Callable[[Any], None],
+    take: Callable[[int, Any], None],
     workforce: Workforce,
     *,
-    done: int = 0,
-) -> None:
-    """Play the `wanted` games of each numbered job, calling `take` here with each chunk's product.
+    keep_going: bool = False,
+) -> dict[int, ValueError]:
+    """Play the `wanted` games of each numbered job, calling `take(job, product)` for each chunk.
 
-    `done` counts games of an earlier sitting, for the progress bar.
+    When a game fails, those before it are still played, so the error is that of the earliest game
+    whatever the threads. With `keep_going` so are the other jobs, and the errors are returned.
+    This thread only waits, so it hears Ctrl-C at once, even while numba compiles.
     """
-    run = _Run(jobs, wanted, workforce)
-    total = done + run.unfinished
-    with progress_bar(total, workforce.progress, done=done) as bar:
-        try:
-            while run.unfinished:
-                run.fill()
-                for future in wait(run.tasks, 0.1, FIRST_COMPLETED).done:
-                    if outcome := run.collect(future):
-                        run.fill()  # first, so that nobody waits for the disk
-                        take(outcome.product)
-                playing = sum(list(run.watch.playing.values()))
-                bar.update(max(0, min(total, total - run.unfinished + playing) - bar.n))
-        except BaseException:
-            with contextlib.suppress(Exception):
-                for outcome in run.abandon():
-                    take(outcome.product)
-            raise
+    run, bar = _Run(jobs, wanted, workforce, keep_going), workforce.bar
+    start = bar.n
+    try:
+        while run.fill():
+            for future in wait(run.tasks, 0.1, FIRST_COMPLETED).done:
+                job = run.tasks[future].job
+                if (outcome := run.collect(future)) and outcome.indices:
+                    run.fill()  # first, so that nobody waits for the disk
+                    take(job, outcome.product)
+            playing = sum(task.watch.played for task in run.tasks.values())
+            bar.update(max(0, start + run.played + playing - bar.n))
+    except BaseException:
+        with contextlib.suppress(Exception):
+            for job, outcome in run.abandon():
+                take(job, outcome.product)
+        raise
+    errors = {job: error for job, (_, error) in sorted(run.failures.items())}
+    if errors and not keep_going:
+        raise errors[min(errors)]
+    return errors
 
 
 class _Task(NamedTuple):
@@ -88,44 +72,66 @@ class _Task(NamedTuple):
     indices: range
     attempt: int = 1
     sent: float = 0.0
+    watch: Watch = Watch()  # replaced by one of its own when it is sent
 
 
 class _Run:
     def __init__(
-        self, jobs: Sequence[Job], wanted: Iterable[tuple[int, range]], workforce: Workforce
+        self,
+        jobs: Sequence[Job],
+        wanted: Iterable[tuple[int, range]],
+        workforce: Workforce,
+        keep_going: bool,
     ) -> None:
-        self._jobs, self._executor = jobs, workforce.executor
+        self._jobs, self._workforce, self._keep_going = jobs, workforce, keep_going
         self._waiting = deque(_Task(job, indices) for job, indices in wanted if indices)
-        self.unfinished = sum(len(task.indices) for task in self._waiting)
+        self._unfinished = sum(len(task.indices) for task in self._waiting)
+        self.played = 0
         self.tasks: dict[Future[Outcome], _Task] = {}
-        self.watch = Watch()
+        self.failures: dict[int, tuple[int, ValueError]] = {}  # by job: its earliest, and where
         self._start, self._rates = time.monotonic(), [0.0] * len(jobs)
+        self._executor = workforce.executor
         self._is_local = self._executor is None or type(self._executor) is ThreadPoolExecutor
         self._parcels = [] if self._is_local else list(map(wrapped, jobs))
-        self._window = max(workforce.threads, _QUEUE[0])
-        if self._executor is None:
-            self._window = 1 if all(job.runs_in_python for job in jobs) else workforce.threads
 
-    def fill(self) -> None:
+    @property
+    def _window(self) -> int:
+        if self._executor is not None:
+            return max(self._workforce.queue, _QUEUE[0])
+        # Threads beyond the cores gain nothing, and each takes memory for its stack and its heap.
+        return min(self._workforce.threads, 2 * visible_cores())
+
+    def fill(self) -> bool:
+        """Send as many tasks as may run, and tell whether any is under way."""
         while self._waiting and len(self.tasks) < self._window:
-            task = self._waiting.popleft()
-            size = max(self.unfinished / self._window, self._rates[task.job] * _SHORTEST_TASK)
-            most = largest_chunk(record_turns=self._jobs[task.job].record_turns)
-            size = min(math.ceil(size), most)
+            task, job = self._waiting[0], self._jobs[self._waiting[0].job]
+            # A Python bot gains nothing from threads, and may keep state between turns.
+            alone = self._is_local and job.runs_in_python
+            if alone and any(self._jobs[each.job].runs_in_python for each in self.tasks.values()):
+                break
+            self._waiting.popleft()
+            if self._is_after_failure(task):
+                continue
+            share = self._unfinished / (1 if alone else self._window)
+            size = math.ceil(max(share, self._rates[task.job] * _SHORTEST_TASK))
+            size = min(size, largest_chunk(record_turns=job.record_turns))
             if rest := task.indices[size:]:
                 self._waiting.appendleft(task._replace(indices=rest))
-            task = task._replace(indices=task.indices[:size], sent=time.monotonic())
+            task = _Task(task.job, task.indices[:size], task.attempt, time.monotonic(), Watch())
             self.tasks[self._submit(task)] = task
+        return bool(self.tasks)
 
     def _submit(self, task: _Task) -> Future[Outcome]:
         shortest, longest = _TASK_SECONDS
         seconds = min(max((task.sent - self._start) * _SHARE_OF_RUN, shortest), longest)
-        submit: Callable[..., Future[Outcome]]
-        submit = self._executor.submit if self._executor else _in_thread
+        arguments = self._jobs[task.job], task.indices, seconds, task.watch
+        if self._executor is None:
+            return _in_thread(play_task, *arguments)
         try:
             if self._is_local:
-                return submit(play_task, self._jobs[task.job], task.indices, seconds, self.watch)
-            return submit(play_sent_task, *self._parcels[task.job], task.indices, seconds)
+                return self._executor.submit(play_task, *arguments)
+            parcel = self._parcels[task.job]
+            return self._executor.submit(play_sent_task, *parcel, task.indices, seconds)
         except Exception as error:
             raise _executor_failed(error) from error
 
@@ -135,32 +141,48 @@ class _Run:
             outcome = future.result()
         except Exception as error:
             if self._is_local or isinstance(error, ValueError):
-                raise  # the game's own fault, which would only come again
+                raise  # it would only come again
             if task.attempt == _ATTEMPTS:
                 raise _executor_failed(error) from error
             self._waiting.appendleft(task._replace(attempt=task.attempt + 1))
             return None
         played = len(outcome.indices)
-        self.unfinished -= played
-        if rest := task.indices[played:]:
+        self.played, self._unfinished = self.played + played, self._unfinished - played
+        if outcome.error is not None:
+            self._fail(task.job, task.indices[played], outcome.error)
+        elif rest := task.indices[played:]:
             self._waiting.appendleft(_Task(task.job, rest))
         self._rates[task.job] = max(self._rates[task.job], played / max(outcome.seconds, 1e-3))
         if self._executor is not None:
             self._adjust_window((time.monotonic() - task.sent) / max(outcome.seconds, 1e-3))
         return outcome
 
+    def _fail(self, job: int, game: int, error: ValueError) -> None:
+        if job not in self.failures or game < self.failures[job][0]:
+            self.failures[job] = game, error
+        for task in filter(self._is_after_failure, self.tasks.values()):
+            task.watch.stop()
+
+    def _is_after_failure(self, task: _Task) -> bool:
+        if task.job in self.failures and task.indices.start > self.failures[task.job][0]:
+            return True
+        return not self._keep_going and task.job > min(self.failures, default=task.job)
+
     def _adjust_window(self, slowdown: float) -> None:
         """An executor does not tell its size, so keep tasks queueing for one to two turns."""
-        fewest, most = _QUEUE
-        self._window = min(max(self._window + (slowdown < 2) - (slowdown > 3), fewest), most)
+        self._workforce.queue = min(self._window + (slowdown < 2) - (slowdown > 3), _QUEUE[1])
 
-    def abandon(self) -> list[Outcome]:
+    def abandon(self) -> list[tuple[int, Outcome]]:
         """Stop all tasks, and return the games that they had finished."""
-        self.watch.stop()
+        for task in self.tasks.values():
+            task.watch.stop()
         running = [future for future in self.tasks if not future.cancel()]
         finished = wait(running, _GRACE if self._is_local else 0).done
-        outcomes = (future.result() for future in finished if not future.exception())
-        return [outcome for outcome in outcomes if outcome.indices]
+        return [
+            (self.tasks[future].job, future.result())
+            for future in finished
+            if not future.exception() and future.result().indices
+        ]
 
 
 def _executor_failed(error: Exception) -> ValueError:
@@ -178,5 +200,8 @@ def _in_thread(function: Callable[..., Outcome], *arguments: Any) -> Future[Outc
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    try:
+        threading.Thread(target=work, daemon=True).start()
+    except RuntimeError as error:
+        raise ValueError(f"{error}; lower threads, or raise the limit on memory") from None
     return future

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rummisim._games.families import Rows, family_of
 from rummisim._games.settings import Settings
-from rummisim._runs.memory import free_memory
+from rummisim._runs.resources import free_memory
 
 Tables = Mapping[str, pd.DataFrame]
 ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
@@ -18,7 +18,7 @@ _KNOWN_COLUMNS: dict[tuple[str, bool, frozenset[str]], ColumnTypes] = {}
 
 
 class Columns:
-    """Collects chunks of rows, in any order and from any thread."""
+    """Collects chunks of rows, in any order."""
 
     def __init__(self, settings: Settings, games: range, *, record_turns: bool) -> None:
         seats = settings.rules.players
@@ -77,10 +77,10 @@ class Columns:
         return np.arange(self._range.start, self._range.stop, dtype=np.int64)
 
     def _strategies(self) -> pd.Categorical:
-        lineup = self._settings.lineup
-        labels = list(dict.fromkeys(map(str, lineup)))
+        lineup = self._settings.labels()
+        labels = list(dict.fromkeys(lineup))
         cycle = [
-            [labels.index(str(player)) for player in self._settings.seated(game)]
+            list(map(labels.index, self._settings.labels(game)))
             for game in self._range[: len(lineup)]
         ]
         codes = np.tile(np.array(cycle, np.int8).ravel(), len(self._range) // len(cycle) + 1)

@@ -1,30 +1,55 @@
-"""Playing one chunk of games, in this process or in a worker's."""
+"""One task: some of a job, played in this process or in a worker's."""
 
 import contextlib
+import itertools
 import pickle
 import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
 import numpy as np
 
-from rummisim._games.families import GameEngine, Rows, family_of
+from rummisim._games.families import Rows, family_of
 from rummisim._games.rummikub.adapters import runs_in_python
 from rummisim._games.settings import Settings
 from rummisim._runs.frames import Columns, Tables
-from rummisim._runs.workers import next_size
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.strategies import Bot
 
 _VERSION = f"{__version__} (behaviour version {BEHAVIOR_VERSION})"
-_PYTHON_BOTS = threading.Lock()  # they may keep state between turns, and gain nothing from threads
+_PYTHON_BOTS = threading.Lock()  # a worker's threads share a bot, which may keep state
+_STEP_SECONDS, _MAX_STEP = 0.05, 1 << 14  # how often a task looks at the clock
+
+
+class Playing(Protocol):
+    """A job's working state on one thread. Another thread may only `stop` it."""
+
+    def play(self, indices: range) -> Any:
+        """Play these and return what came of them."""
+
+    def stop(self) -> None: ...
+
+
+class Job(Protocol):
+    """Numbered pieces of work of one kind, which are usually games."""
+
+    @property
+    def record_turns(self) -> bool: ...
+
+    @property
+    def runs_in_python(self) -> bool: ...
+
+    def start(self) -> Playing: ...
+
+    def product(self, indices: range, parts: list[Any]) -> Any:
+        """Turn what `play` returned for these indices into what is sent back."""
 
 
 class Played(NamedTuple):
@@ -40,77 +65,108 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Job:
-    """Games of one kind. Where they are played, `pack` turns them into what is sent back."""
+class Games:
+    """The job of playing a run. Where they are played, `pack` turns its games into the product.
+
+    With `numbering`, the job's indices stand for other games: it gives those as ranges.
+    """
 
     settings: Settings
     record_turns: bool
     pack: Callable[[Played], Any] | None = None
+    numbering: Callable[[range], Iterable[range]] | None = None
 
-    @property
+    @cached_property
     def runs_in_python(self) -> bool:
         return any(map(runs_in_python, self.settings.lineup))
 
+    def start(self) -> Playing:
+        return _PlayingGames(self)
+
+    def product(self, indices: range, parts: list[Any]) -> Any:
+        games, players, turns = zip(*itertools.chain(*parts), strict=True)
+        played = Played(indices, _joined(games), _joined(players), [*itertools.chain(*turns)])
+        return self.pack(played) if self.pack else played
+
+
+class _PlayingGames:
+    def __init__(self, job: Games) -> None:
+        family, self._numbering = family_of(job.settings.rules), job.numbering
+        self._engine = family.Engine(job.settings, record_turns=job.record_turns)
+
+    def play(self, indices: range) -> list[tuple[Rows, Rows, list[Rows]]]:
+        engine, parts = self._engine, []
+        for games in self._numbering(indices) if self._numbering else [indices]:
+            parts.append((*engine.play(games.start, len(games), games.step), engine.turns.copy()))
+            engine.turns.clear()
+        return parts
+
+    def stop(self) -> None:
+        self._engine.stop()
+
+
+def _joined(parts: Sequence[Rows]) -> Rows:
+    """Join them as bytes, since numpy would compare the fields of every pair."""
+    plain = np.dtype((np.void, parts[0].itemsize))
+    return np.concatenate([part.view(plain) for part in parts]).view(parts[0].dtype)
+
 
 class Outcome(NamedTuple):
+    """What was played, and the `error` of a game soon after it if that ended the task."""
+
     indices: range
     product: Any
     seconds: float
+    error: ValueError | None = None
 
 
 class Watch:
-    """Lets a run count and stop the tasks that play in its own process."""
+    """Lets a run count and stop a task that plays in its own process."""
 
     def __init__(self) -> None:
-        self.stopped = False
-        self.playing: dict[GameEngine, int] = {}  # games so far
+        self.played, self.stopped = 0, False
+        self.playing: Playing | None = None
 
     def stop(self) -> None:
         self.stopped = True
-        for engine in list(self.playing):
-            engine.stop()
+        if playing := self.playing:
+            playing.stop()
 
 
 def play_task(job: Job, indices: range, seconds: float, watch: Watch) -> Outcome:
     """Play the first of these games, and as many more as fit in the time."""
-    with _PYTHON_BOTS if job.runs_in_python else contextlib.nullcontext():
-        start = time.perf_counter()
-        engine = family_of(job.settings.rules).Engine(job.settings, record_turns=job.record_turns)
-        watch.playing[engine] = 0
-        try:
-            played = _play(engine, indices, seconds, watch)
-            if played is None:
-                return Outcome(indices[:0], None, 0)
-            product = job.pack(played) if job.pack else played
-            return Outcome(played.indices, product, time.perf_counter() - start)
-        finally:
-            del watch.playing[engine]
+    start, error = time.perf_counter(), None
+    parts: list[Any] = []
+    try:
+        _play(job, indices, seconds, watch, parts)
+    except ValueError as failure:
+        error = failure
+    played = indices[: watch.played]
+    product = job.product(played, parts) if played else None
+    return Outcome(played, product, time.perf_counter() - start, error)
 
 
-def _play(engine: GameEngine, indices: range, seconds: float, watch: Watch) -> Played | None:
-    batches, turns, done, size, spent = [], [], 0, 1, 0.0
-    while done < len(indices) and spent <= seconds and not watch.stopped:
-        start, count = time.perf_counter(), min(size, len(indices) - done)
-        batch = engine.play(indices[done], count)
+def _play(job: Job, indices: range, seconds: float, watch: Watch, parts: list[Any]) -> None:
+    playing = watch.playing = job.start()
+    size, spent = 1, 0.0
+    while watch.played < len(indices) and spent <= seconds and not watch.stopped:
+        start, step = time.perf_counter(), indices[watch.played : watch.played + size]
+        part = playing.play(step)
         if watch.stopped:
-            break  # perhaps in the middle of a game
-        batches.append(batch)
-        turns += engine.turns
-        engine.turns.clear()
+            return  # perhaps in the middle of a game
         took = time.perf_counter() - start
-        spent += took if done else 0  # the first game may have waited for the compiler
-        done = watch.playing[engine] = done + count
-        size = next_size(size, took)
-    if not done:
-        return None
-    games, players = (np.concatenate(rows) for rows in zip(*batches, strict=True))
-    return Played(indices[:done], games, players, turns)
+        spent += took if parts else 0  # the first game may have waited for the compiler
+        parts.append(part)
+        watch.played += len(step)
+        size = min(2 * size, _MAX_STEP) if took < _STEP_SECONDS else max(1, size // 2)
 
 
 def play_sent_task(version: str, parcel: bytes, indices: range, seconds: float) -> Outcome:
     if version != _VERSION:
         raise ValueError(f"a worker has rummisim {_VERSION}, but the run needs {version}")
-    return play_task(_unwrapped(parcel), indices, seconds, Watch())
+    job = _unwrapped(parcel)
+    with _PYTHON_BOTS if job.runs_in_python else contextlib.nullcontext():
+        return play_task(job, indices, seconds, Watch())
 
 
 def wrapped(job: Job) -> tuple[str, bytes]:
@@ -136,7 +192,8 @@ def wrapped(job: Job) -> tuple[str, bytes]:
 
 def _users_modules(job: Job) -> set[ModuleType]:
     libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-    functions = [player.function for player in job.settings.lineup if isinstance(player, Bot)]
+    lineup = job.settings.lineup if isinstance(job, Games) else ()
+    functions = [player.function for player in lineup if isinstance(player, Bot)]
     names = {getattr(getattr(each, "func", each), "__module__", "") for each in functions}
     modules = {sys.modules[name] for name in names if name in sys.modules}
     return {

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from rummisim._games.settings import Settings
 from rummisim._runs.frames import Tables
+from rummisim._warnings import warn
 from rummisim.estimates import Estimate, mean_from_moments
 
 Sums = dict[str, int]
@@ -33,7 +34,7 @@ def totals_of(settings: Settings, tables: Tables) -> Totals:
     values = {"turns": games["turns"], "blocked": games["blocked"], "nobody": 1 - won.sum(axis=1)}
     for seat in range(seats):
         values[f"won/seat/{seat}"], values[f"score/seat/{seat}"] = won[:, seat], scores[:, seat]
-    if len(labels := dict.fromkeys(map(str, settings.lineup))) > 1:
+    if len(labels := dict.fromkeys(settings.labels())) > 1:
         for label in labels:
             taken = by_seat(players["strategy"] == label)
             values[f"won/strategy/{label}"] = (won * taken).sum(axis=1)
@@ -81,6 +82,11 @@ def describe_fallbacks(turns: int) -> str:
         f"In {turns:,} turn{'s' * (turns != 1)} the position was too large for the solver, and the "
         "player fell back on a simple legal play."
     )
+
+
+def warn_of_fallbacks(turns: int) -> None:
+    if turns:
+        warn(describe_fallbacks(turns))
 
 
 def add_to(totals: Totals, more: Mapping[str, Mapping[str, int]]) -> None:

@@ -1,118 +1,117 @@
-"""Sharing a range of games between threads, with a progress bar and a prompt Ctrl-C."""
+"""Who plays a run, and the bar that shows how far they are."""
 
-import os
+import asyncio
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from typing import Any
 
 from tqdm.auto import tqdm
 
 from rummisim._checks import flag, whole_number
+from rummisim._runs.resources import usable_cores
 
 MAX_THREADS = 1024
-_CHUNK_SECONDS = 0.05
-_MAX_CHUNK = 1 << 14
+_QUIET_SECONDS = 2  # before a bar that nobody asked for appears
 
 
-class Stoppable(Protocol):
-    def stop(self) -> None: ...
+class Workforce:
+    """Who plays a run: `executor` if there is one, or else `threads` threads."""
 
+    def __init__(self, threads: int | None, executor: Any, progress: bool | None) -> None:
+        if hasattr(executor, "get_executor"):  # a Dask client
+            executor = _Dask(executor, {})
+        elif type(executor).__name__ == "ClientExecutor" and hasattr(executor, "_client"):
+            executor = _Dask(executor._client, getattr(executor, "_kwargs", {}))
+        if not isinstance(executor, Executor | None):
+            raise ValueError(f"executor must be a concurrent.futures.Executor, got {executor!r}")
+        if executor is not None and threads is not None:
+            raise ValueError(
+                "threads has no effect on an executor or a scheduler; give one of them"
+            )
+        self.executor: Executor | None = executor
+        self.threads = checked_threads(threads)
+        self.queue = self.threads  # tasks to keep with an executor, learnt as they come back
+        self.bar = ProgressBar(None, False)
+        self._progress = None if progress is None else flag("progress", progress)
 
-Tool = TypeVar("Tool", bound=Stoppable)
+    @contextmanager
+    def showing(self, total: int | None, *, unit: str = "games", done: int = 0) -> Iterator[None]:
+        """Within this, all that is played counts towards one bar."""
+        with progress_bar(total, self._progress, unit=unit, done=done) as self.bar:
+            yield
 
 
 def checked_threads(threads: int | None) -> int:
-    if threads is not None:
-        return whole_number("threads", threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
 
 
-def share_out(
-    games: range,
-    make_tool: Callable[[], Tool],
-    work: Callable[[Tool, range], None],
-    *,
-    threads: int,
-    progress: bool | None,
-    unit: str = "games",
-) -> None:
-    """Call `work` on chunks of `games` from several threads, each with a tool of its own.
+class _Dask(Executor):
+    """Dask's own executor never resolves a future whose result cannot be fetched."""
 
-    This thread only waits, so it hears Ctrl-C at once, even while numba compiles.
-    """
-    crew = _Crew(games, make_tool, work)
-    workers = [
-        threading.Thread(target=crew.work, daemon=True) for _ in range(min(threads, len(games)))
-    ]
-    with progress_bar(len(games), progress, unit=unit) as bar:
-        try:
-            for worker in workers:
-                worker.start()
-            for worker in workers:
-                while worker.is_alive():
-                    worker.join(0.1)
-                    bar.update(crew.done - bar.n)
-        finally:
-            crew.stop()
-    if crew.errors:
-        raise min(crew.errors, key=lambda failure: failure[0])[1]
+    def __init__(self, client: Any, options: dict[str, Any]) -> None:
+        self._client, self._options = client, options | {"pure": False}
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        remote = self._client.submit(function, *args, **kwargs, **self._options)
+
+        async def fetch() -> Any:
+            return await remote
+
+        return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
 
-def progress_bar(total: int, progress: bool | None, *, unit: str = "games", done: int = 0) -> Any:
+class Bar(tqdm):  # type: ignore[misc]
+    """tqdm without its lock between processes, whose semaphore a sudden exit would leak."""
+
+
+Bar.set_lock(threading.RLock())
+
+
+class ProgressBar:
+    """Builds its bar only once that is due, since in Jupyter a hidden one leaks its widgets."""
+
+    def __init__(
+        self, total: int | None, progress: bool | None, *, unit: str = "games", done: int = 0
+    ) -> None:
+        self.n, self._total, self._unit = done, total, unit
+        self._shown = is_watched() if progress is None else flag("progress", progress)
+        self._due = time.monotonic() + _QUIET_SECONDS * (progress is None)
+        self._bar: Any = None
+        self.update(0)
+
+    def update(self, count: int = 1) -> None:
+        self.n += count
+        if self._bar is not None:
+            self._bar.update(count)
+        elif self._shown and time.monotonic() >= self._due:
+            self._bar = Bar(
+                total=self._total,
+                initial=self.n,
+                unit=f" {self._unit}",
+                unit_scale=self._total is None or self._total > 9999,
+                smoothing=0,  # chunks arrive in bursts, so the time left follows the overall rate
+            )
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+@contextmanager
+def progress_bar(
+    total: int | None, progress: bool | None, *, unit: str = "games", done: int = 0
+) -> Iterator[ProgressBar]:
     """Without a choice of `progress`, long runs show a bar in terminals and notebooks only."""
-    return tqdm(
-        total=total,
-        initial=done,
-        unit=f" {unit}",
-        unit_scale=total > 9999,
-        disable=not (is_watched() if progress is None else flag("progress", progress)),
-        delay=2 if progress is None else 0,
-        smoothing=0,  # chunks arrive in bursts, so the time left follows the overall rate
-    )
-
-
-def next_size(size: int, seconds: float) -> int:
-    """Return how many games to play next in one go, so as to look up about 20 times a second."""
-    return min(2 * size, _MAX_CHUNK) if seconds < _CHUNK_SECONDS else max(1, size // 2)
+    bar = ProgressBar(total, progress, unit=unit, done=done)
+    try:
+        yield bar
+    finally:
+        bar.close()
 
 
 def is_watched() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
-class _Crew(Generic[Tool]):
-    def __init__(
-        self, games: range, make_tool: Callable[[], Tool], work: Callable[[Tool, range], None]
-    ) -> None:
-        self.done = 0
-        self.errors: list[tuple[int, BaseException]] = []
-        self._waiting, self._make_tool, self._work = games, make_tool, work
-        self._tools: list[Tool] = []
-        self._lock = threading.Lock()
-
-    def work(self) -> None:
-        chunk, size = range(0), 1
-        try:
-            tool = self._make_tool()
-            self._tools.append(tool)
-            while chunk := self._claim(size, len(chunk)):
-                start = time.perf_counter()
-                self._work(tool, chunk)
-                size = next_size(size, time.perf_counter() - start)
-        except BaseException as error:
-            # Chunks under way still finish, so the error reported is always the earliest game's.
-            self.errors.append((chunk.start, error))
-            self._claim(len(self._waiting), 0)
-
-    def _claim(self, size: int, finished: int) -> range:
-        with self._lock:
-            self.done += finished
-            chunk, self._waiting = self._waiting[:size], self._waiting[size:]
-        return chunk
-
-    def stop(self) -> None:
-        self._claim(len(self._waiting), 0)
-        for tool in self._tools:
-            tool.stop()

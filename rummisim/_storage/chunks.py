@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from rummisim._files import write_whole
 from rummisim._runs.frames import ColumnTypes, Tables
+from rummisim._runs.sources import SAMPLE
 from rummisim._runs.tasks import Played
 from rummisim._runs.totals import Totals, counts_of, totals_of
 from rummisim._storage import parquet
 from rummisim._storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
 
 RECEIPTS = "chunks"
-SAMPLE = 32  # games whose fingerprints a receipt lists, to tell whether a bot has changed
 _NAME = re.compile(r"\.?(\d{5})-(\d{13})-(\d{13})\.(json|parquet)(\.\w+\.tmp)?")
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from rummisim._runs.sources import Source
 from rummisim._runs.totals import Totals, add_to, is_counted, ratio_moments, value_counts
-from rummisim._storage.sources import Source
 from rummisim.estimates import Estimate, proportion
 
 

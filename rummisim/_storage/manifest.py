@@ -12,10 +12,11 @@ from rummisim._runs.frames import ColumnTypes
 from rummisim._storage.rules import stored_fields, stored_rules
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.deals import Deal
-from rummisim.strategies import Bot, Player, as_player
+from rummisim.players import Player
+from rummisim.strategies import Bot, Strategy, as_player
 
 MANIFEST = "run.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLES = ("games", "players", "turns")
 _FORMAT = "rummisim run"
 _MAX_BYTES = 1 << 26
@@ -117,8 +118,10 @@ def settings_fields(settings: Settings) -> dict[str, Any]:
     fields = {
         "rules": stored_fields(settings.rules),
         "strategies": [
-            {"label": str(player), "built_in": type(player) is not Bot}
-            for player in settings.lineup
+            {"label": str(player.strategy), "built_in": type(player.strategy) is not Bot}
+            | ({"name": player.name} if player.name else {})
+            | ({"handicap": player.handicap} if player.handicap else {})
+            for player in settings.players
         ],
         "seed": settings.seed,
         "rotate": settings.rotate,
@@ -192,14 +195,19 @@ def _settings(fields: dict[str, Any]) -> Settings:
     }
     return checked_settings(
         rules=stored_rules(fields["rules"]),
-        strategies=[_player(each["label"], each["built_in"]) for each in fields["strategies"]],
+        strategies=list(map(_player, fields["strategies"])),
         seed=fields["seed"],
         rotate=fields["rotate"],
         deal=Deal(**deal),
     )
 
 
-def _player(label: str, built_in: bool) -> Player:
+def _player(fields: dict[str, Any]) -> Player:
+    strategy = _strategy(fields["label"], fields["built_in"])
+    return Player(strategy, name=fields.get("name"), **fields.get("handicap", {}))
+
+
+def _strategy(label: str, built_in: bool) -> Strategy | Bot:
     if not built_in:
         return Bot(label, None)
     try:

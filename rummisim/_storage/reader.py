@@ -7,12 +7,12 @@ import pandas as pd
 import pyarrow as pa
 
 from rummisim._files import PathLike, as_path, reporting
-from rummisim._runs.memory import free_memory
+from rummisim._runs.resources import free_memory
+from rummisim._runs.sources import Piece, Source
 from rummisim._runs.totals import add_to
 from rummisim._storage import parquet
 from rummisim._storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
 from rummisim._storage.manifest import MANIFEST, Manifest, read_manifest
-from rummisim._storage.sources import Piece, Source
 
 _SMALL = 1 << 25  # bytes of tables that are read at once, and so outlive their folder
 _REPAIR = "run the command that wrote it again, which plays only what is missing"
@@ -25,6 +25,7 @@ class OnDisk(Source):
         self.folder, self.manifest = folder.absolute(), manifest
         self.settings, self.columns = manifest.cells[cell].settings, manifest.cells[cell].columns
         self.spans, self.totals, self.sample = [], {}, []
+        self.failure: str | None = None  # why the sitting that just ended left games unplayed
         self._cell = cell
         self._read: dict[str, pd.DataFrame] = {}
 
@@ -78,7 +79,7 @@ class OnDisk(Source):
     def _typed(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         table = table.astype(self.columns[name])
         if "strategy" in table:
-            labels = list(dict.fromkeys(map(str, self.settings.lineup)))
+            labels = list(dict.fromkeys(self.settings.labels()))
             table["strategy"] = table["strategy"].cat.set_categories(labels)
         return table
 

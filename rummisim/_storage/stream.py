@@ -1,7 +1,6 @@
 """Playing a run into a folder, going on from whatever is there."""
 
 import contextlib
-import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -11,11 +10,14 @@ from rummisim._checks import flag, whole_number
 from rummisim._files import PathLike, as_path, reporting, write_whole
 from rummisim._games.families import family_of
 from rummisim._games.rummikub.warm_up import warm_up
-from rummisim._runs.dispatch import Workforce, dispatch
-from rummisim._runs.tasks import Job
+from rummisim._runs.dispatch import dispatch
+from rummisim._runs.sources import SAMPLE
+from rummisim._runs.tasks import Games
+from rummisim._runs.workers import Workforce
 from rummisim._storage import chunks, folders, reader
 from rummisim._storage.chunks import Chunk, ForeignChunk, Place
 from rummisim._storage.manifest import MANIFEST, TABLES, Cell, Manifest, read_manifest
+from rummisim._warnings import warn
 from rummisim.strategies import Bot
 
 MAX_SHARDS = 100_000
@@ -64,7 +66,10 @@ def _checked_shard(shard: object, games: int) -> tuple[int, int]:
 
 
 def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
-    """Play what is missing of the request's games, and return each cell's share of them."""
+    """Play what is missing of the request's games, and return each cell's share of them.
+
+    A sweep goes on past a cell that fails, which then has a `failure`, unless all of them do.
+    """
     folder, (index, count) = request.folder, request.shard
     if isinstance(workforce.executor, ProcessPoolExecutor):
         workforce.executor.submit(int)  # forked later, its workers could inherit the lock
@@ -78,21 +83,27 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
         missing = reader.missing_games(manifest, held, request.indices)
         done = len(request.indices) * len(manifest.cells) - sum(len(gap) for _, gap in missing)
 
-        def take(chunk: Chunk) -> None:
+        def take(_: int, chunk: Chunk) -> None:
             with reporting("save to", folder, _GO_ON):
                 chunk.write(folder, manifest.identity)
             held.append(chunk.place)
 
         if workforce.executor is None:
             warm_up(manifest.cells[0].settings.rules, sum(len(gap) for _, gap in missing))
-        dispatch(jobs_of(manifest), missing, take, workforce, done=done)
+        with workforce.showing(len(request.indices) * len(manifest.cells), done=done):
+            failures = dispatch(jobs_of(manifest), missing, take, workforce, keep_going=True)
+        if len(failures) == len(manifest.cells):
+            raise failures[0]
         with reporting("read", folder):
-            return reader.open_cells(folder, manifest, sorted(held), verify=False)
+            cells = reader.open_cells(folder, manifest, sorted(held), verify=False)
+    for number, error in failures.items():
+        cells[number].failure = str(error)
+    return cells
 
 
-def jobs_of(manifest: Manifest) -> list[Job]:
+def jobs_of(manifest: Manifest) -> list[Games]:
     packers = chunks.packers(manifest)
-    return [Job(each.cell.settings, "turns" in each.shared, each) for each in packers]
+    return [Games(each.cell.settings, "turns" in each.shared, each) for each in packers]
 
 
 def still_to_play(request: Request) -> list[tuple[int, range]]:
@@ -164,7 +175,7 @@ def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -
     """A user's bot is stored only by name, so play a few of each cell's games again."""
     checked: Counter[int] = Counter()
     for place in held:
-        if place.cell >= len(new.cells) or checked[place.cell] >= chunks.SAMPLE:
+        if place.cell >= len(new.cells) or checked[place.cell] >= SAMPLE:
             continue
         settings = new.cells[place.cell].settings
         if not any(isinstance(player, Bot) for player in settings.lineup):
@@ -193,7 +204,7 @@ def _sound_chunks(folder: Path, manifest: Manifest, indices: range) -> list[Plac
             except ForeignChunk:
                 raise
             except ValueError as error:
-                warnings.warn(f"{error}; playing its games again", stacklevel=5)
+                warn(f"{error}; playing its games again")
     kept = set(sound)
     for place, path in chunks.chunk_files(folder):
         if place.touches(indices) and (place not in kept or path.suffix == ".tmp"):

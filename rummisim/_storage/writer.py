@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rummisim._files import PathLike, as_path, reporting, write_whole
+from rummisim._runs.sources import Source
 from rummisim._storage import chunks, folders
 from rummisim._storage.chunks import Chunk, Place
 from rummisim._storage.manifest import MANIFEST, Cell, Manifest, read_manifest
 from rummisim._storage.reader import OnDisk
-from rummisim._storage.sources import Source
 
 
 def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bool) -> None:

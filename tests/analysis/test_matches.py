@@ -37,8 +37,7 @@ def test_ranks_follow_the_rules_and_ties_share(rank, keys):
 
 
 @pytest.mark.parametrize("most", [None, 6])
-def test_an_okey_match_ends_when_someone_runs_out_of_points(most, monkeypatch):
-    monkeypatch.setattr("rummisim.matches._CHEAP_GAP", 2)
+def test_an_okey_match_ends_when_someone_runs_out_of_points(most):
     table = {"rules": rs.Rules.preset("okey", players=2), "strategies": ["greedy", "random"]}
     played = rs.match(12, games=most, seed=1, **table, **QUIET)
     settings = checked_settings(seed=1, rotate=True, deal=None, **table)

@@ -33,7 +33,7 @@ def command(capsys, tmp_path, monkeypatch):
 
 
 def forbid_play(monkeypatch):
-    for owner, name in ((simulation, "share_out"), (stream, "dispatch")):
+    for owner, name in ((simulation, "play_runs"), (stream, "dispatch")):
         monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("games were played"))
 
 

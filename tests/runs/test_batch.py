@@ -52,7 +52,7 @@ def played(monkeypatch):
 
     def spy(jobs, wanted, *rest, **options):
         games.extend(game for _, indices in wanted for game in indices)
-        real(jobs, wanted, *rest, **options)
+        return real(jobs, wanted, *rest, **options)
 
     monkeypatch.setattr(stream, "dispatch", spy)
     return games

@@ -14,7 +14,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim._runs import dispatch, tasks
+from rummisim._runs import dispatch, tasks, workers
 from tests.runs.cluster import cluster
 from tests.runs.test_batch import assert_same
 
@@ -60,7 +60,7 @@ def test_a_lost_task_is_sent_again_but_not_for_ever():
 
 
 def test_the_queue_grows_to_fill_a_large_executor():
-    run = dispatch._Run([], [], dispatch.checked_workforce(None, Inline(), False))
+    run = dispatch._Run([], [], workers.Workforce(None, Inline(), False), False)
     for _ in range(5000):
         run._adjust_window(max(1, run._window / 500))  # 500 workers, so the rest of it waits
     assert 1000 <= run._window <= 1501
@@ -80,8 +80,8 @@ def test_what_an_executor_cannot_do_is_explained():
 def dask():
     distributed = pytest.importorskip("distributed")
     rs.simulate(1, **OPTIONS)  # so that the workers find the engine compiled
-    with cluster(2) as (address, workers), distributed.Client(address) as client:
-        yield client, workers
+    with cluster(2) as (address, processes), distributed.Client(address) as client:
+        yield client, processes
 
 
 @numba.njit
@@ -92,7 +92,7 @@ def compiled(view):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_dask(dask, tmp_path, monkeypatch, capsys):
     """One test, since each process that runs it must start a cluster."""
-    client, workers = dask
+    client, processes = dask
     arguments = f"simulate --games 300 --set players=2 --seed 4 --json --out {tmp_path}/cli".split()
     assert cli.main([*arguments, "--scheduler", client.scheduler.address]) == 0
     assert json.loads(capsys.readouterr().out)["games"] == 300
@@ -102,7 +102,7 @@ def test_dask(dask, tmp_path, monkeypatch, capsys):
     (tmp_path / "far_bots.py").write_text(
         "import os\n"
         "def helper(view):\n"
-        f"    if os.getpid() == {workers[0].pid}:\n"
+        f"    if os.getpid() == {processes[0].pid}:\n"
         f"        os.kill(os.getpid(), {int(signal.SIGKILL)})\n"
         "    return view.solve()\n"
         "def fatal(view):\n"
@@ -111,7 +111,7 @@ def test_dask(dask, tmp_path, monkeypatch, capsys):
     monkeypatch.syspath_prepend(tmp_path)
     options = {**OPTIONS, "strategies": [importlib.import_module("far_bots").fatal, compiled]}
     found = rs.simulate(12, executor=client.get_executor(pure=False), out=tmp_path / "a", **options)
-    assert workers[0].wait(60) == -signal.SIGKILL
+    assert processes[0].wait(60) == -signal.SIGKILL
     options["strategies"][1] = compiled.py_func  # the same moves, without compiling here too
     assert_same(found, rs.simulate(12, **options))
     with pytest.raises(rs.BotError, match="ZeroDivisionError"):

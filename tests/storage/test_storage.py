@@ -235,7 +235,7 @@ def test_a_manifest_saved_by_windows_reads_the_same(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda fields: fields.update(format_version=2), "format version 2.*upgrade"),
+        (lambda fields: fields.update(format_version=3), "format version 3.*upgrade"),
         (lambda fields: fields["cells"][0]["rules"].update(gravity=3), "unknown rule 'gravity'"),
         (lambda fields: fields["cells"][0]["columns"].update({"../games": {}}), "wrong tables"),
     ],

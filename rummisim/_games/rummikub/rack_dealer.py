@@ -19,7 +19,6 @@ class RackDealer:
     """Deals racks of `size` tiles, of which `jokers`, if it is not None, are jokers."""
 
     def __init__(self, rules: Rules, size: int, jokers: int | None, seed: int) -> None:
-        self.stopped = False
         self._rules, self._size, self._jokers, self._seed = rules, size, jokers, seed
         self._numbered = rules.colors * rules.values  # the jokers' columns come after these
         loose = list(jokers_in_box(rules).values())
@@ -34,9 +33,6 @@ class RackDealer:
         (self._deal_games if rules.redeal_pairs else self._deal_racks)(drawn, first)
         counts = drawn[:, : self._numbered].reshape(count, rules.colors, rules.values)
         return counts, drawn[:, self._numbered :]
-
-    def stop(self) -> None:
-        self.stopped = True
 
     def _deal_racks(self, drawn: Counts, first: int) -> None:
         rules, given = self._rules, self._rules.dealt_jokers

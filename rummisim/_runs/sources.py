@@ -13,6 +13,7 @@ from rummisim._runs.frames import ColumnTypes, Tables, column_types
 from rummisim._runs.totals import Totals, add_to, totals_of
 
 Piece = tuple[range, Tables]
+SAMPLE = 32  # games whose fingerprints are kept with totals, to tell whether a bot has changed
 
 
 class Source(Mapping[str, pd.DataFrame], ABC):
@@ -31,6 +32,10 @@ class Source(Mapping[str, pd.DataFrame], ABC):
     @property
     def games(self) -> int:
         return sum(map(len, self.spans))
+
+    @property
+    def fallbacks(self) -> int:
+        return self.totals.get("fallbacks", {}).get("sum", 0)
 
     def fingerprints(self, indices: range) -> list[int]:
         """Return the fingerprints of those of these games that have a row."""
@@ -56,6 +61,11 @@ class InMemory(Source):
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._tables[name]
+
+    @property
+    def fallbacks(self) -> int:
+        games = self._tables["games"]
+        return int(games["fallbacks"].sum()) if "fallbacks" in games else 0
 
     @cached_property
     def columns(self) -> ColumnTypes:  # type: ignore[override]
