@@ -12,7 +12,14 @@ from rummisim.sweep_results import SweepResults
 def load(path: str | os.PathLike[str], *, partial: bool = False) -> Any:
     """Return the `Results` of a saved run, or the `SweepResults` of a sweep.
 
-    Every file is checked. An unfinished run is refused, unless `partial` asks for what it has.
+    Every file is checked.
+
+    Parameters
+    ----------
+    path : path
+        The folder.
+    partial : bool
+        Whether to open what there is of an unfinished run, which is otherwise refused.
     """
     cells = open_run(path, partial=flag("partial", partial))
     manifest = cells[0].manifest

@@ -33,10 +33,17 @@ class _NotRecorded(ValueError, AttributeError):
 
 
 class Results(Displayed):
-    """What `simulate` and `load` return. docs/results.md explains every column.
+    """What `simulate` and `load` return.
 
     The tables are yours to sort, filter and add to: the methods always use the run as it was
     played. A large run on disk is read only when you ask for a table, and no method needs it whole.
+
+    Parameters
+    ----------
+    settings
+        What decided the games, as another Results holds it.
+    games, players, turns : DataFrame
+        The tables. `turns` may be left out.
     """
 
     def __init__(
@@ -59,12 +66,20 @@ class Results(Displayed):
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row per game."""
+        """A row per game.
+
+        Its columns include the `game`'s index, its length in `turns`, whether it was `blocked`, the
+        `winner`'s seat, and its `minutes` where every player has a pace.
+        """
         return self._tables[self._kept("games")].copy(deep=False)
 
     @cached_property
     def players(self) -> pd.DataFrame:
-        """A row per game and seat."""
+        """A row per game and seat.
+
+        Its columns include the `game`, the `seat`, the player's label as `strategy`, whether it
+        `won`, and its `score`.
+        """
         return self._tables[self._kept("players")].copy(deep=False)
 
     @cached_property
@@ -74,19 +89,22 @@ class Results(Displayed):
 
     @property
     def rules(self) -> Rules:
+        """The rules of the games."""
         return self._settings.rules
 
     @property
     def seed(self) -> int:
+        """The seed, which with a game's index decides its deal."""
         return self._settings.seed
 
     @property
     def strategies(self) -> tuple[str, ...]:
-        """The label of each seat's strategy in game 0."""
+        """The label of each seat's player in game 0."""
         return self._settings.labels()
 
     @property
     def deal(self) -> Deal:
+        """The conditions on the deal."""
         return self._settings.deal
 
     def summary(self) -> Summary:
@@ -103,8 +121,13 @@ class Results(Displayed):
     def replay(self, game: int, *, strategies: PlayersLike | None = None) -> Replay:
         """Play one game again from its seed, or refuse if it would go differently.
 
-        Your own bots are not saved with a run. After `load`, pass `strategies` as you did to
-        `simulate`.
+        Parameters
+        ----------
+        game : int
+            The game's index.
+        strategies : optional
+            As you passed them to `simulate`. They are needed after `load` if your own bots played,
+            since their code is not saved with a run.
         """
         spans = self._tables.spans
         if not spans:
@@ -133,8 +156,13 @@ class Results(Displayed):
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the run to a folder, wholly or not at all.
 
-        A run already there is replaced if this one contains it, or if `overwrite` is true. A path
-        that holds anything else is always refused.
+        Parameters
+        ----------
+        path : path
+            The folder. A run already there is replaced if this one contains it. A path that holds
+            anything other than a run is always refused.
+        overwrite : bool
+            Whether a different run may be replaced.
         """
         version, overwrite = self._behavior_version, flag("overwrite", overwrite)
         writer.save(path, self._tables, behavior_version=version, overwrite=overwrite)
@@ -145,6 +173,15 @@ class Results(Displayed):
         """Write `games`, `players`, `turns` or `summary` as CSV, a chunk at a time.
 
         Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+        Parameters
+        ----------
+        path : path
+            The file to write. It cannot be one of a saved run's own.
+        table : {"games", "players", "turns", "summary"}
+            Which table.
+        overwrite : bool
+            Whether a file that is there may be replaced.
         """
         name = one_of("table", table, (*TABLES, "summary"))
         pieces = [self.summary()._figures()] if name == "summary" else self._pieces(name)

@@ -9,6 +9,7 @@ import pyarrow.csv
 
 from rummisim._checks import flag
 from rummisim._files import PathLike, as_path, reporting, whole_file
+from rummisim._storage.folders import refuse_part_of_run
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 
@@ -22,6 +23,7 @@ def write_csv(path: PathLike, pieces: Iterable[pd.DataFrame], *, overwrite: bool
     """Write a table that arrives in pieces. Text is always quoted, so no separator splits it."""
     target = as_path(path)
     with reporting("write", target):
+        refuse_part_of_run(target, "write")
         if target.exists() and not target.is_file():
             raise ValueError(f"cannot write {target}: it is not a file")
         if not flag("overwrite", overwrite) and target.exists():

@@ -1,20 +1,23 @@
-"""What a folder holds, and who may write to it."""
+"""What a folder holds, and which paths belong to a run."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from rummisim._storage.chunks import RECEIPTS, Place
+from rummisim._storage.chunks import RECEIPTS, Place, places
+from rummisim._storage.locks import LOCKS
 from rummisim._storage.manifest import MANIFEST, TABLES, is_manifest
 
 SUMMARY = "summary.parquet"
 OVERWRITE = "choose another path, or replace it with --overwrite (overwrite=True in Python)"
 
-_LOCKS = ".locks"
-_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|\._.*")  # left by file browsers
+_OWN = (MANIFEST, SUMMARY, LOCKS, RECEIPTS, *TABLES)
+# Left by file browsers, editors and network file systems.
+_LITTER = re.compile(
+    r"\.DS_Store|\._.*|__MACOSX|Icon\r|\.localized|\.AppleDouble|\.directory|@eaDir"
+    r"|(eh)?thumbs\.db|desktop\.ini|~\$.*|\.ipynb_checkpoints|\.~lock\..*#|\..*\.sw[a-p]"
+    r"|\.nfs[0-9a-f]+|\.fuse_hidden[0-9a-f]+|\.smbdelete\w+",
+    re.IGNORECASE,
+)
 _DRAFT = re.compile(r"\.(run\.json|summary\.parquet)\.\w+\.tmp")
 
 
@@ -23,6 +26,7 @@ def holds_run(folder: Path, *, alone: bool) -> bool:
 
     Unless it must be `alone`, a run may have other files beside it, though not among its tables.
     """
+    refuse_part_of_run(folder, "save to")
     try:
         entries = _entries(folder)
     except FileNotFoundError:
@@ -30,8 +34,10 @@ def holds_run(folder: Path, *, alone: bool) -> bool:
     except NotADirectoryError:
         raise ValueError(f"cannot save to {folder}: a file is in the way") from None
     found = is_manifest(folder / MANIFEST)  # after listing, as another shard may be starting
+    if not found and places(folder) and not is_manifest(folder / MANIFEST):
+        raise ValueError(f"cannot save to {folder}: {lost_manifest(folder)}")
     for entry in entries:
-        if entry.name == _LOCKS or _DRAFT.fullmatch(entry.name):
+        if entry.name == LOCKS or _DRAFT.fullmatch(entry.name):
             strangers = []
         elif found and entry.name in (RECEIPTS, *TABLES) and entry.is_dir():
             strangers = [path for path in _entries(entry) if not Place.of(path.name)]
@@ -51,37 +57,26 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(entry for entry in folder.iterdir() if not _LITTER.fullmatch(entry.name))
 
 
-@contextmanager
-def gate(folder: Path) -> Iterator[None]:
-    """Admit one writer at a time to read or change the manifest and take its lock."""
-    (folder / _LOCKS).mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / _LOCKS / "gate"):
-        yield
+def refuse_part_of_run(path: Path, action: str) -> None:
+    """Raise if the path is, or lies within, something that a saved run keeps for itself."""
+    for way in (path.absolute(), path.resolve()):
+        for part in (way, *way.parents):
+            if part.name.lower() in _OWN and _is_run(part.parent) and ".." not in way.parts:
+                raise ValueError(
+                    f"cannot {action} {path}: {part.name} is part of the run saved in "
+                    f"{part.parent}; choose another path"
+                )
 
 
-def writers_lock(folder: Path, team: str, member: int) -> FileLock:
-    """Return a held lock. Only different members of one team may write at the same time.
-
-    The system frees it when the process ends, however that happens.
-    """
-    refuse_writers(folder, but=team)
-    lock = FileLock(folder / _LOCKS / f"{team}.{member}.writer", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise _busy(folder) from None
-    return lock
+def _is_run(folder: Path) -> bool:
+    return is_manifest(folder / MANIFEST) or bool(places(folder))
 
 
-def refuse_writers(folder: Path, *, but: str | None = None) -> None:
-    for path in (folder / _LOCKS).glob("*.writer"):
-        if path.name.partition(".")[0] != but:
-            try:
-                with FileLock(path, timeout=0):
-                    pass
-            except Timeout:
-                raise _busy(folder) from None
-
-
-def _busy(folder: Path) -> ValueError:
-    return ValueError(f"another run is writing to {folder}; wait for it, or choose another path")
+def lost_manifest(folder: Path) -> str:
+    """Explain a folder that has a run's chunks, but no manifest that can be read."""
+    damaged = (folder / MANIFEST).exists()
+    return (
+        f"{folder / MANIFEST} is {'damaged' if damaged else 'missing'}, though the run's games are "
+        f"there; restore it from a copy, or {'delete it and ' * damaged}run the command that wrote "
+        "it again with the same seed, which rebuilds it"
+    )

@@ -12,7 +12,8 @@ from rummisim._runs.sources import Piece, Source
 from rummisim._runs.totals import add_to
 from rummisim._storage import parquet
 from rummisim._storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
-from rummisim._storage.manifest import MANIFEST, Manifest, read_manifest
+from rummisim._storage.folders import lost_manifest
+from rummisim._storage.manifest import MANIFEST, Manifest, is_manifest, read_manifest
 
 _SMALL = 1 << 25  # bytes of tables that are read at once, and so outlive their folder
 _REPAIR = "run the command that wrote it again, which plays only what is missing"
@@ -100,6 +101,8 @@ def open_run(path: PathLike, *, partial: bool) -> list[OnDisk]:
             raise ValueError(f"there is no saved run at {folder}: it does not exist")
         if not folder.is_dir():
             raise ValueError(f"{folder} is a file, but a saved run is a folder with {MANIFEST}")
+        if not is_manifest(folder / MANIFEST) and places(folder):
+            raise ValueError(lost_manifest(folder))
         if not (folder / MANIFEST).is_file():
             raise ValueError(f"{folder / MANIFEST} is missing, so {folder} is not a saved run")
         manifest, held = read_manifest(folder / MANIFEST), places(folder)

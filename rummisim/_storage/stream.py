@@ -14,7 +14,7 @@ from rummisim._runs.dispatch import dispatch
 from rummisim._runs.sources import SAMPLE
 from rummisim._runs.tasks import Games
 from rummisim._runs.workers import Workforce
-from rummisim._storage import chunks, folders, reader
+from rummisim._storage import chunks, folders, locks, reader
 from rummisim._storage.chunks import Chunk, ForeignChunk, Place
 from rummisim._storage.manifest import MANIFEST, TABLES, Cell, Manifest, read_manifest
 from rummisim._warnings import warn
@@ -75,8 +75,9 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
         workforce.executor.submit(int)  # forked later, its workers could inherit the lock
     with contextlib.ExitStack() as stack:
         with reporting("save to", folder):
+            _rebuild_lost_manifest(request)
             folders.holds_run(folder, alone=False)  # before leaving any trace there
-            with folders.gate(folder):
+            with locks.gate(folder):
                 team = f"{request.manifest.games}-games-in-{count}"
                 manifest = _prepare(request, stack, team, index)
             held = _sound_chunks(folder, manifest, request.indices)
@@ -114,13 +115,25 @@ def still_to_play(request: Request) -> list[tuple[int, range]]:
     return reader.missing_games(request.manifest, held, request.indices)
 
 
+def _rebuild_lost_manifest(request: Request) -> None:
+    """The chunks carry a hash of the settings, which tells whether they are this run's."""
+    folder = request.folder
+    if (folder / MANIFEST).exists() or not (held := chunks.places(folder)):
+        return
+    reached = max(request.manifest.games, *(place.stop for place in held))
+    manifest = replace(request.manifest, games=reached).identified()
+    with contextlib.suppress(ValueError):
+        chunks.read_receipt(folder, held[0], manifest)
+        write_whole(folder / MANIFEST, manifest.content())
+
+
 def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: int) -> Manifest:
     """Take the writer's lock, and leave the folder with the manifest of the run to play."""
     folder = request.folder
     old = _continued(request)
     if old is None:
-        folders.refuse_writers(folder)
-    stack.callback(folders.writers_lock(folder, team, member).release)
+        locks.refuse_writers(folder)
+    stack.enter_context(locks.writing(folder, team, member))
     if old is None:
         for _, path in chunks.chunk_files(folder):
             path.unlink()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rummisim._files import PathLike, as_path, reporting, write_whole
 from rummisim._runs.sources import Source
-from rummisim._storage import chunks, folders
+from rummisim._storage import chunks, folders, locks
 from rummisim._storage.chunks import Chunk, Place
 from rummisim._storage.manifest import MANIFEST, Cell, Manifest, read_manifest
 from rummisim._storage.reader import OnDisk
@@ -63,7 +63,7 @@ def _check_replaceable(folder: Path, new: Manifest, source: Source, overwrite: b
         )
     if not os.access(folder, os.W_OK):
         raise ValueError(f"cannot save to {folder}: it is read-only")
-    folders.refuse_writers(folder)
+    locks.refuse_writers(folder)
     if found and not overwrite:
         try:
             old = read_manifest(folder / MANIFEST)
