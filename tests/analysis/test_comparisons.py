@@ -185,3 +185,42 @@ def test_whole_tables_may_be_compared_by_score_unless_it_is_zero_sum():
     assert rs.compare(["random", "greedy"], statistic="score", **options).difference().low > 0
     with pytest.raises(ValueError, match="unknown statistic of dice 'tiles_left'"):
         rs.compare(["random", "greedy"], statistic="tiles_left", **options)
+
+
+@pytest.mark.parametrize("name", ["rounds", "comebacks", "lead_change", "long_game", "seat_gap"])
+def test_a_quality_is_what_the_metrics_give_for_the_same_games(name):
+    def expected(rules):
+        run = rs.simulate(600, rules=rules, seed=3, record_turns=True, **QUIET)
+        return {
+            "rounds": rs.metrics.duration(run, unit="rounds").value,
+            "comebacks": rs.metrics.comebacks(run).value,
+            "lead_change": rs.metrics.lead_change(run).value,
+            "long_game": np.quantile(run.games["turns"], 0.95, method="inverted_cdf"),
+            "seat_gap": np.ptp(run.games["winner"].value_counts(normalize=True).to_numpy(float)),
+        }[name]
+
+    arms = {"two": TINY, "three": TINY.replace(players=3)}
+    found = rs.compare(arms, statistic=name, deals=600, seed=3, **QUIET)
+    two, three = map(expected, arms.values())
+    assert list(found.estimates["value"]) == pytest.approx([two, three])
+    assert found.difference().value == pytest.approx(three - two)
+    assert found.difference().low <= found.difference().value <= found.difference().high
+
+
+def test_a_guests_edge_is_compared_in_fair_shares():
+    options = {"rules": TINY, "deals": 300, "seed": 3, **QUIET}
+    found = rs.compare(["greedy", "random"], statistic=["random", "turns"], **options)
+    wins = rs.compare([["random", "greedy"]], statistic="won", **options).estimate().value
+    assert found.estimate("greedy", "random").value == pytest.approx(2 * wins)
+    assert found.estimate("random", "random").value == pytest.approx(1)
+    assert found.estimate("greedy", "turns") == rs.compare(["greedy"], **options).estimate()
+
+
+def test_minutes_need_a_pace():
+    with pytest.raises(ValueError, match="every player has a pace"):
+        rs.compare(["greedy"], statistic="minutes", deals=2)
+
+
+def test_an_arm_may_be_a_dict_of_names():
+    found = rs.compare([{"Ann": "points", "Bo": "greedy"}], rules=TINY, deals=2)
+    assert list(found.estimates["strategies"]) == ["Ann, Bo"]

@@ -66,3 +66,17 @@ def test_a_switch_without_effect_is_no_candidate():
 def test_bad_input_is_named(switches, options, message):
     with pytest.raises(ValueError, match=message):
         rs.design(switches, **{"at_most": {"turns": 40}, **options})
+
+
+def test_rules_that_mostly_block_are_unplayable_unless_asked_for():
+    options = {"rules": rs.Rules(opening_points=50), "games": 200, "seed": 1}
+    found = rs.design({"values": [8]}, at_most={"turns": 1000, "long_game": 30}, **options)
+    assert list(found.confirmed["overall"]) == ["missed"] * 2 + ["unplayable"] * 2
+    assert found.best is None and "Unplayable: values=8 (" in repr(found)
+    asked = rs.design({"values": [8]}, at_most={"long_game": 30, "blocked": 1}, **options)
+    assert asked.best == rs.Rules(opening_points=50, values=8)
+
+
+def test_it_prints_in_a_windows_encoding():
+    found = rs.design({}, at_most={"turns": 99}, at_least={"rounds": 1}, games=8)
+    assert b"turns <= 99" in str(found).encode("cp1252")

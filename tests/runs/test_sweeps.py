@@ -164,3 +164,8 @@ def test_the_example_scripts_run(tmp_path, monkeypatch, capsys, script):
     module = runpy.run_path(str(EXAMPLES / script))
     module["main"](games=4)
     assert "greedy" in capsys.readouterr().out and any(tmp_path.glob("*/run.json"))
+
+
+def test_a_sweep_file_must_be_a_path():
+    with pytest.raises(ValueError, match="path must name"):
+        rs.Sweep.read(None)
