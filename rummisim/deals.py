@@ -16,6 +16,7 @@ from rummisim.rules import Rules
 from rummisim.tiles import JOKER, Tile
 
 _Value = TypeVar("_Value")
+_Handicaps = Sequence[Mapping[str, int]]  # by seat, the rules that are different for it
 NEVER = 10**6  # the largest `joker_on_draw`; anything past the pool's size never comes
 
 
@@ -34,7 +35,7 @@ class Deal:
         How many tiles the seat is dealt.
     jokers : mapping of seat to int
         Exactly how many jokers the seat is dealt. For a seat here or in `racks`, the experiment
-        takes the place of the rule `dealt_jokers`.
+        takes the place of `dealt_jokers` in the rules or in a handicap.
     joker_on_draw : mapping of seat to int
         Which of the seat's draws, counting from 1, brings a joker. That joker waits at the bottom
         of the pool until then.
@@ -61,7 +62,7 @@ class Deal:
         return f"Deal({', '.join(f'{name}={value!r}' for name, value in given.items())})"
 
 
-def checked_deal(deal: Deal, rules: Rules) -> Deal:
+def checked_deal(deal: Deal, rules: Rules, handicaps: _Handicaps = ()) -> Deal:
     """Return the deal with its tiles as plain text, or raise if no shuffle could meet it."""
     if isinstance(deal.opened, str) or not isinstance(deal.opened, Iterable):
         raise ValueError(f"opened must list seats, as in [0, 2]; got {deal.opened!r}")
@@ -81,7 +82,7 @@ def checked_deal(deal: Deal, rules: Rules) -> Deal:
         table=str(parse_table(deal.table, rules)),
         opened=tuple(sorted({_seat(seat, rules) for seat in opened})),
     )
-    _check_jokers(checked, rules, *_places(checked, rules))
+    _check_jokers(checked, rules, *_places(checked, rules, handicaps))
     return checked
 
 
@@ -91,14 +92,14 @@ def treats_seats_differently(deal: Deal, rules: Rules) -> bool:
     return any(len({each.get(seat) for seat in range(rules.players)}) > 1 for each in by_seat)
 
 
-def pack_deal(dealer: Record, deal: Deal, rules: Rules) -> None:
-    """Set a dealer record to a deal that `checked_deal` has passed."""
-    sizes, places = _places(deal, rules)
+def pack_deal(dealer: Record, deal: Deal, rules: Rules, handicaps: _Handicaps = ()) -> None:
+    """Set a dealer record to a deal that `checked_deal` has passed, with any handicaps by seat."""
+    sizes, places = _places(deal, rules, handicaps)
     table = parse_table(deal.table, rules)
     dealer["sizes"][: rules.players] = sizes
     dealer["opened"][list(deal.opened)] = True
     conversion.pack_layout(dealer["layout"], table)
-    dealer["arranges"] = deal != Deal() or rules.dealt_jokers > 0
+    dealer["arranges"] = deal != Deal() or rules.dealt_jokers > 0 or any(handicaps)
     dealer["fixed"][: rules.tiles] = [conversion.code(tile) if tile else FREE for tile in places]
     dealer["sources"][: rules.tiles] = _sources(sizes, len(table.tiles), rules)
     for seat in range(rules.players):
@@ -119,20 +120,24 @@ def _by_seat(
     return dict(sorted((_seat(seat, rules), check(value)) for seat, value in given.items()))
 
 
-def _places(deal: Deal, rules: Rules) -> tuple[list[int], list[Tile | None]]:
+def _places(
+    deal: Deal, rules: Rules, handicaps: _Handicaps = ()
+) -> tuple[list[int], list[Tile | None]]:
     """Return the rack sizes, and the tile that each place of the deck must hold, if any."""
     sizes: list[int] = []
     places: list[Tile | None] = []
     for seat in range(rules.players):
         rack = parse_tiles(deal.racks.get(seat, ""), rules)
-        sizes.append(deal.sizes.get(seat, len(rack) if seat in deal.racks else rules.rack_size))
+        own = handicaps[seat] if handicaps else {}
+        usual = len(rack) if seat in deal.racks else own.get("rack_size", rules.rack_size)
+        sizes.append(deal.sizes.get(seat, usual))
         if sizes[seat] == 0:
             raise ValueError(f"seat {seat}'s rack is empty")
         if sizes[seat] < len(rack):
             raise ValueError(f"seat {seat} is given {len(rack)} tiles but a size of {sizes[seat]}")
         given = list(rack)
         if seat not in deal.racks and seat not in deal.jokers:
-            given = [JOKER] * min(rules.dealt_jokers, sizes[seat])
+            given = [JOKER] * min(own.get("dealt_jokers", rules.dealt_jokers), sizes[seat])
         places += [*given, *[None] * (sizes[seat] - len(given))]
     places += parse_table(deal.table, rules).tiles
     pool = rules.tiles - len(places) - len(deal.joker_on_draw)

@@ -53,7 +53,8 @@ def simulate(
         The rules, a preset's name or a rules file.
     strategies : strategy, Player, list or dict
         One for all the seats, or a list with one per seat. A dict gives the players names, as in
-        ``{"child": "novice", "parent": "casual"}``, or counts, as in ``{"expert": 1, "greedy": 3}``.
+        ``{"child": "novice", "parent": "casual"}``, or gives counts, as in
+        ``{"expert": 1, "greedy": 3}``.
     seed : int, optional
         Without a seed, one is drawn and kept in the results.
     threads : int, optional

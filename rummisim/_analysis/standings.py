@@ -87,8 +87,12 @@ def _standing(results: Results) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     if rules.game == "okey":  # its racks never shrink
         dealt = table_of(results, "players")["dealt_distance"].to_numpy(np.int16).reshape(shape)
         return -dealt, -turns["distance"].to_numpy(np.int16)
-    sizes = _places(results.deal, rules)[0] if rules.game == "rummikub" else rules.rack_size
-    return -np.full(shape, sizes, np.int16), -turns["rack_size"].to_numpy(np.int16)
+    sizes = np.full(shape, rules.rack_size, np.int16)
+    if rules.game == "rummikub":
+        seatings = map(results._settings.handicaps, range(rules.players))
+        by_shift = np.array([_places(results.deal, rules, each)[0] for each in seatings], np.int16)
+        sizes = by_shift[table_of(results, "games")["game"].to_numpy() % rules.players]
+    return -sizes, -turns["rack_size"].to_numpy(np.int16)
 
 
 def table_of(results: Results, name: str) -> pd.DataFrame:

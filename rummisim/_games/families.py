@@ -28,7 +28,7 @@ class GameEngine(Protocol):
     def __init__(self, settings: Settings, *, record_turns: bool = False) -> None: ...
 
     def play(self, first: int, count: int, stride: int = 1) -> tuple[Rows, Rows]:
-        """Return the rows of `count` games, `stride` apart from `first`: by game, and by seat too."""
+        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
 
     def stop(self) -> None: ...
 

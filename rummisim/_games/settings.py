@@ -47,7 +47,8 @@ class Settings:
 
     def handicaps(self, game: int = 0) -> tuple[dict[str, int], ...]:
         """Return the rules that are different for each seat in a game."""
-        return tuple(player.handicap for player in self._by_seat(self.players, game))
+        described = self._by_seat(self.described, game)
+        return tuple(player.handicap for player in described) or ({},) * len(self.lineup)
 
     def fixed_as(self, game: int) -> "Settings":
         """Return the settings under which every game is seated as this one is."""
@@ -79,8 +80,8 @@ def checked_settings(
     settings = Settings(rules, lineup, checked_seed(seed), flag("rotate", rotate), deal or Deal())
     if any(player.name or player.handicap for player in players):
         settings = replace(settings, described=players * (len(lineup) // len(players)))
-    if any(settings.handicaps()):
-        raise ValueError("handicaps cannot be played yet")
+    if rules.game != "rummikub" and any(settings.handicaps()):
+        raise ValueError(f"handicaps are for the games with a shared table, and not {rules.game}")
     return family_of(rules).checked(settings)
 
 

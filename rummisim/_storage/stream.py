@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rummisim._checks import flag, whole_number

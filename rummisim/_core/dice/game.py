@@ -43,6 +43,7 @@ GAME = np.dtype(
         ("seed", np.int64),
         ("index", np.int64),  # of the game in play
         ("players", np.int64),
+        ("stride", np.int64),  # from one game's index to the next
         ("rotates", np.bool_),
         ("stop", np.bool_),  # set by another thread
         ("asked", np.bool_),  # Python was asked what to keep
@@ -165,7 +166,7 @@ def _end_game(game: Record, row: Record) -> None:
             row.winner = seat if game.totals[seat] > highest else NOBODY
             highest = game.totals[seat]
     row.turns, row.fingerprint = game.turn, game.fingerprint
-    game.written, game.index, game.turn = game.written + 1, game.index + 1, 0
+    game.written, game.index, game.turn = game.written + 1, game.index + game.stride, 0
 
 
 @entry_point

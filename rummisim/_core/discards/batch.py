@@ -30,6 +30,7 @@ BATCH = np.dtype(
     [
         ("seed", np.int64),
         ("index", np.int64),  # of the game in play
+        ("stride", np.int64),  # from one game's index to the next
         ("rotates", np.bool_),
         ("pauses", np.bool_),  # after the deal and after every turn
         ("stop", np.bool_),  # set by another thread
@@ -83,7 +84,7 @@ def play_games(batch: Record, games: Rows, players: Rows, turns: Rows) -> int:
             call(batch.decide, view)
         elif game.over:
             _write_game(games, players, batch.games_written, game)
-            batch.games_written, batch.index = batch.games_written + 1, batch.index + 1
+            batch.games_written, batch.index = batch.games_written + 1, batch.index + batch.stride
             batch.phase = DEALING
         elif batch.phase == PASSING:
             pass_turn(game)

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.records import copy_record
+from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.step import CHOICE_NEEDED, step
@@ -28,6 +30,7 @@ BATCH = np.dtype(
     [
         ("seed", np.int64),
         ("index", np.int64),  # of the game in play
+        ("stride", np.int64),  # from one game's index to the next
         ("rotates", np.bool_),
         ("pauses", np.bool_),  # after the deal and after every turn
         ("stop", np.bool_),  # set by another thread
@@ -36,6 +39,8 @@ BATCH = np.dtype(
         ("games_written", np.int64),
         ("turns_written", np.int64),
         ("lineup", _PLAYER, (MAX_PLAYERS,)),
+        ("has_handicaps", np.bool_),
+        ("dealers", DEALER, (MAX_PLAYERS,)),  # with handicaps, one for each turn of the rotation
         ("game", GAME),
     ],
     align=True,
@@ -96,6 +101,8 @@ def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Ro
                 return FINISHED
             if len(turns) > 0 and batch.turns_written + MAX_TURNS > len(turns):
                 return TURNS_FULL
+            if batch.has_handicaps:
+                copy_record(game.dealer, batch.dealers[batch.index % game.rules.players])
             deal(game, batch.seed, batch.index)
             batch.phase = CHOOSING
             if batch.pauses:
@@ -120,7 +127,7 @@ def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Ro
         if game.state.over:
             _write_game(games[batch.games_written], players[batch.games_written], game)
             batch.games_written += 1
-            batch.index += 1
+            batch.index += batch.stride
             batch.phase = DEALING
         if batch.pauses:
             return PAUSED

@@ -61,12 +61,12 @@ class Engine:
     def stop(self) -> None:
         self.game["stop"] = True
 
-    def play(self, first: int, count: int) -> tuple[core.Rows, core.Rows]:
-        """Return the rows of `count` games from index `first`: by game, and by game and seat."""
+    def play(self, first: int, count: int, stride: int = 1) -> tuple[core.Rows, core.Rows]:
+        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
         game, seats = self.game, self._settings.rules.players
         games, players = np.zeros(count, core.GAME_ROW), np.zeros((count, seats), core.PLAYER_ROW)
         turns = np.zeros(count * seats * core.ROUNDS * self._records_turns, core.TURN_ROW)
-        game["index"], game["asked"] = first, False
+        game["index"], game["stride"], game["asked"] = first, stride, False
         game["written"] = game["turn"] = game["thrown"] = 0
         while game["written"] < count and not game["stop"]:
             if game["asked"]:

@@ -105,7 +105,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
         game=index,
         seed=settings.seed,
         rules=settings.rules,
-        strategies=tuple(map(str, settings.seated(index))),
+        strategies=settings.labels(index),
         turns=tuple(turns),
         winner=None if row["winner"] == NOBODY else int(row["winner"]),
         scores=tuple(players["score"].tolist()),

@@ -44,10 +44,11 @@ class Engine:
     def stop(self) -> None:
         self._batch["stop"] = True
 
-    def play(self, first: int, count: int) -> tuple[core.Rows, core.Rows]:
-        """Return the rows of `count` games from index `first`: by game, and by game and seat."""
+    def play(self, first: int, count: int, stride: int = 1) -> tuple[core.Rows, core.Rows]:
+        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
         games = np.zeros(count, GAME_ROW)
         players = np.zeros((count, self._settings.rules.players), PLAYER_ROW)
+        self._batch["stride"] = stride
         for _ in self.steps(first, games, players):
             pass
         return games, players

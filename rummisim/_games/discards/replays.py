@@ -142,7 +142,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
         game=index,
         seed=settings.seed,
         rules=rules,
-        strategies=tuple(map(str, settings.seated(index))),
+        strategies=settings.labels(index),
         racks=racks,
         indicator=indicator,
         okey=faces.okey,

@@ -10,6 +10,7 @@ from rummisim._core.rummikub import batch as core
 from rummisim._core.rummikub.view import VIEW
 from rummisim._games.bot_errors import BotError, bot_error
 from rummisim._games.rummikub.adapters import prepare_player
+from rummisim._games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim._games.rummikub.movers import Mover, prepare_game
 from rummisim._games.rummikub.positions import fault_text
 from rummisim._games.settings import Settings
@@ -33,11 +34,14 @@ class Engine:
         self._batch["pauses"] = pauses
         self.game = self._batch["game"]
         self.state = self.game["state"]
-        prepare_game(self.game, settings.rules)
+        prepare_game(self.game, table_rules(settings))
         self.game["tracks_layout"] |= pauses
         pack_deal(self.game["dealer"], settings.deal, settings.rules)
+        self._batch["has_handicaps"] = any(settings.handicaps())
+        for shift in range(settings.rules.players * any(settings.handicaps())):
+            pack_seating(self._batch["dealers"][shift], settings, shift)
 
-        # Seats with the same built-in strategy share a view. A user's bot gets one for each seat,
+        # Seats with the same built-in player share a view. A user's bot gets one for each seat,
         # so that nothing of another rack is ever in memory that it can reach.
         self._views = new_records(VIEW, len(settings.lineup))
         self._movers: list[Mover] = []
@@ -45,10 +49,12 @@ class Engine:
             self._seat(index, player)
 
     def _seat(self, index: int, player: Player) -> None:
-        entry, lineup = self._batch["lineup"][index], self.settings.lineup
-        first = entry["view_index"] = index if isinstance(player, Bot) else lineup.index(player)
+        entry, players = self._batch["lineup"][index], self.settings.described
+        alike = players.index(players[index]) if players else self.settings.lineup.index(player)
+        first = entry["view_index"] = index if isinstance(player, Bot) else alike
         if first == index:
-            self._movers.append(prepare_player(self._views[index], player, self.settings.rules))
+            rules = own_rules(self.settings, index)
+            self._movers.append(prepare_player(self._views[index], player, rules))
         else:
             self._movers.append(self._movers[first])
         entry["address"] = self._movers[index].address
@@ -57,10 +63,11 @@ class Engine:
     def stop(self) -> None:
         self._batch["stop"] = True
 
-    def play(self, first: int, count: int) -> tuple[core.Rows, core.Rows]:
-        """Return the rows of `count` games from index `first`: by game, and by game and seat."""
+    def play(self, first: int, count: int, stride: int = 1) -> tuple[core.Rows, core.Rows]:
+        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
         games = np.zeros(count, core.GAME_ROW)
         players = np.zeros((count, self.settings.rules.players), core.PLAYER_ROW)
+        self._batch["stride"] = stride
         for _ in self.steps(first, games, players):
             pass
         return games, players

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rummisim._bridge.limits import has_pace
 from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.rummikub.engine import Engine
+from rummisim._games.rummikub.handicaps import checked_handicaps
 from rummisim._games.rummikub.movers import limits_of
 from rummisim._games.rummikub.positions import first_position
 from rummisim._games.settings import Settings
@@ -32,4 +33,4 @@ OPTIONAL_COLUMNS = {"minutes": _all_have_a_pace}
 
 
 def checked(settings: Settings) -> Settings:
-    return replace(settings, deal=checked_deal(settings.deal, settings.rules))
+    return checked_handicaps(replace(settings, deal=checked_deal(settings.deal, settings.rules)))
