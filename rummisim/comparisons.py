@@ -21,7 +21,7 @@ from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._cache_hook import experiment
 from rummisim._checks import flag, one_of, whole_number
 from rummisim._display import Displayed
-from rummisim._games.lineups import read_players
+from rummisim._games.lineups import describes_one, holds_counts, read_players
 from rummisim._games.settings import (
     Settings,
     checked_seed,
@@ -337,8 +337,7 @@ def _checked_arms(arms: object, shared: dict[str, Any], seed: int) -> list[_Arm]
 
 
 def _options(arm: Any, known: Mapping[str, Any]) -> dict[str, Any]:
-    # A dict may also be a table of named or counted players, unless it looks like options.
-    if isinstance(arm, Mapping) and (not arm or any(_resembles(key, known) for key in arm)):
+    if isinstance(arm, Mapping) and not _lists_players(arm, known):
         options = {one_of("option of an arm", name, known): value for name, value in arm.items()}
     elif isinstance(arm, Deal):
         options = {"deal": arm}
@@ -351,8 +350,16 @@ def _options(arm: Any, known: Mapping[str, Any]) -> dict[str, Any]:
     return options
 
 
-def _resembles(key: object, options: Iterable[str]) -> bool:
-    return bool(difflib.get_close_matches(str(key).lower(), options, cutoff=0.75))
+def _lists_players(arm: Mapping[Any, Any], options: Iterable[str]) -> bool:
+    """Tell a table of named or counted players from a dict of options, even misspelt ones."""
+    keys = [str(key).strip().lower() for key in arm]
+    if describes_one(arm) or not keys:
+        return bool(keys)
+    if any(difflib.get_close_matches(key, options, cutoff=0.75) for key in keys):
+        return False
+    return not holds_counts(arm) or any(
+        not isinstance(key, str) or key.partition("(")[0].lower() in STRATEGIES for key in arm
+    )
 
 
 def _is_preset(arm: object) -> bool:

@@ -135,7 +135,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     rules, engine = settings.rules, Engine(settings, pauses=True)
     steps = engine.steps(index, np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW))
     positions = tuple(Position.of(engine.game, rules) for _ in steps)
-    replay = _replay_of(positions, settings.seed, index, tuple(map(str, settings.seated(index))))
+    replay = _replay_of(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["fingerprint"])
 
 

@@ -87,8 +87,9 @@ def _standing(results: Results) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     if rules.game == "okey":  # its racks never shrink
         dealt = table_of(results, "players")["dealt_distance"].to_numpy(np.int16).reshape(shape)
         return -dealt, -turns["distance"].to_numpy(np.int16)
-    sizes = np.full(shape, rules.rack_size, np.int16)
-    if rules.game == "rummikub":
+    usual = _places(results.deal, rules)[0] if rules.game == "rummikub" else rules.rack_size
+    sizes = np.full(shape, usual, np.int16)
+    if any(results._settings.handicaps()):
         seatings = map(results._settings.handicaps, range(rules.players))
         by_shift = np.array([_places(results.deal, rules, each)[0] for each in seatings], np.int16)
         sizes = by_shift[table_of(results, "games")["game"].to_numpy() % rules.players]

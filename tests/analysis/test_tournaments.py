@@ -22,10 +22,8 @@ def test_a_challenger_plays_each_deal_from_each_seat():
 
 
 def test_two_players_meet_once_and_their_results_mirror(monkeypatch):
-    calls, play = [], rs.simulation.play
-    monkeypatch.setattr(
-        "rummisim.tournaments.play", lambda *given, **more: calls.append(1) or play(*given, **more)
-    )
+    calls, read = [], rs.tournaments._read
+    monkeypatch.setattr("rummisim.tournaments._read", lambda *run: calls.append(1) or read(*run))
     found = rs.tournament(["greedy", "points", "random"], rules=TINY, deals=200, seed=2, **QUIET)
     assert (len(calls), len(found.estimates)) == (3 * 2, 6 * 2)
     ahead, behind = found.win_rate("greedy", "random"), found.win_rate("random", "greedy")

@@ -39,6 +39,7 @@ def test_an_optional_column_is_there_only_where_it_is_known(tmp_path):
             assert "extra" in games and ("rare" in games) == (seed == 1)
 
 
+@pytest.mark.filterwarnings("ignore:.*rotate=False")
 def test_a_run_in_format_1_extends_with_the_columns_that_it_has(tmp_path):
     folder = shutil.copytree(FIXTURES / "run", tmp_path / "run")
     old = rs.load(folder)
