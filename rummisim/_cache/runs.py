@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from rummisim._checks import one_of
+from rummisim._runs.sources import OnlyTotals, Piece, Source
 from rummisim._runs.totals import Totals, add_to, counts_of
-from rummisim._storage.sources import OnlyTotals, Piece, Source
 from rummisim.matches import Matches
 from rummisim.results import Results
 
