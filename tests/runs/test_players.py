@@ -105,7 +105,9 @@ def test_every_experiment_takes_a_handicap(tmp_path):
     options["seed"] = 1
     compared = rs.compare([lineup], statistic="won", deals=200, **options)
     assert compared.estimate().value == pytest.approx(wins)
-    assert rs.tournament(lineup, deals=200, **options).win_rate("child").value == pytest.approx(wins)
+    assert rs.tournament(lineup, deals=200, **options).win_rate("child").value == pytest.approx(
+        wins
+    )
     rotating = simulate(lineup, 50, **options).players
     matches = rs.match(50, games=1, strategies=lineup, **options).players
     swept = rs.Sweep(50, strategies={"uneven": lineup}, **options).run(tmp_path)

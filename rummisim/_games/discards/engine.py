@@ -48,15 +48,17 @@ class Engine:
         """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
         games = np.zeros(count, GAME_ROW)
         players = np.zeros((count, self._settings.rules.players), PLAYER_ROW)
-        self._batch["stride"] = stride
-        for _ in self.steps(first, games, players):
+        for _ in self.steps(first, games, players, stride):
             pass
         return games, players
 
-    def steps(self, first: int, games: core.Rows, players: core.Rows) -> Iterator[None]:
+    def steps(
+        self, first: int, games: core.Rows, players: core.Rows, stride: int = 1
+    ) -> Iterator[None]:
         """Fill in the rows. An engine that pauses yields after each deal and each turn."""
         batch = self._batch
         batch["index"], batch["games_written"], batch["phase"] = first, 0, core.DEALING
+        batch["stride"] = stride
         while True:
             status = core.play_games(batch, games, players, self.turn_buffer)
             if status == core.PAUSED:
