@@ -35,7 +35,7 @@ def switch(text: str) -> tuple[str, object]:
     if value.startswith("["):
         try:
             return name, tomllib.loads(f"list = {value}")["list"]
-        except ValueError:
+        except (ValueError, RecursionError):
             raise Mistyped(f'write a list as in ["a", "b"]; got {text!r}') from None
     return name, number(value) if _NUMBER.fullmatch(value) else _FLAGS.get(value.lower(), value)
 

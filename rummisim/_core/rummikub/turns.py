@@ -46,7 +46,7 @@ def judge(game: Record, view: Record) -> int:
 @kernel
 def oblige(game: Record, view: Record) -> bool:
     """Where the rules forbid the view's draw or pass, put a play in its place and say so."""
-    if not _must_play_if_able(game) or view.fails or size(view.play) > 0:
+    if not must_play_if_able(game.rules, game.state.public) or view.fails or size(view.play) > 0:
         return False
     view.has_layout = False
     call(game.obliged_player, view)
@@ -54,11 +54,10 @@ def oblige(game: Record, view: Record) -> bool:
 
 
 @kernel
-def _must_play_if_able(game: Record) -> bool:
-    rules, public = game.rules, game.state.public
+def must_play_if_able(rules: Record, public: Record) -> bool:
     if rules.must_play == ALWAYS or (rules.must_play == EMPTY_POOL and public.pool_size == 0):
         return True
-    return bool(0 < rules.rack_limit <= public.rack_sizes[public.seat] and game.obliged_player)
+    return bool(0 < rules.rack_limit <= public.rack_sizes[public.seat])
 
 
 @kernel

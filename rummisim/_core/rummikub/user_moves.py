@@ -3,8 +3,8 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rules import ALWAYS, EMPTY_POOL
 from rummisim._core.rummikub.candidates import CANDIDATES, MAX_CANDIDATES, list_candidates
+from rummisim._core.rummikub.turns import must_play_if_able
 from rummisim._core.rummikub.view import NO_KEY, pose
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, clear, copy
@@ -25,7 +25,7 @@ MOVES = np.dtype(
 
 @entry_point
 def list_moves(view: Record, moves: Record) -> None:
-    public, rule = view.public, view.rules.must_play
+    public = view.public
     list_candidates(view, moves.found)
     moves.count = 0
     for index in range(moves.found.count):
@@ -36,9 +36,7 @@ def list_moves(view: Record, moves: Record) -> None:
         solver.forced[public.river[key]] = 1
         if moves.count < moves.found.count + _MOST_TAKES and solve(solver) > 0:
             copy(moves.plays[_add(moves, key)], solver.played)
-    if moves.found.count == 0 or not (
-        rule == ALWAYS or (rule == EMPTY_POOL and public.pool_size == 0)
-    ):
+    if moves.found.count == 0 or not must_play_if_able(view.rules, public):
         clear(moves.plays[_add(moves, NO_KEY)])
 
 

@@ -120,12 +120,18 @@ def count_unseen(view: Record) -> None:
 
 
 @kernel
+def is_last_turn(view: Record) -> bool:
+    """Say whether `last_round` or `max_rounds` gives the mover no turn after this one."""
+    return bool(view.public.turns_left > 0)
+
+
+@kernel
 def smallest_opened_rack(view: Record) -> int:
     """Return the size of the smallest rack among the other players who have opened."""
-    smallest = MAX_TILES
+    public, smallest = view.public, MAX_TILES
     for seat in range(view.rules.players):
-        if seat != view.public.seat and view.public.opened[seat]:
-            smallest = min(smallest, view.public.rack_sizes[seat])
+        if seat != public.seat and public.opened[seat] and public.places[seat] == 0:
+            smallest = min(smallest, public.rack_sizes[seat])
     return smallest
 
 

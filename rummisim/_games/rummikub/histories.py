@@ -17,16 +17,20 @@ def seen_turns(packed: bytes, rules: Rules) -> tuple[SeenTurn, ...]:
     head = np.frombuffer(packed, VIEW_HEAD, 1)[0]
     events = np.frombuffer(packed, history.EVENT, head["events"], VIEW_HEAD.itemsize)
     moved = defaultdict(list)
-    for turn, _, kind, tile in events.tolist():
+    last_turns = {}
+    for turn, seat, kind, tile in events.tolist():
         moved[turn, kind].append(tile)
+        last_turns[seat] = turn
     own, turns = int(head["public"]["seat"]), int(head["public"]["turns"])
+    left_at = {seat: turn for seat, turn in last_turns.items() if head["public"]["places"][seat]}
+    seats = _movers(own, turns, rules.players, left_at)
     nothing = unpack_codes((), rules)
 
     def tiles(codes: list[int] | None) -> Tiles:
         return unpack_codes(codes, rules) if codes else nothing
 
     def tell(number: int) -> SeenTurn:
-        seat = (own - (turns + 1 - number)) % rules.players
+        seat = seats[number]
         penalty = moved.get((number, history.PENALTY))
         drawn = penalty or moved.get((number, history.DRAWN), [])
         return SeenTurn(
@@ -41,6 +45,17 @@ def seen_turns(packed: bytes, rules: Rules) -> tuple[SeenTurn, ...]:
         )
 
     return tuple(map(tell, range(1, turns + 1)))
+
+
+def _movers(seat: int, turns: int, players: int, left_at: dict[int, int]) -> dict[int, int]:
+    """Return each turn's seat, going back from the `seat` to move and past those that were out."""
+    seats = {}
+    for number in range(turns, 0, -1):
+        seat = (seat - 1) % players
+        while left_at.get(seat, number) < number:
+            seat = (seat - 1) % players
+        seats[number] = seat
+    return seats
 
 
 def _sorting_place(code: int) -> tuple[bool, int, int]:

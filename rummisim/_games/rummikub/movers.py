@@ -30,7 +30,7 @@ def prepare_game(game: Record, rules: Rules) -> None:
     """Ready a new GAME record."""
     prepare_solver(game, rules)
     game["tracks_layout"] = keeps_layout(rules)
-    if rules.must_play != "never":
+    if rules.must_play != "never" or rules.rack_limit:
         game["obliged_player"] = address_of(holders.minimal, VIEW)
     if rules.draw == "river":
         game["tile_keeper"] = address_of(river.keep_better_tile, VIEW)

@@ -136,7 +136,9 @@ def fault_text(fault: int, view: Record, rules: Rules) -> str:
     tiles = conversion.unpack_bag(view["play"].clip(0), rules)
     rack = conversion.unpack_bag(view["rack"], rules)
     if fault == turns.PLAY_OWED:
-        return f"must_play={rules.must_play!r} obliges a play, such as {tiles} from {rack}"
+        is_full = rules.rack_limit and len(rack) >= rules.rack_limit
+        rule = f"rack_limit={rules.rack_limit}" if is_full else f"must_play={rules.must_play!r}"
+        return f"{rule} obliges a play, such as {tiles} from {rack}"
     return f"cannot play {tiles} from {rack}: {_FAULTS[fault]}"
 
 
@@ -178,7 +180,8 @@ def set_position(
     state["deck_size"] = public["pool_size"] = len(stock)
     public["river"][: len(upstream)] = [conversion.code(tile) for tile in upstream]
     public["river_size"] = len(upstream)
-    public["turns_left"] = rules.players if rules.last_round and not stock else NOT_BEGUN
+    is_last = (rules.last_round and not stock) or rules.max_rounds == 1
+    public["turns_left"] = rules.players if is_last else NOT_BEGUN
     return Position.of(game, rules)
 
 

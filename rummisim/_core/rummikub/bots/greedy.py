@@ -1,7 +1,7 @@
 """Players that always make the solver's best play."""
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rummikub.view import play_solved, pose
+from rummisim._core.rummikub.view import is_last_turn, play_solved, pose
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim._core.tiles import copy
 
@@ -10,7 +10,7 @@ from rummisim._core.tiles import copy
 def delays_opening(view: Record, draws: float) -> bool:
     public = view.public
     waiting = not public.opened[public.seat] and public.draws[public.seat] < draws
-    return bool(waiting and public.pool_size > 0)
+    return bool(waiting and public.pool_size > 0 and not is_last_turn(view))
 
 
 @kernel

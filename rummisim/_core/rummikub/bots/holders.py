@@ -4,7 +4,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.greedy import delays_opening, insist_on_going_out
 from rummisim._core.rummikub.bots.least import play_least
-from rummisim._core.rummikub.view import play_solved, pose, smallest_opened_rack
+from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.tiles import CODES, ROW, clear, drop_jokers, jokers_in, size
 
@@ -22,7 +22,7 @@ def _goes_out(view: Record) -> bool:
 @entry_point
 def keeper(view: Record) -> None:
     alarm = view.parameters[0]
-    if _goes_out(view) or jokers_in(view.play) == 0:
+    if _goes_out(view) or jokers_in(view.play) == 0 or is_last_turn(view):
         return
     if view.public.pool_size > 0 and smallest_opened_rack(view) > alarm:
         drop_jokers(pose(view, MOST_TILES).rack)
@@ -34,7 +34,7 @@ def hoarder(view: Record) -> None:
     pool, alarm, wait = view.parameters[0], view.parameters[1], view.parameters[2]
     holding = view.public.pool_size > pool and smallest_opened_rack(view) > alarm
     opened = pose(view, MOST_TILES).opened
-    if (holding and opened) or delays_opening(view, wait):
+    if (holding and opened and not is_last_turn(view)) or delays_opening(view, wait):
         insist_on_going_out(view)
     play_solved(view)
 

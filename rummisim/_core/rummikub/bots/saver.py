@@ -7,7 +7,7 @@ to keep. It lets go of everything once the game is about to end.
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.bots.greedy import delays_opening
-from rummisim._core.rummikub.view import play_solved, pose, smallest_opened_rack
+from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
@@ -35,9 +35,7 @@ def saver(view: Record) -> None:
 
 @kernel
 def _lets_go(view: Record) -> bool:
-    public, rules = view.public, view.rules
-    is_last_round = 0 < rules.max_rounds * rules.players <= public.turns + rules.players
-    if is_last_round or public.pool_size <= view.parameters[POOL]:
+    if is_last_turn(view) or view.public.pool_size <= view.parameters[POOL]:
         return True
     return bool(smallest_opened_rack(view) <= view.parameters[ALARM])
 

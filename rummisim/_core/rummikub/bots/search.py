@@ -18,6 +18,7 @@ from rummisim._core.rummikub.bots.expert import (
 )
 from rummisim._core.rummikub.game import show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
+from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import play_solved, pose
 from rummisim._core.solvers.question import MOST_TILES
@@ -96,4 +97,4 @@ def _play_on(view: Record, game: Record, imagined: Record, plan: int) -> float:
         elif has_choice(imagined, GLANCE):
             carry_out(imagined, best_plan(imagined))
         step(game, imagined)
-    return float(state.winner == own if view.parameters[_AIM] == _FOR_WINS else state.scores[own])
+    return float(has_won(game, own) if view.parameters[_AIM] == _FOR_WINS else state.scores[own])
