@@ -5,6 +5,8 @@ from . import studies as studies
 from ._core.solvers.standard.limits import PositionTooLarge as PositionTooLarge
 from ._games.bot_errors import BotError as BotError
 from ._version import __version__ as __version__
+from .advice import Advice as Advice
+from .advice import advise as advise
 from .caches import Cache as Cache
 from .caches import cache as cache
 from .caches import cached as cached
@@ -36,9 +38,12 @@ from .okey import okey_hand as okey_hand
 from .players import Player as Player
 from .racks import Racks as Racks
 from .racks import simulate_deals as simulate_deals
+from .records import Record as Record
 from .replays import Replay as Replay
 from .replays import Turn as Turn
 from .results import Results as Results
+from .reviews import Review as Review
+from .reviews import review as review
 from .rules import PRESETS as PRESETS
 from .rules import Rules as Rules
 from .simulation import simulate as simulate

@@ -1,0 +1,1 @@
+"""Weighing moves by playing imagined games to their end."""

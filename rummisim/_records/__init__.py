@@ -1,0 +1,1 @@
+"""Games written down as plain text, from what one seat knew."""

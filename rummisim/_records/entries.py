@@ -1,0 +1,53 @@
+"""What a record holds: a heading, and an entry for each turn."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
+
+VERSION = 1
+NO_TILES, NO_SETS = Tiles(), Table()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heading:
+    """The deal as `seat` saw it. `face_up` is a discard game's indicator or trump."""
+
+    rules: Rules
+    names: tuple[str, ...]
+    seat: int
+    rack: Tiles
+    sizes: tuple[int, ...]
+    table: Table = NO_SETS
+    opened: tuple[bool, ...]
+    face_up: Tiles = NO_TILES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One turn. Of its `draws` hidden tiles, `drawn` has those that the record's seat saw.
+
+    `taken` tiles were face up, and `discarded` ones end so. `table` is what a play left.
+    """
+
+    seat: int
+    failed: bool = False
+    draws: int = 0
+    drawn: Tiles = NO_TILES
+    taken: Tiles = NO_TILES
+    played: Tiles = NO_TILES
+    discarded: Tiles = NO_TILES
+    table: Table = NO_SETS
+    throws: tuple[Tiles, ...] = ()
+    line: int = field(default=0, compare=False)
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Name the line in any ValueError raised within."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"line {line}: {error}") from None

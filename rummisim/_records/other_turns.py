@@ -1,0 +1,84 @@
+"""Following the turns of a discard game or the dice game. Melds and scores are not judged."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rummisim._games.discards.moves import read_rows
+from rummisim._records.entries import NO_TILES, Entry, Heading, at_line
+from rummisim._records.headings import one_tile
+from rummisim._records.knowledge import in_order
+from rummisim._records.lines import TypedTurn
+from rummisim._records.table_turns import check_turn_order, deeds_of, played_tiles, read_draw
+from rummisim._tiles.grammar import OKEY_GAMES
+from rummisim.notation import parse_tiles
+from rummisim.tiles import Table, Tile
+
+_DICE, _THROWS = 9, 3
+
+
+def follow_discards(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
+    entries: list[Entry] = []
+    rack = Counter(heading.rack)
+    for index, turn in enumerate(turns):
+        with at_line(turn.line):
+            entry = _discard_turn(heading, turn, index)
+            offered = [*(entries[-1].discarded if entries else ())]
+            offered += heading.face_up * (heading.rules.game not in OKEY_GAMES)
+            if entry.taken and entry.taken[0] not in offered:
+                raise ValueError(f"cannot take {entry.taken}: it is not on offer")
+            if entry.seat == heading.seat:
+                rack = _rack_after(rack, entry, heading)
+        if turn.table:
+            with at_line(turn.table.line):
+                entry = replace(entry, table=Table(read_rows(turn.table.text, heading.rules)))
+        entries.append(entry)
+    return tuple(entries)
+
+
+def follow_dice(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
+    entries = []
+    for index, turn in enumerate(turns):
+        with at_line(turn.line):
+            seat = index % heading.rules.players
+            check_turn_order(turn, heading, seat)
+            if turn.table or {deed for deed, _ in turn.deeds} != {"rolls"}:
+                raise ValueError("in the dice game a player only rolls")
+            throws = tuple(parse_tiles(text, heading.rules) for _, text in turn.deeds)
+            if len(throws) > _THROWS or any(len(throw) != _DICE for throw in throws):
+                raise ValueError(f"a turn has up to {_THROWS} throws, each showing {_DICE} dice")
+            entries.append(Entry(seat=seat, throws=throws, line=turn.line))
+    return tuple(entries)
+
+
+def _discard_turn(heading: Heading, turn: TypedTurn, index: int) -> Entry:
+    rules, seat, deeds = heading.rules, index % heading.rules.players, deeds_of(turn)
+    check_turn_order(turn, heading, seat)
+    if index == 0 and rules.game in OKEY_GAMES:
+        shapes, expected = [{"discards"}], "the starter does not draw, and discards"
+    else:
+        shapes = [{"draws", "discards"}, {"takes", "discards"}]
+        expected = "a player draws or takes, and then discards"
+    if set(deeds) - {"plays"} not in shapes:
+        raise ValueError(f"in {rules.game} {expected}")
+    count, drawn = None, NO_TILES
+    if "draws" in deeds:
+        count, drawn = read_draw(deeds["draws"], rules, seat == heading.seat)
+    if count not in (None, 1):
+        raise ValueError(f"this draw takes 1 tile, not {count}")
+    return Entry(
+        seat=seat,
+        draws=int("draws" in deeds),
+        drawn=drawn,
+        taken=one_tile(deeds["takes"], rules) if "takes" in deeds else NO_TILES,
+        played=played_tiles(deeds["plays"], rules) if "plays" in deeds else NO_TILES,
+        discarded=one_tile(deeds["discards"], rules),
+        line=turn.line,
+    )
+
+
+def _rack_after(rack: Counter[Tile], entry: Entry, heading: Heading) -> Counter[Tile]:
+    held, spent = rack + Counter(entry.drawn + entry.taken), Counter(entry.played + entry.discarded)
+    if lacking := spent - held:
+        shown, missing = (in_order(part.elements(), heading.rules) for part in (held, lacking))
+        raise ValueError(f"the rack {shown} lacks {missing}")
+    return held - spent

@@ -1,0 +1,170 @@
+"""Advice on a position: what it may know, what it offers, and how sure it is."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rummisim as rs
+from rummisim._advice.playouts import lineup_of, playouts_for
+from rummisim._advice.views import view_of
+from rummisim._bridge.conversion import unpack_bag
+
+TABLE = "R3-5, K7 O7 R7, B9-11, K10-13"
+RACK = "R6 B7 J K1 K2 O9 O10 B12 R2"
+TWO = rs.Rules(players=2)
+
+
+def game_at(turn, rules="standard", index=0):
+    game = rs.Game(rules, seed=1, index=index)
+    while game.turn < turn:
+        game.play(game.view().ask("family"))
+    return game
+
+
+def imagined_racks(view, rivals, deals=150):
+    playouts = playouts_for(view, lineup_of("family", rivals, view.seat, view.rules))
+    for deal in range(deals):
+        playouts.play([], 1, range(deal, deal + 1))
+        bags = playouts._work["dealt"]["racks"][: view.rules.players]
+        yield [unpack_bag(bag, view.rules) for bag in bags]
+
+
+def test_going_out_is_sure_and_the_search_stops_early():
+    advice = rs.advise("R6 B7 J", table="R3-5, K7 O7 R7", rival_tiles=[5, 9, 12], seed=1)
+    best = advice.options.iloc[0]
+    assert not advice.best.rack and not advice.toss_up and "Best: play R6 B7 J" in str(advice)
+    assert (best["win"], best["low"]) == (1, 1) and best["deals"] < 1600
+    assert "draw" in advice.options["play"].tolist()
+
+
+@pytest.mark.parametrize(("aim", "column"), [("wins", "win"), ("score", "score")])
+def test_options_are_ranked_with_intervals(aim, column):
+    advice = rs.advise(RACK, table=TABLE, rival_tiles=[5, 9, 12], aim=aim, deals=64, seed=1)
+    options = advice.options
+    assert options[column].is_monotonic_decreasing and options["play"].is_unique
+    assert ((options["low"] <= options["win"]) & (options["win"] <= options["high"])).all()
+    assert (options["score_low"] < options["score"]).all() and options["deals"].min() < 64
+    assert advice.toss_up and str(advice).startswith("A toss-up")
+    assert "<table>" in advice._repr_html_()
+
+
+def test_win_chances_agree_with_plain_games_from_the_same_position():
+    """Neither the shared deals nor the sharing out of the pool may bias a chance."""
+    rack, players = "R1 R2 B5 B6 K9 O9 O13", ["greedy", "greedy"]
+    deal = rs.Deal(racks={0: rack}, sizes={1: 7}, opened=[0])
+    plain = rs.simulate(4000, rules=TWO, strategies=players, deal=deal, seed=1, threads=1)
+    advice = rs.advise(rack, rival_tiles=7, rivals="greedy", player="greedy", deals=16_000, seed=1)
+    (row,) = advice.options.to_dict("records")
+    assert row["deals"] == 4000  # a clear best is not tried on all
+    assert row["win"] == pytest.approx((plain.games["winner"] == 0).mean(), abs=0.03)
+
+
+def test_only_what_the_seat_knows_is_used():
+    def advice(racks, pool):
+        game = rs.Game.from_position(racks, table=TABLE, opened=[0, 1], rules=TWO, seed=pool)
+        return rs.advise(game.view(), deals=32, seed=1).options
+
+    pd.testing.assert_frame_equal(advice([RACK, "B8 K9 J"], 1), advice([RACK, "O1 O13 K4"], 2))
+
+
+def test_a_record_gives_the_advice_of_the_game_that_it_records():
+    game = game_at(30)
+    record = rs.Record.parse(str(rs.Record.of(game, seat=game.seat)))
+    view = game.view()
+    assert view_of(list(record._knowledge())[-1]).history == view.history
+    first = rs.advise(view, deals=32, seed=1).options
+    rs.advise(game_at(41).view(), deals=8, seed=2)  # must leave no trace
+    pd.testing.assert_frame_equal(first, rs.advise(record, deals=32, seed=1).options)
+    assert view.random() == game.view().random()
+
+
+def test_imagined_racks_fit_how_the_rivals_played():
+    game = rs.Game.from_position([RACK, "O1 O13 K4"], table=TABLE, opened=[0, 1], seat=1, rules=TWO)
+    game.play(None)
+    view = game.view()
+
+    def playable(rivals):
+        racks = [racks[1] for racks in imagined_racks(view, rivals, 400)]
+        assert all(len(r) == 4 and not Counter(r) - Counter(view.unseen) for r in racks)
+        return np.mean([sum(bool(view.solve(rack=[tile])) for tile in rack) for rack in racks])
+
+    # Only the tile just drawn can be one that greedy would lay. A rival who always draws has four.
+    share = np.mean([bool(view.solve(rack=[tile])) for tile in view.unseen])
+    assert playable("greedy") == pytest.approx(share, abs=0.06)
+    assert playable("random(draw_chance=1)") == pytest.approx(4 * share, abs=0.12)
+
+
+@pytest.mark.slow
+def test_tiles_taken_from_the_river_stay_with_their_taker():
+    game = rs.Game.from_position(
+        [RACK, "O1 O2 K4"],
+        table=TABLE,
+        river="O3 B1 B2",
+        opened=[0, 1],
+        seat=1,
+        rules=rs.Rules(players=2, draw="river"),
+    )
+    game.play(game.view().move_to(f"{TABLE}, O1-3", take=3))
+    for racks in imagined_racks(game.view(), "family", 20):
+        assert {"B1", "B2"} <= set(map(str, racks[1]))
+
+
+def test_a_named_player_is_advised_within_its_limits():
+    position = {"table": "R1-3, B1-3, K1-3", "rival_tiles": [5], "deals": 16, "seed": 1}
+    free = rs.advise("O1 O3", **position)
+    assert not free.best.rack
+    limited = rs.advise("O1 O3", player=rs.Strategy("family", sets=2), **position)
+    assert limited.options["play"].tolist() == ["draw"] and "The only move" in str(limited)
+
+
+def test_stronger_rivals_lower_the_chance():
+    def chance(rivals):
+        advice = rs.advise(game_at(1).view(), rivals=rivals, deals=800, seed=1)
+        return advice.options.iloc[0]
+
+    assert chance("greedy")["high"] < chance("beginner")["low"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules",
+    ["river", "sabra", "twist", "tournament", rs.Rules(must_play="always", partners=True)],
+    ids=str,
+)
+def test_every_move_offered_is_legal(rules):
+    game, offered = game_at(13, rules), 0
+    while not game.over and offered < 15:
+        advice = rs.advise(game.view(), deals=8, seed=1)
+        for move in advice.moves:
+            trial = game.copy()
+            trial.play(move)
+            assert not trial.replay().turns[-1].failed
+            offered += bool(move)
+        game.play(advice.best)
+    assert offered > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rival_tiles": [60, 60]}, "cannot hold 120 tiles"),
+        ({"rival_tiles": [0, 3, 3]}, "rival_tiles must be from 1"),
+        ({"rival_tiles": [3], "rules": rs.Rules()}, "needs 3 counts"),
+        ({"rivals": ["club", "club"]}, "2 strategies for 3 rivals"),
+        ({"rivals": lambda view: None}, "is a bot"),
+        ({"passes": 1}, "nobody passes"),
+        ({"rules": "okey101"}, "use rs.okey_hand"),
+        ({"aim": "fun"}, "unknown aim"),
+        ({"table": "R1 R2 R3, R1 B1 K1"}, "too many copies of R1"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(ValueError, match=message):
+        rs.advise("R1 B2", **options)
+
+
+def test_a_view_is_the_whole_position():
+    with pytest.raises(ValueError, match="leave out table"):
+        rs.advise(game_at(1).view(), table="R1-3")

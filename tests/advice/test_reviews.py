@@ -1,0 +1,75 @@
+"""Reviewing a game: its accounts add up, and it finds what was missed."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rummisim as rs
+
+KITCHEN = Path(__file__).parents[1] / "fixtures" / "record-1" / "kitchen.txt"
+MISSED_WIN = """
+players: me, Ann
+sizes: 2 2
+opened: me, Ann
+table: R3-5, K7 O7 R7
+rack: R6 B7
+I draw K13
+Ann plays R2 R1
+"""
+
+
+@pytest.fixture(scope="module")
+def replay():
+    return rs.simulate(1, strategies="family", seed=2, threads=1).replay(0)
+
+
+def test_luck_and_skill_add_up_to_the_result(replay):
+    review = rs.review(replay, seat=replay.winner, deals=24, seed=1)
+    turns = review.turns
+    assert turns["turn"].tolist() == [t.number for t in replay.turns if t.seat == replay.winner]
+    assert review.won and 0.25 + review.luck.value + review.skill.value == pytest.approx(1)
+    assert turns["before"].iloc[0] - 0.25 + turns["luck"].sum() == pytest.approx(review.luck.value)
+    assert (turns["loss"] >= 0).all() and review.error.value <= turns["loss"].sum() + 1e-9
+    assert (turns["laid"] <= turns["possible"]).all() and turns["win"].iloc[-1] == 1
+
+
+def test_a_replay_its_game_and_its_record_get_one_review(replay):
+    game = rs.Game.from_replay(replay, len(replay.turns) + 1)
+    text = str(rs.Record.of(replay, seat=1))
+    first = rs.review(replay, seat=1, deals=8, seed=1).turns
+    pd.testing.assert_frame_equal(first, rs.review(game, seat=1, deals=8, seed=1).turns)
+    pd.testing.assert_frame_equal(first, rs.review(text, deals=8, seed=1).turns)
+
+
+def test_a_missed_win_is_error_and_what_follows_is_luck():
+    review = rs.review(MISSED_WIN, deals=200, seed=1)
+    (row,) = review.missed.to_dict("records")
+    assert (row["play"], row["best"], row["laid"], row["possible"]) == ("draw", "R6 B7", 0, 2)
+    assert row["loss"] == pytest.approx(1 - row["win"]) and row["loss_low"] > 0
+    assert review.error.value == pytest.approx(row["loss"]) == pytest.approx(-review.skill.value)
+    assert row["luck"] == -row["win"] and review.won is False
+    found = review.found.set_index("player")
+    assert (found.loc["me", "share"], found.loc["club", "share"]) == (0, 1)
+    assert "You lost" in str(review) and "R6 B7 instead of draw" in review._repr_html_()
+    ax = review.plot()
+    assert ax.lines[0].get_ydata().tolist() == [row["win"]]
+    assert "with the best move" in [text.get_text() for text in ax.texts]
+
+
+def test_a_game_that_is_not_over():
+    review = rs.review(KITCHEN, deals=16, seed=1)
+    assert review.won is None and review.turns["luck"].isna().tolist() == [False, False, True]
+    last = review.turns["win"].iloc[-1]
+    assert 1 / 3 + review.luck.value + review.skill.value == pytest.approx(last)
+
+
+def test_bad_input():
+    with pytest.raises(ValueError, match="only what seat 1 knew"):
+        rs.review(KITCHEN, seat=0)
+    with pytest.raises(ValueError, match="has not had a turn"):
+        rs.review(rs.Game(seed=1))
+    with pytest.raises(ValueError, match="expected a replay or a Game"):
+        rs.review(17)
+    with pytest.raises(ValueError, match="not in dice"):
+        rs.review("rules: dice\nplayers: me")
