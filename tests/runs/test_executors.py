@@ -89,6 +89,7 @@ def compiled(view):
     return view.solve()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_dask(dask, tmp_path, monkeypatch, capsys):
     """One test, since each process that runs it must start a cluster."""
@@ -116,6 +117,19 @@ def test_dask(dask, tmp_path, monkeypatch, capsys):
     assert_same(found, rs.simulate(12, **options))
     with pytest.raises(rs.BotError, match="ZeroDivisionError"):
         rs.simulate(3, strategies=lambda view: 1 / 0, executor=client)
+    options = {**OPTIONS, "deals": 20, "statistic": "rounds"}
+    compared = rs.compare(["greedy"], executor=client, **options)
+    assert compared.estimate() == rs.compare(["greedy"], **options).estimate()
+
+    class Unreadable:
+        """A result that a worker can send, and the client cannot read."""
+
+        def __reduce__(self):
+            return int, ("garbled on the way",)
+
+    for given in (client, client.get_executor(pure=False)):
+        future = workers.Workforce(None, given, False).executor.submit(Unreadable)
+        assert "garbled on the way" in str(future.exception(timeout=30))
 
 
 def test_a_scheduler_without_dask_says_what_to_install(monkeypatch, capsys):
