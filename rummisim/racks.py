@@ -90,7 +90,7 @@ class Racks:
         # Rules about a table's old sets make no difference to an empty one.
         switches = {name: getattr(self.rules, name) for name in _OPENING_SWITCHES}
         owner, opens = new_records(_OWNER)[0], np.empty(len(self), np.bool_)
-        prepare_solver(owner, Rules(players=2, rack_size=1, **switches))
+        prepare_solver(owner, Rules(players=2, rack_size=1, **switches), falls_back=False)
         if doubts := find_openings(opens, self.counts, self.joker_kinds, owner["solver"]):
             raise ValueError(
                 f"the solver cannot settle whether {doubts:,} of {len(self):,} racks can open "

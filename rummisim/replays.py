@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-import numpy as np
-
 from rummisim._bridge import conversion
-from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW
 from rummisim._games.rummikub.engine import Engine
+from rummisim._games.rummikub.handicaps import own_rules
 from rummisim._games.rummikub.positions import Position
 from rummisim._games.settings import Settings
 from rummisim.pictures import replay_html
@@ -133,8 +131,10 @@ class Replay:
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return game `index` of a run's `settings`, and the fingerprint of how it went."""
     rules, engine = settings.rules, Engine(settings, pauses=True)
-    steps = engine.steps(index, np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW))
-    positions = tuple(Position.of(engine.game, rules) for _ in steps)
+    steps = engine.steps(index, *engine.new_rows(1))
+    seats = range(rules.players * any(settings.handicaps()))
+    by_seat = tuple(own_rules(settings, seat, index) for seat in seats)
+    positions = tuple(Position.of(engine.game, rules, by_seat) for _ in steps)
     replay = _replay_of(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["fingerprint"])
 

@@ -150,6 +150,16 @@ class View:
         """On how many turns each seat has played."""
         return self._by_seat("plays")
 
+    @lazy
+    def places(self) -> tuple[int, ...]:
+        """Under `play_on`, each seat's place, from 1, once it has gone out. Otherwise 0."""
+        return self._by_seat("places")
+
+    @property
+    def round(self) -> int:
+        """The number of this round, from 1. A new one begins whenever the turn passes seat 0."""
+        return int(self._public["rounds"]) + 1
+
     @property
     def passes(self) -> int:
         """How many players have just passed in a row. A whole round of passes ends the game."""
@@ -215,6 +225,7 @@ class View:
             How many tiles to take from the river's right end. The play uses the first of them.
         rack, table, opened
             Suppose these in place of the view's own, as in "what could I play after drawing R7?".
+            The table may be sets, or a row of tiles such as `table_tiles`.
             The move is then an answer to that question, and need not be legal in the game.
         """
         if rack is not None or table is not None or opened is not None:
@@ -237,7 +248,7 @@ class View:
     ) -> View:
         rules = self.rules
         held = self.rack if rack is None else parse_tiles(rack, rules)
-        sets = self.table if table is None else parse_table(table, rules)
+        sets = self.table if table is None else _as_sets(table, rules)
         check_supply([*held, *sets.tiles], rules)
         desk = desk_for(rules)
         requests.unpack_view(desk.record, self._packed)
@@ -260,7 +271,7 @@ class View:
         check_supply(named, self.rules)
         desk = desk_for(self.rules)
         requests.unpack_view(desk.record, self._packed)
-        return requests.splits(desk.seen, conversion.pack_bag(named))
+        return requests.splits(desk.seen_row, conversion.pack_bag(named))
 
     def candidates(self) -> list[Move]:
         """Return different legal moves that are worth weighing. There is always at least one.
@@ -350,6 +361,7 @@ def write_move(record: Record, view: View, chosen: object) -> None:
     if type(chosen) is FoundMove and view._is_like(chosen.view):
         requests.set_move(record, chosen.packed, view._stream)
         return
+    record = record[0] if isinstance(record, np.ndarray) else record
     record["random"]["state"] = int.from_bytes(view._stream, sys.byteorder)
     record["is_judged"] = True
     if isinstance(chosen, Move):
@@ -359,6 +371,7 @@ def write_move(record: Record, view: View, chosen: object) -> None:
             record["fails"] = True
         elif move:
             record["play"], record["has_layout"] = conversion.pack_bag(move.tiles), True
+            record["is_judged"] = False  # its table shows what a solver might never find
             conversion.pack_layout(record["new_layout"], move.table)
             record["key"] = len(view.river) - len(move.taken) if move.taken else NO_KEY
     elif isinstance(chosen, Draw):
@@ -389,6 +402,16 @@ def _checked(view: View, move: Move) -> Move:
             f"the move plays {tiles}, but its table gains {checked.tiles or 'nothing'}"
         )
     return checked
+
+
+def _as_sets(table: Any, rules: Rules) -> Table:
+    is_row = isinstance(table, list | tuple) and all(isinstance(tile, Tile) for tile in table)
+    if not is_row:
+        return parse_table(table, rules)
+    laid = solve(table, rules=rules)
+    if laid.rack:
+        raise ValueError(f"the table's tiles do not split into sets: {_sorted(table, rules)}")
+    return laid.table
 
 
 def _rack_without(view: View, tiles: TilesLike, verb: str) -> bytearray:

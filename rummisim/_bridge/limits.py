@@ -48,7 +48,7 @@ def prepare_limited_solver(view: Record, rules: Rules) -> None:
     pack_rules(view["solver"]["rules"], rules)
     link = install(view["solver"]["link"], recall.find_play, recall.MEMORY)["inner"]
     memory = install(link, limited.find_play, limited.MEMORY)
-    prepare_solver(memory, rules, breaks_ties_freely=True)
+    prepare_solver(memory, rules, breaks_ties_freely=True, reports_to=view)
     windows = _windows(rules.colors, rules.values, rules.wrap != "none")
     memory["window_count"], memory["windows"][: len(windows)] = len(windows), windows
 

@@ -43,5 +43,5 @@ def best_play(
 def spare_view(rules: Rules, thread: int) -> Record:
     """Keep a solver for each thread's recent rules: a new one has its tables to build."""
     view = new_records(VIEW)[0]
-    prepare_solver(view, rules)
+    prepare_solver(view, rules, falls_back=False)
     return view

@@ -5,20 +5,37 @@ import math
 
 from rummisim._bridge.records import install, keeps_layout, pack_rules
 from rummisim._core.compiler.jit import Record
+from rummisim._core.solvers import fallback
 from rummisim._core.solvers.standard import solver
 from rummisim.rules import Rules
 
 
-def prepare_solver(owner: Record, rules: Rules, *, breaks_ties_freely: bool = False) -> None:
+def prepare_solver(
+    owner: Record,
+    rules: Rules,
+    *,
+    breaks_ties_freely: bool = False,
+    falls_back: bool = True,
+    reports_to: Record = None,
+) -> None:
     """Ready a new game, view or other record that has `rules` and a `solver`.
 
     Breaking ties freely is quicker, but would change the games of the strategies that do not.
+    A solver that falls back never raises PositionTooLarge. It sets `fell_back` in the view that it
+    `reports_to`, which is by default its owner.
     """
     pack_rules(owner["rules"], rules)
     pack_rules(owner["solver"]["rules"], rules)
     owner["solver"]["limits"]["think_seconds"] = math.nan
     link = owner["solver"]["link"]
     is_special = rules.twist or keeps_layout(rules)
+    if falls_back:
+        memory, view = (
+            install(link, fallback.find_play, fallback.MEMORY),
+            owner if reports_to is None else reports_to,
+        )
+        memory["restores"], link = is_special or rules.table_on_opening_turn, memory["inner"]
+        memory["flag"] = view["fell_back"].ctypes.data if "fell_back" in view.dtype.names else 0
     if is_special:
         from rummisim._core.solvers import recall
 

@@ -1,5 +1,6 @@
 import dataclasses
 import pickle
+from functools import partial
 
 import numba
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 import rummisim as rs
 from rummisim._core.rummikub.batch import play_games
 from rummisim._core.solvers.standard.solver import find_play
-from rummisim._games.rummikub import adapters
+from rummisim._games.rummikub import compiled_bots
 from rummisim.notation import parse_table, parse_tiles
 from rummisim.strategies import Bot
 from tests.oracle.checker import check_game
@@ -43,6 +44,15 @@ def reads_everything(view):
     facts += [sum(view.waits), max(view.rack_sizes), view.rack_sizes[-1]]
     facts += [view.seats_opened.count(True), rack.count(rs.JOKER), int(rs.Tile(1, 5) in rack)]
     facts += [len(set(rack)), int(rack[0] < rack[-1]), sorted(rack[::2])[-1].number]
+    facts += [sum(view.draws), max(view.plays), view.passes, view.round, sum(view.places)]
+    facts += [int(view.turns_left is None), len(view.table), int(move.exact)]
+    facts += [len(tiles) * min(tiles).number for tiles in view.table]
+    for turn in view.history:
+        facts += [turn.number, turn.seat, turn.draws, len(turn.taken), len(turn.discarded)]
+        facts += [tile.number for tile in turn.played] + [tile.color for tile in turn.drawn]
+    facts += [len(each.tiles) + len(each.rack) for each in view.candidates()]
+    facts += [int(view.splits(move.tiles)), view.ask("random").points]
+    facts += [view.solve(rack=view.unseen[:9], table=view.table_tiles, opened=True).points]
     for tiles in (rack, rack[1:3], view.unseen, view.table_tiles, move.tiles, move.rack):
         for place, tile in enumerate(tiles):
             facts.append(place * (13 * tile.color + tile.number))
@@ -67,12 +77,12 @@ def first_move(bot, rack="R10-12 B1 B2 B3 K7 J", table="R7 B7 O7", opened=(), **
     """Run a game in which `bot` moves first from this position, and then draws."""
     deal = rs.Deal(racks={0: rack}, table=table, opened=opened)
     lineup = [lambda view: bot(view) if view.turn == 1 else None, "greedy"]
-    return run(lineup, 1, deal=deal, rules=rs.Rules(players=2, **switches))
+    return run(lineup, 1, deal=deal, rotate=False, rules=rs.Rules(players=2, **switches))
 
 
 def first_view(deal, **options):
     views = []
-    run([views.append, "greedy"], 1, deal=deal, rules=rs.Rules(players=2), **options)
+    run([views.append, "greedy"], 1, deal=deal, rotate=False, rules=rs.Rules(players=2), **options)
     return views[0]
 
 
@@ -96,10 +106,62 @@ def test_compiling_a_bot_does_not_change_its_games():
     assert fingerprints(cautious) == fingerprints(compiled_cautious) != fingerprints("greedy")
 
 
+@pytest.mark.slow
 def test_both_views_show_the_same():
     compiled = numba.njit(reads_everything)
-    for rules in (RULES, rs.Rules(players=3, colors=5, values=9, jokers=4, wrap="ace_high")):
-        assert fingerprints(reads_everything, rules=rules) == fingerprints(compiled, rules=rules)
+    odd = rs.Rules(players=3, colors=5, values=9, jokers=4, wrap="ace_high")
+    for rules in (RULES, odd, rs.Rules(draw="river", play_on=True)):
+        options = {"rules": rules, "games": 3}
+        assert fingerprints(reads_everything, **options) == fingerprints(compiled, **options)
+
+
+def asks(view, name="expert"):
+    return view.ask(name)
+
+
+compiled_asks = numba.njit(asks)
+
+
+@pytest.mark.parametrize("name", ["expert", "casual", "random(draw_chance=0.5)", "family"])
+@pytest.mark.parametrize("bot", [asks, compiled_asks], ids=["plain", "njit"])
+def test_a_bot_that_asks_plays_that_strategys_games(bot, name):
+    mine, theirs = (
+        run(["greedy", player, "greedy", player], 4, record_turns=True)
+        for player in (partial(bot, name=name), name)
+    )
+    assert mine.games["fingerprint"].equals(theirs.games["fingerprint"])
+    assert mine.turns["rack_size"].equals(theirs.turns["rack_size"])
+
+
+def test_a_compiled_bot_that_asks_for_no_strategy_is_told():
+    with pytest.raises(rs.BotError, match=r"turn 1, seat 0 \(asks\): unknown strategy 'exprt'"):
+        run(partial(compiled_asks, name="exprt"))
+
+
+def test_a_compiled_bot_takes_parameters_without_compiling_again():
+    def picky(view, least=1, limits=(99, 99), share=1.0):
+        move = view.solve()
+        is_wanted = least <= len(move.tiles) <= limits[int(view.opened)]
+        return move if is_wanted and view.random() < share else None
+
+    compiled, games = numba.njit(picky), set()
+    for options in ({}, {"least": 2}, {"limits": np.array([9, 2])}, {"share": 0.5}):
+        played = fingerprints(partial(compiled, **options), games=3)
+        assert played == fingerprints(partial(picky, **options), games=3)
+        games.add(tuple(played))
+    assert (len(games), len(compiled_bots._KERNELS[compiled])) == (4, 1)
+    for options, reason in (({"least": {}}, "may be numbers"), ({"most": 1}, "'most'")):
+        with pytest.raises(ValueError, match=f"cannot compile the bot picky.*{reason}"):
+            run(partial(compiled, **options))
+
+
+def test_a_recompiled_bot_runs_its_new_code():
+    objective = "tiles"
+    bot = numba.njit(lambda view: view.solve(objective=objective))
+    assert fingerprints(bot) == fingerprints("greedy")
+    objective = "points"
+    bot.recompile()
+    assert fingerprints(bot) == fingerprints("points")
 
 
 def test_a_compiled_bot_prints_as_a_plain_one_does(capsys):
@@ -123,10 +185,10 @@ def test_a_bot_is_compiled_once_and_the_engine_not_again():
     engine = [*play_games.overloads.values(), *find_play.overloads.values()]
     bot = numba.njit(clone)
     run(bot)
-    kernel = adapters._KERNELS[bot]
+    (kernel,) = compiled_bots._KERNELS[bot].values()
     run(bot, rules="xp", threads=2)
-    assert adapters._KERNELS[bot] is kernel
-    assert len(kernel[0].overloads) == 1
+    assert list(compiled_bots._KERNELS[bot].values()) == [kernel]
+    assert len(kernel.overloads) == 1
     now = [*play_games.overloads.values(), *find_play.overloads.values()]
     assert list(map(id, now)) == list(map(id, engine))
 
@@ -229,7 +291,7 @@ def test_a_moves_table_becomes_the_layout():
     [
         (lambda view: 3, "must return a Move, tiles or None, got 3"),
         (lambda view: False, "must return a Move, tiles or None, got False"),
-        (lambda view: [1, 2], "tiles must be text"),
+        (lambda view: [1, 2], "is ambiguous"),
         (lambda view: view.table, r"return view.move_to\(table\)"),
         (lambda view: "R10-13", "cannot play R10 R11 R12 R13: the rack .* lacks R13"),
         (lambda view: [rs.JOKER] * 256, "lacks J"),
@@ -319,7 +381,7 @@ def test_a_compiled_bots_fault_is_named(size, reason):
     [
         (lambda view: 3, "must return a Move, tiles or None"),
         (lambda view: "R1", "must return a Move, tiles or None"),
-        (lambda view: view.table, "Unknown attribute 'table'"),
+        (lambda view: view.move_to, "Unknown attribute 'move_to'"),
         (lambda view: view.solve(hold=[1, 2]), "expected tiles"),
         (lambda view, more: None, "argument"),
     ],

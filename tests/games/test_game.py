@@ -82,16 +82,15 @@ def position(**changes):
         ("B9", "do not split into sets"),
         ("R10", "lacks R10"),
         (3, "must return a Move, tiles or None"),
-        (rs.solve("R2", table="R3-5, K7 O7 B7"), "lacks R2"),
-        (position(table="R3-5").view().solve(), "the new table lacks"),
+        (lambda: rs.solve("R2", table="R3-5, K7 O7 B7"), "lacks R2"),
+        (lambda: position(table="R3-5").view().solve(), "the new table lacks"),
     ],
-    ids=str,
 )
 def test_an_illegal_move_changes_nothing(move, reason):
     game = position(seed=1)
     before = pickle.dumps(game)
     with pytest.raises(ValueError, match=reason):
-        game.play(move)
+        game.play(move() if callable(move) else move)
     assert pickle.dumps(game) == before
     game.play("R6 R7")
     assert str(game.racks[1]) == "B9"

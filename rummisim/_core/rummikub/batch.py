@@ -6,6 +6,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.batches import (
+    CHOOSING,
+    CONTROLS,
+    DEALING,
+    FINISHED,
+    ILLEGAL_MOVE,
+    MOVING,
+    NEEDS_MOVE,
+    PAUSED,
+    STOPPED,
+    TURNS_FULL,
+)
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.records import copy_record
 from rummisim._core.deck import DEALER
@@ -17,27 +29,15 @@ from rummisim._core.tiles import jokers_in, size, value
 
 Rows = NDArray[np.void]
 
-# Why `play_games` returned.
-FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE, ILLEGAL_MOVE = range(6)
-# Where it goes on.
-DEALING, CHOOSING, MOVING = range(3)
-
 IN_PYTHON = 0  # the address of a bot that Python runs
 MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
 
 _PLAYER = np.dtype([("address", np.int64), ("view_index", np.int64)], align=True)
 BATCH = np.dtype(
     [
-        ("seed", np.int64),
-        ("index", np.int64),  # of the game in play
-        ("stride", np.int64),  # from one game's index to the next
-        ("rotates", np.bool_),
-        ("pauses", np.bool_),  # after the deal and after every turn
-        ("stop", np.bool_),  # set by another thread
-        ("phase", np.int64),
+        *CONTROLS,
         ("fault", np.int64),
-        ("games_written", np.int64),
-        ("turns_written", np.int64),
+        ("mover", np.int64),  # the place in the lineup of the player to move
         ("lineup", _PLAYER, (MAX_PLAYERS,)),
         ("has_handicaps", np.bool_),
         ("dealers", DEALER, (MAX_PLAYERS,)),  # with handicaps, one for each turn of the rotation
@@ -53,6 +53,7 @@ GAME_ROW = np.dtype(
         ("pool_left", np.int16),
         ("fingerprint", np.uint32),
         ("minutes", np.float32),
+        ("fallbacks", np.int16),
     ],
     align=True,
 )
@@ -85,15 +86,10 @@ TURN_ROW = np.dtype(
 )
 
 
-@kernel
-def _player_to_move(batch: Record) -> Record:
-    shift = batch.index if batch.rotates else 0
-    return batch.lineup[(batch.game.state.public.seat + shift) % batch.game.rules.players]
-
-
 @entry_point
-def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Rows) -> int:
+def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: Rows) -> int:
     """Play until `games` is full. Turns are written only if `turns` has any rows."""
+    batch = batch_row[0]
     game = batch.game
     while not batch.stop:
         if batch.phase == DEALING:
@@ -108,7 +104,9 @@ def play_games(batch: Record, views: Rows, games: Rows, players: Rows, turns: Ro
             if batch.pauses:
                 return PAUSED
 
-        player = _player_to_move(batch)
+        shift = batch.index if batch.rotates else 0
+        batch.mover = (game.state.public.seat + shift) % game.rules.players
+        player = batch.lineup[batch.mover]
         view = views[player.view_index]
         if batch.phase == CHOOSING:
             show(game, view)
@@ -150,7 +148,7 @@ def _write_game(row: Record, players: Rows, game: Record) -> None:
     state = game.state
     row.turns, row.blocked, row.winner = state.public.turns, state.blocked, state.winner
     row.pool_left, row.fingerprint = state.public.pool_size, state.fingerprint
-    row.minutes = state.seconds / 60
+    row.minutes, row.fallbacks = state.seconds / 60, state.fallbacks
     for seat in range(game.rules.players):
         player = players[seat]
         player.score, player.rack_value = state.scores[seat], state.rack_values[seat]

@@ -43,6 +43,7 @@ STATE = np.dtype(
         ("played", *BAG),  # on the last turn
         ("fingerprint", np.uint32),  # of every turn so far
         ("seconds", np.float64),  # so far; NaN once a player with no pace has moved
+        ("fallbacks", np.int64),  # turns on which a position was too large to solve
         ("opening_turns", *_BY_SEAT),
         ("dealt_jokers", *_BY_SEAT),
         ("drawn_jokers", *_BY_SEAT),
@@ -94,7 +95,7 @@ def deal(game: Record, seed: int, index: int) -> None:
     count_layout(public.table, game.layout)
     public.pool_size = dealer.tiles - place - size(public.table)
     public.seat = public.turns = public.rounds = public.passes = 0
-    public.river_size = state.fingerprint = 0
+    public.river_size = state.fingerprint = state.fallbacks = 0
     public.turns_left, state.seconds = NOT_BEGUN, 0
     state.over, state.blocked, state.winner = False, False, NOBODY
     begin_last_round_if_due(game)
@@ -129,7 +130,7 @@ def show(game: Record, view: Record) -> None:
     if game.tracks_layout:
         copy_layout(view.layout, game.layout)
     clear(view.play)
-    view.has_layout = view.fails = False
+    view.has_layout = view.fails = view.fell_back[0] = False
     view.key, view.keeps = NO_KEY, UNDECIDED
     view.solver.turn += 1
     view.solver.limits.roll = peek(view.random, state.public.turns)

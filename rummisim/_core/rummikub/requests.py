@@ -1,12 +1,14 @@
 """Answering what a user's bot asks about a packed view, and stepping a packed game.
 
 The work is done at a *desk*, which is made ready for some rules and one player. A kernel that
-returns a length has packed its answer in the desk's `buffer`.
+returns a length has packed its answer in the desk's `buffer`. Python passes each record as a row
+of one, for the reason that `record_of` gives.
 """
 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.rows import record_of
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.game import GAME, copy_public, deal, show
 from rummisim._core.rummikub.history import copy_as_seen
@@ -37,6 +39,8 @@ from rummisim._core.tiles import CODES, Bag, copy, copy_layout, drop_jokers, siz
 DESK = np.dtype(
     [
         ("player", np.int64),  # the address of a built-in player, if it is the desk of one
+        ("length", np.int64),  # of the answer to `consult`
+        ("stream", np.uint8, (8,)),
         ("buffer", np.uint8, (ROOM,)),
         ("game", GAME),
         ("seen", VIEW),
@@ -49,12 +53,14 @@ DESK = np.dtype(
 
 
 @entry_point
-def pack_view(view: Record, buffer: Packed) -> int:
+def pack_view(view_row: Record, buffer: Packed) -> int:
+    view = record_of(view_row)
     return copy_view(view, buffer, PACK)
 
 
 @entry_point
-def unpack_view(desk: Record, packed: Packed) -> None:
+def unpack_view(desk_row: Record, packed: Packed) -> None:
+    desk = record_of(desk_row)
     copy_view(desk.seen, packed, UNPACK)
     _show_again(desk)
 
@@ -73,7 +79,8 @@ def _show_again(desk: Record) -> None:
 
 
 @entry_point
-def next_number(desk: Record, stream: Packed) -> float:
+def next_number(desk_row: Record, stream: Packed) -> float:
+    desk = record_of(desk_row)
     copy_stream(desk.seen, stream, UNPACK)
     number = uniform(desk.seen.random)
     copy_stream(desk.seen, stream, PACK)
@@ -82,9 +89,10 @@ def next_number(desk: Record, stream: Packed) -> float:
 
 @entry_point
 def solve_view(
-    desk: Record, packed: Packed, offered: Packed, objective: int, hold_jokers: bool, take: int
+    desk_row: Record, packed: Packed, offered: Packed, objective: int, hold_jokers: bool, take: int
 ) -> int:
     """Pack the best play of the tiles `offered`, after taking so many tiles from the river."""
+    desk = record_of(desk_row)
     unpack_view(desk, packed)
     view = desk.seen
     solver = pose(view, objective)
@@ -103,8 +111,9 @@ def solve_view(
 
 
 @entry_point
-def ask_player(desk: Record, packed: Packed, stream: Packed) -> int:
+def ask_player(desk_row: Record, packed: Packed, stream: Packed) -> int:
     """Pack the move of the desk's player, which draws its random numbers from `stream`."""
+    desk = record_of(desk_row)
     view = desk.seen
     copy_view(view, packed, UNPACK)
     copy_stream(view, stream, UNPACK)
@@ -115,6 +124,15 @@ def ask_player(desk: Record, packed: Packed, stream: Packed) -> int:
         lay_out_move(view)
     copy_stream(view, stream, PACK)
     return pack_move(view, desk.buffer, True)
+
+
+@entry_point
+def consult(view: Record, desk: Record) -> None:
+    """Ask the desk's player about a view that is in use, as a compiled bot does."""
+    copy_view(view, desk.buffer, PACK)
+    copy_stream(view, desk.stream, PACK)
+    desk.length = ask_player(desk, desk.buffer, desk.stream)
+    copy_stream(view, desk.stream, UNPACK)
 
 
 @kernel
@@ -133,8 +151,9 @@ def lay_out_move(view: Record) -> None:
 
 
 @entry_point
-def pack_play(desk: Record, play: Bag, key: int) -> int:
+def pack_play(desk_row: Record, play: Bag, key: int) -> int:
     """Pack a play that the desk's solver has found in this turn."""
+    desk = record_of(desk_row)
     view = desk.seen
     copy(view.play, play)
     view.key, view.has_layout = key, False
@@ -143,14 +162,16 @@ def pack_play(desk: Record, play: Bag, key: int) -> int:
 
 
 @entry_point
-def unpack_new_table(desk: Record, packed: Packed, move: Packed) -> None:
+def unpack_new_table(desk_row: Record, packed: Packed, move: Packed) -> None:
+    desk = record_of(desk_row)
     unpack_view(desk, packed)
     unpack_move(desk.seen, move)
     lay_out_move(desk.seen)
 
 
 @entry_point
-def splits(view: Record, tiles: Bag) -> bool:
+def splits(view_row: Record, tiles: Bag) -> bool:
+    view = record_of(view_row)
     solver = pose(view, MOST_TILES)
     clear_table(solver)
     copy(solver.rack, tiles)
@@ -160,8 +181,9 @@ def splits(view: Record, tiles: Bag) -> bool:
 
 
 @entry_point
-def set_move(view: Record, move: Packed, stream: Packed) -> None:
+def set_move(view_row: Record, move: Packed, stream: Packed) -> None:
     """Write down a move that was found for this very view, and so needs no judging."""
+    view = record_of(view_row)
     unpack_move(view, move)
     copy_stream(view, stream, UNPACK)
     view.is_judged = False
@@ -171,25 +193,29 @@ def set_move(view: Record, move: Packed, stream: Packed) -> None:
 
 
 @entry_point
-def pack_game(game: Record, buffer: Packed) -> int:
+def pack_game(game_row: Record, buffer: Packed) -> int:
+    game = record_of(game_row)
     return copy_game(game, buffer, PACK)
 
 
 @entry_point
-def deal_game(game: Record, seed: int, index: int) -> None:
+def deal_game(game_row: Record, seed: int, index: int) -> None:
+    game = record_of(game_row)
     deal(game, seed, index)
 
 
 @entry_point
-def show_game(desk: Record, packed: Packed) -> int:
+def show_game(desk_row: Record, packed: Packed) -> int:
     """Unpack a game, and pack the view of the seat to move."""
+    desk = record_of(desk_row)
     copy_game(desk.game, packed, UNPACK)
     show(desk.game, desk.seen)
     return copy_view(desk.seen, desk.buffer, PACK)
 
 
 @entry_point
-def step_game(desk: Record) -> tuple[int, int]:
+def step_game(desk_row: Record) -> tuple[int, int]:
     """Return the outcome of `step`, and if the move was made, the length of the packed game."""
+    desk = record_of(desk_row)
     fault = step(desk.game, desk.seen)
     return fault, copy_game(desk.game, desk.buffer, PACK) if fault == LEGAL else 0

@@ -23,6 +23,7 @@ def step(game: Record, view: Record) -> int:
         return PLAY_OWED
     if view.keeps == ASK_PYTHON and offer_two(game, view):
         return CHOICE_NEEDED
+    game.state.fallbacks += view.fell_back[0]
     time_move(game, view)
     take_turn(game, view)
     if game.state.over:

@@ -52,6 +52,7 @@ VIEW = np.dtype(
         ("has_layout", np.bool_),
         ("new_layout", LAYOUT),
         ("fails", np.bool_),  # the play was over the time limit, and is undone
+        ("fell_back", np.int8, (1,)),  # a position was too large; an array, to have an address
         ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
         ("offered", np.int8, (2,)),  # by a draw in the river game, once the move is made
         ("keeps", np.int64),  # which of those, UNDECIDED, or ASK_PYTHON

@@ -17,7 +17,8 @@ class Desk:
 
     def __init__(self, rules: Rules, strategy: Strategy | None) -> None:
         self.strategy = strategy
-        self.record = record = new_records(requests.DESK)[0]
+        self.record = new_records(requests.DESK)  # a row of one
+        record, self.seen_row = self.record[0], self.record["seen"]
         self.game, self.seen, self.buffer = record["game"], record["seen"], record["buffer"]
         self._bytes = memoryview(self.buffer)
         self._moves = new_records(MOVES)[0]

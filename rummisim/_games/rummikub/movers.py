@@ -24,6 +24,7 @@ class Mover:
     address: int = IN_PYTHON
     function: Callable[[Record], None] | None = None
     needs_layout: bool = False  # the game must have `tracks_layout`
+    provide: Callable[[str, int], bool] | None = None  # for a compiled bot: `CompiledBot.provide`
 
 
 def prepare_game(game: Record, rules: Rules) -> None:

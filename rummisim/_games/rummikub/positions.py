@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rummisim._bridge import conversion
-from rummisim._bridge.records import new_records
+from rummisim._bridge.records import new_records, pack_rules
 from rummisim._checks import whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests, turns
@@ -18,7 +18,6 @@ from rummisim._core.rummikub.packed import GAME_HEAD, ROOM
 from rummisim._core.rummikub.step import CHOICE_NEEDED
 from rummisim._games.rummikub.desks import desk_for
 from rummisim._games.rummikub.found_moves import FoundMove, lazy
-from rummisim._games.rummikub.movers import prepare_game
 from rummisim._games.settings import Settings
 from rummisim.deals import pack_deal
 from rummisim.notation import TilesLike, check_supply, parse_tiles
@@ -38,20 +37,39 @@ _OVER = _FIELDS["over"][1]
 
 
 class Position:
-    """A packed game. `mover` names the built-in strategy, if any, whose move led to it."""
+    """A packed game. `mover` names the built-in strategy, if any, whose move led to it.
 
-    def __init__(self, rules: Rules, packed: bytes, mover: object = None, redeals: int = 0) -> None:
+    Where there are handicaps, each seat has its `own_rules`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        packed: bytes,
+        mover: object = None,
+        redeals: int = 0,
+        own_rules: tuple[Rules, ...] = (),
+    ) -> None:
         self.rules, self._packed, self.mover = rules, packed, mover
         self.over, self.redeals = bool(packed[_OVER]), redeals
+        self._own_rules = own_rules
+        self._mover_rules = own_rules[self.seat] if own_rules else rules
 
     @classmethod
-    def of(cls, game: Record, rules: Rules) -> Position:
+    def of(cls, game: Record, rules: Rules, own_rules: tuple[Rules, ...] = ()) -> Position:
         buffer = np.empty(ROOM, np.uint8)
         packed = buffer[: requests.pack_game(game, buffer)].tobytes()
-        return cls(rules, packed, redeals=int(game["dealer"]["redeals"]))
+        return cls(rules, packed, None, int(game["dealer"]["redeals"]), own_rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (_FORMAT, self.rules, self._packed, self.mover, self.redeals)
+        return _unpickled, (
+            _FORMAT,
+            self.rules,
+            self._packed,
+            self.mover,
+            self.redeals,
+            self._own_rules,
+        )
 
     @lazy
     def state(self) -> Record:
@@ -92,8 +110,10 @@ class Position:
         return conversion.unpack_codes(self.state["deck"][end - count : end].tolist(), self.rules)
 
     def view(self) -> View:
-        desk = desk_for(self.rules)
-        return View._of(self.rules, desk.packed(requests.show_game(desk.record, self._packed)))
+        desk = desk_for(self._mover_rules)
+        return View._of(
+            self._mover_rules, desk.packed(requests.show_game(desk.record, self._packed))
+        )
 
     def after(self, view: View, chosen: object) -> Position:
         """Return the position after what a bot returned for `view`, or raise ValueError."""
@@ -101,25 +121,26 @@ class Position:
         if isinstance(chosen, FoundMove) and view._is_like(chosen.view):
             # As in a run, the player's own limits and pace then apply to the rest of its turn.
             view, strategy = chosen.view, chosen.strategy
-        desk = desk_for(self.rules, strategy)
+        desk = desk_for(self._mover_rules, strategy)
         requests.show_game(desk.record, self._packed)
-        write_move(desk.seen, view, chosen)
+        write_move(desk.seen_row, view, chosen)
         fault, length = requests.step_game(desk.record)
         if fault == CHOICE_NEEDED:
             return self._after_choice(view, chosen, desk.seen["offered"].copy())
         if fault != turns.LEGAL:
             raise ValueError(fault_text(fault, desk.seen, self.rules))
-        return Position(self.rules, desk.packed(length), strategy)
+        return Position(self.rules, desk.packed(length), strategy, 0, self._own_rules)
 
     def _after_choice(self, view: View, draw: Any, offered: object) -> Position:
         """Let a bot keep one of two tiles. It may use the desk, so the step begins again."""
         choice = {"offered": offered}
         write_choice(choice, draw, self.rules)
-        desk = desk_for(self.rules)
+        desk = desk_for(self._mover_rules)
         requests.show_game(desk.record, self._packed)
-        write_move(desk.seen, view, None)
+        write_move(desk.seen_row, view, None)
         desk.seen["keeps"] = choice["keeps"]
-        return Position(self.rules, desk.packed(requests.step_game(desk.record)[1]))
+        packed = desk.packed(requests.step_game(desk.record)[1])
+        return Position(self.rules, packed, None, 0, self._own_rules)
 
 
 def _unpickled(layout: int, *arguments: Any) -> Position:
@@ -148,7 +169,7 @@ def first_position(settings: Settings, index: int) -> Position:
 
 def _dealt(settings: Settings, index: int) -> Record:
     game = new_records(GAME)[0]
-    prepare_game(game, settings.rules)
+    pack_rules(game["rules"], settings.rules)
     pack_deal(game["dealer"], settings.deal, settings.rules)
     requests.deal_game(game, settings.seed, index)
     return game

@@ -1,0 +1,24 @@
+"""What the families' `play_games` kernels share.
+
+Each returns whenever Python is needed, and goes on from the same point when called again.
+"""
+
+import numpy as np
+
+# Why it returned.
+FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE, ILLEGAL_MOVE = range(6)
+# Where it goes on.
+DEALING, CHOOSING, MOVING, PASSING = range(4)
+
+# The fields with which every batch record begins.
+CONTROLS = [
+    ("seed", np.int64),
+    ("index", np.int64),  # of the game in play
+    ("stride", np.int64),  # from one game's index to the next
+    ("rotates", np.bool_),
+    ("pauses", np.bool_),  # after the deal and after every turn
+    ("stop", np.bool_),  # set by another thread
+    ("phase", np.int64),
+    ("games_written", np.int64),
+    ("turns_written", np.int64),
+]

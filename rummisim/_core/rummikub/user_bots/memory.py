@@ -1,0 +1,48 @@
+"""What a compiled bot needs beyond its view, made ready only once it is found to need it.
+
+Compiled code cannot ready a strategy, so it raises `Unprepared`. The engine then does, and has the
+bot begin its turn again.
+"""
+
+# numba's extension API has no annotations.
+# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
+
+import numpy as np
+from numba.extending import register_jitable
+
+from rummisim._core.compiler.jit import Record
+from rummisim._core.compiler.rows import record_at
+from rummisim._core.rummikub import requests
+from rummisim._core.rummikub.user_moves import MOVES
+
+MOST_DESKS = 32
+# Besides the names of strategies, a bot can ask for these.
+OWN_DESK, TABLE_AS_SETS = "<own desk>", "<table as sets>"
+
+# A compiled bot's view has the address of this record in `thinker.memory`.
+MEMORY = np.dtype(
+    [
+        ("consult", np.int64),  # the address of `requests.consult`
+        ("count", np.int64),
+        ("keys", np.int64, (MOST_DESKS,)),
+        ("desks", np.intp, (MOST_DESKS,)),
+        ("moves", MOVES),
+    ],
+    align=True,
+)
+
+
+class Unprepared(Exception):
+    """Its arguments are a name, and the key under which to put its desk in the bot's memory."""
+
+
+memory_at, desk_at = record_at(MEMORY), record_at(requests.DESK)
+
+
+@register_jitable
+def desk_address(view: Record, name: str) -> int:
+    memory, key = memory_at(view.thinker.memory), hash(name)
+    for place in range(memory.count):
+        if memory.keys[place] == key:
+            return int(memory.desks[place])
+    raise Unprepared(name, key)

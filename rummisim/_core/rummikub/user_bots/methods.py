@@ -1,0 +1,256 @@
+"""The methods of a compiled bot's view."""
+
+# numba's extension API has no annotations.
+# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
+
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.core.errors import TypingError
+from numba.extending import intrinsic, overload, overload_method, register_jitable
+
+from rummisim._core.compiler.jit import Record, call_with
+from rummisim._core.randomness import uniform
+from rummisim._core.rummikub import requests
+from rummisim._core.rummikub.packed import INEXACT, PACK, TABLE, TAKES, copy_view
+from rummisim._core.rummikub.user_bots.memory import OWN_DESK, desk_address, desk_at, memory_at
+from rummisim._core.rummikub.user_bots.values import TILE, unwrap
+from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
+from rummisim._core.rummikub.user_moves import list_moves
+from rummisim._core.rummikub.view import NO_KEY, count_unseen, pose
+from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, sees_layout, solve
+from rummisim._core.tiles import CODES, Bag, add, copy, copy_layout, drop_jokers, size
+
+
+@overload_method(ViewType, "random", strict=False)
+def _random(view: Any) -> Any:
+    return lambda view: uniform(unwrap(view).random)
+
+
+@overload_method(ViewType, "ask", strict=False)
+def _ask(view: Any, strategy: Any) -> Any:
+    def ask(view: Any, strategy: Any) -> Any:
+        record = unwrap(view)
+        address = desk_address(record, strategy)
+        call_with(memory_at(record.thinker.memory).consult, record, address)
+        desk = desk_at(address)
+        return as_move((view, desk.buffer[: desk.length].copy(), record.rack[:], True))
+
+    return ask if isinstance(strategy, types.UnicodeType) else None
+
+
+@overload_method(ViewType, "candidates", strict=False)
+def _candidates(view: Any) -> Any:
+    def candidates(view: Any) -> Any:
+        record = unwrap(view)
+        moves, listed = memory_at(record.thinker.memory).moves, []
+        list_moves(record, moves)
+        for index in range(moves.count):
+            key = moves.keys[index]
+            packed = _packed(
+                moves.plays[index], 0 if key == NO_KEY else record.public.river_size - key
+            )
+            listed.append(as_move((view, packed, record.rack[:], True)))
+        return listed
+
+    return candidates
+
+
+@overload_method(ViewType, "splits", strict=False)
+def _splits(view: Any, tiles: Any) -> Any:
+    return lambda view, tiles: requests.splits(unwrap(view), _bag_of(unwrap(view), tiles))
+
+
+@overload_method(ViewType, "solve", strict=False)
+def _solve(
+    view: Any,
+    objective: Any = "tiles",
+    hold: Any = None,
+    hold_jokers: Any = False,
+    take: Any = None,
+    rack: Any = None,
+    table: Any = None,
+    opened: Any = None,
+) -> Any:
+    def solve_own(
+        view: Any,
+        objective: Any = "tiles",
+        hold: Any = None,
+        hold_jokers: Any = False,
+        take: Any = None,
+        rack: Any = None,
+        table: Any = None,
+        opened: Any = None,
+    ) -> Any:
+        record = unwrap(view)
+        packed = _best_play(record, objective, hold, hold_jokers, take)
+        return as_move((view, packed, record.rack[:], True))
+
+    def solve_supposed(
+        view: Any,
+        objective: Any = "tiles",
+        hold: Any = None,
+        hold_jokers: Any = False,
+        take: Any = None,
+        rack: Any = None,
+        table: Any = None,
+        opened: Any = None,
+    ) -> Any:
+        supposed = _supposing(unwrap(view), rack, table, opened)
+        packed = _best_play(supposed, objective, hold, hold_jokers, take)
+        return as_move((view, packed, supposed.rack.copy(), False))
+
+    return solve_own if all(map(_is_absent, (rack, table, opened))) else solve_supposed
+
+
+def _is_absent(kind: Any) -> bool:
+    return kind in (None, types.none) or isinstance(kind, types.Omitted)
+
+
+@register_jitable
+def _best_play(view: Record, objective: str, hold: Any, hold_jokers: bool, take: Any) -> Any:
+    solver = pose(view, _objective_named(objective))
+    if not take_out(solver.rack, hold):
+        raise ValueError("cannot hold back tiles that are not all on the rack")
+    if hold_jokers:
+        drop_jokers(solver.rack)
+    taken = 0
+    if take is not None:
+        if not 1 <= take <= view.public.river_size:
+            raise ValueError("take must be from 1 to the number of tiles in the river")
+        taken, key = take, view.public.river[view.public.river_size - take]
+        solver.rack[key] += 1
+        solver.forced[key] = 1
+    played = solve(solver)
+    packed = _packed(solver.played, taken if played else 0)
+    packed[INEXACT] = solver.inexact
+    return packed
+
+
+@register_jitable
+def _packed(play: Bag, taken: int) -> Any:
+    packed = np.zeros(TABLE, np.uint8)
+    copy(packed[:CODES].view(np.int8), play)
+    packed[TAKES] = taken
+    return packed
+
+
+@register_jitable
+def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
+    """Return a changed copy of the view, whose solver's finds stay apart from the real ones."""
+    desk = desk_at(desk_address(view, OWN_DESK))
+    copy_view(view, desk.buffer, PACK)
+    requests.unpack_view(desk, desk.buffer)
+    supposed, solver = desk.seen, desk.seen.solver
+    if rack is not None:
+        copy(supposed.rack, _bag_of(view, rack))
+    if table is not None:
+        copy(supposed.public.table, _bag_of(view, table))
+        solver.wants_sets, supposed.layout.count = sees_layout(solver), 0
+        splits = requests.splits(supposed, supposed.public.table)
+        if splits and solver.wants_sets and size(supposed.public.table) > 0:
+            copy_layout(supposed.layout, solver.layout)
+        solver.wants_sets = False
+        if not splits:
+            raise ValueError("the table's tiles do not split into sets")
+    if opened is not None:
+        supposed.public.opened[view.public.seat] = opened or view.rules.starts_opened != 0
+    both = _box(view)
+    add(both, supposed.rack, -1)
+    add(both, supposed.public.table, -1)
+    if both.min() < 0:
+        raise ValueError("the rack and the table hold more of a tile than the box does")
+    return supposed
+
+
+@register_jitable
+def _box(view: Record) -> Bag:
+    count_unseen(view)
+    box = view.unseen.copy()
+    add(box, view.rack, 1)
+    add(box, view.public.table, 1)
+    for place in range(view.public.river_size):
+        box[view.public.river[place]] += 1
+    return box  # type: ignore[no-any-return]
+
+
+@register_jitable
+def _bag_of(view: Record, tiles: Any) -> Bag:
+    box = _box(view)
+    left = box.copy()
+    if not take_out(left, tiles):
+        raise ValueError("there are more of these tiles than the box holds")
+    add(box, left, -1)
+    return box
+
+
+@register_jitable
+def _objective_named(name: str) -> int:
+    if name == "tiles":
+        return MOST_TILES
+    if name == "points":
+        return MOST_POINTS
+    raise ValueError("unknown objective; the choices are tiles, points")
+
+
+def take_out(bag: Bag, tiles: Any) -> bool:
+    """Take None, a tile, tiles, sets or a move's tiles from a bag. Say whether it had them all."""
+    raise TypeError("for compiled code only")
+
+
+@register_jitable
+def _take_code(bag: Bag, code: int) -> bool:
+    # A bot that reads past the end of its own list can come up with any code at all.
+    if not 0 <= code < CODES or bag[code] == 0:
+        return False
+    bag[code] -= 1
+    return True
+
+
+@overload(take_out, strict=False)
+def _take_by_type(bag: Any, tiles: Any) -> Any:
+    def take_each(bag: Any, tiles: Any) -> bool:
+        for tile in tiles:
+            if not _take_code(bag, unwrap(tile)):
+                return False
+        return True
+
+    def take_move(bag: Any, tiles: Any) -> bool:
+        add(bag, played_by(unwrap(tiles)), -1)
+        return bool(bag.min() >= 0)
+
+    def take_sets(bag: Any, tiles: Any) -> bool:
+        for each in tiles:
+            if not take_out(bag, each):
+                return False
+        return True
+
+    if tiles in (None, types.none, types.Tuple(())) or isinstance(tiles, types.Omitted):
+        return lambda bag, tiles: True
+    if isinstance(tiles, types.Optional):
+        return lambda bag, tiles: tiles is None or take_out(bag, present(tiles))
+    if tiles == TILE:
+        return lambda bag, tiles: _take_code(bag, unwrap(tiles))
+    if tiles == MOVE:
+        return take_move
+    if holds_tiles(tiles):
+        return take_each
+    if holds_tiles(getattr(tiles, "dtype", None)):
+        return take_sets
+    raise TypingError(f"expected tiles such as those of view.rack, got {tiles}")
+
+
+def holds_tiles(kind: Any) -> bool:
+    return isinstance(kind, types.IterableType) and getattr(kind, "dtype", None) == TILE
+
+
+@intrinsic
+def present(context: Any, optional: Any) -> Any:
+    """Return an optional value that is known not to be None, typed accordingly."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        context.nrt.incref(builder, optional.type, args[0])
+        return args[0]
+
+    return optional.type(optional.type), emit
