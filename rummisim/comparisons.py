@@ -390,6 +390,8 @@ def _refuse_foregone(measures: list[Measure], arms: list[_Arm]) -> None:
 
 
 def _has_fixed_sum(rules: Rules) -> bool:
+    if rules.draw_penalty or rules.unopened_shared:
+        return False
     return rules.game in ("rummikub", "american") and rules.scoring != "count"
 
 

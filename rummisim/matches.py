@@ -19,6 +19,7 @@ from rummisim._checks import one_of, whole_number
 from rummisim._display import Displayed
 from rummisim._games.settings import Settings, checked_settings
 from rummisim._runs.dispatch import dispatch
+from rummisim._runs.frames import wins_by_seat
 from rummisim._runs.tasks import Games, Played
 from rummisim._runs.totals import warn_of_fallbacks
 from rummisim._runs.workers import Workforce
@@ -203,7 +204,7 @@ def _play(
     def take(_: int, played: Played) -> None:
         match, game = stage.locate(played.indices)
         cells = match[:, None] * seats + (np.arange(seats) + (match + game)[:, None]) % seats
-        won = played.games["winner"][:, None] == np.arange(seats)
+        won = wins_by_seat(played.games["winner"], settings.rules)
         for totals, more in ((scores, played.players["score"]), (wins, won)):
             np.add.at(totals.reshape(-1), cells.ravel(), more.astype(np.int64).ravel())
         if "fallbacks" in (played.games.dtype.names or ()):

@@ -43,8 +43,8 @@ __all__ = [
 
 
 def first_player_advantage(results: Results) -> Estimate:
-    """Return seat 0's share of the wins. Fair is 1 / players."""
-    return _share(_winning_seats(results) == 0)
+    """Return seat 0's share of the wins. Fair is 1 / players, or twice that with partners."""
+    return _share(_winning_sides(results) == 0)
 
 
 def balance(results: Results) -> Estimate:
@@ -53,7 +53,7 @@ def balance(results: Results) -> Estimate:
     Noise biases the value down, by about 1 / sqrt(games) in an even game. The interval allows for
     that: it holds for all pairs of seats at once (Bonferroni), and reaches 1 if no two differ.
     """
-    gap = counts.seat_gap(np.bincount(_winning_seats(results), minlength=results.rules.players))
+    gap = counts.seat_gap(np.bincount(_winning_sides(results), minlength=results.rules.sides))
     return Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low, gap.n)
 
 
@@ -153,10 +153,10 @@ def _even_wins(results: Results) -> pd.Series:
     return results.players["won"]
 
 
-def _winning_seats(results: Results) -> NDArray[np.int64]:
+def _winning_sides(results: Results) -> NDArray[np.int64]:
     winners = winners_of(results)
     check_rivals(results.rules, "this metric")
-    return np.extract(winners != NOBODY, winners)
+    return np.extract(winners != NOBODY, winners) % results.rules.sides
 
 
 def _share(happened: NDArray[np.bool_]) -> Estimate:

@@ -7,29 +7,23 @@ import inspect
 import json
 import os
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from rummisim._checks import flag, one_of, whole_number
-from rummisim._core.switches import Switches, choice
+from rummisim._rules.box import Box, checked_by
 from rummisim._rules.conflicts import conflicts, idle_switches
 from rummisim._rules.dice import LAYOUT, checked_layout
 from rummisim._rules.discards import HANDS, checked_hands
-from rummisim._rules.palette import checked_palette
 from rummisim._rules.presets import SWITCHES
 from rummisim._rules.toml import read_toml
-from rummisim.tiles import COLOR_LETTERS
 
 _UNLIMITED = "unlimited"  # for files and the command line, which have no None
 
 
-def _switch(default: object, check: Callable[[Any], object]) -> Any:
-    return field(default=default, metadata={"check": check})
-
-
 @dataclass(frozen=True, init=False, repr=False)
-class Rules(Switches):
+class Rules(Box):
     """The rules of a game, as a frozen record of switches. The defaults are standard Rummikub.
 
     A combination that makes no sense raises ValueError with the reason. `Rules.preset` starts from
@@ -145,11 +139,9 @@ class Rules(Switches):
     Rules(players=2, jokers=4)
     """
 
-    palette: str | None = _switch(None, checked_palette)
-    game: str = choice("rummikub", "okey", "okey101", "american", "international", "dice")
-    hands: tuple[str, ...] = _switch(HANDS, checked_hands)
+    hands: tuple[str, ...] = checked_by(checked_hands, HANDS)
     strict_wins: bool = False
-    dice_layout: tuple[str, ...] = _switch(LAYOUT, checked_layout)
+    dice_layout: tuple[str, ...] = checked_by(checked_layout, LAYOUT)
 
     def __init__(self, **switches: Any) -> None:
         given = _named(switches)
@@ -206,11 +198,6 @@ class Rules(Switches):
     def tiles(self) -> int:
         """How many tiles the box holds, jokers included."""
         return self.colors * self.values * self.copies + self.jokers
-
-    @property
-    def color_letters(self) -> str:
-        """The letter of each of the box's colours, in order: the palette, or the usual ones."""
-        return self.palette or COLOR_LETTERS[: self.colors]
 
     @property
     def sides(self) -> int:

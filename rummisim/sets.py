@@ -1,10 +1,10 @@
 """What makes tiles a run or a group, what a set is worth, and the order it is shown in."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from rummisim._tiles import twist_sets
+from rummisim._tiles.runs import run_numbers
 from rummisim.rules import Rules
 from rummisim.tiles import FALSE_JOKER, JOKER, Tile, Tiles, painted
 
@@ -70,18 +70,6 @@ def declared(tiles: Sequence[Tile], rules: Rules) -> Tiles:
             f"leaves it open; declare it, as in {examples}"
         )
     return chosen
-
-
-@cache
-def run_numbers(length: int, values: int, wrap: str) -> tuple[tuple[int, ...], ...]:
-    """Return the numbers of every stretch of `length` tiles that may lie in a run."""
-    if length > values:
-        return ()
-    last_start = {"none": values - length + 1, "ace_high": values - length + 2, "full": values}
-    return tuple(
-        tuple((start + step) % values + 1 for step in range(length))
-        for start in range(last_start[wrap])
-    )
 
 
 def _face(tile: Tile) -> tuple[int | None, int]:

@@ -159,6 +159,12 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
         sums = totals.get(name, {})
         return proportion(sums.get("sum", 0), sums.get("n", 0))
 
+    def win_rate(label: str, taken: int) -> Estimate:
+        # Two seats of a strategy can both win as partners, so the game's share is of two wins.
+        most = min(taken, rules.players // rules.sides)
+        sums = totals.get(f"won/strategy/{label}", {})
+        return _divided(proportion(sums.get("sum", 0) / most, sums.get("n", 0)), taken / most)
+
     rules, labels = settings.rules, settings.labels()
     seats = range(rules.players)
     mixed = {label: labels.count(label) for label in labels if len(set(labels)) > 1}
@@ -177,9 +183,7 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
         opening_round=mean_of(totals.get("opening_round")) if opens else _LACKING,
         win_rate_by_seat=tuple(share(f"won/seat/{seat}") for seat in seats),
         score_by_seat=tuple(mean_of(totals.get(f"score/seat/{seat}")) for seat in seats),
-        win_rate_by_strategy={
-            label: _divided(share(f"won/strategy/{label}"), taken) for label, taken in mixed.items()
-        },
+        win_rate_by_strategy={label: win_rate(label, taken) for label, taken in mixed.items()},
         score_by_strategy={
             label: _divided(mean_of(totals.get(f"score/strategy/{label}")), taken)
             for label, taken in mixed.items()
@@ -187,7 +191,7 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
     )
 
 
-def _divided(total: Estimate, by: int) -> Estimate:
+def _divided(total: Estimate, by: float) -> Estimate:
     return Estimate(total.value / by, total.low / by, total.high / by, total.n)
 
 

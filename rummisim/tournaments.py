@@ -36,7 +36,8 @@ class Tournament(Displayed):
     ----------
     estimates : DataFrame
         A row per statistic, strategy and opponent. Its column `fair` is the mean over all the seats
-        of that table. For wins, that is 1 / players unless some games have no winner.
+        of that table. For wins, that is 1 / players, or twice that with partners, unless some
+        games have no winner.
     rules : Rules
         The rules of every game.
     deals : int
@@ -88,8 +89,8 @@ class Tournament(Displayed):
 
         wins = self.estimates[self.estimates["statistic"] == "win_rate"]
         table = wins[["strategy", "against"]].assign(win_rate=cells("win_rate", ".1%"))
-        fair = f"a fair win rate is {1 / self.rules.players:.1%}"
-        if not np.allclose(wins["fair"], 1 / self.rules.players, rtol=0):
+        fair = f"a fair win rate is {1 / self.rules.sides:.1%}"
+        if not np.allclose(wins["fair"], 1 / self.rules.sides, rtol=0):
             fair = "some games have no winner, so the fair win rate is each table's own"
             table["fair"] = wins["fair"].map("{:.1%}".format)
         table["score"] = cells("score", "+.1f")

@@ -70,18 +70,18 @@ def with_guest(settings: Settings, guest: Strategy | Bot | None) -> Settings:
 def _guests_shares(results: Results) -> Floats:
     won, strategy = by_seat(results, "won"), results.players["strategy"].cat
     is_guest = strategy.categories.str.endswith(_AS_GUEST)[strategy.codes].reshape(won.shape)
-    return np.where(won.any(axis=1), won[is_guest] * results.rules.players, np.nan)
+    return np.where(won.any(axis=1), won[is_guest] * results.rules.sides, np.nan)
 
 
 def _shares_tally(rules: Rules) -> Tally:
     tally = Tally()
-    tally.seen.add(np.array([0.0, rules.players]))  # possible, even if a guest never wins
+    tally.seen.add(np.array([0.0, rules.sides]))  # possible, even if a guest never wins
     return tally
 
 
 def _wins_tally(rules: Rules) -> CountTally:
     check_rivals(rules, "seat_gap")
-    return CountTally(counts.seat_gap, rules.players)
+    return CountTally(counts.seat_gap, rules.sides)
 
 
 def _lengths_tally(rules: Rules) -> CountTally:
@@ -96,7 +96,7 @@ def _column(name: str, results: Results) -> Floats:
 
 
 QUALITIES = {
-    "seat_gap": Quality(ByGame(partial(_column, "winner"), _wins_tally)),
+    "seat_gap": Quality(ByGame(lambda run: _column("winner", run) % run.rules.sides, _wins_tally)),
     "turns": Quality(ByGame(partial(_column, "turns"))),
     "rounds": Quality(ByGame(lambda run: _column("turns", run) / run.rules.players)),
     "minutes": Quality(ByGame(partial(_column, "minutes"))),

@@ -18,17 +18,27 @@ class Standings:
     """Everyone's standing before each move, for all games end to end. Higher is better.
 
     Each measure has a value per game. One that is about the winner is NaN where nobody won.
+    Partners stand as the better of the two, and a game that is played on counts until it is won.
     """
 
     def __init__(self, results: Results) -> None:
         winners = winners_of(results)
         check_rivals(results.rules, "this metric")
-        movers = table_of(results, "turns")["seat"]
+        rules, turns = results.rules, table_of(results, "turns")
+        (dealt, after), movers = _standing(results), turns["seat"]
         self._lengths = table_of(results, "games")["turns"].to_numpy(np.int64)
+        if rules.play_on:
+            goes_out = turns["rack_size"] == 0
+            is_open = (goes_out.groupby(turns["game"]).cumsum() == goes_out).to_numpy()
+            self._lengths = np.add.reduceat(is_open, self._lengths.cumsum() - self._lengths)
+            after, movers = after[is_open], movers[is_open]
         self._starts = self._lengths.cumsum() - self._lengths
         self._decided = winners != NOBODY
-        self._standing = self._before_moves(*_standing(results), movers)
-        self._is_winner = self._by_move(winners)[:, None] == np.arange(results.rules.players)
+        self._standing = self._before_moves(dealt, after, movers)
+        if rules.partners:
+            self._standing = np.maximum(*np.split(self._standing, 2, axis=1))
+            winners = winners % rules.sides
+        self._is_winner = self._by_move(winners)[:, None] == np.arange(rules.sides)
         self._winner = (self._standing * self._is_winner).sum(axis=1)
 
     def drama(self, *, peak: bool = False) -> Floats:

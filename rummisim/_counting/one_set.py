@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from rummisim._core.counting.layers import NO, SETTLED, YES
 from rummisim._counting.diagram import Diagram, Edges, Racks, TooLargeToCount, distinct_rows
+from rummisim._tiles.runs import run_numbers
 from rummisim.rules import Rules
-from rummisim.sets import SMALLEST_SET, run_numbers
+from rummisim.sets import SMALLEST_SET
 
 _WORK_PER_EDGE = 60  # in the units of the sweep, so that both give up after a similar time
 _MAX_NODES = 2_000_000

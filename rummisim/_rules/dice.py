@@ -8,6 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from rummisim._rules.box import Box
+from rummisim._tiles.grammar import read_line, tidy
+from rummisim._tiles.vocabulary import LINE_BREAK
+from rummisim.tiles import Tile, undeclared
+
 if TYPE_CHECKING:
     from rummisim.rules import Rules
 
@@ -25,19 +30,16 @@ LAYOUT: tuple[str, ...] = (
 )
 MAX_FACES, MAX_JOKERS = 6, 9
 
+_LONGEST_DIE = 1000  # characters
 _BETWEEN_DICE = re.compile(r"[\r\n;/|]")
 
 
 def checked_layout(layout: object) -> tuple[str, ...]:
     """Return each die's faces as sorted plain text, from a list of dice or from one text."""
-    # Deferred: reading tiles needs the rules, which need this module.
-    from rummisim.notation import parse_tiles
-    from rummisim.rules import as_rules
-
     dice = []
     for number, die in enumerate(_dice_of(layout), 1):
         try:
-            faces = sorted(parse_tiles(die, as_rules("standard")))
+            faces = sorted(_faces_of(die))
         except ValueError as error:
             raise ValueError(f"dice_layout, die {number}: {error}") from None
         if not 1 <= len(faces) <= MAX_FACES:
@@ -53,6 +55,19 @@ def checked_layout(layout: object) -> tuple[str, ...]:
 def conflicts(rules: Rules) -> Iterator[str]:
     if rules.players > 4:
         yield f"dice is for 1 to 4 players, got {rules.players}"
+
+
+def _faces_of(die: object) -> list[Tile]:
+    if isinstance(die, Iterable) and not isinstance(die, str | Mapping | bytes):
+        faces = islice(die, _LONGEST_DIE)
+        die = ", ".join(str(undeclared(each) if isinstance(each, Tile) else each) for each in faces)
+    if not isinstance(die, str | Tile) or len(str(die)) > _LONGEST_DIE:
+        raise ValueError(f"expected faces such as {LAYOUT[0]!r}, got {reprlib.repr(die)}")
+    lines = LINE_BREAK.split(tidy(str(die)))
+    tiles = [tile for line in lines for piece in read_line(line, Box()) for tile in piece]
+    if any(tile.declared for tile in tiles):
+        raise ValueError("a joker on a die cannot be declared; leave out the '='")
+    return tiles
 
 
 def _dice_of(layout: object) -> list[Any]:

@@ -1,13 +1,16 @@
 """Turning the kernels' rows into the tables of a Results, without a second copy in memory."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rummisim._games.families import Rows, family_of
 from rummisim._games.settings import Settings
 from rummisim._runs.resources import free_memory
+from rummisim.rules import Rules
 
 Tables = Mapping[str, pd.DataFrame]
 ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
@@ -59,7 +62,7 @@ class Columns:
             "game": self._indices().repeat(len(seats)),
             "seat": np.tile(seats, len(self._range)),
             "strategy": self._strategies(),
-            "won": (self._games["winner"][:, None] == seats).ravel(),
+            "won": wins_by_seat(self._games["winner"], self._settings.rules).ravel(),
             **{name: column.ravel() for name, column in self._players.items()},
         }
         if (opening := columns.get("opening_turn")) is not None:
@@ -88,6 +91,13 @@ class Columns:
 
     def _names(self, row: np.dtype[np.void]) -> list[str]:
         return [name for name in row.names or () if name not in self._unknown]
+
+
+def wins_by_seat(winners: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
+    """Return, by game and seat, who won: the winner, if there is one, and any partner."""
+    seats = np.arange(rules.players, dtype=np.int8)
+    won: NDArray[np.bool_] = winners[:, None] == seats
+    return won | np.roll(won, rules.sides, axis=1) if rules.partners else won
 
 
 def _unknown_columns(settings: Settings) -> frozenset[str]:

@@ -31,7 +31,7 @@ def totals_of(settings: Settings, tables: Tables) -> Totals:
         return np.reshape(column.to_numpy(np.int64, na_value=0), (-1, seats))
 
     won, scores = by_seat(players["won"]), by_seat(players["score"])
-    values = {"turns": games["turns"], "blocked": games["blocked"], "nobody": 1 - won.sum(axis=1)}
+    values = {"turns": games["turns"], "blocked": games["blocked"], "nobody": ~won.any(axis=1)}
     for seat in range(seats):
         values[f"won/seat/{seat}"], values[f"score/seat/{seat}"] = won[:, seat], scores[:, seat]
     if len(labels := dict.fromkeys(settings.labels())) > 1:

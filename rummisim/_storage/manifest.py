@@ -9,7 +9,7 @@ from typing import Any
 
 from rummisim._games.settings import Settings, checked_settings
 from rummisim._runs.frames import ColumnTypes
-from rummisim._storage.rules import stored_fields, stored_rules
+from rummisim._storage.rules import is_earlier_reading, stored_fields, stored_rules
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.deals import Deal
 from rummisim.players import Player
@@ -62,9 +62,18 @@ class Manifest:
         cells = (replace(cell, settings=replace(cell.settings, seed=seed)) for cell in self.cells)
         return replace(self, cells=tuple(cells))
 
+    def with_readings(self, old: "Manifest") -> "Manifest":
+        """Return this run with the rules of `old`, where that has an earlier reading of them."""
+        cells = list(self.cells)
+        for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
+            if is_earlier_reading(stored.settings.rules, cell.settings.rules):
+                settings = replace(cell.settings, rules=stored.settings.rules)
+                cells[number] = replace(cell, settings=settings)
+        return replace(self, cells=tuple(cells))
+
     def continuing(self, old: "Manifest") -> "Manifest":
         """Return this run as more of `old`, whose columns and labels its files must keep."""
-        cells = zip(old.cells, self.with_seed(old.seed).cells, strict=True)
+        cells = zip(old.cells, self.with_seed(old.seed).with_readings(old).cells, strict=True)
         playable = (replace(stored, settings=new.settings) for stored, new in cells)
         return replace(old, cells=tuple(playable), games=self.games)
 

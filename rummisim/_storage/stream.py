@@ -143,6 +143,8 @@ def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: i
         manifest = request.manifest.identified()
     else:
         manifest = request.manifest.continuing(old)
+        if request.manifest.with_readings(old) != request.manifest:
+            warn(f"{folder} was begun under an earlier reading of International, and keeps it")
     if old is None or old.games != manifest.games:
         (folder / folders.SUMMARY).unlink(missing_ok=True)
         write_whole(folder / MANIFEST, manifest.content())
@@ -158,6 +160,7 @@ def _continued(request: Request) -> Manifest | None:
     try:
         old = read_manifest(folder / MANIFEST)
         new = request.manifest.with_seed(old.seed) if request.seed_was_drawn else request.manifest
+        new = new.with_readings(old) if held else new
         if obstacle := old.difference(new) or _obstacle(folder, old, new, held):
             if not held:
                 return None

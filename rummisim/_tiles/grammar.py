@@ -13,6 +13,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, pairwise
 
+from rummisim._rules.box import Box
+from rummisim._tiles.runs import run_numbers
 from rummisim._tiles.shorthands import undash_lists, unpack_groups
 from rummisim._tiles.vocabulary import (
     CARD_GRAMMAR,
@@ -29,8 +31,6 @@ from rummisim._tiles.vocabulary import (
     TILE_JOKERS,
     Grammar,
 )
-from rummisim.rules import Rules
-from rummisim.sets import run_numbers
 from rummisim.tiles import (
     COLOR_LETTERS,
     COLOR_NAMES,
@@ -47,7 +47,7 @@ from rummisim.tiles import (
 OKEY_GAMES = ("okey", "okey101")
 
 
-def checked_tile(tile: Tile, rules: Rules) -> Tile:
+def checked_tile(tile: Tile, rules: Box) -> Tile:
     """Return a tile in the colours of the rules' box, or raise if the box has no such tile."""
     if not tile.number:
         _check_joker(tile, rules)
@@ -62,13 +62,13 @@ def checked_tile(tile: Tile, rules: Rules) -> Tile:
     return painted(tile, rules.palette)
 
 
-def _colors(rules: Rules) -> str:
+def _colors(rules: Box) -> str:
     if rules.cards:
         return ", ".join(SUIT_NAMES[: rules.colors])
     return ", ".join(COLOR_NAMES[COLOR_LETTERS.index(letter)] for letter in rules.color_letters)
 
 
-def _check_joker(joker: Tile, rules: Rules) -> None:
+def _check_joker(joker: Tile, rules: Box) -> None:
     home, at_home = "twist", rules.twist
     if joker == FALSE_JOKER:
         home, at_home = "okey", rules.game in OKEY_GAMES
@@ -83,7 +83,7 @@ def _check_joker(joker: Tile, rules: Rules) -> None:
         raise _no_such_number(str(joker.declared), rules)
 
 
-def _no_such_number(shown: str, rules: Rules) -> ValueError:
+def _no_such_number(shown: str, rules: Box) -> ValueError:
     return ValueError(f"there is no {shown} in these rules, whose numbers are 1 to {rules.values}")
 
 
@@ -155,7 +155,7 @@ def _whole_word(text: str, piece: int, color_first: bool, grammar: Grammar) -> _
     return _Word(text, piece, colors[0], numbers, color_first, whole=True)
 
 
-def _words(line: str, rules: Rules) -> Iterator[_Word]:
+def _words(line: str, rules: Box) -> Iterator[_Word]:
     line = undash_lists(line if rules.cards else unpack_groups(line), cards=rules.cards)
     for piece, piece_text in enumerate(COMMA.split(line)):
         for text in piece_text.split():
@@ -168,7 +168,7 @@ def _words(line: str, rules: Rules) -> Iterator[_Word]:
             yield from words
 
 
-def _declared_word(text: str, piece: int, rules: Rules) -> _Word:
+def _declared_word(text: str, piece: int, rules: Box) -> _Word:
     """Read "J=R6" or "J=5"."""
     name, _, meaning = text.partition("=")
     jack = rules.cards and meaning == "j"
@@ -188,7 +188,7 @@ def _declared_word(text: str, piece: int, rules: Rules) -> _Word:
     return _Word(text, piece, joker=replace(jokers[0].joker, declared=declared))
 
 
-def _word_hint(text: str, rules: Rules) -> str:
+def _word_hint(text: str, rules: Box) -> str:
     if rules.game in OKEY_GAMES and re.fullmatch(r"[ms][0-9]+|[0-9]+[ms]", text):
         return "write kırmızı (R), mavi (B), siyah (K) or sarı (O): Turkish initials clash"
     if rules.twist and re.fullmatch(r"[dcm]+[0-9]*|[0-9]+[dcm]", text):
@@ -216,7 +216,7 @@ def _quoted(*words: str) -> str:
 # Phrases
 
 
-def read_line(line: str, rules: Rules) -> list[list[Tile]]:
+def read_line(line: str, rules: Box) -> list[list[Tile]]:
     """Return the tiles in each comma-separated piece of `line`."""
     words = list(_words(line, rules))
     phrases = [
@@ -317,7 +317,7 @@ def _borrow_colors(words: list[_Word]) -> None:
             word.color = lenders[0].color
 
 
-def _word_tiles(word: _Word, rules: Rules) -> list[Tile]:
+def _word_tiles(word: _Word, rules: Box) -> list[Tile]:
     if not word.numbers:
         return [] if word.color else [checked_tile(word.joker, rules)]
     color = _place_in_box(word, rules)
@@ -325,7 +325,7 @@ def _word_tiles(word: _Word, rules: Rules) -> list[Tile]:
     return [checked_tile(Tile(color, number), rules) for number in _range(ends, word, rules)]
 
 
-def _place_in_box(word: _Word, rules: Rules) -> int:
+def _place_in_box(word: _Word, rules: Box) -> int:
     """Return which of the box's colours a word names."""
     color = CARD_GRAMMAR.colors[word.color]
     letter, letters = COLOR_LETTERS[color], rules.color_letters
@@ -340,7 +340,7 @@ def _place_in_box(word: _Word, rules: Rules) -> int:
     return letters.index(letter)
 
 
-def _number(text: str, word: _Word, rules: Rules) -> int:
+def _number(text: str, word: _Word, rules: Box) -> int:
     shown = _quoted(word.text) if word.whole else _quoted(word.color, word.text)
     if text in FACES and word.color not in SUITS:
         raise ValueError(
@@ -352,7 +352,7 @@ def _number(text: str, word: _Word, rules: Rules) -> int:
     return number
 
 
-def _range(ends: list[int], word: _Word, rules: Rules) -> Sequence[int]:
+def _range(ends: list[int], word: _Word, rules: Box) -> Sequence[int]:
     """Return the numbers that 3, 3-7 or 3-4-5 stands for."""
     if len(ends) == 1:
         return ends

@@ -14,13 +14,16 @@ from tests.oracle.checker import check_game
 from tests.solvers.positions import FREE_PRESETS, TABLE_PRESETS, random_variant
 
 FAST = [name for name in rs.STRATEGIES if name != "search"]
+LIMITED = ("beginner", "family", "club", "champion")
 SEAT_COLUMNS = ["score", "tiles_left", "rack_value", "dealt_jokers", "drawn_jokers", "draws"]
 
 
 def audit(results, **options):
     """Check every turn of every game, and that the tables say what the checker saw."""
     for game in results.games.itertuples():
-        seen = check_game(results.replay(game.game), results.rules, **options)
+        replay = results.replay(game.game)
+        limited = [seat for seat, name in enumerate(replay.strategies) if name in LIMITED]
+        seen = check_game(replay, results.rules, **{"limited_seats": limited} | options)
         assert (game.turns, game.blocked, game.winner, game.pool_left) == (
             seen.turns,
             seen.blocked,
@@ -32,7 +35,11 @@ def audit(results, **options):
                 assert getattr(row, column) == getattr(seen.seats[row.seat], column), column
             opening = None if pd.isna(row.opening_turn) else row.opening_turn
             assert opening == seen.seats[row.seat].opening_turn
-            assert row.won == (row.seat == seen.winner)
+            seat = seen.seats[row.seat]
+            assert row.won == seat.won
+            assert not results.rules.play_on or row.place == seat.place
+            if results.rules.draw_penalty:
+                assert seat.fewest_fined <= row.fined_draws <= seat.most_fined
 
 
 @pytest.mark.parametrize("preset", TABLE_PRESETS)

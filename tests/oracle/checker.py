@@ -22,7 +22,9 @@ class SeatSummary:
     tiles_left: int = 0
     rack_value: int = 0  # As scored, so 100 or 200 where `unopened_penalty` applies.
     score: int = 0
-    fined_draws: int = 0
+    # The draws made while able to play: those that surely were, and those that may have been.
+    fewest_fined: int = 0
+    most_fined: int = 0
     place: int = 0
     won: bool = False
 
@@ -187,13 +189,15 @@ class _Game:
         if rules.rack_limit and len(rack) >= rules.rack_limit and seat not in self.limited_seats:
             require(not self.can_play(seat), f"rack_limit forbids a draw or pass with {rack}")
         if rules.draw_penalty and self.pool:
-            self.seats[seat].fined_draws += self.can_play(seat)
+            is_able = self.can_play(seat)
+            self.seats[seat].fewest_fined += is_able and seat not in self.limited_seats
+            self.seats[seat].most_fined += is_able or not self.judge.sees_every_play
 
     def tiles_until_playable(self, seat, drawn):
         """Return how many were drawn, if it is the right number. More tiles never spoil a play."""
         count = max(1, len(drawn))
         stops = count >= len(self.pool) or self.can_play(seat, self.pool[:count])
-        require(stops, "the draw stops before a play exists")
+        require(stops or not self.judge.sees_every_play, "the draw stops before a play exists")
         if count > 1 and seat not in self.limited_seats:
             require(not self.can_play(seat, self.pool[: count - 1]), "the draw goes on too long")
         return count
@@ -245,10 +249,9 @@ class _Game:
             if rules.unopened_shared:
                 others = [number for other in teams if other != team for number in other]
                 score += sum(seats[n].rack_value for n in others if not self.opened[n])
-            fines = [rules.draw_penalty * seats[number].fined_draws for number in team]
-            # The draws of a limited seat are fined only where it saw its play.
-            sure = sum(f for n, f in zip(team, fines, strict=True) if n not in self.limited_seats)
-            possible = range(score - sum(fines), score - sure + 1, rules.draw_penalty or 1)
+            lowest = score - rules.draw_penalty * sum(seats[n].most_fined for n in team)
+            highest = score - rules.draw_penalty * sum(seats[n].fewest_fined for n in team)
+            possible = range(lowest, highest + 1, rules.draw_penalty or 1)
             claimed = claimed_scores[team[0]]
             for number in team:
                 seats[number].score = claimed if claimed in possible else possible[0]

@@ -276,6 +276,8 @@ def _unions(bags, parts, held):
 class Judge:
     """What the game checker asks about a grid."""
 
+    sees_every_play = False
+
     def __init__(self, rules):
         self.rules = rules
 

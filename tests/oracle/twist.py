@@ -287,6 +287,10 @@ def _make_opening(program, chosen, rules):
 
 
 class Judge(variants.Judge):
+    @property
+    def sees_every_play(self):
+        return self.rules.max_disturbed is None
+
     def check_table(self, table):
         for tiles in table:
             require(is_set(tiles, self.rules), f"{tiles} on the starting table is not a set")

@@ -7,6 +7,8 @@ from .sets import flatten, is_set, layout, names, require
 class Judge:
     """For free jokers and no time limit."""
 
+    sees_every_play = True  # in `can_play`
+
     def __init__(self, rules):
         self.rules = rules
 

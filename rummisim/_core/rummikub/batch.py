@@ -66,6 +66,8 @@ PLAYER_ROW = np.dtype(
         ("tiles_left", np.int16),
         ("draws", np.int16),
         ("opening_turn", np.int16),
+        ("place", np.int8),
+        ("fined_draws", np.int16),
     ],
     align=True,
 )
@@ -158,3 +160,4 @@ def _write_game(row: Record, players: Rows, game: Record) -> None:
         )
         player.tiles_left, player.draws = state.public.rack_sizes[seat], state.public.draws[seat]
         player.opening_turn = state.opening_turns[seat]
+        player.place, player.fined_draws = state.public.places[seat], state.fined_draws[seat]

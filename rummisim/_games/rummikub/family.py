@@ -29,7 +29,11 @@ def _all_have_a_pace(settings: Settings) -> bool:
     return all(has_pace(limits_of(player), settings.rules) for player in settings.lineup)
 
 
-OPTIONAL_COLUMNS = {"minutes": _all_have_a_pace}
+OPTIONAL_COLUMNS = {
+    "minutes": _all_have_a_pace,
+    "place": lambda settings: settings.rules.play_on,
+    "fined_draws": lambda settings: settings.rules.draw_penalty > 0,
+}
 
 
 def checked(settings: Settings) -> Settings:
