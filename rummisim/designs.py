@@ -35,10 +35,13 @@ MET, UNCLEAR, MISSED = "met", "unclear", "missed"
 UNPLAYABLE = "unplayable"
 
 _VERDICTS = (MET, UNCLEAR, MISSED, UNPLAYABLE)
-_MOST_BLOCKED = 0.25  # of the games, under rules that are still playable
+# The share of games that may block under playable rules. In the discard games an exhausted stock
+# is an ordinary end, which Okey 101 reaches in four deals of ten.
+_MOST_BLOCKED, _MOST_EXHAUSTED = 0.25, 0.75
 _NO_CHANGE = "no change"
 _SCREENING = (1 / 16, 1 / 4)  # of the games, in each round before the confirmation
 _FEWEST_GAMES = 8
+_MOST_NOTES = 10
 _KEPT_PER_PLACE = 4  # candidates that reach the second round, for each that is confirmed
 
 Bounds = Mapping[str | Callable[[Results], Estimate], float]
@@ -48,8 +51,8 @@ Bounds = Mapping[str | Callable[[Results], Estimate], float]
 class Designs(Displayed):
     """What `design` found. Both tables have a row per candidate and target.
 
-    A candidate's `overall` verdict is its worst on any target, or "unplayable" if the share of its
-    games that are `blocked` is over a quarter and no target was set for that.
+    A candidate's `overall` verdict is its worst on any target, or "unplayable" if too many of its
+    games block. The column `blocked` has that share, and `games` how many games it rests on.
 
     Attributes
     ----------
@@ -98,7 +101,10 @@ class Designs(Displayed):
             for row in looks[looks["overall"] == UNPLAYABLE].itertuples()
         ]
         notes = [*unplayable, *(f"Failed: {arm}: {why}" for arm, why in self.failed.items())]
-        return notes[:10] + [f"... and {len(notes) - 10:,} more"] * (len(notes) > 10)
+        if more := notes[_MOST_NOTES:]:
+            notes[_MOST_NOTES:] = [f"... and {len(more):,} more"]
+        advice = "To allow more blocked games, set a target such as at_most={'blocked': 0.8}."
+        return notes + [advice] * bool(unplayable)
 
 
 @experiment
@@ -122,8 +128,9 @@ def design(
     Every candidate plays a sixteenth of `games`, and the most promising a quarter. The `finalists`
     then play `games` each on a fresh seed, since the winner of a search owes something to luck.
 
-    Rules under which over a quarter of the games block are unplayable, and never the best, unless
-    there is a target for "blocked". The search goes on past a candidate whose games fail.
+    Rules under which over a quarter of the games block (three quarters in Okey and its kin) are
+    unplayable, and never the best, unless there is a target for "blocked". The search goes on past
+    a candidate whose games fail.
 
     Parameters
     ----------
@@ -249,7 +256,8 @@ class _Trial:
     @property
     def verdict(self) -> str:
         asked = any(target.name == "blocked" for target in self.targets)
-        if not asked and self.found["blocked"].value > _MOST_BLOCKED:
+        most = _MOST_BLOCKED if self.candidate.rules.game == "rummikub" else _MOST_EXHAUSTED
+        if not asked and self.found["blocked"].value > most:
             return UNPLAYABLE
         verdicts = (target.verdict(self.found[target.name]) for target in self.targets)
         return max(verdicts, key=_VERDICTS.index)
