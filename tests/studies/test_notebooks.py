@@ -1,22 +1,25 @@
-"""Every notebook runs from top to bottom. With RUMMISIM_SMALL=1, its setup picks small sizes."""
+"""Every notebook runs from its cache without playing, and its prose agrees with its results."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import nbformat
 import pytest
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
-ROOT = Path(__file__).parents[2]
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+from tests.studies.rebuild import CLAIMS, NOTEBOOKS, ROOT, rebuild, run, stray_output
+
+MAX_CACHE_BYTES = 1_000_000  # for each notebook, since the wheel ships them
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
-def test_the_notebooks_are_found():
+def test_notebooks_and_claims_go_in_pairs():
     assert ROOT / "notebooks" / "00-tour.ipynb" in NOTEBOOKS
+    assert {path.stem for path in CLAIMS.glob("*.py")} == {path.stem for path in NOTEBOOKS}
+
+
+def test_the_caches_are_small():
+    for folder in (ROOT / "data").glob("*/"):
+        assert sum(path.stat().st_size for path in folder.iterdir()) < MAX_CACHE_BYTES, folder
 
 
 @each_notebook
@@ -27,18 +30,32 @@ def test_the_committed_copy_was_run_in_order_without_errors(path):
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     kinds = {output.output_type for cell in cells for output in cell.outputs}
     assert kinds and "error" not in kinds
-    assert any("RUMMISIM_SMALL" in cell.source for cell in cells)
+    assert stray_output(notebook) == []
 
 
+@pytest.mark.slow
 @each_notebook
-def test_it_runs_at_a_small_size(path, tmp_path, monkeypatch):
-    for folder in ("notebooks", "data"):
-        if (ROOT / folder).exists():
-            shutil.copytree(ROOT / folder, tmp_path / folder)
-    monkeypatch.setenv("RUMMISIM_SMALL", "1")
-    # With no folders to search, the kernel is this Python rather than one the user registered.
-    specs = KernelSpecManager(kernel_dirs=[])
-    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs, ip="127.0.0.1")
-    assert kernel.kernel_spec.argv[0] == sys.executable
-    client = NotebookClient(nbformat.read(path, as_version=4), km=kernel, timeout=600)
-    client.execute(cwd=str(tmp_path / "notebooks"), cleanup_kc=True)
+def test_it_runs_from_its_cache_and_its_prose_holds(path):
+    outcome = run(path, strict=True)
+    assert outcome.problems == [], (
+        f"mend them, and run: python -m tests.studies.rebuild {path.stem}"
+    )
+    assert outcome.unused == []
+
+
+@pytest.mark.slow
+def test_a_changed_experiment_fails_until_it_is_rebuilt_and_its_prose_mended(tmp_path):
+    def write(faces):
+        code = "import rummisim as rs\nrs.cache('data')\n"
+        code += f"chance = rs.cached(lambda faces: 1 / faces)({faces})"
+        cells = [nbformat.v4.new_markdown_cell("It is 25%."), nbformat.v4.new_code_cell(code)]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+    path = tmp_path / "die.ipynb"
+    (tmp_path / "die.py").write_text("says('is 25%', chance)")
+    shutil.copytree(ROOT / "tests" / "fixtures" / "cache-1", tmp_path / "data")  # to be pruned
+    write(5)
+    with pytest.raises(CellExecutionError, match="not in the cache"):
+        run(path, strict=True, claims=tmp_path)
+    assert rebuild(path, tmp_path) == ['Line 1: "is 25%" says 25, but the result is 0.2']
+    assert len(list((tmp_path / "data").iterdir())) == 1
