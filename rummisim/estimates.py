@@ -14,8 +14,19 @@ UPPER_TAIL = 0.975
 
 @dataclass(frozen=True)
 class Estimate:
-    """A `value`, the `low` and `high` ends of its 95% interval, and the sample size `n`.
+    """A value with its 95% interval and its sample size.
 
+    Parameters
+    ----------
+    value
+        The estimate itself, which ``float(estimate)`` also gives.
+    low, high
+        The ends of its 95% interval, NaN if the sample is too small to have one.
+    n
+        How many independent games, deals or racks it rests on.
+
+    Examples
+    --------
     A format applies to all three numbers:
 
     >>> f"{proportion(250, 1000):.1%}"
@@ -37,9 +48,20 @@ class Estimate:
     def __str__(self) -> str:
         return format(self)
 
+    def _repr_html_(self) -> str:
+        return f"<p>{self}</p>"
+
 
 def proportion(successes: int, n: int) -> Estimate:
-    """Estimate a chance by Wilson's interval, which stays honest near 0 and 1."""
+    """Estimate a chance by Wilson's interval, which stays honest near 0 and 1.
+
+    Parameters
+    ----------
+    successes
+        How often the event happened.
+    n
+        How many independent trials there were.
+    """
     if n == 0:
         return Estimate(math.nan, math.nan, math.nan, 0)
     share, spread = successes / n, float(ndtri(UPPER_TAIL)) ** 2 / n
@@ -50,14 +72,30 @@ def proportion(successes: int, n: int) -> Estimate:
 
 
 def mean(values: ArrayLike) -> Estimate:
-    """Estimate the mean of independent values by Student's t. One value gives no interval."""
+    """Estimate the mean of independent values by Student's t. One value gives no interval.
+
+    Parameters
+    ----------
+    values
+        The sample, as a sequence of numbers.
+    """
     sample = np.asarray(values, dtype=np.float64)
     centre = float(sample.mean()) if len(sample) else math.nan
     return mean_from_moments(centre, float(((sample - centre) ** 2).sum()), len(sample))
 
 
 def mean_from_moments(centre: float, squared_deviations: float, n: int) -> Estimate:
-    """Return what `mean` does, given the values' mean and their summed squares about it."""
+    """Return what `mean` does, given the values' mean and their summed squares about it.
+
+    Parameters
+    ----------
+    centre
+        The values' mean.
+    squared_deviations
+        The sum of each value's squared distance from the mean.
+    n
+        How many values there are.
+    """
     if n < 2:
         return Estimate(centre, math.nan, math.nan, n)
     half = float(stdtrit(n - 1, UPPER_TAIL)) * math.sqrt(squared_deviations / (n - 1) / n)

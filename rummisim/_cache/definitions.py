@@ -24,7 +24,7 @@ def _preset(name: str) -> object:
 
 
 def _player(name: str) -> object:
-    """Return the defaults of its habits and limits, and the trained weights for each choice of aim."""
+    """Return its default habits and limits, and its trained weights for each aim."""
     parameters = LADDER[name].accepted
     defaults = {key: parameter.default for key, parameter in parameters.items()}
     choices = [[(key, each) for each in p.choices] for key, p in parameters.items() if p.choices]

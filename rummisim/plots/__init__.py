@@ -1,12 +1,24 @@
-"""Plots of tidy tables, and their export for print. docs/plots.md shows each.
+"""Figures and tables of estimates, and their export for print, slides and the web.
 
-A plot function draws on `ax`, or on a new figure, and returns the axes.
+They take tidy tables, with a row per estimate. A plot function draws on `ax`, or on a new figure,
+and returns the axes.
 """
 
 from rummisim.plots._curves import curves, distribution
-from rummisim.plots._dots import dots
+from rummisim.plots._dots import bars, dots
 from rummisim.plots._export import export
-from rummisim.plots._grid import tournament
+from rummisim.plots._grid import heatmap, tournament
 from rummisim.plots._style import STYLE
+from rummisim.plots._table import table
 
-__all__ = ["STYLE", "curves", "distribution", "dots", "export", "tournament"]
+__all__ = [
+    "STYLE",
+    "bars",
+    "curves",
+    "distribution",
+    "dots",
+    "export",
+    "heatmap",
+    "table",
+    "tournament",
+]

@@ -1,7 +1,7 @@
 """Estimates against x, and distributions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -10,74 +10,153 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rummisim._analysis import experiments
+from rummisim._analysis import experiments, tidy
 from rummisim._analysis.tallies import Floats
 from rummisim._cache.runs import without_rows
 from rummisim._checks import flag, one_of
 from rummisim._storage.histograms import bin_shares, histogram, table_with
-from rummisim.plots import _layout, _tables
-from rummisim.plots._style import FAIR_LINE, as_percent
+from rummisim._words import column_in_words
+from rummisim.plots import _layout
+from rummisim.plots._docs import with_shared_parameters
+from rummisim.plots._dots import highlighted
+from rummisim.plots._style import FAIR_LINE, MUTED
 from rummisim.results import Results
 
-_MARKERS_PER_LINE = 12
+_MARKERS_PER_LINE = 15
 _MAX_BINS = 50
 
 
+@with_shared_parameters
 def curves(
     data: pd.DataFrame,
     *,
     x: str,
     series: str | None = None,
+    value: str = "value",
     kind: str = "band",
     fair: float | str | None = None,
-    percent: bool = False,
+    percent: bool | str | None = None,
+    direct: bool = False,
+    labels: bool | Iterable[Any] = False,
+    decimals: int | None = None,
+    highlight: object = None,
+    names: tidy.Names | None = None,
     title: str | None = None,
     xlabel: str | None = None,
     ylabel: str | None = None,
+    note: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot `value` against the column `x`, with a line for each label in the column `series`.
+    """Plot values against a column, with a line for each series.
 
-    `low` and `high`, if present, show as a `band`, as `bars`, or as a band around `steps`. `fair`
-    is a number or a column, by default the column of that name if there is one.
+    Parameters
+    ----------
+    {data}
+    x
+        The column along the x axis, of numbers or of names.
+    series
+        A column whose labels each get a line.
+    kind
+        Shows the intervals as a ``"band"``, as ``"bars"``, or as a band around ``"steps"``.
+    direct
+        Whether to name each line at its end, instead of in a legend.
+    labels
+        True writes every point's value, and a list writes the values at just those x.
+    {value, fair, percent, decimals, highlight, names, title, xlabel, ylabel, note, ax}
     """
-    table = _tables.with_fair(_tables.checked_table(data, x, series), fair)
-    kind, percent = one_of("kind", kind, ("band", "bars", "steps")), flag("percent", percent)
-    names = [] if pd.api.types.is_numeric_dtype(table[x]) else _tables.labels_of(table, x)
-    places = (table[x].map(names.index) if names else table[x]).astype(np.float64)
-    groups = _tables.split(table, series)
-    with _layout.drawing(ax, table, title) as (ax, panel):
+    table = tidy.with_fair(tidy.checked_table(data, x, series, value=value), fair)
+    kind, direct = one_of("kind", kind, ("band", "bars", "steps")), flag("direct", direct)
+    numbers, groups = tidy.numbers_of(table, percent, decimals), tidy.split(table, series)
+    columns = {} if pd.api.types.is_numeric_dtype(table[x]) else tidy.in_words(table, x, names)
+    places = pd.Series(
+        map(list(columns).index, table[x]) if columns else table[x], dtype=np.float64
+    )
+    shown = tidy.in_words(table, series, names) if series is not None else {}
+    chosen, written = highlighted(highlight, list(groups)), _written(table[x], labels)
+    with _layout.drawing(ax, table, title, note) as (ax, panel):
+
+        def name(text: str, line: Any) -> None:
+            points = line.get_xydata()[np.isfinite(line.get_xydata()).all(axis=1)]
+            if direct and len(points):
+                end = places.max() if line.get_transform() != ax.transData else points[-1, 0]
+                panel.labels.add_line_name(ax, text, (end, points[-1, 1]), line.get_color())
+            else:
+                panel.legend[text] = line
+
         for (label, rows), look in zip(groups.items(), panel.looks(groups), strict=True):
             ordered = places[rows.index].sort_values()
-            line = _draw(ax, ordered.to_numpy(), rows.loc[ordered.index], kind, look)
+            own = look if label in chosen else look | {"color": MUTED, "zorder": 1.5}
+            own = own | {"linestyle": "-"} if direct or series is None else own
+            own = own | {"marker": "o"} if series is None and len(panel.tables) == 1 else own
+            line = _draw(ax, ordered.to_numpy(), rows.loc[ordered.index], kind, own)
             if series is not None:
-                panel.legend[str(label)] = line
+                name(shown[label], line)
+            marked = np.flatnonzero(written[ordered.index]) if label in chosen else []
+            for step in marked:
+                point = line.get_xydata()[step]
+                side = _free_side(line.get_xydata(), step, table["value"][places == point[0]])
+                ink = {"color": own["color"], "bbox": None}
+                panel.labels.add_value(ax, numbers.value(point[1]), point, side, **ink)
+            if len(marked) and len(rows) > _MARKERS_PER_LINE:
+                line.set(marker=own["marker"], markevery=list(marked))
         if "fair" in table and table["fair"].notna().any():
-            panel.legend["fair"] = _draw_fair(ax, places, table["fair"])
-        if names:
-            _layout.name_columns(ax, panel, names)
+            line = _draw_fair(ax, places, table["fair"])
+            if table["fair"].any():
+                name("fair", line)
+        elif numbers.is_difference:
+            ax.axhline(0, zorder=1, **FAIR_LINE)
+        if columns:
+            _layout.name_columns(ax, panel, list(columns.values()))
         elif (places % 1 == 0).all():
             ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        if percent:
-            ax.yaxis.set_major_formatter(as_percent)
+        ax.locator_params(axis="y", steps=[1, 2, 5, 10])
+        ax.yaxis.set_major_formatter(numbers.tick)
         ax.grid(True, axis="y")
-        _layout.label_axes(
-            ax,
-            _tables.in_words(x) if xlabel is None else xlabel,
-            _tables.value_label(table) if ylabel is None else ylabel,
-        )
+        across = column_in_words(x) if xlabel is None else xlabel
+        _layout.label_axes(ax, across, tidy.value_label(table, numbers, ylabel))
     return ax
 
 
+def _free_side(line: Floats, step: int, all_here: pd.Series) -> str:
+    """Choose where a point's value goes, away from its own line and from the others."""
+    before, here, after = line[np.clip([step - 1, step, step + 1], 0, len(line) - 1), 1]
+    if len(all_here) > 1 and step == 0:
+        return "left"
+    if here == all_here.min() < all_here.max() or before > here < after:
+        return "below"
+    return "above left" if after > here else "above right" if before > here else "above"
+
+
+def _written(x: pd.Series, labels: object) -> pd.Series:
+    """Return which rows have their value written."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        return pd.Series(flag("labels", labels), index=x.index)
+    wanted = list(labels)
+    if missing := [each for each in wanted if each not in list(x)]:
+        raise ValueError(f"labels lists {missing}, but {x.name} has no such values")
+    return x.isin(wanted)
+
+
+@with_shared_parameters
 def distribution(
     results: Results | Mapping[Any, Results],
     column: str = "turns",
     *,
     title: str | None = None,
     xlabel: str | None = None,
+    note: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot how a column of `games` or `players` is spread, in one run or in a dict of runs."""
+    """Plot how a column is spread over games or players, in up to 50 bins.
+
+    Parameters
+    ----------
+    results
+        What `simulate` returns, or a dict from labels to several such runs.
+    column
+        A numeric column of the runs' `games` or `players`.
+    {title, xlabel, note, ax}
+    """
     runs = results if isinstance(results, Mapping) else {"": results}
     if not runs or not all(isinstance(run, Results) for run in runs.values()):
         raise ValueError("results must be what simulate returns, or a dict from labels to those")
@@ -101,6 +180,7 @@ def distribution(
         percent=True,
         title=title,
         xlabel=xlabel,
+        note=note,
         ylabel=f"Share of {whose}" + (f", in bins of {width}" if width > 1 else ""),
         ax=ax,
     )
@@ -115,7 +195,7 @@ def _draw(ax: Axes, x: Floats, rows: pd.DataFrame, kind: str, look: dict[str, An
         rows["value"],
         drawstyle="steps-mid" if steps else "default",
         markevery=math.ceil(len(x) / _MARKERS_PER_LINE),
-        **look,
+        **(look | {"marker": ""} if steps and len(x) > _MARKERS_PER_LINE else look),
     )
     if "low" in rows and (kind == "bars" or len(x) == 1):
         ax.vlines(x, rows["low"], rows["high"], color=look["color"], linewidth=1)

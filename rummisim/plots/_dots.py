@@ -1,64 +1,238 @@
-"""Named estimates as dots with their intervals."""
+"""Named estimates with their intervals, as dots or as bars."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from rummisim._analysis import tidy
 from rummisim._checks import flag
-from rummisim.plots import _layout, _tables
-from rummisim.plots._style import FAIR_LINE, as_percent
+from rummisim._words import Numbers, column_in_words
+from rummisim.plots import _layout
+from rummisim.plots._docs import with_shared_parameters
+from rummisim.plots._style import FAIR_LINE, MUTED, NOTE_SIZE
 from rummisim.strategies import STRATEGIES
 
-_INCHES_PER_DOT, _INCHES_BETWEEN_ROWS = 0.09, 0.14
+_INCHES_PER_DOT, _INCHES_PER_LABEL, _INCHES_PER_BAR = 0.09, 0.13, 0.17
+_INCHES_BETWEEN_ROWS = 0.11
+_FEW_ROWS = 8  # these have room for a value above each dot
+_WHISKER = "0.15"
 
 
+@with_shared_parameters
 def dots(
     data: pd.DataFrame,
     *,
     y: str = "arm",
     series: str | None = None,
+    value: str = "value",
     fair: float | str | None = None,
-    percent: bool = False,
+    percent: bool | str | None = None,
+    labels: bool = True,
+    decimals: int | None = None,
+    highlight: object = None,
+    names: tidy.Names | None = None,
     title: str | None = None,
     xlabel: str | None = None,
-    ylabel: str = "",
+    ylabel: str | None = None,
+    note: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot `value`, `low` and `high` in a row for each label in the column `y`.
+    """Plot a row for each label, with a dot at its value and a line across its interval.
 
-    `series` puts several dots in a row. `fair` is a number or a column, by default the column of
-    that name. A comparison's differences get a line at 0.
+    A comparison's differences get a line at 0.
+
+    Parameters
+    ----------
+    {data}
+    y
+        The column whose labels name the rows.
+    series
+        A column that puts several dots in each row.
+    labels
+        Whether to write each value beside its dot.
+    {value, fair, percent, decimals, highlight, names, title, xlabel, ylabel, note, ax}
     """
-    table = _tables.with_fair(_tables.checked_table(data, y, series), fair)
-    names, groups = _tables.labels_of(table, y), _tables.split(table, series)
-    places = table[y].map(names.index).astype(np.float64)
-    percent = flag("percent", percent)
-    row_height = _INCHES_PER_DOT * len(groups) + _INCHES_BETWEEN_ROWS
-    offsets = (np.arange(len(groups)) - (len(groups) - 1) / 2) * _INCHES_PER_DOT / row_height
-    if series is None and set(names) <= set(STRATEGIES):
-        groups, offsets = _tables.split(table, y), np.zeros(len(names))
-    with _layout.drawing(ax, table, title) as (ax, panel):
-        for (label, rows), look, offset in zip(
-            groups.items(), panel.looks(groups), offsets, strict=True
-        ):
-            heights = places[rows.index] + offset
+    table = tidy.with_fair(tidy.checked_table(data, y, series, value=value), fair)
+    numbers, labels = tidy.numbers_of(table, percent, decimals), flag("labels", labels)
+    is_roomy = not table[y].duplicated().any() and len(table) <= _FEW_ROWS
+    inches = _INCHES_PER_LABEL * (1 + is_roomy) if labels else _INCHES_PER_DOT
+    marks = _Marks(table, y, series, names, highlight, inches)
+    with _layout.drawing(ax, table, title, note) as (ax, panel):
+        for name, rows, places, look in marks.groups(panel):
             if "low" in rows:
-                ax.hlines(heights, rows["low"], rows["high"], color=look["color"])
-            (marks,) = ax.plot(rows["value"], heights, **{**look, "linestyle": ""})
-            if series is not None:
-                panel.legend[str(label)] = marks
-        if "fair" in table and table["fair"].notna().any():
-            # A piece for each row, since what is fair may depend on the row.
-            panel.legend["fair"], *_ = ax.plot(
-                [table["fair"]] * 2, [places - 0.5, places + 0.5], zorder=1, **FAIR_LINE
-            )
-        elif "baseline" in table:
-            ax.axvline(0, zorder=1, **FAIR_LINE)
-        _layout.name_rows(ax, panel, names, row_height)
-        ax.locator_params(axis="x", nbins=5)
-        if percent:
-            ax.xaxis.set_major_formatter(as_percent)
-        ax.spines["left"].set_visible(False)
-        ax.grid(True, axis="x")
-        _layout.label_axes(ax, _tables.value_label(table) if xlabel is None else xlabel, ylabel)
+                ax.hlines(places, rows["low"], rows["high"], color=look["color"])
+            (line,) = ax.plot(rows["value"], places, **{**look, "linestyle": ""})
+            if name is not None:
+                panel.legend.setdefault(name, line)
+            for place, row in zip(places, rows.to_dict("records"), strict=True) if labels else ():
+                end = np.fmax(row["value"], row.get("high", np.nan))
+                at, side = (row["value"], "above") if is_roomy else (end, "right")
+                panel.labels.add_value(ax, numbers.value(row["value"]), (at, place), side)
+        marks.finish(ax, panel, numbers, upright=False)
+        _layout.label_axes(ax, tidy.value_label(table, numbers, xlabel), marks.label(ylabel))
     return ax
+
+
+@with_shared_parameters
+def bars(
+    data: pd.DataFrame,
+    *,
+    y: str | None = None,
+    x: str | None = None,
+    series: str | None = None,
+    value: str = "value",
+    fair: float | str | None = None,
+    percent: bool | str | None = None,
+    labels: bool = True,
+    decimals: int | None = None,
+    highlight: object = None,
+    names: tidy.Names | None = None,
+    title: str | None = None,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+    note: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot a bar from 0 to each value, with a whisker across its interval.
+
+    Parameters
+    ----------
+    {data}
+    y
+        The column whose labels name horizontal bars; by default `arm`.
+    x
+        Instead of `y`, the column whose labels name upright bars.
+    series
+        A column that puts several bars at each label.
+    labels
+        Whether to write each value at the end of its bar.
+    {value, fair, percent, decimals, highlight, names, title, xlabel, ylabel, note, ax}
+    """
+    if x is not None and y is not None:
+        raise ValueError(
+            "give y for horizontal bars or x for upright ones; value= names the numbers"
+        )
+    upright, column = x is not None, x or y or "arm"
+    table = tidy.with_fair(tidy.checked_table(data, column, series, value=value), fair)
+    numbers, labels = tidy.numbers_of(table, percent, decimals), flag("labels", labels)
+    marks = _Marks(table, column, series, names, highlight, _INCHES_PER_BAR)
+    with _layout.drawing(ax, table, title, note) as (ax, panel):
+        ink = {"bbox": None, "fontsize": NOTE_SIZE} if upright and series else {}
+        bar, whisker = (ax.bar, ax.vlines) if upright else (ax.barh, ax.hlines)
+        for name, rows, places, look in marks.groups(panel):
+            drawn = bar(places, rows["value"], 0.94 * marks.thickness, color=look["color"])
+            if "low" in rows:
+                whisker(places, rows["low"], rows["high"], color=_WHISKER, linewidth=0.9)
+            if name is not None:
+                panel.legend.setdefault(name, drawn[0])
+            for place, row in zip(places, rows.to_dict("records"), strict=True) if labels else ():
+                ends = [row["value"], row.get("low", np.nan), row.get("high", np.nan)]
+                is_low = row["value"] < 0
+                end = np.fmin.reduce(ends) if is_low else np.fmax.reduce(ends)
+                side = (("right", "left"), ("above", "below"))[upright][is_low]
+                at = (place, end) if upright else (end, place)
+                panel.labels.add_value(ax, numbers.value(row["value"]), at, side, **ink)
+        marks.finish(ax, panel, numbers, upright=upright, from_zero=True)
+        if upright:
+            _layout.label_axes(ax, marks.label(xlabel), tidy.value_label(table, numbers, ylabel))
+        else:
+            _layout.label_axes(ax, tidy.value_label(table, numbers, xlabel), marks.label(ylabel))
+    return ax
+
+
+def highlighted(highlight: object, known: list[Hashable]) -> list[Hashable]:
+    """Return the labels that keep their colour."""
+    if highlight is None:
+        return known
+    chosen: list[Any] = list(highlight) if isinstance(highlight, list | set) else [highlight]
+    for label in chosen:
+        if label not in known:
+            raise ValueError(f"cannot highlight {label!r}; the labels are {known}")
+    return chosen
+
+
+@dataclass
+class _Marks:
+    """Where each estimate stands along the axis of names."""
+
+    table: pd.DataFrame
+    column: str
+    series: str | None
+    names: tidy.Names | None
+    highlight: object
+    inches_each: float
+
+    def __post_init__(self) -> None:
+        self._shown = tidy.in_words(self.table, self.column, self.names)
+        self._series = tidy.in_words(self.table, self.series, self.names) if self.series else {}
+        self._chosen = highlighted(self.highlight, [*self._shown, *self._series])
+        order = list(self._shown)
+        self._places = pd.Series([float(order.index(each)) for each in self.table[self.column]])
+        # Series that never share a label only colour the marks.
+        self._abreast = len(self._series) if self.table[self.column].duplicated().any() else 1
+        self._row_inches = self.inches_each * self._abreast + _INCHES_BETWEEN_ROWS
+        self.thickness = self.inches_each / self._row_inches
+
+    def label(self, given: str | None) -> str:
+        """Names speak for themselves, but bare numbers need their column's name."""
+        is_bare = all(text.replace(".", "").isdigit() for text in self._shown.values())
+        return column_in_words(self.column) * is_bare if given is None else given
+
+    def groups(self, panel: _layout.Panel) -> list[tuple[str | None, pd.DataFrame, pd.Series, Any]]:
+        """List the marks that look alike, with their name in the legend and their places."""
+        groups = tidy.split(self.table, self.series)
+        if self.series is None and set(self._shown) <= set(STRATEGIES) and len(self._shown) <= 10:
+            groups = tidy.split(self.table, self.column)
+        found = []
+        for index, (label, look) in enumerate(zip(groups, panel.looks(groups), strict=True)):
+            rows = groups[label]
+            look = (
+                look | {"marker": "o"} if self.series is None and len(panel.tables) == 1 else look
+            )
+            offset = (index % self._abreast - (self._abreast - 1) / 2) * self.thickness
+            whole = self.highlight is None or (self.series is not None and label in self._chosen)
+            is_chosen = np.array([whole or each in self._chosen for each in rows[self.column]])
+            for part, own in ((rows[is_chosen], look), (rows[~is_chosen], look | {"color": MUTED})):
+                if len(part):
+                    found.append(
+                        (self._series.get(label), part, self._places[part.index] + offset, own)
+                    )
+        return found
+
+    def finish(
+        self,
+        ax: Axes,
+        panel: _layout.Panel,
+        numbers: Numbers,
+        *,
+        upright: bool,
+        from_zero: bool = False,
+    ) -> None:
+        table, places, names = self.table, self._places, list(self._shown.values())
+        if "fair" in table and table["fair"].notna().any():
+            # A piece for each label, since what is fair may depend on it.
+            ends = [[table["fair"]] * 2, [places - 0.5, places + 0.5]]
+            look = FAIR_LINE | (
+                {"zorder": 2, "linestyle": (0, (3, 1.5)), "color": _WHISKER}
+                if from_zero
+                else {"zorder": 1}
+            )
+            line, *_ = ax.plot(*(ends[::-1] if upright else ends), **look)
+            if table["fair"].any():
+                panel.legend["fair"] = line
+        if numbers.is_difference or from_zero:
+            (ax.axhline if upright else ax.axvline)(0, zorder=1, **FAIR_LINE)
+        if upright:
+            _layout.name_columns(ax, panel, names)
+            ax.tick_params(axis="x", length=0)
+        else:
+            _layout.name_rows(ax, panel, names, self._row_inches)
+        values = ax.yaxis if upright else ax.xaxis
+        ax.locator_params(axis="y" if upright else "x", nbins=6, steps=[1, 2, 5, 10])
+        values.set_major_formatter(numbers.tick)
+        ax.spines["bottom" if upright else "left"].set_visible(False)
+        values.grid(True)

@@ -13,16 +13,20 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
-from rummisim.plots._style import SETTINGS, looks, styled
+from rummisim._analysis import tidy
+from rummisim._words import printable
+from rummisim.plots._labels import Labels
+from rummisim.plots._style import NOTE_COLOR, NOTE_SIZE, SETTINGS, looks, styled
 
 _PANEL = "_rummisim_panel"
 _GAP = 5  # points, between axes, legend and title
 _POINTS_PER_INCH = 72
 _LABEL_SHARE = 0.36  # of a panel's width, at most, goes to the names of rows
 _TITLE_SHARE = 0.97  # the rest keeps it apart from the next panel's
+_LINE_NAME_SHARE = 0.24  # and this much to the names beside lines
 _PASSES = 3  # wrapping text moves the axes, which changes the room for text
 
 
@@ -38,6 +42,9 @@ class Panel:
     height: float = 1.7  # inches that the axes need
     unwrapped: dict[str, str] = field(default_factory=dict)
     series: list[Hashable] = field(default_factory=list)
+    labels: Labels = field(default_factory=Labels)
+    note: Annotation | None = None
+    scale: float = 1  # of all text, as exported for a slide
 
     def looks(self, labels: Collection[Hashable]) -> list[dict[str, Any]]:
         """Return looks for these series, unlike those of others already on the axes."""
@@ -63,10 +70,10 @@ def figure_of(ax: Axes) -> Figure:
 
 @contextmanager
 def drawing(
-    ax: Axes | None, table: pd.DataFrame, title: str | None
+    ax: Axes | None, table: pd.DataFrame, title: str | None, note: str | None = None
 ) -> Iterator[tuple[Axes, Panel]]:
     """Yield styled axes to draw `table` on, and fit their text afterwards."""
-    is_ours = ax is None
+    is_ours, opened = ax is None, set(plt.get_fignums())
     if ax is None:
         # Made outside the style: pyplot may set up its backend now, and that must not be undone.
         size, dpi = SETTINGS["figure.figsize"], SETTINGS["figure.dpi"]
@@ -80,27 +87,41 @@ def drawing(
     ax.set_axisbelow(True)
     ax.tick_params(labelsize=SETTINGS["xtick.labelsize"], grid_color=SETTINGS["grid.color"])
     with styled():
-        yield ax, panel
+        try:
+            yield ax, panel
+        except ValueError:  # or Jupyter would show an empty figure beside the message
+            for number in set(plt.get_fignums()) - opened:
+                plt.close(number)
+            raise
         if title is not None:
-            ax.set_title(title, parse_math=False)
+            ax.set_title(printable(title), parse_math=False)
+        _write_note(ax, panel, tidy.footnote(pd.concat(panel.tables)) if note is None else note)
     fit(figure_of(ax), [ax], may_grow=is_ours)
 
 
+def _write_note(ax: Axes, panel: Panel, text: str) -> None:
+    if panel.note is not None:
+        panel.note.remove()
+    look: dict[str, Any] = {"va": "top", "fontsize": NOTE_SIZE, "color": NOTE_COLOR}
+    place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    panel.note = ax.annotate(printable(text), (0, 0), (0, 0), **place, **look) if text else None
+
+
 def label_axes(ax: Axes, x: str, y: str) -> None:
-    ax.set_xlabel(x, fontsize=SETTINGS["axes.labelsize"], parse_math=False)
-    ax.set_ylabel(y, fontsize=SETTINGS["axes.labelsize"], parse_math=False)
+    ax.set_xlabel(printable(x), fontsize=SETTINGS["axes.labelsize"], parse_math=False)
+    ax.set_ylabel(printable(y), fontsize=SETTINGS["axes.labelsize"], parse_math=False)
 
 
-def name_rows(ax: Axes, panel: Panel, labels: list[Hashable], inches_each: float) -> None:
-    panel.rows, panel.height = list(map(str, labels)), inches_each * len(labels)
+def name_rows(ax: Axes, panel: Panel, labels: list[str], inches_each: float) -> None:
+    panel.rows, panel.height = labels, inches_each * len(labels)
     ax.set_yticks(range(len(labels)), panel.rows, parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
 
 
-def name_columns(ax: Axes, panel: Panel, labels: list[Hashable]) -> None:
+def name_columns(ax: Axes, panel: Panel, labels: list[str]) -> None:
     panel.columns = len(labels)
-    ax.set_xticks(range(len(labels)), list(map(str, labels)), parse_math=False)
+    ax.set_xticks(range(len(labels)), labels, parse_math=False)
     ax.set_xlim(-0.5, len(labels) - 0.5)
 
 
@@ -108,9 +129,14 @@ def fit(figure: Figure, axes: list[Axes], *, may_grow: bool) -> None:
     """Fit the text of these axes. With `may_grow`, make the figure as tall as they need."""
     panels = {ax: panel for ax in axes if (panel := panel_of(ax))}
     if may_grow:  # start too tall, so that no axes collapse while the text is measured
-        figure.set_figheight(figure.get_figheight() + 2 * sum(p.height for p in panels.values()))
+        spare = 2 * sum(panel.height * panel.scale for panel in panels.values())
+        figure.set_figheight(figure.get_figheight() + spare)
     for ax, panel in panels.items():
         _wrap_rows(ax, panel)
+        for name in panel.labels.line_names:
+            _wrap(name, _LINE_NAME_SHARE * _width_of(ax), panel)
+        if panel.note is not None:
+            _wrap(panel.note, _width_of(ax) / 2, panel)  # until its real room is known
         if panel.legend and (legend := ax.get_legend()):
             legend.remove()  # it may be too wide for the figure's new size
     for _ in range(_PASSES):
@@ -120,15 +146,25 @@ def fit(figure: Figure, axes: list[Axes], *, may_grow: bool) -> None:
         if may_grow:
             figure.draw_without_rendering()
             _set_height(figure, panels)
+    if any(panel.labels.line_names for panel in panels.values()):
+        figure.draw_without_rendering()
+        for ax, panel in panels.items():
+            panel.labels.fit(ax)
+
+
+def _width_of(ax: Axes) -> float:
+    """Return the pixels of the figure's width that fall to this panel."""
+    beside = spec.get_gridspec().ncols if (spec := ax.get_subplotspec()) else 1
+    return float(figure_of(ax).bbox.width / beside)
 
 
 def _set_height(figure: Figure, panels: Mapping[Axes, Panel]) -> None:
     def missing(ax: Axes, panel: Panel) -> float:
         lines = max((label.get_text().count("\n") + 1 for label in ax.get_yticklabels()), default=1)
         for_names = len(panel.rows) * (lines + 0.5) * SETTINGS["font.size"] / _POINTS_PER_INCH
-        shapely = 0 if panel.rows else 0.55 * ax.bbox.width / figure.dpi
+        shapely = 0 if panel.rows else 0.52 * ax.bbox.width / figure.dpi
         stacked = spec.get_gridspec().nrows if (spec := ax.get_subplotspec()) else 1
-        wanted = max(panel.height, for_names, shapely, 0.6)
+        wanted = max(panel.scale * max(panel.height, for_names, 0.6), shapely)
         return float(wanted - ax.bbox.height / figure.dpi) * stacked
 
     figure.set_figheight(figure.get_figheight() + max(missing(*each) for each in panels.items()))
@@ -136,19 +172,27 @@ def _set_height(figure: Figure, panels: Mapping[Axes, Panel]) -> None:
 
 def _fit_panel(ax: Axes, panel: Panel) -> None:
     _fit_columns(ax, panel)
+    panel.labels.fit(ax)
     _wrap(ax.xaxis.label, ax.bbox.width, panel)
-    _wrap(ax.yaxis.label, max(ax.bbox.height, panel.height * figure_of(ax).dpi), panel)
+    _wrap(ax.yaxis.label, max(ax.bbox.height, 0.6 * panel.scale * figure_of(ax).dpi), panel)
     # Title and legend start above the y axis's labels, which leaves them more room.
     box = Bbox.union([ax.bbox, ax.yaxis.get_tightbbox() or ax.bbox])
+    box.x1 = max([box.x1, *(name.get_window_extent().x1 for name in panel.labels.line_names)])
     box.y1 += figure_of(ax).dpi / _POINTS_PER_INCH
     start, top = ax.transAxes.inverted().transform((box.x0, box.y1))
     room = _TITLE_SHARE * box.width
     above = box.y1 - ax.bbox.y1 + _place_legend(ax, panel, (start, top), room)
-    pad, text = _GAP + above / figure_of(ax).dpi * _POINTS_PER_INCH, title_of(ax)
+    points = _POINTS_PER_INCH / figure_of(ax).dpi
+    pad, text = _GAP * panel.scale + above * points, title_of(ax)
+    size = SETTINGS["axes.titlesize"] * panel.scale
     with styled():
         ax.set_title("", loc="center")
-        title = ax.set_title(text, pad=pad, x=start, parse_math=False)
+        title = ax.set_title(text, pad=pad, x=start, fontsize=size, parse_math=False)
     _wrap(title, room, panel)
+    if panel.note is not None:
+        below = Bbox.union([ax.bbox, ax.xaxis.get_tightbbox() or ax.bbox]).y0 - ax.bbox.y0
+        panel.note.xy, panel.note.xyann = (start, 0), (0, below * points - _GAP * panel.scale)
+        _wrap(panel.note, room, panel)
 
 
 def _place_legend(ax: Axes, panel: Panel, corner: tuple[float, float], room: float) -> float:
@@ -164,6 +208,7 @@ def _place_legend(ax: Axes, panel: Panel, corner: tuple[float, float], room: flo
                 ncols=columns,
                 loc="lower left",
                 bbox_to_anchor=corner,
+                fontsize=SETTINGS["legend.fontsize"] * panel.scale,
                 borderaxespad=0,
                 borderpad=0.4,
             )
@@ -178,24 +223,32 @@ def _place_legend(ax: Axes, panel: Panel, corner: tuple[float, float], room: flo
 def _wrap_rows(ax: Axes, panel: Panel) -> None:
     labels = ax.get_yticklabels()
     if panel.rows and len(labels) == len(panel.rows):
-        beside = spec.get_gridspec().ncols if (spec := ax.get_subplotspec()) else 1
         for label in labels:
-            _wrap(label, _LABEL_SHARE * figure_of(ax).bbox.width / beside, panel)
+            _wrap(label, _LABEL_SHARE * _width_of(ax), panel)
         ax.set_yticks(ax.get_yticks(), [label.get_text() for label in labels])
 
 
 def _fit_columns(ax: Axes, panel: Panel) -> None:
-    """Slant the columns' names if they would touch, and shrink the text in cells to fit."""
+    """Wrap the columns' names, or slant them if a word is too long; shrink the cells' text."""
     if not panel.columns:
         return
     room, labels = 0.9 * ax.bbox.width / panel.columns, ax.get_xticklabels()
     plt.setp(labels, rotation=0, ha="center", rotation_mode="anchor")
-    if any(label.get_window_extent().width > room for label in labels):
-        plt.setp(labels, rotation=45, ha="right")
+    if len(labels) == panel.columns:
+        names = [panel.unwrapped.get(label.get_text(), label.get_text()) for label in labels]
+        for label in labels:
+            _wrap(label, room, panel)
+        wrapped = [label.get_text() for label in labels]
+        fits = all(
+            a.split() == b.split() and a.count("\n") < 3
+            for a, b in zip(wrapped, names, strict=True)
+        )
+        plt.setp(labels, rotation=0 if fits else 45, ha="center" if fits else "right")
+        ax.set_xticks(ax.get_xticks(), wrapped if fits else names)
     if panel.cells:
-        widest = max(cell.get_window_extent().width for cell in panel.cells)
+        widest = max(1, *(cell.get_window_extent().width for cell in panel.cells))
         size = float(panel.cells[0].get_fontsize()) * room / widest
-        plt.setp(panel.cells, fontsize=min(size, SETTINGS["font.size"]))
+        plt.setp(panel.cells, fontsize=min(size, SETTINGS["font.size"] * panel.scale))
 
 
 def _wrap(text: Text, room: float, panel: Panel) -> None:

@@ -11,11 +11,14 @@ STYLE = Path(__file__).with_name("rummisim.mplstyle")
 SETTINGS: Any = mpl.rc_params_from_file(STYLE, use_default_template=False)
 FAIR_LINE: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "-", "marker": ""}
 
+MUTED = "0.62"  # for what is not highlighted
+NOTE_COLOR, NOTE_SIZE = "0.4", 6.5
+
 _LOOKS = list(SETTINGS["axes.prop_cycle"])
 # In the order of the style's cycle, so that the most plotted get the most distinct looks.
 _STRATEGIES = (
-    *("greedy", "expert", "casual", "keeper", "hoarder"),
-    *("search", "points", "minimal", "novice", "random"),
+    *("family", "club", "beginner", "champion", "greedy"),
+    *("master", "casual", "expert", "hoarder", "keeper"),
 )
 
 
@@ -24,12 +27,8 @@ def styled() -> AbstractContextManager[None]:
     return mpl.rc_context({**SETTINGS, "text.parse_math": False, "text.usetex": False})
 
 
-def as_percent(share: float, _position: object) -> str:
-    return f"{round(100 * share, 9) + 0:g}%".replace("-", "−")
-
-
 def looks(labels: Sequence[Hashable]) -> list[dict[str, Any]]:
-    """Give each built-in strategy its own colour, marker and dashes, and the rest what is free."""
+    """Give the main strategies their own colour, marker and dashes, and the rest what is free."""
     if len(labels) > len(_LOOKS):
         raise ValueError(f"a plot can tell {len(_LOOKS)} series apart, got {len(labels)}")
     fixed = {name: _LOOKS[index] for index, name in enumerate(_STRATEGIES) if name in labels}

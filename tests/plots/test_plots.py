@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import rummisim as rs
 from rummisim import plots
-from rummisim.plots._export import _resized_copy
+from rummisim.plots._export import _PAGES, _resized_copy
 from tests.analysis.test_comparisons import QUIET, TINY
 
 TITLE = "Moving first helps less at bigger tables, whichever of the strategies the players follow"
@@ -43,14 +43,18 @@ def grid():
 PLOTS = {
     "curves": lambda **more: plots.curves(table(), x="players", series="strategy", **more),
     "dots": lambda **more: plots.dots(table(), y="strategy", series="players", **more),
+    "direct": lambda **more: PLOTS["curves"](direct=True, **more),
+    "bars": lambda **more: plots.bars(table(), y="players", series="strategy", **more),
+    "heatmap": lambda **more: plots.heatmap(table(), x="strategy", y="players", **more),
     "tournament": lambda **more: plots.tournament(grid(), **more),
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plot", PLOTS.values(), ids=PLOTS)
 def test_text_is_neither_clipped_nor_overlapping_on_screen_or_in_print(plot):
     screen = plot(title=TITLE).figure
-    for figure in (screen, _resized_copy(screen, 3.5)):
+    for figure in (screen, *(_resized_copy(screen, _PAGES[n]) for n in ("single", "slide"))):
         figure.draw_without_rendering()
         (ax,) = figure.axes
         (title,) = figure.findobj(
@@ -59,6 +63,7 @@ def test_text_is_neither_clipped_nor_overlapping_on_screen_or_in_print(plot):
         around = [title, *filter(None, [ax.get_legend()])]
         boxes = [part.get_window_extent() for part in around]
         boxes += [ax.xaxis.get_tightbbox(), ax.yaxis.get_tightbbox()]
+        boxes += [text.get_window_extent() for text in ax.texts]
         assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
         assert not any(box.overlaps(ax.bbox) for box in boxes[: len(around)])
         texts = [*around, *ax.texts, *ax.get_yticklabels()[1:-1]]
@@ -150,6 +155,12 @@ def test_a_tournaments_cells_hold_its_numbers():
         (lambda: plots.curves(table("abcdefghijk"), x="players", series="strategy"), "10 series"),
         (lambda: plots.distribution(table()), "what simulate returns"),
         (lambda: plots.tournament(grid(), statistic="score"), "rows of score"),
+        (lambda: plots.curves(table(), x="players", series=["strategy"]), "by its name"),
+        (lambda: plots.bars(table(), x="players", y="value"), "horizontal bars or"),
+        (lambda: PLOTS["dots"](highlight="nobody"), "cannot highlight"),
+        (lambda: PLOTS["curves"](labels=[9]), "no such values"),
+        (lambda: plots.export(Figure(), "never", width=0), "from 2 to 40"),
+        (lambda: plots.export(Figure(), "never", background="drak"), "or a colour"),
         (lambda: plots.export(Figure(), "never"), "no data to export"),
     ],
 )
