@@ -87,6 +87,7 @@ _SWITCHES: dict[str, str] = {
     "partners=True": "partners",
     "play_on=True": "play on for places",
     "unopened_shared=True": "unopened penalty shared",
+    "strict_wins=True": "strict conditions for winning",
     "palette": "colours {}",
     "game": "the game {}",
     "hands": "hands {}",

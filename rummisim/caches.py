@@ -19,6 +19,7 @@ from rummisim._cache.keys import Key, is_library
 from rummisim._cache_hook import Parameters, Result
 from rummisim._checks import flag
 from rummisim._files import as_path, reporting
+from rummisim._warnings import warn
 
 _STRICT_VARIABLE = "RUMMISIM_CACHE_STRICT"
 _FEW_GAMES = 20_000  # a strict cache plays this many again for their rows
@@ -164,7 +165,9 @@ class Cache:
             return self._reuse(path, key, lambda games: self._play_again(name, games, play))
         except entries.Miss as reason:
             if self.strict:
-                raise ValueError(f"{name} is not in the cache {self.folder}: {reason}") from None
+                raise entries.NotStored(
+                    f"{name} is not in the cache {self.folder}: {reason}"
+                ) from None
         return self._play_and_keep(path, key, play, lambda: Key(function, given), name)
 
     def _reuse(self, path: Path, key: Key, play_again: runs.PlayAgain) -> Any:
@@ -177,7 +180,7 @@ class Cache:
         _USED.add(path)
         self.reused += 1
         for message in entry["warnings"]:
-            warnings.warn(message, stacklevel=4)
+            warn(message)
         return result
 
     def _play_and_keep(
@@ -209,7 +212,7 @@ class Cache:
             )
             entries.write(path, data)
         except Uncacheable as reason:
-            self._refuse(name, reason, depth=5)
+            self._refuse(name, reason)
             return result
         _USED.add(path)
         return runs.restored(kind, stored, lambda _: result)
@@ -225,10 +228,10 @@ class Cache:
         with self._inside(), warnings.catch_warnings(action="ignore"):
             return play()
 
-    def _refuse(self, name: str, reason: Uncacheable, depth: int = 4) -> None:
+    def _refuse(self, name: str, reason: Uncacheable) -> None:
         if self.strict:
             raise ValueError(f"{name} cannot be cached: {reason}") from None
-        warnings.warn(f"{name} is not cached: {reason}", stacklevel=depth)
+        warn(f"{name} is not cached: {reason}")
 
     @contextmanager
     def _inside(self) -> Iterator[_Playing]:

@@ -21,6 +21,10 @@ class Miss(Exception):
     """Why an entry cannot be used."""
 
 
+class NotStored(ValueError):
+    """A miss in a strict cache."""
+
+
 def path_of(folder: Path, function_name: str, key: str) -> Path:
     return folder / f"{re.sub(r'[^A-Za-z0-9_]', '', function_name)[:60] or 'call'}-{key}.json"
 

@@ -1,5 +1,6 @@
 """Describing a call as plain data, so that two calls look alike only if they give one result."""
 
+import dataclasses
 import functools
 import hashlib
 import inspect
@@ -115,8 +116,7 @@ class Key:
             self.functions.append(value)
             return self._callable(value)
         if codec.is_record(value):
-            fields = codec.changed_fields(value)
-            return {type(value).__name__: {k: self._describe(v) for k, v in fields.items()}}
+            return self._record(value)
         if not is_library(type(value)):
             return self._instance(value)
         if isinstance(value, Mapping):
@@ -127,6 +127,12 @@ class Key:
         if isinstance(value, Set):
             return {"set": sorted(self._each(value), key=digest)}
         raise Uncacheable(f"it depends on a {type(value).__name__}, which cannot be compared")
+
+    def _record(self, record: Any) -> object:
+        """Leave out what is no part of its identity, such as the evidence for a tuned player."""
+        compared = {field.name for field in dataclasses.fields(record) if field.compare}
+        fields = {k: v for k, v in codec.changed_fields(record).items() if k in compared}
+        return {type(record).__name__: {k: self._describe(v) for k, v in fields.items()}}
 
     def _each(self, values: Iterable[Any]) -> list[Any]:
         return [self._describe(value) for value in values]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -246,8 +247,9 @@ def _fit_columns(ax: Axes, panel: Panel) -> None:
         plt.setp(labels, rotation=0 if fits else 45, ha="center" if fits else "right")
         ax.set_xticks(ax.get_xticks(), wrapped if fits else names)
     if panel.cells:
-        widest = max(1, *(cell.get_window_extent().width for cell in panel.cells))
-        size = float(panel.cells[0].get_fontsize()) * room / widest
+        boxes = np.array([cell.get_window_extent().size for cell in panel.cells]).clip(min=1)
+        cell_size = (room, 0.9 * ax.bbox.height / len(panel.rows))
+        size = float(panel.cells[0].get_fontsize()) * (cell_size / boxes).min()
         plt.setp(panel.cells, fontsize=min(size, SETTINGS["font.size"] * panel.scale))
 
 
