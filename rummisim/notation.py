@@ -7,11 +7,14 @@ import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice
-from typing import Any, TypeAlias
+from itertools import chain, islice, repeat
+from operator import le
+from typing import Any, TypeAlias, TypeVar
 
 from rummisim._tiles import records
-from rummisim._tiles.grammar import OKEY_GAMES, checked_tile, read_line, shortened, tidy
+from rummisim._tiles.grammar import checked_tile, read_line, shortened, tidy
+from rummisim._tiles.lexicon import Lexicon, lexicon_of
+from rummisim._tiles.lexicon import jokers_in_box as jokers_in_box
 from rummisim._tiles.shorthands import share_out_brackets
 from rummisim._tiles.vocabulary import BRACKETED, LINE_BREAK
 from rummisim.grids import GAP, Cluster, Grid, cells_of, cluster_value, lone_cluster
@@ -25,15 +28,14 @@ from rummisim.sets import (
     set_value,
 )
 from rummisim.tiles import (
-    COLOR_CHANGE,
-    DOUBLE,
     FALSE_JOKER,
     JOKER,
     JOKER_NAMES,
-    MIRROR,
     Table,
     Tile,
     Tiles,
+    code_of,
+    codes_of,
     painted,
     tile_name,
     undeclared,
@@ -41,6 +43,8 @@ from rummisim.tiles import (
 
 TilesLike: TypeAlias = str | Tile | Iterable[Any] | None
 TableLike: TypeAlias = str | Iterable[TilesLike] | None
+
+_Row = TypeVar("_Row", bound=Sequence[Tile])
 
 MAX_INPUT = 10_000
 """The most characters, tiles and list items read at once. The largest box holds 320 tiles."""
@@ -115,6 +119,8 @@ def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
     >>> parse_tiles("r3-5, 7 yellow, *", Rules())
     Tiles(R3 R4 R5 O7 J)
     """
+    if (usual := _usual_tiles(value, lexicon_of(rules))) is not None:
+        return Tiles(usual, cards=rules.cards)
     items = chain.from_iterable(_rows(value.tiles if isinstance(value, Table) else value, rules))
     plain = [undeclared(item) if isinstance(item, Tile) else item for item in items]
     tiles = Tiles(_read_row(plain, rules), cards=rules.cards)
@@ -137,10 +143,11 @@ def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
         return _parse_grid(value, rules)
     if isinstance(value, Grid) and sum(map(len, value)) != len(value.tiles):
         raise ValueError("sets cross only on a grid; use rules='french'")
-    sets = _typed_sets(value, rules)
+    lexicon = lexicon_of(rules)
+    sets = _usual_sets(value, lexicon) or _typed_sets(value, rules)
     if len(sets) == 1 and len(sets[0]) > SMALLEST_SET and set_value(sets[0], rules) is None:
-        sets = _loose_sets(sets[0], rules)
-    return Table([_checked_set(tiles, rules) for tiles in sets], cards=rules.cards)
+        sets = _loose_sets([checked_tile(tile, rules) for tile in sets[0]], rules)
+    return Table([_known_set(tiles, lexicon, rules) for tiles in sets], cards=rules.cards)
 
 
 def box(rules: Rules) -> Tiles:
@@ -153,15 +160,12 @@ def box(rules: Rules) -> Tiles:
     return Tiles([*sorted(numbered * rules.copies), *jokers], cards=rules.cards)
 
 
-def jokers_in_box(rules: Rules) -> Counter[Tile]:
-    kinds = [JOKER, DOUBLE, COLOR_CHANGE, MIRROR] if rules.twist else [JOKER]
-    if rules.game in OKEY_GAMES:
-        kinds = [FALSE_JOKER]
-    return Counter(dict.fromkeys(kinds, rules.jokers // len(kinds)))
-
-
 def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
     """Raise ValueError if `tiles` hold more of any tile than the box does."""
+    tiles, supply = list(tiles), lexicon_of(rules).supply
+    counts = Counter(codes_of(tiles))
+    if all(map(le, counts.values(), map(supply.get, counts, repeat(0)))):
+        return
     jokers = jokers_in_box(rules)
     for tile, count in Counter(tiles).items():
         tile = checked_tile(tile, rules)
@@ -171,6 +175,38 @@ def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
             what = f"{JOKER_NAMES[tile.kind]}s" if tile.is_joker else what
             jack = "; a jack needs its suit, as in JH" if tile.is_joker and rules.cards else ""
             raise ValueError(f"too many {what}: got {count}, but these rules have {limit}{jack}")
+
+
+# The usual input, which needs no grammar
+
+
+def _usual_tiles(value: object, lexicon: Lexicon) -> list[Tile] | None:
+    if not isinstance(value, str | tuple | list) or len(value) > MAX_INPUT:
+        return None
+    if isinstance(value, str):
+        pieces = lexicon.read(value)
+        return None if pieces is None else list(chain(*pieces))
+    try:
+        return [lexicon.tiles[code] for code in map(code_of, value)]
+    except (AttributeError, KeyError):  # Not a tile, or not one of this box.
+        return None
+
+
+def _usual_sets(value: object, lexicon: Lexicon) -> Sequence[Sequence[Tile]]:
+    if isinstance(value, str) and len(value) <= MAX_INPUT:
+        return _as_sets(lexicon.read(value) or [])
+    if isinstance(value, Table) and sum(sizes := [*map(len, value)]) <= MAX_INPUT:
+        return value if min(sizes, default=0) >= SMALLEST_SET else ()
+    return ()
+
+
+def _known_set(tiles: Sequence[Tile], lexicon: Lexicon, rules: Rules) -> Tiles:
+    """Check a set and put it in order, unless that has been done before."""
+    typed = tiles if isinstance(tiles, Tiles) else Tiles(tiles)
+    key = typed._codes, typed._meanings
+    return lexicon.sets.get(key) or lexicon.remember(
+        key, Tiles(_checked_set(_read_row(tiles, rules), rules), cards=rules.cards)
+    )
 
 
 # Grids
@@ -358,10 +394,10 @@ def _lines(text: str, rules: Rules) -> list[list[Tile]]:
     return [tiles for line in LINE_BREAK.split(text) for tiles in _as_sets(read_line(line, rules))]
 
 
-def _as_sets(pieces: list[list[Tile]]) -> list[list[Tile]]:
+def _as_sets(pieces: Sequence[_Row]) -> list[_Row | list[Tile]]:
     """Take each piece as a set, unless all are single tiles, as in "R3, R4, R5"."""
     if all(len(piece) <= 1 for piece in pieces):
-        pieces = [list(chain.from_iterable(pieces))]
+        return [tiles] if (tiles := list(chain.from_iterable(pieces))) else []
     return [piece for piece in pieces if piece]
 
 

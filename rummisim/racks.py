@@ -24,7 +24,7 @@ from rummisim._runs.dispatch import dispatch
 from rummisim._runs.workers import Workforce
 from rummisim.estimates import Estimate, mean_from_moments, proportion
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.tiles import JOKERS, Tile, Tiles
+from rummisim.tiles import JOKERS, Tile, Tiles, painted
 
 MAX_RACKS = 10**12
 _BLOCK = 10_000  # racks shown to a pattern at once, however many threads there are
@@ -108,7 +108,7 @@ class Racks:
     def __getitem__(self, index: int) -> Tiles:
         counts = self.counts[index]
         tiles = [
-            Tile(color, column + 1)
+            painted(Tile(color, column + 1), self.rules.palette)
             for color, column in np.argwhere(counts).tolist()
             for _ in range(counts[color, column])
         ]

@@ -98,7 +98,7 @@ class Replay:
         return "\n".join(self._lines())
 
     def _repr_html_(self) -> str:
-        return replay_html(self._title(), self.racks, self.turns)
+        return replay_html(self._title(), self.racks, self.turns, table=self.table)
 
     def _title(self) -> str:
         if self.winner is None:

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from rummisim._bridge import conversion
 from rummisim._bridge.positions import best_play
 from rummisim._checks import flag, one_of
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES
@@ -27,9 +29,10 @@ from rummisim.notation import (
 )
 from rummisim.pictures import move_scene
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles import Table, Tile, Tiles, codes_of
 
 OBJECTIVES = {"tiles": MOST_TILES, "points": MOST_POINTS}
+_NO_TILES = Tiles()
 
 
 class _Start(NamedTuple):
@@ -185,14 +188,11 @@ def solve(
         raise ValueError(
             f"{rules.game} has no table to rearrange, so nothing to solve; use {instead}"
         )
-    held, sets, upstream = (
-        parse_tiles(rack, rules),
-        parse_table(table, rules),
-        parse_tiles(river, rules),
-    )
+    held, sets = parse_tiles(rack, rules), parse_table(table, rules)
+    upstream = _NO_TILES if type(river) is tuple and not river else parse_tiles(river, rules)
     if upstream and rules.draw != "river":
         raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
-    check_supply([*held, *sets.tiles, *upstream], rules)
+    check_supply(chain(held, *([sets.tiles] if rules.grid else sets), upstream), rules)
     opened, objective = flag("opened", opened), one_of("objective", objective, OBJECTIVES)
     best = best_move(rules, held, sets, opened=opened, objective=objective)
 
@@ -206,8 +206,11 @@ def solve(
         )
         exact = best.exact and move.exact
         best = replace(min(best, move, key=burden), exact=exact)
-    return best or replace(
-        best, _start=_Start(rules, sets, opened or rules.starts_opened, upstream)
+    if best:
+        return best
+    start = _Start(rules, sets, opened or rules.starts_opened, upstream)
+    return Move(
+        best.tiles, sets, 0, rack=best.rack, exact=best.exact, taken=best.taken, _start=start
     )
 
 
@@ -249,7 +252,10 @@ def move_of(
 
     With the table `before` it, and whether the player had `opened`, it can tell its steps.
     """
-    kept = Tiles(sorted((Counter([*rack, *taken]) - Counter(tiles)).elements()), cards=rules.cards)
+    codes = bytearray(codes_of(rack) + codes_of(taken))
+    for code in codes_of(tiles):
+        codes.remove(code)
+    kept = conversion.unpack_sorted(codes, rules)
     taken = Tiles(taken, cards=rules.cards)
     start = None if before is None else _Start(rules, before, opened or rules.starts_opened)
     points = _points(tiles, rules)
@@ -257,4 +263,4 @@ def move_of(
 
 
 def _points(tiles: Tiles, rules: Rules) -> int:
-    return sum(tile.number or rules.joker_penalty for tile in tiles)
+    return sum([tile.number or rules.joker_penalty for tile in tiles])

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import total_ordering
+from functools import cached_property, total_ordering
 from itertools import chain, zip_longest
+from operator import attrgetter
 from typing import Self
 
 from rummisim._checks import whole_number
@@ -27,13 +28,21 @@ JOKER_NAMES = {
     "F": "false joker",
 }
 _KINDS = "".join(JOKER_NAMES)
+_ROW = 8  # codes for each number; those of the number 0 are the jokers
 _SUIT_LOOKS = "RKKR"
 _RANK_NAMES = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
 
 
+class _Coded:
+    """A slot that is no field of the dataclass: the number by which kernels know a tile."""
+
+    __slots__ = ("_code",)
+    _code: int
+
+
 @total_ordering
 @dataclass(frozen=True, slots=True, repr=False)
-class Tile:
+class Tile(_Coded):
     """A `color` (0 to 5: R B K O G P) and a `number` (1 to 13). A joker has 0 for both.
 
     A joker's `kind` is "J", Twist's "D", "C" or "M", or Okey's "F"; a numbered tile's is "".
@@ -83,6 +92,11 @@ class Tile:
             self._check_joker()
         elif self.kind or self.declared is not None:
             raise ValueError("only a joker, whose number is 0, has a kind or can be declared")
+        self._set_code()
+
+    def _set_code(self) -> None:
+        code = _ROW * self.number + self.color if self.number else _KINDS.index(self.kind)
+        object.__setattr__(self, "_code", code)
 
     def _check_joker(self) -> None:
         if self.color:
@@ -104,6 +118,7 @@ class Tile:
         """Read a pickle, which may be older than `letter`."""
         for name, value in zip(self.__slots__, [*state, ""], strict=False):
             object.__setattr__(self, name, value)
+        self._set_code()
 
     @property
     def is_joker(self) -> bool:
@@ -127,6 +142,14 @@ class Tile:
 
 JOKERS = {kind: Tile(0, 0, kind=kind) for kind in _KINDS}
 JOKER, DOUBLE, COLOR_CHANGE, MIRROR, FALSE_JOKER = JOKERS.values()
+
+
+code_of: Callable[[Tile], int] = attrgetter("_code")
+
+
+def codes_of(tiles: Iterable[Tile]) -> bytes:
+    """Return tiles in a form that is quick to count, to compare and to hand to a kernel."""
+    return bytes(map(code_of, tiles))
 
 
 def undeclared(tile: Tile) -> Tile:
@@ -226,6 +249,20 @@ class Tiles(Drawn, tuple[Tile, ...]):
         if cards:  # Otherwise the class's default serves, and no attribute dict is allocated.
             self.cards = True
         return self
+
+    def __getstate__(self) -> dict[str, bool] | None:
+        """Leave out what is cached, so that equal tiles pickle alike."""
+        return {"cards": True} if self.cards else None
+
+    @cached_property
+    def _codes(self) -> bytes:
+        return codes_of(self)
+
+    @cached_property
+    def _meanings(self) -> tuple[Tile | int | None, ...]:
+        """What each tile is declared as; nothing at all if none is."""
+        meanings = tuple([tile.declared for tile in self])
+        return meanings if any(meanings) else ()
 
     def __str__(self) -> str:
         return " ".join(tile_name(tile, cards=self.cards) for tile in self)

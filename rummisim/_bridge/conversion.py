@@ -1,25 +1,28 @@
 """Converting tiles and tables to the records that kernels use, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rummisim._core import rules as core_rules
 from rummisim._core.compiler.jit import Record
 from rummisim._core.tiles import ANY_COLOR, CODES, MAX_SET_SIZE, MAX_SETS, ROW, Bag
+from rummisim._rules.memo import per_rules
 from rummisim.grids import Cell, Grid, lines_of, rows_of
 from rummisim.rules import Rules
 from rummisim.sets import declares_jokers, in_reading_order
-from rummisim.tiles import JOKERS, Table, Tile, Tiles, painted
+from rummisim.tiles import JOKERS, Table, Tile, Tiles, code_of, codes_of, painted
 
-_CODE_OF_KIND = {kind: index for index, kind in enumerate(JOKERS)} | {"": 0}
+code = code_of
 TILE_OF_CODE = {
     ROW * number + color: Tile(color, number)
     for color in range(core_rules.MAX_COLORS)
     for number in range(1, core_rules.MAX_VALUES + 1)
 } | dict(enumerate(JOKERS.values()))
 _SORTED_CODES = np.array(list(TILE_OF_CODE))
+_PLACE_OF_CODE = {key: place for place, key in enumerate(TILE_OF_CODE)}
 
 
 @cache
@@ -29,10 +32,6 @@ def tiles_by_code(palette: str | None) -> dict[int, Tile]:
     return {
         key: painted(tile, palette) for key, tile in TILE_OF_CODE.items() if tile.color < colors
     }
-
-
-def code(tile: Tile) -> int:
-    return ROW * tile.number + tile.color + _CODE_OF_KIND[tile.kind]
 
 
 def meaning_code(tile: Tile) -> int:
@@ -54,33 +53,39 @@ def unpack_tile(tile: int, means: int) -> Tile:
 
 
 def pack_bag(tiles: Iterable[Tile]) -> Bag:
-    codes = np.array([code(tile) for tile in tiles], dtype=np.intp)
-    return np.bincount(codes, minlength=CODES).astype(np.int8)
+    return np.bincount(np.frombuffer(codes_of(tiles), np.uint8), minlength=CODES).astype(np.int8)
 
 
 def unpack_codes(codes: Iterable[int], rules: Rules) -> Tiles:
-    return Tiles(map(tiles_by_code(rules.palette).__getitem__, codes), cards=rules.cards)
+    return Tiles([*map(tiles_by_code(rules.palette).__getitem__, codes)], cards=rules.cards)
+
+
+def unpack_sorted(codes: Iterable[int], rules: Rules) -> Tiles:
+    return unpack_codes(sorted(codes, key=_PLACE_OF_CODE.__getitem__), rules)
 
 
 def unpack_bag(bag: Bag, rules: Rules) -> Tiles:
     return unpack_codes(_SORTED_CODES.repeat(bag[_SORTED_CODES]).tolist(), rules)
 
 
-def pack_layout(layout: Record, table: Table) -> None:
-    longest = max(map(len, table), default=0)
-    if len(table) > MAX_SETS or longest > MAX_SET_SIZE:
+def pack_layout(layout: Record, table: Table) -> list[bytes]:
+    """Write a table into a layout, and return the codes of its sets."""
+    rows, count = [tiles._codes for tiles in table], len(table)
+    sizes = list(map(len, rows))
+    if count > MAX_SETS or max(sizes, default=0) > MAX_SET_SIZE:
         raise ValueError(f"a table holds at most {MAX_SETS} sets of up to {MAX_SET_SIZE} tiles")
-    sizes, sets, means = layout["sizes"], layout["sets"], layout["means"]
-    layout["count"] = len(table)
+    padded = b"".join([row.ljust(MAX_SET_SIZE, b"\0") for row in rows])
+    layout["count"] = count
+    layout["sizes"][:count] = sizes
+    layout["sets"][:count] = np.frombuffer(padded, np.int8).reshape(count, MAX_SET_SIZE)
     for name in ("means", "joined", "vertical", "x", "y", "crossed"):
-        layout[name][: len(table)] = 0
+        layout[name].fill(0)
     for index, tiles in enumerate(table):
-        sizes[index] = len(tiles)
-        sets[index, : len(tiles)] = [code(tile) for tile in tiles]
-        if any(tile.declared for tile in tiles):
-            means[index, : len(tiles)] = [meaning_code(tile) for tile in tiles]
+        if tiles._meanings:
+            layout["means"][index, : len(tiles)] = [meaning_code(tile) for tile in tiles]
     if isinstance(table, Grid):
         _pack_places(layout, table)
+    return rows
 
 
 def _pack_places(layout: Record, grid: Grid) -> None:
@@ -98,38 +103,54 @@ def _pack_places(layout: Record, grid: Grid) -> None:
 
 def unpack_layout(layout: Record, rules: Rules, *, before: Table | None = None) -> Table:
     """Return a layout's sets in reading order. One unchanged from `before` keeps its order."""
-    count = layout["count"]
-    sizes = layout["sizes"][:count].tolist()
-    rows = [row[:size] for row, size in zip(layout["sets"][:count].tolist(), sizes, strict=True)]
+    count = int(layout["count"])
+    rows = _rows(layout["sets"], layout["sizes"][:count].tolist())
     if rules.grid:
         return _unpack_grid(layout, rows, rules)
-    meanings = layout["means"][:count] * declares_jokers(rules)
-    unchanged = {
-        tuple(sorted((code(tile), meaning_code(tile)) for tile in tiles)): tiles
-        for tiles in before or ()
-    }
-    sets = []
-    for row, means in zip(rows, meanings.tolist(), strict=True):
-        places = tuple(sorted(zip(row, means, strict=False)))
-        sets.append(unchanged.get(places) or _unpack_set(places, rules))
-    return Table(sets, cards=rules.cards)
+    old = before or ()
+    places: list[Sequence[int]] = [*rows]
+    old_places: list[Sequence[int]] = [tiles._codes for tiles in old]
+    if declares_jokers(rules):
+        meanings = _rows(layout["means"], list(map(len, rows)))
+        places = list(map(_with_meanings, rows, meanings))
+        old_places = [_with_meanings(tiles._codes, map(meaning_code, tiles)) for tiles in old]
+    unchanged = {tuple(sorted(key)): tiles for key, tiles in zip(old_places, old, strict=True)}
+    unpack_set = _set_reader(rules)
+    keys = [tuple(sorted(each)) for each in places]
+    return Table([unchanged.get(key) or unpack_set(key) for key in keys], cards=rules.cards)
 
 
-@lru_cache(maxsize=4096)  # A Python bot is shown the same sets turn after turn.
-def _unpack_set(places: tuple[tuple[int, int], ...], rules: Rules) -> Tiles:
-    return in_reading_order(
-        [painted(unpack_tile(*place), rules.palette) for place in places], rules
-    )
+def _rows(array: NDArray[np.int8], sizes: list[int]) -> list[bytes]:
+    flat = array[: len(sizes)].tobytes()
+    starts = range(0, len(flat), MAX_SET_SIZE)
+    return [flat[start : start + size] for start, size in zip(starts, sizes, strict=True)]
 
 
-def _unpack_grid(layout: Record, rows: list[list[int]], rules: Rules) -> Grid:
+def _with_meanings(codes: bytes, meanings: Iterable[int]) -> list[int]:
+    """Return one number for each tile, which is just its code unless it is a declared joker."""
+    return [
+        tile + CODES * means * (tile < ROW) for tile, means in zip(codes, meanings, strict=True)
+    ]
+
+
+@per_rules
+def _set_reader(rules: Rules) -> Callable[[tuple[int, ...]], Tiles]:
+    @lru_cache(maxsize=4096)  # A Python bot is shown the same sets turn after turn.
+    def unpack_set(places: tuple[int, ...]) -> Tiles:
+        tiles = [unpack_tile(place % CODES, place // CODES) for place in places]
+        tiles.sort(key=lambda tile: (code(tile), meaning_code(tile)))
+        return in_reading_order([painted(tile, rules.palette) for tile in tiles], rules)
+
+    return unpack_set
+
+
+def _unpack_grid(layout: Record, rows: list[bytes], rules: Rules) -> Grid:
+    tiles = tiles_by_code(rules.palette)
     clusters: list[dict[Cell, Tile]] = []
     for index, row in enumerate(rows):
         joined, down, x, y = (int(layout[name][index]) for name in ("joined", "vertical", "x", "y"))
         if not joined:
             clusters.append({})
         for step, tile in enumerate(row):
-            clusters[-1][(x, y + step) if down else (x + step, y)] = tiles_by_code(rules.palette)[
-                tile
-            ]
+            clusters[-1][(x, y + step) if down else (x + step, y)] = tiles[tile]
     return Grid(map(rows_of, clusters), cards=rules.cards)

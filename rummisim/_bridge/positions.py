@@ -7,10 +7,24 @@ from threading import get_ident
 from rummisim._bridge import conversion
 from rummisim._bridge.records import new_records
 from rummisim._bridge.solvers import prepare_solver
-from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.view import VIEW, answer
+from rummisim._core.tiles import CODES
 from rummisim.rules import Rules
-from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles import Table, Tile, Tiles, codes_of
+
+
+class _SpareView:
+    """A view with its solver, and the fields that every question sets, which are slow to find."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.record = view = new_records(VIEW)[0]
+        prepare_solver(view, rules, falls_back=False)
+        self.opened, self.played = view["public"]["opened"], view["play"]
+        self.rack, self.play, self.table = (
+            memoryview(bag).cast("B")
+            for bag in (view["rack"], view["play"], view["public"]["table"])
+        )
+        self.layout, self.new_layout = view["layout"], view["new_layout"]
 
 
 def best_play(
@@ -27,21 +41,26 @@ def best_play(
     The `forced` tiles, which are not among the `rack`, have to be played.
     """
     view = spare_view(rules, get_ident())
-    view["public"]["opened"][0] = opened or rules.starts_opened
-    view["public"]["table"] = conversion.pack_bag(table.tiles)
-    conversion.pack_layout(view["layout"], table)
-    view["play"] = conversion.pack_bag(forced)
-    view["rack"] = conversion.pack_bag(rack) + view["play"]
-    exact = answer(view, objective)
-    tiles = conversion.unpack_bag(view["play"], rules)
+    view.opened[0] = opened or rules.starts_opened
+    rows = conversion.pack_layout(view.layout, table)
+    view.table[:] = _counted(codes_of(table.tiles) if rules.grid else b"".join(rows))
+    view.play[:] = _counted(codes_of(forced))
+    view.rack[:] = _counted(codes_of(rack) + codes_of(forced))
+    exact = answer(view.record, objective)
+    tiles = conversion.unpack_bag(view.played, rules)
     if tiles:
-        table = conversion.unpack_layout(view["new_layout"], rules, before=table)
+        table = conversion.unpack_layout(view.new_layout, rules, before=table)
     return tiles, table, exact
 
 
+def _counted(codes: bytes) -> bytearray:
+    bag = bytearray(CODES)
+    for code in codes:
+        bag[code] += 1
+    return bag
+
+
 @lru_cache(maxsize=8)
-def spare_view(rules: Rules, thread: int) -> Record:
+def spare_view(rules: Rules, thread: int) -> _SpareView:
     """Keep a solver for each thread's recent rules: a new one has its tables to build."""
-    view = new_records(VIEW)[0]
-    prepare_solver(view, rules, falls_back=False)
-    return view
+    return _SpareView(rules)

@@ -1,41 +1,12 @@
 """The explorer, driven through its widgets as a browser would drive it."""
 
-import re
 import sys
-from html import unescape
 
-import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim import explorer
-
-
-class Tab:
-    def __init__(self, title, rules="standard"):
-        tabs = rs.explore(rules=rules)
-        self.widgets = list(self._within(tabs.children[tabs.titles.index(title)]))
-        self.panes = [each for each in self.widgets if isinstance(each, ipywidgets.HTML)]
-
-    def _within(self, widget):
-        yield widget
-        for child in getattr(widget, "children", ()):
-            yield from self._within(child)
-
-    def __getitem__(self, label):
-        (found,) = (each for each in self.widgets if getattr(each, "description", "") == label)
-        return found
-
-    def __setitem__(self, label, value):
-        self[label].value = value
-
-    @property
-    def html(self):
-        return "".join(pane.value for pane in self.panes)
-
-    @property
-    def text(self):
-        return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", self.html, flags=re.DOTALL))
+from rummisim._explorer import threshold_tab
+from tests.tiles.tabs import Tab
 
 
 def test_a_typed_position_is_solved():
@@ -62,7 +33,7 @@ def test_the_odds_leave_out_the_tiles_on_the_table():
     tab["Rack"], tab["Table"] = "R10 R11 B2 K5", "R12 B12 K12"
     assert "5 of the 99 unseen tiles" in tab.text  # two R9, one R12 and two jokers
     tab["I have opened"] = True
-    assert "unseen" not in tab.text
+    assert "odds of opening" not in tab.text and "(7 unseen tiles)" in tab.text
 
 
 @pytest.mark.parametrize(
@@ -90,7 +61,8 @@ def test_the_replay_is_the_game_that_simulate_plays():
         assert "Scores" not in tab.text
         tab["Next"].click()
         assert str(turn) in tab.text
-        assert tab.html.count("<kbd") == replay.rules.tiles - turn.pool
+        shown = tab.html.partition("Sets taken apart")[0]
+        assert shown.count("<kbd") == replay.rules.tiles - turn.pool
         assert tab.html.count("<sup>+") == len(turn.played) + len(turn.drawn)
     assert f"Scores: {', '.join(map(str, replay.scores))}" in tab.text
 
@@ -108,7 +80,7 @@ def test_a_shorter_game_pulls_the_slider_back():
 def test_a_bad_number_is_named(box, typed):
     tab = Tab("Replay")
     tab[box] = typed
-    assert tab.text.startswith(f"{box.lower()} must be")
+    assert tab.text.startswith(f"⚠ {box.lower()} must be")
 
 
 def test_the_threshold_says_that_it_is_working_and_then_counts():
@@ -127,7 +99,7 @@ def test_the_threshold_says_that_it_is_working_and_then_counts():
 def test_a_refused_count_leaves_a_labelled_estimate():
     uncountable = rs.Rules(colors=6, copies=4)
     tab = Tab("Threshold", uncountable)
-    estimate = rs.simulate_deals(explorer._RACKS, rules=uncountable, seed=1, threads=1)
+    estimate = rs.simulate_deals(threshold_tab.RACKS, rules=uncountable, seed=1, threads=1)
     assert f"Simulated estimate: {estimate:.2%}" in tab.text and "too large" in tab.text
     assert "Exact" not in tab.text and "Working" not in tab.text
     assert "too large to count" in Tab("Rack", uncountable).text
@@ -138,7 +110,7 @@ def test_a_refused_count_leaves_a_labelled_estimate():
 )
 def test_the_first_position_suits_the_rules(rules):
     tab = Tab("Rack", rules)
-    assert "alert" not in tab.html and "<kbd" in tab.html
+    assert "⚠" not in tab.html and "<kbd" in tab.html
 
 
 def test_missing_ipywidgets_is_explained(monkeypatch):
@@ -154,7 +126,7 @@ def test_the_river_can_be_typed_and_is_replayed():
     tab = Tab("Replay", "river")
     tab["Turn"] = 6
     turn = rs.simulate(1, rules="river", seed=1, threads=1).replay(0).turns[5]
-    assert turn.river and tab.html.count("<kbd") == 106 - turn.pool
+    assert turn.river and tab.html.partition("Sets taken")[0].count("<kbd") == 106 - turn.pool
 
 
 def test_rules_without_an_exact_count_say_why():
@@ -162,7 +134,38 @@ def test_rules_without_an_exact_count_say_why():
     assert "Simulated estimate" in tab.text and "No exact count: with redeal_pairs=3" in tab.text
 
 
-@pytest.mark.parametrize("rules", ["okey", "american", "dice"])
-def test_games_without_a_table_to_solve_are_refused(rules):
-    with pytest.raises(ValueError, match=f"{rules} has none"):
-        rs.explore(rules=rules)
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", rs.PRESETS)
+def test_every_preset_has_every_tab_or_says_why_not(rules, monkeypatch):
+    for size in ("RACKS", "_SLOW_RACKS"):
+        monkeypatch.setattr(threshold_tab, size, 200)
+    monkeypatch.setattr(threshold_tab, "opening_odds", lambda **_: 0.5)  # tested above, and slow
+    explorer = rs.explore(rules=rules)
+    assert explorer.titles == ("Rack", "Replay", "Threshold", "Play")
+    for title, page in zip(explorer.titles, explorer.children, strict=True):
+        tab = Tab(title, page=page)
+        assert "⚠" not in tab.text and "Working" not in tab.text
+        assert "<kbd" in tab.html or "%" in tab.text or "Your turn" in tab.text or rules in tab.text
+
+
+def test_no_stale_answer_stays_up_while_a_rack_is_solved():
+    tab, pages = Tab("Rack"), []
+    tab.panes[-1].observe(lambda change: pages.append(change["new"]), "value")
+    tab["Table"] = ""
+    assert "Working" in pages[0] and "<kbd" not in pages[0] and "<kbd" in pages[-1]
+
+
+def test_the_replay_shows_every_set_that_a_play_rebuilt():
+    tab = Tab("Replay")
+    tab["Turn"] = 32
+    assert "plays O7" in tab.text and "Sets taken apart" in tab.text
+    assert tab.html.count(' moved"') == 4 and tab.text.count("Make ") == 3
+
+
+def test_hands_of_okey_and_rolls_of_dice_are_judged():
+    tab = Tab("Rack", "okey")
+    tab["Hand"], tab["Indicator"] = "R1-4 B7 K7 O7 K11 K12 F O2 O3 K13 B10 R9", "K12"
+    assert "1 tile from winning" in tab.text
+    tab = Tab("Rack", "dice")
+    tab["Roll"], tab["Rerolls"] = "R1-8 K1", 1
+    assert "reroll K1" in tab.text

@@ -1,5 +1,6 @@
 """Twist's jokers, Okey's false joker and declared jokers, as typed, valued and packed."""
 
+import importlib
 import pickle
 from collections import Counter
 from itertools import combinations_with_replacement, permutations, product
@@ -245,6 +246,7 @@ def test_a_false_joker_needs_its_tile():
 
 
 def test_compiled_code_sees_jokers_as_python_does():
+    importlib.import_module("rummisim._games.rummikub.adapters")  # which teaches numba of Tile
     double = JOKERS["D"]
 
     def facts(tiles):

@@ -5,9 +5,11 @@ from collections import Counter
 
 import pytest
 
+from rummisim._bridge.conversion import TILE_OF_CODE
+from rummisim._tiles.lexicon import lexicon_of
 from rummisim.notation import check_supply, parse_table, parse_tiles
 from rummisim.rules import Rules
-from rummisim.tiles import JOKER, Table, Tile, Tiles
+from rummisim.tiles import JOKER, Table, Tile, Tiles, code_of
 
 STANDARD = Rules()
 CARDS = Rules(cards=True)
@@ -191,3 +193,35 @@ def test_tiles_are_checked_ordered_values():
             Tile(color, number)
     with pytest.raises(ValueError, match="not text"):
         Tiles("R5")
+
+
+@pytest.mark.parametrize("rules", ["standard", "cards", "sabra", "twist", "okey101"])
+def test_the_usual_names_read_as_the_grammar_reads_them(rules):
+    rules, chooser = Rules.preset(rules), random.Random(5)
+    words = list(lexicon_of(rules).words)
+    runs = [word for word in words if "-" in word]
+
+    def outcome(parse, text):
+        try:
+            return repr(parse(text, rules))
+        except ValueError as error:
+            return str(error)
+
+    for _ in range(400):
+        pool = chooser.choice([words, words[:6] + words[-3:], runs or words])
+        pieces = (chooser.choices(pool, k=chooser.choice([0, 1, 1, 3])) for _ in range(2))
+        text = ", ".join(map(" ".join, pieces))
+        # A tab sends the same text through the grammar.
+        assert outcome(parse_tiles, text) == outcome(parse_tiles, text + "\t")
+        assert outcome(parse_table, text) == outcome(parse_table, text + "\t")
+
+
+def test_a_remembered_set_does_not_excuse_a_wrong_declaration():
+    parse_table(Table([[R3, R4, JOKER]]), STANDARD)
+    with pytest.raises(ValueError, match="as declared"):
+        parse_table(Table([[R3, R4, Tile(0, 0, declared=Tile(1, 5))]]), STANDARD)
+
+
+def test_tiles_have_the_codes_that_kernels_use():
+    assert all(code_of(tile) == code for code, tile in TILE_OF_CODE.items())
+    assert code_of(pickle.loads(pickle.dumps(R5))) == code_of(R5)

@@ -185,7 +185,7 @@ def test_an_opening_reads_as_what_it_counts():
     [
         ("K9 B9 J", False, "K9 J, is worth 27, and 30 is needed. The table is off", None),
         ("K1 R6", False, "The rack holds no set to open with.", ""),
-        ("K1 K2", True, "none of its tiles fits the table", "R2 R6 K3 J"),
+        ("K1 K2", True, "none of its tiles fits, however", "R2 R6 K3 J"),
         ("", True, "The rack is empty.", "R2 R6 J"),
     ],
 )

@@ -14,7 +14,7 @@ from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES
 from rummisim._core.tiles import CODES, Bag
 from rummisim._games.rummikub.desks import desk_for
-from rummisim.solver import Move
+from rummisim.solver import Move, _Start
 from rummisim.strategies import Strategy
 from rummisim.tiles import Table, Tiles
 
@@ -83,6 +83,10 @@ class FoundMove(Move):
     @lazy
     def taken(self) -> Tiles:  # type: ignore[override]
         return self.view._taken(self.packed[TAKES] or None)  # type: ignore[no-any-return]
+
+    @lazy
+    def _start(self) -> _Start:  # type: ignore[override]
+        return _Start(self.view.rules, self.view.table, self.view.opened)
 
     def __bool__(self) -> bool:
         return not self.packed.startswith(_NO_PLAY) if self.packed else bool(self.tiles)
