@@ -16,7 +16,7 @@ CONTROLS = [
     ("index", np.int64),  # of the game in play
     ("stride", np.int64),  # from one game's index to the next
     ("rotates", np.bool_),
-    ("pauses", np.bool_),  # after the deal and after every turn
+    ("pauses", np.bool_),  # after the deal and after every move
     ("stop", np.bool_),  # set by another thread
     ("phase", np.int64),
     ("games_written", np.int64),

@@ -1,7 +1,7 @@
 """Driving a family's `play_games` kernel from Python."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rummisim._bridge.records import new_records
 from rummisim._core.batches import DEALING, NEEDS_MOVE, PAUSED, TURNS_FULL
 from rummisim._games.settings import Settings
+from rummisim.strategies import Bot
 
 Rows = NDArray[np.void]
 
@@ -43,6 +44,12 @@ class BaseEngine(ABC):
     def _resume(self, games: Rows, players: Rows) -> int:
         """Call the kernel, make any move that it needs from Python, and return its status."""
 
+    def bot_at(self, seat: int) -> Callable[..., Any]:
+        """Return the function of the user's bot in a seat of the game in play."""
+        bot = self.settings.seated(int(self.batch["index"]))[seat]
+        assert isinstance(bot, Bot) and bot.function is not None
+        return bot.function
+
     def stop(self) -> None:
         self.batch["stop"] = True
 
@@ -57,11 +64,13 @@ class BaseEngine(ABC):
             pass
         return games, players
 
-    def steps(self, first: int, games: Rows, players: Rows, stride: int = 1) -> Iterator[None]:
-        """Fill in the rows. An engine that pauses yields after each deal and each turn."""
+    def steps(
+        self, first: int, games: Rows, players: Rows, stride: int = 1, phase: int = DEALING
+    ) -> Iterator[None]:
+        """Fill in the rows. An engine that pauses yields after each deal and each move."""
         batch = self.batch
         batch["index"], batch["stride"] = first, stride
-        batch["games_written"], batch["phase"] = 0, DEALING
+        batch["games_written"], batch["phase"] = 0, phase
         while True:
             status = self._resume(games, players)
             if status == PAUSED:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    from rummisim._games.engine import BaseEngine
     from rummisim._games.settings import Settings
     from rummisim.rules import Rules
     from rummisim.tiles import Table, Tiles
@@ -18,19 +19,6 @@ Rows = NDArray[np.void]
 
 _MODULES = {"rummikub": "rummisim._games.rummikub.family", "dice": "rummisim._games.dice"}
 _DISCARD_GAMES = "rummisim._games.discards"
-
-
-class GameEngine(Protocol):
-    """Plays the games of one run. Not to be shared between threads, except to `stop` it."""
-
-    turns: list[Rows]  # those recorded since the caller last cleared the list
-
-    def __init__(self, settings: Settings, *, record_turns: bool = False) -> None: ...
-
-    def play(self, first: int, count: int, stride: int = 1) -> tuple[Rows, Rows]:
-        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
-
-    def stop(self) -> None: ...
 
 
 class Position(Protocol):
@@ -72,7 +60,7 @@ class Family(Protocol):
     and `seat`.
     """
 
-    Engine: type[GameEngine]
+    Engine: type[BaseEngine]
     GAME_ROW: np.dtype[np.void]
     PLAYER_ROW: np.dtype[np.void]
     TURN_ROW: np.dtype[np.void]

@@ -31,6 +31,11 @@ def simulated(rules, lineup, games=3, **options):
         ("standard", ["random", "casual", "expert", "family"]),
         ("river", ["random", "expert"]),
         (rs.Rules(must_play="always"), ["hoarder", "random"]),
+        ("okey", ["random", "greedy", "expert"]),
+        ("okey101", ["random", "greedy", "expert"]),
+        ("american", ["random", "greedy", "expert"]),
+        ("international", ["random", "greedy", "expert"]),
+        pytest.param("dice", ["random", "greedy"], marks=SLOW),
         pytest.param("sabra", ["greedy", "casual"], marks=SLOW),
         pytest.param("twist", ["greedy", "random"], marks=SLOW),
         pytest.param("french", ["greedy"], marks=SLOW),
@@ -41,13 +46,36 @@ def test_a_stepped_game_is_the_simulated_one(rules, lineup):
     results = simulated(rules, lineup)
     for index in range(3):
         game, replay = finish(rs.Game(rules, seed=3, index=index), lineup), results.replay(index)
-        assert game.replay() == replay
+        assert dataclasses.replace(game.replay(), strategies=replay.strategies) == replay
         assert (game.scores, game.winner) == (replay.scores, replay.winner)
         # Any turn of the replay goes on to the same end, random numbers and all.
         middle = rs.Game.from_replay(replay, len(replay.turns) // 2)
         assert middle.turn == len(replay.turns) // 2
         assert finish(middle, lineup).replay().turns == replay.turns
         assert rs.Game.from_replay(replay, len(replay.turns) + 1).over
+
+
+@pytest.mark.parametrize("rules", ["okey", "okey101", "american", "international", "dice"])
+def test_the_relatives_pickle_refuse_and_take_any_candidate(rules):
+    game = rs.Game(rules, seed=1)
+    while not game.over:
+        before = game.replay()
+        with pytest.raises(ValueError, match=r"a.* bot|must be melded"):
+            game.play(1.5)
+        assert game.replay() == before and not before.scores and str(before)
+        view = game.view()
+        moves = view.candidates()
+        game.play(moves[int(view.random() * len(moves))])
+        game = pickle.loads(pickle.dumps(game)) if game.turn < 4 else game
+    assert len(game.scores) == game.rules.players
+
+
+def test_a_handicap_follows_a_replay_into_its_game():
+    child = rs.Player("greedy", name="child", opening_points=10)
+    replay = rs.simulate(2, rules=TWO, strategies=[child, "greedy"], seed=2, threads=1).replay(1)
+    game = rs.Game.from_replay(replay, 2)
+    assert game.view().rules.opening_points == 10
+    assert finish(game, ["greedy"]).replay().turns == replay.turns
 
 
 def test_a_deal_holds_back_its_joker_even_in_a_pickle():

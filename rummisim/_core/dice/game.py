@@ -7,6 +7,17 @@ luck in the same game, whatever it keeps.
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.batches import (
+    CHOOSING,
+    CONTROLS,
+    DEALING,
+    FINISHED,
+    MOVING,
+    NEEDS_MOVE,
+    PAUSED,
+    STOPPED,
+    TURNS_FULL,
+)
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
 from rummisim._core.dice.scores import (
     ALL_DICE,
@@ -35,33 +46,27 @@ ROUNDS, THROWS, MAX_PLAYERS = 5, 3, 4
 IN_PYTHON, AT_RANDOM, GREEDY, EXPERT = range(4)
 NOBODY = -1
 
-_MAX_TURNS = ROUNDS * MAX_PLAYERS
+MAX_TURNS = ROUNDS * MAX_PLAYERS
 _BONUSES = ("crossing", "three_groups", "two_colors", "run_of_nine")
 
 GAME = np.dtype(
     [
-        ("seed", np.int64),
-        ("index", np.int64),  # of the game in play
+        *CONTROLS,
         ("players", np.int64),
-        ("stride", np.int64),  # from one game's index to the next
-        ("rotates", np.bool_),
-        ("stop", np.bool_),  # set by another thread
-        ("asked", np.bool_),  # Python was asked what to keep
         ("lineup", np.int64, (MAX_PLAYERS,)),
         ("layout", LAYOUT),
-        ("written", np.int64),  # games
         ("turn", np.int64),  # from 0
         ("thrown", np.int64),  # so far in this turn
         ("keep", np.int64),
-        ("whim", np.int64),  # random bits for the mover's present choice
+        ("choice_bits", np.int64),  # random, for the mover's present choice
         ("fingerprint", np.int64),
         ("random", RANDOM),
         ("luck", np.int8, (THROWS, DICE)),  # the side that each die would show
         ("sides", np.int8, (DICE,)),
         ("totals", np.int64, (MAX_PLAYERS,)),
         # By turn and throw: the dice that were thrown, and what all nine then showed.
-        ("throws", np.int16, (_MAX_TURNS, THROWS)),
-        ("shown", np.int8, (_MAX_TURNS, THROWS, DICE)),
+        ("throws", np.int16, (MAX_TURNS, THROWS)),
+        ("shown", np.int8, (MAX_TURNS, THROWS, DICE)),
         ("scorer", SCORER),
     ],
     align=True,
@@ -98,6 +103,11 @@ def _throw(game: Record, dice: int) -> None:
     game.throws[game.turn, game.thrown] = dice
     game.fingerprint = scramble(game.fingerprint ^ _roll_number(game) << DICE ^ dice)
     game.thrown += 1
+    choice = game.turn * THROWS + game.thrown
+    game.choice_bits, game.phase = (
+        stream(game.seed, game.index, FIRST_SEAT_STREAM + choice),
+        CHOOSING,
+    )
 
 
 @kernel
@@ -124,11 +134,10 @@ def _begin_turn(game: Record) -> None:
 @kernel
 def _keep(game: Record, strategy: int, best_keeps: NDArray[np.uint16]) -> int:
     if strategy == AT_RANDOM:
-        return game.whim & ALL_DICE  # type: ignore[no-any-return]
+        return game.choice_bits & ALL_DICE  # type: ignore[no-any-return]
     if strategy == EXPERT:
         return best_keeps[THROWS - game.thrown - 1, _roll_number(game)]  # type: ignore[no-any-return]
-    score(game.scorer)
-    return greedy_keep(game.scorer)
+    return greedy_choice(game.scorer)
 
 
 @kernel
@@ -149,9 +158,11 @@ def _end_turn(game: Record, players: Rows, turns: Rows) -> None:
     seat = game.turn % game.players
     score(game.scorer)
     game.totals[seat] += game.scorer.points
-    _add_turn(players[game.written, seat], game)
+    _add_turn(players[game.games_written, seat], game)
     if len(turns) > 0:
-        row = turns[game.written * ROUNDS * game.players + game.turn]
+        row = turns[game.turns_written]
+        game.turns_written += 1
+        row.rerolled = row.crossing = row.three_groups = row.two_colors = row.run_of_nine = 0
         row.game, row.turn, row.seat = game.index, game.turn + 1, seat
         row.points = game.scorer.points
         _add_turn(row, game)
@@ -166,29 +177,50 @@ def _end_game(game: Record, row: Record) -> None:
             row.winner = seat if game.totals[seat] > highest else NOBODY
             highest = game.totals[seat]
     row.turns, row.fingerprint = game.turn, game.fingerprint
-    game.written, game.index, game.turn = game.written + 1, game.index + game.stride, 0
+    game.games_written, game.index = game.games_written + 1, game.index + game.stride
+    game.phase = DEALING
 
 
 @entry_point
 def play_games(
-    game: Record, best_keeps: NDArray[np.uint16], games: Rows, players: Rows, turns: Rows
-) -> None:
-    """Fill in zeroed rows. Return early with `asked` set when Python must choose `keep`."""
-    while game.written < len(games) and not game.stop:
-        if game.thrown == 0:
+    game_row: Rows, best_keeps: NDArray[np.uint16], games: Rows, players: Rows, turns: Rows
+) -> int:
+    """Fill in zeroed rows. Turns are written only if `turns` has any rows."""
+    game = game_row[0]
+    while not game.stop:
+        if game.phase == DEALING:
+            if game.games_written == len(games):
+                return FINISHED
+            if len(turns) > 0 and game.turns_written + MAX_TURNS > len(turns):
+                return TURNS_FULL
+            game.turn = game.thrown = 0
             _begin_turn(game)
-        if not game.asked:
-            choice = game.turn * THROWS + game.thrown
-            game.whim = stream(game.seed, game.index, FIRST_SEAT_STREAM + choice)
+        elif game.phase == CHOOSING:
             strategy = game.lineup[(game.turn + (game.index if game.rotates else 0)) % game.players]
+            game.phase = MOVING
             if strategy == IN_PYTHON:
-                game.asked = True
-                return
+                return NEEDS_MOVE
             game.keep = _keep(game, strategy, best_keeps)
-        game.asked = False
-        if game.keep != ALL_DICE:
-            _throw(game, ALL_DICE & ~game.keep)
-        if game.keep == ALL_DICE or game.thrown == THROWS:
-            _end_turn(game, players, turns)
-            if game.turn == ROUNDS * game.players:
-                _end_game(game, games[game.written])
+        if game.phase == MOVING:
+            _move(game, games, players, turns)
+        if game.pauses:
+            return PAUSED
+    return STOPPED
+
+
+@kernel
+def _move(game: Record, games: Rows, players: Rows, turns: Rows) -> None:
+    if game.keep != ALL_DICE:
+        _throw(game, ALL_DICE & ~game.keep)
+    if game.keep == ALL_DICE or game.thrown == THROWS:
+        _end_turn(game, players, turns)
+        if game.turn == ROUNDS * game.players:
+            _end_game(game, games[game.games_written])
+        else:
+            _begin_turn(game)
+
+
+@entry_point
+def greedy_choice(scorer: Record) -> int:
+    score(scorer)
+    return greedy_keep(scorer)

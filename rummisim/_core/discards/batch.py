@@ -1,11 +1,20 @@
-"""Playing many deals and writing down how they went.
-
-`play_games` returns whenever Python is needed, and goes on from the same point when called again.
-"""
+"""Playing many deals and writing down how they went."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.batches import (
+    CHOOSING,
+    CONTROLS,
+    DEALING,
+    FINISHED,
+    MOVING,
+    NEEDS_MOVE,
+    PASSING,
+    PAUSED,
+    STOPPED,
+    TURNS_FULL,
+)
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.discards.boards import jokers_in, load, size
 from rummisim._core.discards.game import (
@@ -21,22 +30,9 @@ from rummisim._core.discards.view import DISCARD, IN_PYTHON, SEATS, distance_of
 
 Rows = NDArray[np.void]
 
-# Why `play_games` returned.
-FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE = range(5)
-# Where it goes on.
-DEALING, CHOOSING, MOVING, PASSING = range(4)
-
 BATCH = np.dtype(
     [
-        ("seed", np.int64),
-        ("index", np.int64),  # of the game in play
-        ("stride", np.int64),  # from one game's index to the next
-        ("rotates", np.bool_),
-        ("pauses", np.bool_),  # after the deal and after every turn
-        ("stop", np.bool_),  # set by another thread
-        ("phase", np.int64),
-        ("games_written", np.int64),
-        ("turns_written", np.int64),
+        *CONTROLS,
         ("decide", np.int64),  # the address of the built-in players
         ("lineup", np.int64, (SEATS,)),
         ("game", GAME),
@@ -62,8 +58,9 @@ TURN_ROW = np.dtype(
 
 
 @entry_point
-def play_games(batch: Record, games: Rows, players: Rows, turns: Rows) -> int:
+def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows) -> int:
     """Play until `games` is full. Turns are written only if `turns` has any rows."""
+    batch = batch_row[0]
     game, view = batch.game, batch.game.seen
     while not batch.stop:
         if batch.phase == DEALING:
@@ -73,8 +70,6 @@ def play_games(batch: Record, games: Rows, players: Rows, turns: Rows) -> int:
                 return TURNS_FULL
             deal(game, batch.seed, batch.index)
             batch.phase = CHOOSING
-            if batch.pauses:
-                return PAUSED
         elif batch.phase == CHOOSING:
             shift = batch.index if batch.rotates else 0
             view.strategy = batch.lineup[(view.seat + shift) % view.rules.players]
@@ -98,8 +93,8 @@ def play_games(batch: Record, games: Rows, players: Rows, turns: Rows) -> int:
             if len(turns) > 0:
                 _write_turn(turns[batch.turns_written], game, batch.index)
                 batch.turns_written += 1
-            if batch.pauses:
-                return PAUSED
+        if batch.pauses and batch.phase in (CHOOSING, PASSING):
+            return PAUSED
     return STOPPED
 
 

@@ -1,7 +1,4 @@
-"""Playing many games and writing down how they went.
-
-`play_games` returns whenever Python is needed, and goes on from the same point when called again.
-"""
+"""Playing many games and writing down how they went."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -10,13 +10,13 @@ from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, clear, copy
 
 _MOST_TAKES = 8
-_MOST_MOVES = MAX_CANDIDATES + _MOST_TAKES + 1
+MOST_MOVES = MAX_CANDIDATES + _MOST_TAKES + 1
 
 MOVES = np.dtype(
     [
         ("count", np.int64),
-        ("plays", np.int8, (_MOST_MOVES, CODES)),
-        ("keys", np.int64, (_MOST_MOVES,)),
+        ("plays", np.int8, (MOST_MOVES, CODES)),
+        ("keys", np.int64, (MOST_MOVES,)),
         ("found", CANDIDATES),
     ],
     align=True,

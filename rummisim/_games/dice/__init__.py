@@ -4,9 +4,19 @@ from collections.abc import Callable
 
 from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.dice.engine import Engine, checked
-from rummisim._games.dice.replays import play_again
+from rummisim._games.dice.positions import first_position
+from rummisim._games.dice.replays import play_again, replay_of
 from rummisim._games.settings import Settings
 
-__all__ = ["GAME_ROW", "PLAYER_ROW", "TURN_ROW", "Engine", "checked", "play_again"]
+__all__ = [
+    "GAME_ROW",
+    "PLAYER_ROW",
+    "TURN_ROW",
+    "Engine",
+    "checked",
+    "first_position",
+    "play_again",
+    "replay_of",
+]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}

@@ -3,19 +3,17 @@
 import numpy as np
 from numba.extending import is_jitted
 
+from rummisim._core.batches import NEEDS_MOVE
 from rummisim._core.dice import game as core
-from rummisim._core.dice.scores import ALL_DICE
 from rummisim._games.bot_errors import bot_error
 from rummisim._games.dice import tables
-from rummisim._games.dice.layouts import TILE_OF_CODE, packed
-from rummisim._games.dice.rolls import mask_of
-from rummisim._games.dice.views import View, dice_to_reroll
+from rummisim._games.dice.layouts import packed
+from rummisim._games.dice.views import STRATEGIES, snapshot, write_move
+from rummisim._games.engine import BaseEngine, Rows
 from rummisim._games.settings import Settings
 from rummisim.deals import Deal
 from rummisim.strategies import Bot, Player, Strategy, check_playable
-from rummisim.tiles import Tiles
 
-STRATEGIES = {"random": core.AT_RANDOM, "greedy": core.GREEDY, "expert": core.EXPERT}
 _NO_TABLE = np.frombuffer(bytes(4), np.uint16).reshape(tables.REROLLS, 1)
 
 
@@ -42,56 +40,28 @@ def check_player(player: Player) -> None:
         raise ValueError(f"{player.name} takes no parameters in the dice game, got {player}")
 
 
-class Engine:
-    """Plays the games of one run. Not to be shared between threads, except to `stop` it."""
+class Engine(BaseEngine):
+    BATCH, ROWS = core.GAME, (core.GAME_ROW, core.PLAYER_ROW, core.TURN_ROW)
+    TURN_BUFFER = 1024 * core.MAX_TURNS
 
-    def __init__(self, settings: Settings, *, record_turns: bool = False) -> None:
-        self.turns: list[core.Rows] = []
-        self.game = game = np.zeros(1, core.GAME)[0]
-        self._settings, self._records_turns = settings, record_turns
-        layout = settings.rules.dice_layout
-        game["seed"], game["rotates"] = settings.seed, settings.rotate
-        game["players"], game["layout"] = settings.rules.players, packed(layout)
-        for index, player in enumerate(settings.lineup):
+    def _prepare(self) -> None:
+        game, rules = self.batch, self.settings.rules
+        game["players"], game["layout"] = rules.players, packed(rules.dice_layout)
+        for index, player in enumerate(self.settings.lineup):
             if isinstance(player, Strategy):
                 game["lineup"][index] = STRATEGIES[player.name]
             check_playable(player)
-        self._keeps = tables.expert_keeps(layout) if core.EXPERT in game["lineup"] else _NO_TABLE
+        has_expert = core.EXPERT in game["lineup"]
+        self._keeps = tables.expert_keeps(rules.dice_layout) if has_expert else _NO_TABLE
 
-    def stop(self) -> None:
-        self.game["stop"] = True
-
-    def play(self, first: int, count: int, stride: int = 1) -> tuple[core.Rows, core.Rows]:
-        """Return the rows of `count` games from `first`, `stride` apart: by game, and by seat."""
-        game, seats = self.game, self._settings.rules.players
-        games, players = np.zeros(count, core.GAME_ROW), np.zeros((count, seats), core.PLAYER_ROW)
-        turns = np.zeros(count * seats * core.ROUNDS * self._records_turns, core.TURN_ROW)
-        game["index"], game["stride"], game["asked"] = first, stride, False
-        game["written"] = game["turn"] = game["thrown"] = 0
-        while game["written"] < count and not game["stop"]:
-            if game["asked"]:
-                game["keep"] = ALL_DICE & ~self._ask()
-            core.play_games(game, self._keeps, games, players, turns)
-        if len(turns):
-            self.turns.append(turns)
-        return games, players
-
-    def _ask(self) -> int:
-        """Return the dice that the user's bot rerolls."""
-        game, rules = self.game, self._settings.rules
-        rounds, seat = divmod(int(game["turn"]), rules.players)
-        view = View(
-            rules=rules,
-            seat=seat,
-            round=rounds + 1,
-            dice=Tiles(TILE_OF_CODE[face] for face in game["scorer"]["faces"].tolist()),
-            rerolls=core.THROWS - int(game["thrown"]),
-            scores=tuple(game["totals"][: rules.players].tolist()),
-            _seed=int(game["whim"]),
-        )
-        bot = self._settings.seated(int(game["index"]))[seat]
-        assert isinstance(bot, Bot) and bot.function is not None
-        try:
-            return mask_of(dice_to_reroll(view, bot.function(view)))
-        except Exception as error:
-            raise bot_error(self._settings, game["index"], game["turn"] + 1, seat, error) from error
+    def _resume(self, games: Rows, players: Rows) -> int:
+        game = self.batch
+        status = core.play_games(self.batch_row, self._keeps, games, players, self.turn_buffer)
+        if status == NEEDS_MOVE:
+            view = snapshot(game, self.settings.rules)
+            try:
+                write_move(game, view, self.bot_at(view.seat)(view))
+            except Exception as error:
+                turn = game["turn"] + 1
+                raise bot_error(self.settings, game["index"], turn, view.seat, error) from error
+        return status

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from rummisim._core.dice.game import NOBODY
 from rummisim._games.dice.engine import Engine
 from rummisim._games.dice.layouts import TILE_OF_CODE
+from rummisim._games.dice.positions import Position, follow
 from rummisim._games.dice.rolls import Roll, places, read_roll, sets_html
 from rummisim._games.settings import Settings
 from rummisim._tiles.html_parts import fold, picture, row
@@ -53,6 +53,7 @@ class Replay:
     winner: int | None
     scores: tuple[int, ...]
     blocked: bool = False
+    _positions: tuple[Position, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
         return f"<Replay: {self._title()}>"
@@ -62,7 +63,8 @@ class Replay:
         lines += [f"Seat {seat} is {name}" for seat, name in enumerate(self.strategies)]
         for turn in self.turns:
             lines += [str(turn), *(f"    {words} {dice}" for words, dice, _ in turn._steps())]
-        return "\n".join([*lines, f"Scores: {', '.join(map(str, self.scores))}"])
+        lines += [f"Scores: {', '.join(map(str, self.scores))}"] * bool(self.scores)
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         folds = (
@@ -76,6 +78,8 @@ class Replay:
         return picture(self._title(), *folds)
 
     def _title(self) -> str:
+        if not self.scores:
+            return f"Game {self.game} of seed {self.seed} ({self.rules}): unfinished"
         ending = "nobody wins a tie at"
         if self.winner is not None:
             ending = f"seat {self.winner} ({self.strategies[self.winner]}) wins with"
@@ -84,30 +88,39 @@ class Replay:
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return a game, and the fingerprint by which to tell that it went as it did before."""
-    engine = Engine(settings, record_turns=True)
-    (row,), (players,) = engine.play(index, 1)
-    turns = []
-    for number, turn in enumerate(engine.turns[0]):
-        thrown = [places(dice) for dice in engine.game["throws"][number].tolist() if dice]
-        shown = engine.game["shown"][number, : len(thrown)].tolist()
+    positions = tuple(follow(Engine(settings, pauses=True), index))
+    replay = replay_of(positions, settings.seed, index, settings.labels(index))
+    return replay, int(positions[-1].state["fingerprint"]) % 2**32
+
+
+def replay_of(
+    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
+) -> Replay:
+    last = positions[-1]
+    turns, totals = [], [0] * last.rules.players
+    for number in range(last.turns):
+        thrown = [places(dice) for dice in last.state["throws"][number].tolist() if dice]
+        shown = last.state["shown"][number, : len(thrown)].tolist()
         throws = tuple(Tiles(TILE_OF_CODE[face] for face in faces) for faces in shown)
+        seat, roll = number % len(totals), read_roll(throws[-1])
+        totals[seat] += roll.points
         turns.append(
             Turn(
                 number=number + 1,
-                seat=int(turn["seat"]),
+                seat=seat,
                 throws=throws,
                 rerolled=tuple(thrown[1:]),
-                roll=read_roll(throws[-1]),
-                score=int(turn["score"]),
+                roll=roll,
+                score=totals[seat],
             )
         )
-    replay = Replay(
+    return Replay(
         game=index,
-        seed=settings.seed,
-        rules=settings.rules,
-        strategies=settings.labels(index),
+        seed=seed,
+        rules=last.rules,
+        strategies=strategies,
         turns=tuple(turns),
-        winner=None if row["winner"] == NOBODY else int(row["winner"]),
-        scores=tuple(players["score"].tolist()),
+        winner=last.winner,
+        scores=last.scores,
+        _positions=positions,
     )
-    return replay, int(row["fingerprint"])

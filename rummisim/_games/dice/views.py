@@ -9,18 +9,25 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-from rummisim._checks import whole_number
-from rummisim._core.dice.scores import DICE
+import numpy as np
+
+from rummisim._checks import one_of, whole_number
+from rummisim._core.compiler.jit import Record
+from rummisim._core.dice import game as core
+from rummisim._core.dice.scores import ALL_DICE, DICE, SCORER
 from rummisim._games.dice.advice import Advice, advise
-from rummisim._games.dice.rolls import Roll, read_roll
+from rummisim._games.dice.layouts import TILE_OF_CODE, code
+from rummisim._games.dice.rolls import Roll, mask_of, places, read_roll
 from rummisim.notation import parse_tiles
 from rummisim.rules import Rules, as_rules
 from rummisim.tiles import Tile, Tiles
 
+STRATEGIES = {"random": core.AT_RANDOM, "greedy": core.GREEDY, "expert": core.EXPERT}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class View:
-    """One choice as its player sees it. The engine makes these; docs/dice.md shows how to use one.
+    """One choice as its player sees it. A bot is given one, and `Game.view` returns one.
 
     `dice` are in the order of `rules.dice_layout`, and `rerolls` are those left, 2 or 1. `round`
     counts from 1, and `scores` are the totals so far, by seat.
@@ -43,6 +50,28 @@ class View:
         """Return the reroll with the highest mean score, which is what `expert` plays."""
         return advise(self.dice, self.rerolls, self.rules.dice_layout)
 
+    def ask(self, strategy: str) -> tuple[int, ...]:
+        """Return the places of the dice that a built-in player would reroll.
+
+        Parameters
+        ----------
+        strategy
+            "random", "greedy" or "expert".
+        """
+        chosen = STRATEGIES[one_of("strategy", str(strategy), STRATEGIES)]
+        if chosen == core.EXPERT:
+            return tuple(self.solve()._places)
+        if chosen == core.AT_RANDOM:
+            return places(ALL_DICE & ~self._seed)
+        scorer = np.zeros(1, SCORER)[0]
+        scorer["faces"] = [code(tile) for tile in self.dice]
+        return places(ALL_DICE & ~core.greedy_choice(scorer))
+
+    def candidates(self) -> list[tuple[int, ...]]:
+        """Return different rerolls: the expert's and greedy's, then none, each one die, and all."""
+        plain = [(), *((die,) for die in range(DICE)), places(ALL_DICE)]
+        return list(dict.fromkeys([self.ask("expert"), self.ask("greedy"), *plain]))
+
     def random(self) -> float:
         """Return a number from 0 up to 1, from a stream that the seed, game and throw decide."""
         return self._random.random()
@@ -53,6 +82,23 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View: seat {self.seat}, round {self.round}, {self.dice}, rerolls={self.rerolls}>"
+
+
+def snapshot(game: Record, rules: Rules) -> View:
+    rounds, seat = divmod(int(game["turn"]), rules.players)
+    return View(
+        rules=rules,
+        seat=seat,
+        round=rounds + 1,
+        dice=Tiles(TILE_OF_CODE[face] for face in game["scorer"]["faces"].tolist()),
+        rerolls=core.THROWS - int(game["thrown"]),
+        scores=tuple(game["totals"][: rules.players].tolist()),
+        _seed=int(game["choice_bits"]),
+    )
+
+
+def write_move(game: Record, view: View, answer: object) -> None:
+    game["keep"] = ALL_DICE & ~mask_of(dice_to_reroll(view, answer))
 
 
 def dice_to_reroll(view: View, answer: object) -> list[int]:

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from rummisim._bridge import conversion
 from rummisim._core.compiler.jit import Record
-from rummisim._core.discards.game import GAME_ROW, PLAYER_ROW, TILES
 from rummisim._core.discards.scores import NOBODY, PENALTY_101
 from rummisim._core.discards.view import NO_DRAW
 from rummisim._games.discards.conversion import Faces, Meld, unpack_melds
 from rummisim._games.discards.engine import Engine
 from rummisim._games.discards.moves import swapped
 from rummisim._games.discards.pictures import fold, picture, row, sets
+from rummisim._games.discards.positions import Position, follow
 from rummisim._games.discards.views import SOURCES, face_up
 from rummisim._games.settings import Settings
 from rummisim._rules.discards import read_hand
 from rummisim.rules import Rules
-from rummisim.tiles import FALSE_JOKER, Table, Tile, Tiles
+from rummisim.tiles import Table, Tile, Tiles
 
 _DRAWS = {"stock": "draws", "discard": "takes", "trump": "takes the trump"}
 
@@ -78,6 +75,7 @@ class Replay:
     winner: int | None
     scores: tuple[int, ...]
     ending: str
+    _positions: tuple[Position, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
         return f"<Replay: {self._title()}>"
@@ -119,45 +117,48 @@ class Replay:
                 yield f"    Table: {turn.table}"
         if self.rules.game == "okey" and self.winner is not None:
             yield f"    Shows: {self.turns[-1].rack}"
-        yield f"Scores: {', '.join(map(str, self.scores))}"
+        if self.scores:
+            yield f"Scores: {', '.join(map(str, self.scores))}"
 
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return a game, and the fingerprint by which to tell that it went as it did before."""
-    rules, engine = settings.rules, Engine(settings, record_turns=True, pauses=True)
-    game = engine.game
-    games, players = np.zeros(1, GAME_ROW), np.zeros((1, rules.players), PLAYER_ROW)
-    steps = engine.steps(index, games, players)
-    next(steps)
-    faces, indicator, trump = face_up(game["seen"], rules)
-    racks = tuple(map(faces.tiles, game["racks"][: rules.players]))
-    stock = conversion.unpack_codes(game["dealer"]["deck"][game["next_tile"] : TILES - 1], rules)
+    positions = tuple(follow(Engine(settings, record_turns=True, pauses=True), index))
+    replay = replay_of(positions, settings.seed, index, settings.labels(index))
+    return replay, int(positions[-1].state["row"]["fingerprint"])
+
+
+def replay_of(
+    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
+) -> Replay:
+    first, last, rules = positions[0], positions[-1], positions[0].rules
+    faces, indicator, trump = face_up(first.state["seen"], rules)
     turns: list[Turn] = []
     melds: tuple[Meld, ...] = ()
-    for _ in steps:
-        turns.append(_last_turn(game, faces, melds, engine.turn_buffer[len(turns)]))
-        melds = unpack_melds(game["seen"]["table"])
-    (result,) = games
-    replay = Replay(
+    for state, distance in filter(None, (position.ended_turn for position in positions)):
+        turns.append(_last_turn(state, faces, melds, distance))
+        melds = unpack_melds(state["seen"]["table"])
+    result, is_foot = last.state["row"], bool(last.state["is_foot"])
+    return Replay(
         game=index,
-        seed=settings.seed,
+        seed=seed,
         rules=rules,
-        strategies=settings.labels(index),
-        racks=racks,
+        strategies=strategies,
+        racks=first.racks,
         indicator=indicator,
         okey=faces.okey,
         trump=trump,
-        pool=Tiles(FALSE_JOKER if tile == faces.okey else tile for tile in stock),
+        pool=first.pool,
         turns=tuple(turns),
         blocked=bool(result["blocked"]),
-        winner=None if result["winner"] == NOBODY else int(result["winner"]),
-        scores=tuple(players["score"][0].tolist()),
-        ending=_ending(result, rules, is_foot=bool(game["is_foot"])),
+        winner=last.winner,
+        scores=last.scores,
+        ending=_ending(result, rules, is_foot=is_foot) if last.over else "the deal is unfinished",
+        _positions=positions,
     )
-    return replay, int(result["fingerprint"])
 
 
-def _last_turn(game: Record, faces: Faces, before: tuple[Meld, ...], record: Record) -> Turn:
+def _last_turn(game: Record, faces: Faces, before: tuple[Meld, ...], distance: int) -> Turn:
     view = game["seen"]
     drew, after = view["source"] != NO_DRAW, unpack_melds(view["table"])
     return Turn(
@@ -172,7 +173,7 @@ def _last_turn(game: Record, faces: Faces, before: tuple[Meld, ...], record: Rec
         rack=faces.tiles(game["racks"][view["seat"]]),
         table=faces.table(after),
         pool=int(view["pool_size"]),
-        distance=int(record["distance"]),
+        distance=distance,
     )
 
 

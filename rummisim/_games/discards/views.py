@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from threading import get_ident
@@ -19,7 +18,7 @@ from rummisim._core.discards.boards import BOX, NO_TILE, PAIR
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import makes_hand
 from rummisim._core.discards.search import MAX_RACK
-from rummisim._core.rummikub.user_bots.view import next_random
+from rummisim._core.streams import next_random
 from rummisim._games.discards.conversion import (
     Faces,
     Meld,
@@ -37,6 +36,7 @@ from rummisim.notation import TilesLike
 from rummisim.rules import Rules
 from rummisim.tiles import JOKER, Table, Tile, Tiles
 
+Answer = str | Tile | tuple[Table, Tile]
 SOURCES = ("stock", "discard", "trump")
 
 # The fields from which a view is made. The others hold traces of the last mover's rack.
@@ -50,7 +50,7 @@ _SNAPSHOT = np.dtype([(name, core.VIEW[name]) for name in _VISIBLE], align=True)
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class View:
-    """Half a turn as its player sees it. docs/relatives.md shows how to use one.
+    """Half a turn as its player sees it.
 
     While `drawing`, a bot returns one of `sources`. After that it returns its discard, or the pair
     (table, discard). A view is a copy, and holds nothing hidden.
@@ -110,8 +110,12 @@ class View:
     def distance(self, tiles: TilesLike = None, *, discarding: bool = False) -> int:
         """Return how many of `tiles`, by default the rack, must be exchanged to go out.
 
-        With `discarding`, the least useful tile is put aside first, as it is from a rack that has
-        drawn.
+        Parameters
+        ----------
+        tiles
+            The tiles to measure.
+        discarding
+            Whether the least useful tile is put aside first, as it is from a rack that has drawn.
         """
         held = self.rack if tiles is None else read_tiles(tiles, self._faces, self.rules)
         keep = len(held) - (not self.drawing if tiles is None else bool(discarding))
@@ -123,8 +127,15 @@ class View:
         spare["rack"] = self._faces.rack(held)
         return core.measure_rack(spare, keep)
 
-    def advice(self, strategy: str = "greedy") -> str | Tile | tuple[Table, Tile]:
-        """Return what a built-in player would answer now."""
+    def ask(self, strategy: str = "greedy") -> Answer:
+        """Return what a built-in player would answer now. `advice` is another name for this.
+
+        Parameters
+        ----------
+        strategy
+            "random", "greedy" or "expert".
+        """
+        strategy = str(strategy)
         chosen, near = STRATEGIES[one_of("strategy", strategy, STRATEGIES)], self.distance()
         spare = self._in_spare_view()
         spare["strategy"], spare["distance"], spare["may_help"] = chosen, near, BOX
@@ -136,6 +147,21 @@ class View:
         if self._faces.tiles(spare["rest"]) == self.rack:
             return discard
         return self._faces.table(unpack_melds(spare["after"])), discard
+
+    advice = ask
+
+    def candidates(self) -> list[Answer]:
+        """Return different legal answers: the built-in players' first, then plain ones."""
+        answers = [self.ask("expert"), self.ask("greedy")]
+        # In Okey 101 a discard that is taken must be melded at once, and the trump must go out.
+        is_free = self.rules.game != "okey101"
+        if self.drawing:
+            answers += ["stock", *["discard"] * (is_free and "discard" in self.sources)]
+        elif self._state["source"] != core.TRUMP and (
+            is_free or self._state["source"] != core.DISCARD
+        ):
+            answers += self.rack
+        return list(dict.fromkeys(answers))
 
     def __repr__(self) -> str:
         return f"<View: {self._title()}; rack {self.rack}; table {self.table or 'empty'}>"
@@ -169,10 +195,9 @@ def face_up(view: Record, rules: Rules) -> tuple[Faces, Tile | None, Tile | None
     return Faces(palette=rules.palette), None, marker
 
 
-def ask_bot(bot: Callable[[View], object], game: Record, rules: Rules) -> None:
-    """Let a bot decide, check its answer, and write it where the engine looks for the move."""
-    record, view = game["seen"], _snapshot(game, rules)
-    answer = bot(view)
+def write_move(record: Record, view: View, answer: object) -> None:
+    """Check a bot's answer to a view, and write it where the engine looks for the move."""
+    rules = view.rules
     record["random"]["state"] = view._state["random"]["state"]
     if view.drawing:
         record["source"] = _source(view, answer)
@@ -194,7 +219,7 @@ def ask_bot(bot: Callable[[View], object], game: Record, rules: Rules) -> None:
     record["distance"] = 0  # so that the engine tests the hand
 
 
-def _snapshot(game: Record, rules: Rules) -> View:
+def snapshot(game: Record, rules: Rules) -> View:
     record, state, seats = game["seen"], np.zeros(1, _SNAPSHOT)[0], slice(rules.players)
     for name in _VISIBLE:
         state[name] = record[name]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,6 +15,7 @@ from rummisim._core.rummikub import requests, turns
 from rummisim._core.rummikub.game import GAME, NOT_BEGUN, STATE
 from rummisim._core.rummikub.packed import GAME_HEAD, ROOM
 from rummisim._core.rummikub.step import CHOICE_NEEDED
+from rummisim._games.pickles import PackedPosition
 from rummisim._games.rummikub.desks import desk_for
 from rummisim._games.rummikub.found_moves import FoundMove, lazy
 from rummisim._games.settings import Settings
@@ -31,16 +31,17 @@ _FAULTS = {
     turns.NOT_SETS: "with the table they do not split into sets",
     turns.NO_WAY_FOUND: "the solver finds no way to lay them; show one with view.move_to(table)",
 }
-_FORMAT = zlib.crc32(str(STATE).encode())
 _FIELDS: Any = GAME_HEAD.fields
 _OVER = _FIELDS["over"][1]
 
 
-class Position:
+class Position(PackedPosition):
     """A packed game. `mover` names the built-in strategy, if any, whose move led to it.
 
     Where there are handicaps, each seat has its `own_rules`.
     """
+
+    STATE = STATE
 
     def __init__(
         self,
@@ -52,7 +53,7 @@ class Position:
     ) -> None:
         self.rules, self._packed, self.mover = rules, packed, mover
         self.over, self.redeals = bool(packed[_OVER]), redeals
-        self._own_rules = own_rules
+        self._own_rules, self._arguments = own_rules, (rules, packed, mover, redeals, own_rules)
         self._mover_rules = own_rules[self.seat] if own_rules else rules
 
     @classmethod
@@ -60,16 +61,6 @@ class Position:
         buffer = np.empty(ROOM, np.uint8)
         packed = buffer[: requests.pack_game(game, buffer)].tobytes()
         return cls(rules, packed, None, int(game["dealer"]["redeals"]), own_rules)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (
-            _FORMAT,
-            self.rules,
-            self._packed,
-            self.mover,
-            self.redeals,
-            self._own_rules,
-        )
 
     @lazy
     def state(self) -> Record:
@@ -141,15 +132,6 @@ class Position:
         desk.seen["keeps"] = choice["keeps"]
         packed = desk.packed(requests.step_game(desk.record)[1])
         return Position(self.rules, packed, None, 0, self._own_rules)
-
-
-def _unpickled(layout: int, *arguments: Any) -> Position:
-    if layout != _FORMAT:
-        raise ValueError(
-            "this game was pickled by another version of rummisim; use that version, or set the "
-            "game up again with Game.from_position"
-        )
-    return Position(*arguments)
 
 
 def fault_text(fault: int, view: Record, rules: Rules) -> str:

@@ -11,8 +11,7 @@ from numba.core import types
 from numba.extending import overload, register_jitable
 
 from rummisim._core import rules as core_rules
-from rummisim._core.compiler.jit import Record, entry_point
-from rummisim._core.randomness import uniform
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.packed import INEXACT, TAKES
@@ -216,9 +215,3 @@ for _name, _getter in {
     "history": _history,
 }.items():
     attribute(ViewType, _name, _getter)
-
-
-@entry_point
-def next_random(random: Record) -> float:
-    """Serve both kinds of view, so that a bot gets the same numbers compiled or not."""
-    return uniform(random)
