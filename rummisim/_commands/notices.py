@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from numba.core import event
-from tqdm import tqdm
 
+from rummisim._runs.workers import Bar
 from rummisim.rules import Rules
 from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
 
@@ -24,7 +24,7 @@ def compile_notice() -> Iterator[None]:
         def on_start(self, started: Any) -> None:
             if self.due and started.data["dispatcher"].py_func.__module__.startswith("rummisim"):
                 self.due = False
-                tqdm.write("Compiling, on first use only. This can take a minute.", sys.stderr)
+                Bar.write("Compiling, on first use only. This can take a minute.", sys.stderr)
 
         def on_end(self, ended: Any) -> None:
             pass
