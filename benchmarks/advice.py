@@ -1,0 +1,148 @@
+"""Check that advice is calibrated, that following it wins more, and how long it takes.
+
+python benchmarks/advice.py [calibration] [following] [time] [--scale 0.1]
+"""
+
+import argparse
+import random
+import time
+
+import numpy as np
+import pandas as pd
+
+import rummisim as rs
+from rummisim._advice.playouts import playouts_for
+from rummisim._advice.views import typed_position, view_of
+from rummisim._bridge.conversion import code
+from rummisim.estimates import proportion
+
+BANDS = [-1, 0.1, 0.3, 0.5, 0.75, 1]
+DEALS = 16
+
+
+def as_typed(view):
+    """Return the position as somebody would type it, without the turns that led to it."""
+    seats = [(view.seat + step) % view.rules.players for step in range(1, view.rules.players)]
+    return view_of(
+        typed_position(
+            view.rack,
+            table=view.table,
+            river=(),
+            opened=view.opened,
+            rival_tiles=[view.rack_sizes[seat] for seat in seats],
+            rivals_opened=[view.seats_opened[seat] for seat in seats],
+            passes=view.passes,
+            rules=view.rules,
+        )
+    )
+
+
+def forecasts(game, view, move, player, seed):
+    """Return a move's wins on imagined deals, for each way of imagining the rivals' racks."""
+    lineup = (rs.Strategy(player),) * view.rules.players
+    wins = {}
+    for way in ("view", "typed", "fair shuffle", "true racks"):
+        playouts = playouts_for(as_typed(view) if way == "typed" else view, lineup)
+        for index, seat in enumerate(playouts._seats):
+            seat["clue_count"] *= way in ("view", "typed")
+            if way == "true racks" and index != view.seat:
+                rack = [code(tile) for tile in game.racks[index]]
+                seat["known_count"], seat["known"][: len(rack)] = len(rack), rack
+        deals = range(DEALS * (1 if way == "true racks" else 2))
+        wins[way] = playouts.play([move], 4 * seed + len(wins), deals)["win"][:, 0]
+    return wins
+
+
+def sample_positions(player, players, games):
+    """Sample positions by what the seat can see: more often near the end, for the high chances."""
+    rows, chance = [], random.Random(1)
+    for index in range(games):
+        game, sampled = rs.Game(rs.Rules(players=players), seed=101, index=index), []
+        while not game.over:
+            view = game.view()
+            move = view.ask(player)
+            rate = 0.3 if len(move.rack) <= 3 else 0.08 if min(view.rack_sizes) <= 5 else 0.02
+            if move.rack and chance.random() < rate:
+                seed = 1000 * index + view.turn
+                sampled.append((view.seat, forecasts(game, view, move, player, seed)))
+            game.play(move)
+        for seat, wins in sampled:
+            truth = {"game": index, "won": seat == game.winner, "true": wins.pop("true racks").mean()}
+            # Some deals choose the band and the others give the forecast. Otherwise their noise
+            # alone would make the highest band too high and the lowest too low.
+            rows += [
+                truth | {"way": way, "band": w[:DEALS].mean(), "forecast": w[DEALS:].mean()}
+                for way, w in wins.items()
+            ]
+    return pd.DataFrame(rows)
+
+
+def gap(rows, truth):
+    """Return the forecast less the truth in points, with a 95% margin that counts whole games."""
+    gaps = rows["forecast"] - rows[truth]
+    margin = 1.96 * np.sqrt(((gaps - gaps.mean()).groupby(rows["game"]).sum() ** 2).sum())
+    return f"{100 * gaps.mean():+5.1f} ± {100 * margin / len(gaps):.1f}"
+
+
+def calibration(scale):
+    for player, players, games in (("family", 4, 1500), ("family", 2, 500), ("club", 3, 400)):
+        rows = sample_positions(player, players, round(games * scale))
+        print(f"\n{players} of {player}, {rows['game'].nunique():,} games")
+        print(f"{'':14}positions  forecast    won  less won     less true racks' playouts")
+        for (way, _), band in rows.groupby(["way", pd.cut(rows["band"], BANDS)], observed=True):
+            print(
+                f"{way:14}{len(band):9,}{band['forecast'].mean():10.1%}{band['won'].mean():7.1%}"
+                f"  {gap(band, 'won')}  {gap(band, 'true')}"
+            )
+
+
+def following(scale):
+    print("\nOne seat in four follows the advice, on 200 deals a move; a fair share is 25%")
+    for player, games in (("family", 160), ("greedy", 400)):
+        games, wins = 4 * max(1, round(games * scale / 4)), 0
+        for index in range(games):
+            game, seat = rs.Game(seed=102, index=index), index % 4
+            while not game.over:
+                view = game.view()
+                if view.seat == seat and any(view.candidates()):
+                    seed = 1000 * index + view.turn
+                    advice = rs.advise(view, player=player, rivals=player, deals=200, seed=seed)
+                    game.play(advice.best)
+                else:
+                    game.play(view.ask(player))
+            wins += game.winner == seat
+        print(f"  as {player}, among {player}: {proportion(wins, games):.1%}")
+    # Advice overlooks nothing within the player's limits. How much of the gain is only that?
+    lineup = ["family(miss=0)", *["family"] * 3]
+    players = rs.simulate(4000, strategies=lineup, seed=102, threads=1, progress=False).players
+    won = players.loc[players["strategy"] != "family", "won"]
+    print(f"  without advice, family(miss=0) among family: {proportion(won.sum(), len(won)):.1%}")
+
+
+def timing(scale):
+    seconds = []
+    for index in range(max(2, round(25 * scale))):
+        game, views = rs.Game(seed=103, index=index), []
+        while not game.over:
+            view = game.view()
+            views += [view] * any(view.candidates())
+            game.play(view.ask("family"))
+        view = random.Random(index).choice(views)
+        rs.advise(view, deals=8)  # to load the kernels
+        start = time.process_time()
+        rs.advise(view, seed=index)
+        seconds.append(time.process_time() - start)
+    print(
+        f"\nCPU seconds for {len(seconds)} positions with a play: "
+        f"median {np.median(seconds):.2f}, longest {max(seconds):.2f}"
+    )
+
+
+if __name__ == "__main__":
+    parts = {"calibration": calibration, "following": following, "time": timing}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--scale", type=float, default=1, help="times the usual number of games")
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](options.scale)
