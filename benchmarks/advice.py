@@ -67,7 +67,11 @@ def sample_positions(player, players, games):
                 sampled.append((view.seat, forecasts(game, view, move, player, seed)))
             game.play(move)
         for seat, wins in sampled:
-            truth = {"game": index, "won": seat == game.winner, "true": wins.pop("true racks").mean()}
+            truth = {
+                "game": index,
+                "won": seat == game.winner,
+                "true": wins.pop("true racks").mean(),
+            }
             # Some deals choose the band and the others give the forecast. Otherwise their noise
             # alone would make the highest band too high and the lowest too low.
             rows += [

@@ -75,6 +75,8 @@ def _parser() -> argparse.ArgumentParser:
         ("compare", "experiments", _compare, "compare rules or strategies on the same deals"),
         ("tournament", "experiments", _tournament, "seat each strategy against each other one"),
         ("solve", "positions", _solve, "find the best play for a rack and a table"),
+        ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
+        ("review", "advice", _review, "find the errors and the luck in a game that you wrote down"),
         ("odds", "positions", _odds, "count the exact chance of being able to open"),
         ("okey", "positions", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "positions", _dice, "find the best reroll, or the dice game's exact odds"),
@@ -171,6 +173,40 @@ def _solve(parser: argparse.ArgumentParser) -> None:
     add("--unopened", dest="opened", action="store_false", help="the play must be an opening")
     add("--objective", default="tiles", help="most tiles (the default), or most points")
     _rule_arguments(parser)
+
+
+def _advise(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("rack", nargs="*", metavar="RACK", help=f"tiles, as in R6 B7 J ({_TILES})")
+    add("--record", metavar="FILE", help="instead of a position: the game so far, written down")
+    add("--table", action="append", default=[], help='sets in quotes, as in "R3-5, K7 O7 R7"')
+    add("--river", action="append", default=[], metavar="TILES", help="from left to right")
+    add("--unopened", dest="opened", action="store_false", help="you have not opened")
+    add("--rival-tiles", type=values.words, metavar="N,N,...", help="from the next player on")
+    add(
+        "--rivals-opened",
+        type=values.flags,
+        metavar="YES,NO,...",
+        help="default: those who hold fewer tiles than were dealt",
+    )
+    add("--passes", type=values.number, metavar="N", help="how many have just passed in a row")
+    add("--aim", help="wins (the default) or score")
+    _playout_arguments(parser)
+    _rule_arguments(parser)
+
+
+def _review(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a game record, in plain text")
+    _playout_arguments(parser)
+
+
+def _playout_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _names(parser, "--rivals", "one strategy for all, or one each (default: family)")
+    add("--player", metavar="NAME", help="your own strategy; moves beyond its limits are left out")
+    add("--deals", type=values.number, metavar="N", help="the most imagined deals for a turn")
+    add("--seed", type=values.number, metavar="S", help="default: a new one, which is printed")
+    add("--json", dest="as_json", action="store_true", help="print only JSON")
 
 
 def _odds(parser: argparse.ArgumentParser) -> None:

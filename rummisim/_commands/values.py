@@ -43,3 +43,13 @@ def switch(text: str) -> tuple[str, object]:
 def names(text: str) -> list[str]:
     """Split at the commas that are outside brackets."""
     return [name.strip() for name in re.split(r",(?![^()]*\))", text)]
+
+
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def flags(text: str) -> list[bool]:
+    if not words(text) or set(words(text.lower())) - set(_FLAGS):
+        raise Mistyped(f"expected yes or no, or one of those for each; got {text!r}")
+    return [_FLAGS[word] for word in words(text.lower())]
