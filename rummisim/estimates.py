@@ -52,7 +52,7 @@ class Estimate:
         return f"<p>{self}</p>"
 
 
-def proportion(successes: int, n: int) -> Estimate:
+def proportion(successes: float, n: int) -> Estimate:
     """Estimate a chance by Wilson's interval, which stays honest near 0 and 1.
 
     Parameters

@@ -12,6 +12,7 @@ from rummisim._games.rummikub.positions import racks_by_seat, set_position
 from rummisim._games.settings import MAX_SEED, Settings, checked_settings
 from rummisim.deals import Deal
 from rummisim.notation import TableLike, TilesLike
+from rummisim.players import PlayersLike
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import Table, Tiles
 
@@ -33,6 +34,9 @@ class Game:
         chosen at random and kept as `game.seed`.
     deal
         Conditions on the deal, as for `simulate`.
+    players
+        Who sits in each seat, given as `simulate`'s strategies are. The game takes their names and
+        handicaps; their moves are still yours to make, as with ``view.ask(player)``.
 
     Examples
     --------
@@ -50,13 +54,17 @@ class Game:
         seed: int | None = None,
         index: int = 0,
         deal: Deal | None = None,
+        players: PlayersLike | None = None,
     ) -> None:
-        settings, index = _settings(rules, seed, deal), whole_number("index", index, 0, MAX_SEED)
+        settings = _settings(rules, seed, deal, "greedy" if players is None else players)
+        index = whole_number("index", index, 0, MAX_SEED)
         first = family_of(settings.rules).first_position(settings, index)
-        self._begin(settings.seed, index, (first,))
+        self._begin(settings.seed, index, (first,), () if players is None else settings.labels())
 
-    def _begin(self, seed: int, index: int, positions: tuple[Position, ...]) -> Game:
-        self._seed, self._index, self._positions = seed, index, positions
+    def _begin(
+        self, seed: int, index: int, positions: tuple[Position, ...], names: tuple[str, ...] = ()
+    ) -> Game:
+        self._seed, self._index, self._positions, self._names = seed, index, positions, names
         self._view: Any = None  # the latest that was handed out, for its random stream
         return self
 
@@ -215,7 +223,8 @@ class Game:
 
     def copy(self) -> Game:
         """Return the same game, to be played on apart from this one."""
-        return type(self).__new__(type(self))._begin(self._seed, self._index, self._positions)
+        twin = type(self).__new__(type(self))
+        return twin._begin(self._seed, self._index, self._positions, self._names)
 
     __copy__ = copy
 
@@ -227,7 +236,9 @@ class Game:
         movers: list[set[object]] = [set() for _ in range(self.rules.players)]
         for before, after in zip(self._positions, self._positions[1:], strict=False):
             movers[before.seat].add(str(after.mover or _UNNAMED))
-        labels = tuple(str(names.pop()) if len(names) == 1 else _UNNAMED for names in movers)
+        labels = self._names or tuple(
+            str(names.pop()) if len(names) == 1 else _UNNAMED for names in movers
+        )
         return family_of(self.rules).replay_of(self._positions, self._seed, self._index, labels)
 
     def _unfinished(self) -> Position:
@@ -244,5 +255,7 @@ class Game:
         return shown._repr_html_() if hasattr(shown, "_repr_html_") else escape(repr(shown))
 
 
-def _settings(rules: RulesLike, seed: int | None, deal: Deal | None) -> Settings:
-    return checked_settings(rules=rules, strategies="greedy", seed=seed, rotate=False, deal=deal)
+def _settings(
+    rules: RulesLike, seed: int | None, deal: Deal | None, players: PlayersLike = "greedy"
+) -> Settings:
+    return checked_settings(rules=rules, strategies=players, seed=seed, rotate=False, deal=deal)

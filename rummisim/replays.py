@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rummisim._bridge import conversion
 from rummisim._games.rummikub.engine import Engine
-from rummisim._games.rummikub.handicaps import own_rules
+from rummisim._games.rummikub.handicaps import rules_by_seat
 from rummisim._games.rummikub.positions import Position
 from rummisim._games.settings import Settings
 from rummisim.pictures import replay_html
@@ -132,8 +132,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return game `index` of a run's `settings`, and the fingerprint of how it went."""
     rules, engine = settings.rules, Engine(settings, pauses=True)
     steps = engine.steps(index, *engine.new_rows(1))
-    seats = range(rules.players * any(settings.handicaps()))
-    by_seat = tuple(own_rules(settings, seat, index) for seat in seats)
+    by_seat = rules_by_seat(settings, index)
     positions = tuple(Position.of(engine.game, rules, by_seat) for _ in steps)
     replay = _replay_of(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["fingerprint"])

@@ -24,7 +24,7 @@ from rummisim.deals import Deal
 from rummisim.players import PlayersLike
 from rummisim.replays import Replay
 from rummisim.rules import Rules
-from rummisim.strategies import Bot, Strategy, as_lineup
+from rummisim.strategies import Bot, Policy, as_lineup
 from rummisim.summaries import Summary, describe_run, summarize
 
 
@@ -204,14 +204,14 @@ class Results(Displayed):
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
         return (tables[name] for _, tables in self._tables.pieces([self._kept(name)]))
 
-    def _playable_lineup(self, strategies: PlayersLike | None) -> tuple[Strategy | Bot, ...]:
+    def _playable_lineup(self, strategies: PlayersLike | None) -> tuple[Policy, ...]:
         played = self._settings.lineup
         players = self._settings.players if strategies is None else read_players(strategies)
         given = as_lineup([player.strategy for player in players], self.rules)
         return tuple(map(_stand_in, played, given))
 
 
-def _stand_in(played: Strategy | Bot, given: Strategy | Bot) -> Strategy | Bot:
+def _stand_in(played: Policy, given: Policy) -> Policy:
     """Return who takes the place of `played` in a replay, under the label it had."""
     if isinstance(played, UnknownStrategy):
         raise ValueError(f"cannot replay: the installed rummisim has no strategy {played}")

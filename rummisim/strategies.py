@@ -90,11 +90,12 @@ class Bot:
         return self.name
 
 
-Player = Strategy | Bot
-StrategyLike = str | Player | Callable[..., Any]
+Policy = Strategy | Bot  # what chooses a seat's moves
+Player = Policy  # also importable by this name, which is not the class `rummisim.Player`
+StrategyLike = str | Policy | Callable[..., Any]
 
 
-def as_player(strategy: StrategyLike) -> Player:
+def as_player(strategy: StrategyLike) -> Policy:
     if isinstance(strategy, Strategy):  # without what a subclass carries along
         return Strategy(strategy.name, **dict(strategy.parameters))
     if isinstance(strategy, Bot):
@@ -107,13 +108,13 @@ def as_player(strategy: StrategyLike) -> Player:
     raise ValueError(f"a strategy is a name, a Strategy or a function, got {strategy!r}")
 
 
-def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Player, ...]:
+def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Policy, ...]:
     """Return one or many strategies as players, with different labels for different players."""
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         return (as_player(strategies),)
     given = [as_player(strategy) for strategy in strategies]
     taken = {str(player) for player in given if isinstance(player, Strategy)}
-    players: list[Player] = []
+    players: list[Policy] = []
     for index, player in enumerate(given):
         if player in given[:index]:
             player = players[given.index(player)]
@@ -127,7 +128,7 @@ def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Playe
 
 def as_lineup(
     strategies: StrategyLike | Iterable[StrategyLike], rules: Rules
-) -> tuple[Player, ...]:
+) -> tuple[Policy, ...]:
     """Return a player for each seat."""
     players = as_players(strategies)
     if len(players) not in (1, rules.players):
@@ -157,7 +158,7 @@ def _value(text: str) -> Any:
         return text
 
 
-def check_playable(player: Player) -> None:
+def check_playable(player: Policy) -> None:
     if isinstance(player, Bot) and player.function is None:
         raise ValueError(
             f"the bot {player} is not saved with its results, so its games cannot be "

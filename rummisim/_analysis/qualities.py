@@ -19,7 +19,7 @@ from rummisim.estimates import Estimate
 from rummisim.players import PlayerLike
 from rummisim.results import Results
 from rummisim.rules import Rules
-from rummisim.strategies import Bot, Strategy, StrategyLike, as_player
+from rummisim.strategies import Policy, StrategyLike, as_player
 
 _AS_GUEST = " as a guest"
 _LONG_GAME = 0.95
@@ -48,7 +48,7 @@ class Quality:
 
     metric: Callable[[Results], Estimate]
     needs_turns: bool = False
-    guest: Strategy | Bot | None = None
+    guest: Policy | None = None
 
 
 def edge_of(guest: StrategyLike) -> Quality:
@@ -56,7 +56,7 @@ def edge_of(guest: StrategyLike) -> Quality:
     return Quality(ByGame(_guests_shares, _shares_tally), guest=as_player(guest))
 
 
-def with_guest(settings: Settings, guest: Strategy | Bot | None) -> Settings:
+def with_guest(settings: Settings, guest: Policy | None) -> Settings:
     """Put a guest in the first player's place, and move it round the table."""
     if guest is None:
         return settings

@@ -15,7 +15,7 @@ from rummisim._analysis.tallies import Floats, Tally
 from rummisim._checks import one_of
 from rummisim.results import Results
 from rummisim.rules import Rules
-from rummisim.strategies import STRATEGIES, Bot, Strategy
+from rummisim.strategies import STRATEGIES, Policy
 
 Statistic = str | Callable[[Results], Any]
 Statistics = Statistic | Iterable[Statistic] | Mapping[str, Statistic]
@@ -39,7 +39,7 @@ class Measure:
         return edge_of(self.statistic) if name.partition("(")[0] in STRATEGIES else None
 
     @property
-    def guest(self) -> Strategy | Bot | None:
+    def guest(self) -> Policy | None:
         return self.quality.guest if self.quality else None
 
     @property

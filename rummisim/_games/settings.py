@@ -12,7 +12,7 @@ from rummisim._warnings import warn
 from rummisim.deals import Deal, treats_seats_differently
 from rummisim.players import Player, PlayersLike
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.strategies import Bot, Strategy, as_lineup
+from rummisim.strategies import Policy, as_lineup
 
 MAX_SEED = 2**63 - 1
 
@@ -28,7 +28,7 @@ class Settings:
     """
 
     rules: Rules
-    lineup: tuple[Strategy | Bot, ...]
+    lineup: tuple[Policy, ...]
     seed: int
     rotate: bool
     deal: Deal
@@ -38,7 +38,7 @@ class Settings:
     def players(self) -> tuple[Player, ...]:
         return self.described or tuple(map(Player, self.lineup))
 
-    def seated(self, game: int) -> tuple[Strategy | Bot, ...]:
+    def seated(self, game: int) -> tuple[Policy, ...]:
         return self._by_seat(self.lineup, game)
 
     def labels(self, game: int = 0) -> tuple[str, ...]:

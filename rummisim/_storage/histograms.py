@@ -49,8 +49,7 @@ def bin_shares(
         share, independent = inside[index] / values, min(games, values)
         if clusters and (variance := ratio_moments(clusters[str(index)])[1] / games**2):
             independent = max(1, round(share * (1 - share) / variance))
-        successes: int = share * independent  # type: ignore[assignment]
-        yield replace(proportion(successes, independent), value=share, n=games)
+        yield replace(proportion(share * independent, independent), value=share, n=games)
 
 
 def _cluster_sums(source: Source, column: str, starts: range) -> Totals:

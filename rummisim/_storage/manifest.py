@@ -13,7 +13,7 @@ from rummisim._storage.rules import is_earlier_reading, stored_fields, stored_ru
 from rummisim._version import BEHAVIOR_VERSION, __version__
 from rummisim.deals import Deal
 from rummisim.players import Player
-from rummisim.strategies import Bot, Strategy, as_player
+from rummisim.strategies import Bot, Policy, as_player
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 2
@@ -216,7 +216,7 @@ def _player(fields: dict[str, Any]) -> Player:
     return Player(strategy, name=fields.get("name"), **fields.get("handicap", {}))
 
 
-def _strategy(label: str, built_in: bool) -> Strategy | Bot:
+def _strategy(label: str, built_in: bool) -> Policy:
     if not built_in:
         return Bot(label, None)
     try:

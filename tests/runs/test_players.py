@@ -175,3 +175,16 @@ def test_a_deal_for_one_seat_warns_where_the_players_rotate():
 def test_opened_may_say_yes_or_no_for_each_seat():
     results = simulate("greedy", 1, rules=TWO, deal=rs.Deal(opened={0: False, 1: True}))
     assert results.replay(0).opened == (False, True)
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_stepped_game_with_handicaps_goes_as_the_simulated_one(index):
+    lineup = [CHILD, rs.Player("points", opening_points=0)]
+    seated = lineup[index:] + lineup[:index]
+    game = rs.Game(TWO, seed=1, index=index, players=seated).copy()
+    while not game.over:
+        assert game.view().rules.opening_points == seated[game.seat].opening_points
+        game.play(game.view().ask(seated[game.seat]))
+    expected = simulate(lineup, 2, rules=TWO).replay(index)
+    assert (game.replay().strategies, game.scores) == (expected.strategies, expected.scores)
+    assert [turn.played for turn in game.replay().turns] == [turn.played for turn in expected.turns]

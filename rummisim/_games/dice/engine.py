@@ -12,7 +12,7 @@ from rummisim._games.dice.views import STRATEGIES, snapshot, write_move
 from rummisim._games.engine import BaseEngine, Rows
 from rummisim._games.settings import Settings
 from rummisim.deals import Deal
-from rummisim.strategies import Bot, Player, Strategy, check_playable
+from rummisim.strategies import Bot, Policy, Strategy, check_playable
 
 _NO_TABLE = np.frombuffer(bytes(4), np.uint16).reshape(tables.REROLLS, 1)
 
@@ -27,7 +27,7 @@ def checked(settings: Settings) -> Settings:
     return settings
 
 
-def check_player(player: Player) -> None:
+def check_player(player: Policy) -> None:
     if isinstance(player, Bot):
         if is_jitted(player.function):
             raise ValueError(f"dice bots run as plain Python; remove @numba.njit from {player}")

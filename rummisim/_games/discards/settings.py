@@ -16,7 +16,7 @@ from rummisim._tiles.grammar import OKEY_GAMES
 from rummisim.deals import Deal, checked_deal, pack_deal
 from rummisim.notation import box, parse_tiles
 from rummisim.rules import Rules
-from rummisim.strategies import Bot, Player
+from rummisim.strategies import Bot, Policy
 from rummisim.tiles import FALSE_JOKER, Tile
 
 STRATEGIES = {"random": core.RANDOM_PLAYER, "greedy": core.GREEDY, "expert": core.EXPERT}
@@ -35,7 +35,7 @@ def checked(settings: Settings) -> Settings:
     return replace(settings, deal=_checked_deal(settings.deal, settings.rules))
 
 
-def check_player(player: Player, rules: Rules) -> None:
+def check_player(player: Policy, rules: Rules) -> None:
     if isinstance(player, Bot):
         if is_jitted(player.function):
             raise ValueError(

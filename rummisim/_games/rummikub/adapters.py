@@ -10,7 +10,7 @@ from rummisim._core.rummikub.view import ASK_PYTHON
 from rummisim._games.rummikub.compiled_bots import CompiledBot
 from rummisim._games.rummikub.movers import Mover, prepare_strategy, prepare_user
 from rummisim.rules import Rules
-from rummisim.strategies import Bot, Player, check_playable
+from rummisim.strategies import Bot, Policy, check_playable
 from rummisim.views import Draw, snapshot, write_choice, write_move
 
 
@@ -19,11 +19,11 @@ def is_compiled(bot: Bot) -> bool:
     return bool(is_jitted(function.func if isinstance(function, partial) else function))
 
 
-def runs_in_python(player: Player) -> bool:
+def runs_in_python(player: Policy) -> bool:
     return isinstance(player, Bot) and not is_compiled(player)
 
 
-def prepare_player(view: Record, player: Player, rules: Rules) -> Mover:
+def prepare_player(view: Record, player: Policy, rules: Rules) -> Mover:
     """Ready a new VIEW record for a built-in strategy or a user's bot."""
     if not isinstance(player, Bot):
         return prepare_strategy(view, player, rules)

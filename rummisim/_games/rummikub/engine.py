@@ -12,7 +12,7 @@ from rummisim._games.rummikub.handicaps import own_rules, pack_seating, table_ru
 from rummisim._games.rummikub.movers import Mover, prepare_game
 from rummisim._games.rummikub.positions import fault_text
 from rummisim.deals import pack_deal
-from rummisim.strategies import Bot, Player
+from rummisim.strategies import Bot, Policy
 
 
 class Engine(BaseEngine):
@@ -38,7 +38,7 @@ class Engine(BaseEngine):
         for index, player in enumerate(settings.lineup):
             self._seat(index, player)
 
-    def _seat(self, index: int, player: Player) -> None:
+    def _seat(self, index: int, player: Policy) -> None:
         entry, players = self.batch["lineup"][index], self.settings.described
         alike = players.index(players[index]) if players else self.settings.lineup.index(player)
         first = entry["view_index"] = index if isinstance(player, Bot) else alike

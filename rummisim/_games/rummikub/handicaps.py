@@ -35,17 +35,23 @@ def own_rules(settings: Settings, seat: int, game: int = 0) -> Rules:
     return settings.rules if points is None else _with_opening(settings.rules, points)
 
 
+def rules_by_seat(settings: Settings, game: int) -> tuple[Rules, ...]:
+    """Return each seat's own rules in a game, or nothing if nobody has a handicap."""
+    seats = range(settings.rules.players) if any(settings.handicaps()) else ()
+    return tuple(own_rules(settings, seat, game) for seat in seats)
+
+
 def table_rules(settings: Settings) -> Rules:
     """Return the rules of the game itself, under which all start opened only if each does."""
-    own = (own_rules(settings, seat) for seat in range(settings.rules.players))
-    return max(own, key=lambda rules: rules.opening_points)
+    own = rules_by_seat(settings, 0)
+    return max(own, key=lambda rules: rules.opening_points, default=settings.rules)
 
 
 def pack_seating(dealer: Record, settings: Settings, game: int) -> None:
     """Set a dealer record to deal as the players sit in a game."""
     pack_deal(dealer, settings.deal, settings.rules, settings.handicaps(game))
-    for seat in range(settings.rules.players):
-        dealer["opened"][seat] |= own_rules(settings, seat, game).starts_opened
+    for seat, rules in enumerate(rules_by_seat(settings, game)):
+        dealer["opened"][seat] |= rules.starts_opened
 
 
 @lru_cache(maxsize=256)

@@ -18,8 +18,8 @@ from rummisim._core.rummikub.step import CHOICE_NEEDED
 from rummisim._games.pickles import PackedPosition
 from rummisim._games.rummikub.desks import desk_for
 from rummisim._games.rummikub.found_moves import FoundMove, lazy
+from rummisim._games.rummikub.handicaps import pack_seating, rules_by_seat, table_rules
 from rummisim._games.settings import Settings
-from rummisim.deals import pack_deal
 from rummisim.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
@@ -146,13 +146,13 @@ def fault_text(fault: int, view: Record, rules: Rules) -> str:
 
 
 def first_position(settings: Settings, index: int) -> Position:
-    return Position.of(_dealt(settings, index), settings.rules)
+    return Position.of(_dealt(settings, index), settings.rules, rules_by_seat(settings, index))
 
 
 def _dealt(settings: Settings, index: int) -> Record:
     game = new_records(GAME)[0]
-    pack_rules(game["rules"], settings.rules)
-    pack_deal(game["dealer"], settings.deal, settings.rules)
+    pack_rules(game["rules"], table_rules(settings))
+    pack_seating(game["dealer"], settings, index)
     requests.deal_game(game, settings.seed, index)
     return game
 
