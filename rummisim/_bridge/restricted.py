@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._bridge import standard
 from rummisim._bridge.records import install, pack_rules
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rules import MAX_COPIES, MIN_SET
 from rummisim._core.solvers.restricted import search, solver
-from rummisim._core.solvers.standard import solver as free_plays
 from rummisim.rules import Rules
 
 
@@ -25,7 +25,7 @@ def attach(link: Record, rules: Rules) -> None:
         free = work["ceilings"]["solvers"][copies]
         pack_rules(free["rules"], rules)
         free["rules"]["copies"] = copies
-        install(free["link"], free_plays.find_play, free_plays.MEMORY)["quick"]["takes_any"] = True
+        standard.attach(free["link"], breaks_ties_freely=True)["doubts_table"] = True
 
 
 @cache

@@ -3,10 +3,10 @@
 import importlib
 import math
 
+from rummisim._bridge import standard
 from rummisim._bridge.records import install, keeps_layout, pack_rules
 from rummisim._core.compiler.jit import Record
 from rummisim._core.solvers import fallback
-from rummisim._core.solvers.standard import solver
 from rummisim.rules import Rules
 
 
@@ -48,4 +48,4 @@ def prepare_solver(
         name = "twist" if rules.twist else "french" if rules.grid else "restricted"
         importlib.import_module(f"rummisim._bridge.{name}").attach(link, rules)
     else:
-        install(link, solver.find_play, solver.MEMORY)["quick"]["takes_any"] = breaks_ties_freely
+        standard.attach(link, breaks_ties_freely=breaks_ties_freely)

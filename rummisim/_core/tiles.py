@@ -7,7 +7,7 @@ play) is an array of counts indexed by code. A layout is a table split into sets
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.arrays import copy_rows, weighted_sum
+from rummisim._core.compiler.arrays import copy_rows, counts_over, weighted_sum
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
 
@@ -41,6 +41,11 @@ LAYOUT = np.dtype(
 
 _sum_of_counts = weighted_sum([1] * CODES)
 _sum_of_numbers = weighted_sum([code // ROW for code in range(CODES)])
+_low_counts_over = counts_over(list(range(CODES // 2)), CODES)
+_high_counts_over = counts_over(list(range(CODES // 2, CODES)), CODES)
+_EACH_ROW = 0x0101010101010101
+_ROWS_TO_TOP = np.uint64(0x0102040810204080)  # gathers a bit of each byte in the top one
+_NUMBERS = (2 << MAX_VALUES) - 2
 
 
 @kernel
@@ -92,11 +97,28 @@ def value(bag: Bag, joker_value: int) -> int:
 
 
 @kernel
+def tiles_held(bag: Bag) -> tuple[int, int]:
+    """Return as bits the first 64 codes that a bag holds, and the others."""
+    return _low_counts_over(bag, 0), _high_counts_over(bag, 0)
+
+
+@kernel
+def numbers_with(bag: Bag, color: int, copies: int) -> int:
+    """Return as bits the numbers of which a bag has at least so many copies in a colour."""
+    low, high = _low_counts_over(bag, copies - 1), _high_counts_over(bag, copies - 1)
+    return (_first_of_rows(low >> color) | _first_of_rows(high >> color) << 8) & _NUMBERS
+
+
+@kernel
+def _first_of_rows(bits: int) -> int:
+    # Unsigned, since numba lets LLVM assume that a signed product never overflows.
+    return int(np.uint64(bits & _EACH_ROW) * _ROWS_TO_TOP >> np.uint64(56)) & 0xFF
+
+
+@kernel
 def numbers_held(bag: Bag, color: int, rules: Record) -> int:
     """Return a colour's numbers as bits. Where runs wrap, they repeat above the highest."""
-    held = 0
-    for number in range(1, MAX_VALUES + 1):
-        held |= (bag[ROW * number + (color & ROW - 1)] > 0) << number
+    held = numbers_with(bag, color, 1)
     if rules.wrap != NO_WRAP:
         held |= held << rules.values
     return held

@@ -7,11 +7,10 @@ from functools import cache
 import pytest
 
 import rummisim as rs
-from rummisim._bridge import conversion
-from rummisim._bridge.records import install, new_records, pack_rules
+from rummisim._bridge import conversion, standard
+from rummisim._bridge.records import new_records, pack_rules
 from rummisim._core.solvers.french import solver as plays
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER
-from rummisim._core.solvers.standard import solver as separate_sets
 from rummisim.notation import parse_table, parse_tiles
 from tests.games.test_games import FAST, audit
 from tests.oracle import french
@@ -175,7 +174,7 @@ def ask(position, *, forced=(), objective=MOST_TILES, glance=0, extends_only=Fal
     rules, rack, table, opened, _ = position
     solver, work = records()
     if solver["rules"]["copies"] != rules.copies:  # its tables depend on that
-        install(work["plain"], separate_sets.find_play, separate_sets.MEMORY)
+        standard.attach(work["plain"])
     pack_rules(solver["rules"], rules)
     grid = parse_table(text(table), rules)
     conversion.pack_layout(solver["old"], grid)

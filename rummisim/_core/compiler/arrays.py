@@ -9,6 +9,20 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+_LANE, _WORD = ir.IntType(32), ir.IntType(64)
+
+
+def spread(builder: Any, scalar: Any, width: int) -> Any:
+    """Emit a vector with the same value in every lane."""
+    one = builder.insert_element(ir.VectorType(scalar.type, width)(None), scalar, _LANE(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_LANE, width)(None))
+
+
+def pointer_to(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """Emit the address of the `lanes` that begin at `array[start]`."""
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
+    return builder.bitcast(first, lanes.as_pointer())
+
 
 def _copy_rows(context: Any, target: Any, source: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -32,14 +46,35 @@ def weighted_sum(weights: list[int]) -> Callable[[NDArray[np.int8]], int]:
     narrow, wide = ir.VectorType(ir.IntType(8), len(weights)), ir.VectorType(short, len(weights))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        counts = builder.load(builder.bitcast(data, narrow.as_pointer()), align=1)
+        address = pointer_to(context, builder, signature.args[0], args[0], _WORD(0), narrow)
+        counts = builder.load(address, align=1)
         kind, name = ir.FunctionType(short, [wide]), f"llvm.vector.reduce.add.v{len(weights)}i16"
         add_up = cgutils.get_or_insert_function(builder.module, kind, name)
         total = builder.call(add_up, [builder.mul(builder.sext(counts, wide), wide(weights))])
-        return builder.sext(total, ir.IntType(64))
+        return builder.sext(total, _WORD)
 
     def typer(context: Any, counts: Any) -> Any:
         return (types.int64(counts), emit) if counts.dtype == types.int8 else None
+
+    return intrinsic(typer)  # type: ignore[no-any-return]
+
+
+def counts_over(places: list[int], length: int) -> Callable[[NDArray[np.int8], int], int]:
+    """Make `f(counts, limit)`, whose bit i says that `counts[places[i]] > limit`.
+
+    `counts` must be contiguous, and have `length` bytes.
+    """
+    whole, byte = ir.VectorType(ir.IntType(8), length), ir.IntType(8)
+
+    def typer(context: Any, counts: Any, limit: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            address = pointer_to(context, builder, counts, args[0], _WORD(0), whole)
+            loaded = builder.load(address, align=1)
+            order = ir.VectorType(_LANE, len(places))(places)
+            limits = spread(builder, builder.trunc(args[1], byte), len(places))
+            over = builder.icmp_signed(">", builder.shuffle_vector(loaded, loaded, order), limits)
+            return builder.zext(builder.bitcast(over, ir.IntType(len(places))), _WORD)
+
+        return types.int64(counts, types.int64), emit
 
     return intrinsic(typer)  # type: ignore[no-any-return]

@@ -1,7 +1,8 @@
-"""Sixteen 32-bit integers that kernels treat as one, in whatever instructions the processor has.
+"""Rows of integers that kernels treat as one, in whatever instructions the processor has.
 
-The usual operators work lane by lane, with a plain integer standing for itself in every lane. A
-comparison gives -1 in the lanes where it holds and 0 elsewhere.
+A vector has WIDTH lanes of 32 bits or WORDS lanes of 64, according to the array that it is loaded
+from. The usual operators work lane by lane, with a plain integer standing for itself in every
+lane. A comparison gives -1 in the lanes where it holds and 0 elsewhere. Nothing checks bounds.
 """
 
 import operator
@@ -11,59 +12,63 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.arrays import copy_rows as copy_rows
+from rummisim._core.compiler.arrays import pointer_to, spread
 
-WIDTH = 16
+WIDTH, WORDS = 16, 8
 Vector = Any
 
-_LANE, _WORD = ir.IntType(32), ir.IntType(64)
-_LANES = ir.VectorType(_LANE, WIDTH)
+_INT, _WORD = ir.IntType(32), ir.IntType(64)
+_HALF = WIDTH // 2
+# For each byte, the places of its bits, lowest first.
+_PLACES = [[*(bit for bit in range(8) if byte >> bit & 1), *[0] * 8][:8] for byte in range(256)]
 
 
 class _VectorType(types.Type):
-    pass
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        self.lanes = ir.VectorType(ir.IntType(dtype.bitwidth), width)
+        super().__init__(f"vector({dtype})")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _VectorType, (self.dtype, self.width)
 
 
-_VECTOR = _VectorType("vector")
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LANES))
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.lanes))
+_INTS, _WORDS = _VectorType(types.int32, WIDTH), _VectorType(types.int64, WORDS)
+_BY_DTYPE = {types.int32: _INTS, types.int64: _WORDS}
 
 
-def spread(builder: Any, scalar: Any, width: int) -> Any:
-    """Emit a vector with the same value in every lane."""
-    one = builder.insert_element(ir.VectorType(scalar.type, width)(None), scalar, _LANE(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(_LANE, width)(None))
-
-
-def pointer_to(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: Any) -> Any:
-    """Emit the address of the `lanes` that begin at `array[start]`."""
-    first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
-    return builder.bitcast(first, lanes.as_pointer())
-
-
-def _as_lanes(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind == _VECTOR:
-        return value
-    return spread(builder, context.cast(builder, value, kind, types.int32), WIDTH)
+def in_whole_vectors(fields: list[Any]) -> np.dtype[Any]:
+    """Make a record type that leaves the next one aligned for vectors."""
+    spare = -np.dtype(fields, align=True).itemsize % (8 * WORDS)
+    return np.dtype([*fields, ("padding", np.int8, (spare or 8 * WORDS,))], align=True)
 
 
 def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
     def typer(left: Any, right: Any) -> Any:
-        return _VECTOR if _VECTOR in (left, right) else None
+        return next((kind for kind in (left, right) if isinstance(kind, _VectorType)), None)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        operands = zip(args, signature.args, strict=True)
-        return emit(builder, *(_as_lanes(context, builder, *operand) for operand in operands))
+        vector, operands = signature.return_type, []
+        for value, kind in zip(args, signature.args, strict=True):
+            if kind != vector:
+                value = context.cast(builder, value, kind, vector.dtype)
+                value = spread(builder, value, vector.width)
+            operands.append(value)
+        return emit(builder, *operands)
 
     type_callable(operation)(lambda context: typer)
-    for kinds in ((_VECTOR, _VECTOR), (_VECTOR, types.Integer), (types.Integer, _VECTOR)):
-        lower_builtin(operation, *kinds)(lower)
+    lower_builtin(operation, _VectorType, _VectorType)(lower)
+    lower_builtin(operation, _VectorType, types.Integer)(lower)
+    lower_builtin(operation, types.Integer, _VectorType)(lower)
 
 
 def _comparison(sign: str) -> Callable[[Any, Any, Any], Any]:
-    return lambda builder, left, right: builder.sext(builder.icmp_signed(sign, left, right), _LANES)
+    return lambda builder, one, other: builder.sext(builder.icmp_signed(sign, one, other), one.type)
 
 
 for _operation, _emit in {
@@ -80,75 +85,157 @@ for _operation, _emit in {
 }.items():
     _define(_operation, _emit)
 
-type_callable(operator.invert)(lambda context: lambda lanes: _VECTOR if lanes == _VECTOR else None)
-lower_builtin(operator.invert, _VECTOR)(lambda _, builder, __, args: builder.not_(args[0]))
+type_callable(operator.invert)(lambda _: lambda kind: kind if kind in (_INTS, _WORDS) else None)
+lower_builtin(operator.invert, _VectorType)(lambda _, builder, __, args: builder.not_(args[0]))
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def _has_avx512() -> bool:
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+
+def _emit_store(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: Any) -> Any:
+    builder.store(lanes, pointer_to(context, builder, kind, array, start, lanes.type), align=4)
+    return context.get_dummy_value()
+
+
+def _emit_each(builder: Any, result: Any, indices: Any, fetch: Callable[[Any], Any]) -> Any:
+    lanes = result(None)
+    for lane in map(_INT, range(result.count)):
+        lanes = builder.insert_element(lanes, fetch(builder.extract_element(indices, lane)), lane)
+    return lanes
+
+
+def _emit_halves(builder: Any, lanes: Any) -> list[Any]:
+    orders = (ir.VectorType(_INT, _HALF)(list(range(at, at + _HALF))) for at in (0, _HALF))
+    return [builder.shuffle_vector(lanes, lanes, order) for order in orders]
+
+
+def _emit_permute(builder: Any, lanes: Any, indices: Any) -> Any:
+    """LLVM makes one instruction of this, where there is one."""
+    return _emit_each(builder, lanes.type, indices, lambda at: builder.extract_element(lanes, at))
 
 
 def _load(context: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(pointer_to(context, builder, array, args[0], args[1], _LANES), align=4)
+        lanes = signature.return_type.lanes
+        return builder.load(pointer_to(context, builder, array, *args, lanes), align=4)
 
-    return (_VECTOR(array, types.int64), emit) if array.dtype == types.int32 else None
+    return _BY_DTYPE[array.dtype](array, types.int64), emit
 
 
 def _store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(
-            args[2], pointer_to(context, builder, array, args[0], args[1], _LANES), align=4
-        )
+        return _emit_store(context, builder, array, *args)
+
+    return types.none(array, types.int64, _BY_DTYPE[array.dtype]), emit
+
+
+def _load_words(context: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = pointer_to(context, builder, array, *args, ir.VectorType(_INT, WORDS))
+        return builder.sext(builder.load(address, align=4), _WORDS.lanes)
+
+    return (_WORDS(array, types.int64), emit) if array.dtype == types.int32 else None
+
+
+def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any) -> Any:
+    def with_avx512(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target, at, values, bits = args
+        flags = ir.VectorType(ir.IntType(1), lanes.width)
+        mask = builder.bitcast(builder.trunc(bits, ir.IntType(lanes.width)), flags)
+        name = f"llvm.x86.avx512.mask.compress.v{lanes.width}i{lanes.dtype.bitwidth}"
+        packed = _call(builder, name, values.type, values, values.type(None), mask)
+        return _emit_store(context, builder, array, target, at, packed)
+
+    def by_halves(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target, at, values, bits = args
+        row = ir.VectorType(ir.IntType(8), _HALF)
+        places = ir.ArrayType(row, len(_PLACES))([row(each) for each in _PLACES])
+        table = context.insert_unique_const(builder.module, "places_of_bits", places)
+        for first, half in zip((0, _HALF), _emit_halves(builder, values), strict=True):
+            byte = builder.and_(builder.lshr(bits, _WORD(first)), _WORD(0xFF))
+            indices = builder.zext(builder.load(builder.gep(table, [_WORD(0), byte])), half.type)
+            _emit_store(context, builder, array, target, at, _emit_permute(builder, half, indices))
+            at = builder.add(at, builder.ctpop(byte))
         return context.get_dummy_value()
 
-    return (types.none(array, types.int64, _VECTOR), emit) if array.dtype == types.int32 else None
+    def one_by_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target, at, values, bits = args
+        for lane in range(lanes.width):
+            value = builder.extract_element(values, _INT(lane))
+            _emit_store(context, builder, array, target, at, value)
+            at = builder.add(at, builder.and_(builder.lshr(bits, _WORD(lane)), _WORD(1)))
+        return context.get_dummy_value()
+
+    emit = with_avx512 if _has_avx512() else by_halves if lanes == _INTS else one_by_one
+    return types.none(array, types.int64, _BY_DTYPE[array.dtype], types.int64), emit
+
+
+def _gather(context: Any, array: Any, indices: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        result = signature.return_type.lanes
+        return _emit_each(builder, result, args[1], lambda i: builder.load(builder.gep(data, [i])))
+
+    return indices(array, _BY_DTYPE[array.dtype]), emit
+
+
+def _gather_near(context: Any, array: Any, start: Any, offsets: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = pointer_to(context, builder, array, args[0], args[1], _INTS.lanes)
+        lanes = builder.load(address, align=4)
+        if _has_avx512():
+            return _call(builder, "llvm.x86.avx512.permvar.si.512", lanes.type, lanes, args[2])
+        sources, halves = _emit_halves(builder, lanes), []
+        for wanted in _emit_halves(builder, args[2]):
+            within = builder.and_(wanted, wanted.type([_HALF - 1] * _HALF))
+            found = [_emit_permute(builder, source, within) for source in sources]
+            halves.append(builder.select(builder.icmp_signed("==", wanted, within), *found))
+        return builder.shuffle_vector(*halves, _INTS.lanes(list(range(WIDTH))))
+
+    return (_INTS(array, types.int64, _INTS), emit) if array.dtype == types.int32 else None
 
 
 def _true_lanes(context: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        signs = builder.icmp_signed("<", args[0], _LANES(None))
-        return builder.zext(builder.bitcast(signs, ir.IntType(WIDTH)), _WORD)
+        signs = builder.icmp_signed("<", args[0], lanes.lanes(None))
+        return builder.zext(builder.bitcast(signs, ir.IntType(lanes.width)), _WORD)
 
-    return types.int64(_VECTOR), emit
+    return types.int64(lanes), emit
 
 
 def _popcounts(context: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind, name = ir.FunctionType(_LANES, [_LANES]), f"llvm.ctpop.v{WIDTH}i32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
-
-    return _VECTOR(_VECTOR), emit
+    name = f"llvm.ctpop.v{lanes.width}i{lanes.dtype.bitwidth}"
+    return lanes(lanes), lambda _, builder, __, args: _call(builder, name, lanes.lanes, *args)
 
 
 def _least(context: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.icmp_unsigned("<", *args), *args)
 
-    return _VECTOR(_VECTOR, _VECTOR), emit
+    return left(left, left), emit
 
 
-# Neither checks bounds: the array must have WIDTH elements from `start` on.
-load: Callable[[NDArray[np.int32], int], Vector] = intrinsic(_load)
-store: Callable[[NDArray[np.int32], int, Vector], None] = intrinsic(_store)
+def _lane_numbers(context: Any, like: Any) -> Any:
+    return like(like), lambda *_: like.lanes(list(range(like.width)))
+
+
+# `load(array, start)` and `store(array, start, vector)` touch a whole vector from `start` on.
+load: Callable[[NDArray[Any], int], Vector] = intrinsic(_load)
+store: Callable[[NDArray[Any], int, Vector], None] = intrinsic(_store)
+load_words: Callable[[NDArray[np.int32], int], Vector] = intrinsic(_load_words)  # widening them
+# Store one after another the lanes whose bits are set. The rest of a vector may be overwritten.
+store_chosen: Callable[[NDArray[Any], int, Vector, int], None] = intrinsic(_store_chosen)
+# `array[indices]`, and the much quicker `array[start + offsets]` for offsets below WIDTH.
+gather: Callable[[NDArray[Any], Vector], Vector] = intrinsic(_gather)
+gather_near: Callable[[NDArray[np.int32], int, Vector], Vector] = intrinsic(_gather_near)
 # The result of a comparison, as one bit a lane.
 true_lanes: Callable[[Vector], int] = intrinsic(_true_lanes)
 popcounts: Callable[[Vector], Vector] = intrinsic(_popcounts)
 least: Callable[[Vector, Vector], Vector] = intrinsic(_least)  # taking the lanes as unsigned
-
-
-def counts_over(places: list[int], length: int) -> Callable[[NDArray[np.int8], int], int]:
-    """Make `f(counts, limit)`, whose bit i says that `counts[places[i]] > limit`.
-
-    `counts` must be contiguous, and have `length` bytes.
-    """
-    whole, byte = ir.VectorType(ir.IntType(8), length), ir.IntType(8)
-
-    def typer(context: Any, counts: Any, limit: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            address = pointer_to(context, builder, counts, args[0], _WORD(0), whole)
-            loaded = builder.load(address, align=1)
-            order = ir.VectorType(_LANE, len(places))(places)
-            limits = spread(builder, builder.trunc(args[1], byte), len(places))
-            over = builder.icmp_signed(">", builder.shuffle_vector(loaded, loaded, order), limits)
-            return builder.zext(builder.bitcast(over, ir.IntType(len(places))), _WORD)
-
-        return types.int64(counts, types.int64), emit
-
-    return intrinsic(typer)  # type: ignore[no-any-return]
+lane_numbers: Callable[[Vector], Vector] = intrinsic(_lane_numbers)  # 0, 1, ... in a like vector

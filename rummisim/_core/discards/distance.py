@@ -12,8 +12,8 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
+from rummisim._core.compiler.arrays import pointer_to, spread
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
-from rummisim._core.compiler.vectors import pointer_to, spread
 from rummisim._core.discards.boards import (
     BOX,
     GROUP,

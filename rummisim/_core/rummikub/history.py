@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rummisim._core.compiler.arrays import counts_over
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
-from rummisim._core.compiler.vectors import counts_over
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.tiles import CODES, Bag
 

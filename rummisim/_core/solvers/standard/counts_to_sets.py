@@ -2,7 +2,7 @@
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET
-from rummisim._core.solvers.standard.sweep import field
+from rummisim._core.solvers.standard.packed import field
 from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set, clear
 
 # With at least this many numbers any run has room for more jokers, if need be by splitting.

@@ -6,11 +6,13 @@ the runs first and jokers fill the rest; of what remains, each group takes one.
 
 Options are built on first use for each *situation* (tiles held, tiles that must be played, tiles
 held at the next two numbers, and where in the sweep we are), then for each state and group count.
+They are in order of cost, so those that a state can afford come first.
 """
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.rules import MAX_COPIES
 
 # An option and a partly expanded state share this layout, so choosing an option is one addition.
@@ -35,16 +37,17 @@ _SITUATIONS = 3 * _RADIX**4
 _STATES = _RADIX * (_RADIX + 1) * (_RADIX + 2) // 6
 OPTION_FIELDS = [
     ("options_ready", np.int8, (_SITUATIONS,)),
-    ("options", np.int32, (_SITUATIONS * _STATES * _RADIX**2,)),
+    ("options", np.int32, (_SITUATIONS * _STATES * _RADIX**2 + WORDS,)),
 ]
-_TRIANGLE = np.array([n * (n + 1) // 2 for n in range(8)])
-_PYRAMID = np.cumsum(_TRIANGLE)
+# Tables of eight bytes, which a shift looks up in every lane of a vector at once.
+_TRIANGLE = sum(n * (n + 1) // 2 << 8 * n for n in range(8))
+_PYRAMID = sum(n * (n + 1) * (n + 2) // 6 << 8 * n for n in range(8))
 
 
 @kernel
 def state_index(ones: int, short: int, runs: int) -> int:
     """Number the states with `ones <= short <= runs` from 0, without gaps."""
-    return int(_PYRAMID[runs & 7] + _TRIANGLE[short & 7] + ones)
+    return (_PYRAMID >> 8 * runs & 0xFF) + (_TRIANGLE >> 8 * short & 0xFF) + ones
 
 
 @kernel
@@ -53,14 +56,14 @@ def jokers_owed(ones: int, short: int, held: int, held_next: int) -> int:
     return max(0, short - held) + max(0, ones - held_next)
 
 
-@kernel
+@inlined
 def find_options(
     sweep: Record, radix: int, stage: int, held: int, must: int, next1: int, next2: int
 ) -> int:
     """Return where a situation's options start. `radix` is one more than the copies."""
     situation = (((stage * radix + next2) * radix + next1) * radix + held) * radix + must
     start = situation * state_index(0, 0, radix) * radix * radix
-    if not sweep.options_ready[situation]:
+    if not sweep.options_ready[unsigned(situation)]:
         sweep.options_ready[situation] = True
         _build(sweep, start, radix, stage, held, must, next1, next2)
     return start

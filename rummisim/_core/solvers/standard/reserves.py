@@ -9,7 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
 from rummisim._core.rules import MAX_COLORS, NO_WRAP
-from rummisim._core.tiles import BAG, CODES, ROW, clear
+from rummisim._core.tiles import BAG, CODES, ROW, clear, numbers_with
 
 MAX_RESERVES = 3
 _REACH = 4  # a joker two numbers before the tile is charged up to two numbers before that
@@ -70,12 +70,7 @@ def _find_needy(sweep: Record, rules: Record) -> None:
 @kernel
 def _at_least(bag: Record, color: int) -> tuple[int, int]:
     """Return, as bits, the numbers of a colour with one copy or more, and with two or more."""
-    single = double = 0
-    for number in range(1, 14):
-        copies = bag[ROW * number + (color & ROW - 1)]
-        single |= (copies > 0) << number
-        double |= (copies > 1) << number
-    return single, double
+    return numbers_with(bag, color, 1), numbers_with(bag, color, 2)
 
 
 @kernel

@@ -14,7 +14,8 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import ACE_HIGH, MAX_COLORS
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
-from rummisim._core.solvers.standard.sweep import FIELD, NO_SOLUTION, least_loss
+from rummisim._core.solvers.standard.packed import FIELD
+from rummisim._core.solvers.standard.sweep import NO_SOLUTION, least_loss
 from rummisim._core.tiles import ROW
 
 _UNDECIDED = -1

@@ -21,7 +21,8 @@ from rummisim._core.solvers.standard.counts_to_sets import (
     surely_builds,
 )
 from rummisim._core.solvers.standard.quick.aces import ACES, sweep_high_aces
-from rummisim._core.solvers.standard.quick.boards import COLORS
+from rummisim._core.solvers.standard.quick.boards import COLORS, board, count_boards, fill_boards
+from rummisim._core.solvers.standard.quick.memo import UNKNOWN, look_up
 from rummisim._core.solvers.standard.quick.sweep import (
     IMPOSSIBLE,
     QUICK,
@@ -41,6 +42,8 @@ _FEW_SETS = 14  # up to here, picking finds an opening sooner than the sweep
 MEMORY = np.dtype(
     [
         ("quick", QUICK),
+        ("sweep", SWEEP),
+        ("doubts_table", np.bool_),  # it may not split into sets, even where there is a rack
         ("aces", ACES),
         ("held", *BAG),
         ("must", *BAG),
@@ -50,7 +53,6 @@ MEMORY = np.dtype(
         ("rows", np.int64, (MAX_COLORS,)),
         ("seams", SEAMS),
         ("picking", PICKING),
-        ("sweep", SWEEP),
     ],
     align=True,
 )
@@ -97,7 +99,11 @@ def _sweep_quickly(solver: Record, work: Record) -> int:
         verdict = sweep_high_aces(work, solver)
     else:
         points_first = solver.objective == MOST_POINTS
-        verdict = quick_sweep(quick, work.used, work.held, work.must, rules.values, points_first)
+        is_table = solver.opened and size(solver.forced) == 0 < size(solver.rack)
+        must_splits = is_table and not work.doubts_table
+        verdict = quick_sweep(
+            quick, work.used, work.held, work.must, rules.values, points_first, must_splits
+        )
     if verdict != SOLVED or not solver.wants_sets:
         return verdict
     if rules.wrap == NO_WRAP:
@@ -113,6 +119,10 @@ def _search_table(solver: Record, work: Record) -> bool:
         return False
     if not solver.wants_sets and size(solver.rack) > 0 and size(work.held) == size(solver.table):
         copy(work.used, solver.table)
+        return True
+    if size(work.held) == 0:
+        clear(work.used)
+        solver.layout.count = 0
         return True
     if not _sweep(solver, work):
         return False
@@ -197,6 +207,23 @@ def _open(solver: Record, work: Record) -> bool:
         return False
     if value(work.held, rules.values) < max(1, rules.opening_points):
         return False
+    boards = work.quick.boards
+    if rules.colors > COLORS or not fill_boards(boards, work.held, work.must):
+        return _choose_opening(solver, work)
+    known = look_up(work.quick.memo, boards, -1 - solver.objective)
+    if known.answer == UNKNOWN or (solver.wants_sets and known.answer != IMPOSSIBLE):
+        is_found = _choose_opening(solver, work)
+        known.answer = board(work.used, 1) | work.used[JOKER] if is_found else IMPOSSIBLE
+        known.answer_twice = board(work.used, 2)
+        return is_found
+    if known.answer != IMPOSSIBLE:
+        count_boards(work.used, known.answer, known.answer_twice)
+    return bool(known.answer != IMPOSSIBLE)
+
+
+@kernel
+def _choose_opening(solver: Record, work: Record) -> bool:
+    rules = solver.rules
     list_picks(work.picking, work.held, rules, True)
     enough = 1 if solver.objective == ANY_PLAY else _UNBOUNDED
     if work.picking.listing.count > _FEW_SETS and rules.opening_sets == ANY_SETS:

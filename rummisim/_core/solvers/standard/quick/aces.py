@@ -30,7 +30,9 @@ def sweep_high_aces(work: Record, solver: Record) -> int:
     copy(aces.must, work.must)
     best, most = -1, merit(solver, work.held)
     while True:
-        verdict = quick_sweep(work.quick, aces.used, aces.held, aces.must, values + 1, points_first)
+        verdict = quick_sweep(
+            work.quick, aces.used, aces.held, aces.must, values + 1, points_first, False
+        )
         if verdict == UNSURE:
             return UNSURE
         if verdict == SOLVED:

@@ -6,13 +6,13 @@ boards: the tiles that it holds at least once, and those that it holds twice.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit
-from rummisim._core.compiler.vectors import counts_over
+from rummisim._core.compiler.arrays import counts_over
+from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.standard.reserves import runs_through
-from rummisim._core.tiles import CODES, JOKER, ROW, Bag
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag, clear
 
-COLORS = STEP = 4
+COLORS = STEP = MOST_JOKERS = 4
 ALL_COLORS = (1 << COLORS) - 1
 _EACH_NUMBER = 0x0111111111111111
 _SAME_RUN = 0x11111  # a tile, and those above it that could share a joker with it
@@ -23,6 +23,7 @@ BOARDS = np.dtype(
         ("held_twice", np.int64),
         ("must", np.int64),
         ("must_twice", np.int64),
+        ("must_jokers", np.int64),
         # A joker is *pinned* by a tile that must be played and fits no three real tiles.
         ("jokers", np.int64),
         ("unpinned", np.int64),
@@ -41,12 +42,34 @@ def board(bag: Bag, copies: int) -> int:
 
 
 @kernel
-def survey(boards: Record, held: Bag, must: Bag, values: int) -> bool:
-    """Fill in the boards, less the tiles that fit no set. Return False if there is no answer."""
+def count_boards(bag: Bag, once: int, twice: int) -> None:
+    """Fill a bag from two boards. The bits of the number 0 in `once` count its jokers."""
+    clear(bag)
+    bag[JOKER], once = once & ALL_COLORS, once & ~ALL_COLORS
+    while once:
+        place = lowest_bit(once)
+        bag[tile_at(place)] = 1 + (twice >> place & 1)
+        once &= once - 1
+
+
+@inlined
+def tile_at(place: int) -> int:
+    return unsigned(ROW * (place >> 2) + (place & COLORS - 1))
+
+
+@kernel
+def fill_boards(boards: Record, held: Bag, must: Bag) -> bool:
+    """Pose a problem, and say whether boards can hold it."""
     boards.held, boards.held_twice = board(held, 1), board(held, 2)
     boards.must, boards.must_twice = board(must, 1), board(must, 2)
     boards.jokers = boards.unpinned = held[JOKER]
-    boards.run_pins = boards.group_pins = 0
+    boards.must_jokers, boards.run_pins, boards.group_pins = must[JOKER], 0, 0
+    return bool(held[JOKER] <= MOST_JOKERS and board(held, 3) == 0)
+
+
+@kernel
+def survey(boards: Record, values: int) -> bool:
+    """Pin jokers, and drop the tiles that fit no set. Return False if there is no answer."""
     _drop_dead_tiles(boards)
     _pin_jokers(boards)
     boards.run_pins &= (1 << STEP * (values + 1)) - (1 << STEP)

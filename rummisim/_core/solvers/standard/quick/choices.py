@@ -10,14 +10,13 @@ the runs first and jokers fill the rest; of what remains, each group takes one.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
 from rummisim._core.compiler.vectors import WIDTH
 from rummisim._core.rules import MIN_SET
-from rummisim._core.solvers.standard.quick.boards import ALL_COLORS, COLORS
+from rummisim._core.solvers.standard.quick.boards import ALL_COLORS, COLORS, MOST_JOKERS
 
 COLUMN = 0xFF
 BOTH_COPIES = 0x11  # times a set of colours, gives a column
-MOST_JOKERS = 4
 
 # A choice's *traits* are four columns, to be tested against the open runs with one `&`.
 PASSING = 0  # the runs through
@@ -27,6 +26,7 @@ HOARDING = 24  # the last run of each colour, where a group would take its tile
 
 # Its *effects*, above the runs through.
 PADDING = 8  # a bit for each joker in a group
+PARENT = 12  # left free for the sweep
 LEFT_OUT = 16  # a bit for each tile that may stay on the rack, set if it does
 LEFT_COUNT = 24
 GROUPS = 28
@@ -36,11 +36,12 @@ _COUNTS = [
     [(byte >> c & 1) + (byte >> COLORS + c) % 2 for c in range(COLORS)] for byte in range(256)
 ]
 _PLACES = 6 ** np.arange(COLORS)  # a colour has six pairs of counts with `must <= held`
-_MUST_INDEX = np.array(_COUNTS) @ _PLACES
-_HELD_INDEX = np.array([0, 1, 3])[_COUNTS] @ _PLACES
+_MUST_INDEX = (np.array(_COUNTS) @ _PLACES).astype(np.int16)
+_HELD_INDEX = (np.array([0, 1, 3])[_COUNTS] @ _PLACES).astype(np.int16)
 _COLUMNS = np.array([byte for byte in range(256) if byte >> COLORS & ~byte == 0])
 _KINDS = 6**COLORS
-_CAPACITY = _KINDS * len(_COLUMNS) * 3 + 5 * WIDTH  # the sweep reads past the end of a list
+LONGEST_LIST = 3 * len(_COLUMNS)
+_CAPACITY = _KINDS * LONGEST_LIST + 5 * WIDTH  # the sweep reads past the end of a list
 
 _LIST = np.dtype([("start", np.int32), ("lengths", np.uint8, (MOST_JOKERS + 1,))], align=True)
 CHOICES = np.dtype(
@@ -54,16 +55,21 @@ CHOICES = np.dtype(
 )
 
 
+@inlined
+def find_choices(choices: Record, held: int, must: int) -> int:
+    """Return the index of a list, cheapest first: `lengths[n]` choices take at most n jokers."""
+    index = _HELD_INDEX[held & COLUMN] + _MUST_INDEX[must & COLUMN]
+    if choices.lists[unsigned(index)].lengths[MOST_JOKERS] == 0:
+        _make_list(choices, choices.lists[index], held, must)
+    return int(index)
+
+
 @kernel
-def find_choices(choices: Record, held: int, must: int) -> Record:
-    """Return a list, cheapest first: `lengths[n]` of its choices take at most n jokers."""
-    found = choices.lists[_HELD_INDEX[held & COLUMN] + _MUST_INDEX[must & COLUMN] & 0xFFFF]
-    if found.lengths[MOST_JOKERS] == 0:
-        found.start = choices.count
-        for jokers in range(MOST_JOKERS + 1):
-            _list_choices(choices, held, must, jokers)
-            found.lengths[jokers] = choices.count - found.start
-    return found
+def _make_list(choices: Record, listed: Record, held: int, must: int) -> None:
+    listed.start = choices.count
+    for jokers in range(MOST_JOKERS + 1):
+        _list_choices(choices, held, must, jokers)
+        listed.lengths[jokers] = choices.count - listed.start
 
 
 @kernel
