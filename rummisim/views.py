@@ -207,6 +207,9 @@ class View:
         hold: TilesLike = (),
         hold_jokers: bool = False,
         take: int | None = None,
+        sets: int | None = None,
+        miss: float = 0,
+        tiles: int | None = None,
         rack: TilesLike | None = None,
         table: TableLike | None = None,
         opened: bool | None = None,
@@ -223,25 +226,30 @@ class View:
             Whether to keep every joker out of the play as well.
         take
             How many tiles to take from the river's right end. The play uses the first of them.
+        sets, miss, tiles
+            Limits, as a `Strategy` has them: the most table sets to take apart, the chance of
+            stopping short at each further set, and the most tiles to lay. How soon the player
+            stops short is drawn once for the turn, so asking again finds no more.
         rack, table, opened
             Suppose these in place of the view's own, as in "what could I play after drawing R7?".
             The table may be sets, or a row of tiles such as `table_tiles`.
             The move is then an answer to that question, and need not be legal in the game.
         """
+        view = self
         if rack is not None or table is not None or opened is not None:
-            return self._supposing(rack, table, opened).solve(
-                objective=objective, hold=hold, hold_jokers=hold_jokers, take=take
-            )
-        desk = desk_for(self.rules)
+            view = self._supposing(rack, table, opened)
+        is_limited = sets is not None or tiles is not None or miss != 0
+        limits = Strategy("greedy", sets=sets, miss=miss, tiles=tiles) if is_limited else None
+        desk = desk_for(self.rules, limits)
         length = requests.solve_view(
             desk.record,
-            self._packed,
-            _rack_without(self, hold, "hold back"),
+            view._packed,
+            _rack_without(view, hold, "hold back"),
             OBJECTIVES[one_of("objective", objective, OBJECTIVES)],
             flag("hold_jokers", hold_jokers),
             0 if take is None else len(self._taken(take)),
         )
-        return FoundMove.of(self, desk.packed(length))
+        return FoundMove.of(view, desk.packed(length))
 
     def _supposing(
         self, rack: TilesLike | None, table: TableLike | None, opened: bool | None

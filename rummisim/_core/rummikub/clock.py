@@ -24,7 +24,7 @@ def time_move(game: Record, view: Record) -> None:
         moved = disturbance(solver, game.layout, view.new_layout)[1]
     seconds = turn_seconds(solver, laid, moved)
     state.seconds += min(seconds, clock) if clock > 0 else seconds
-    if view.is_users and not fits_clock(solver, laid, moved):
+    if view.is_judged and not fits_clock(solver, laid, moved):
         clear(view.play)
         view.fails, view.key = True, NO_KEY
 

@@ -7,7 +7,7 @@ from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLA
 from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
 from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, pose
-from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
+from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, copy_layout, size
 
@@ -30,11 +30,11 @@ def judge(game: Record, view: Record) -> int:
     solver = pose(view, MOST_TILES)
     copy(solver.rack, view.play)
     copy(solver.forced, view.play)
-    if solve(solver) > 0:
+    if solve(solver) > 0 or (solver.limits.active and solve_unlimited(solver) > 0):
         return LEGAL
     if game.rules.max_disturbed != UNLIMITED:
         solver.rules.max_disturbed = UNLIMITED
-        view.fails = solve(solver) > 0
+        view.fails = solve_unlimited(solver) > 0
         solver.rules.max_disturbed = game.rules.max_disturbed
         if view.fails:
             clear(view.play)

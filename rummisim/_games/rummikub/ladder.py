@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from rummisim._checks import flag, one_of, whole_number
@@ -73,7 +73,7 @@ class Rung:
     # For a kernel that picks up sets by itself: how many, given the changed parameters.
     own_depth: Callable[[Mapping[str, Value]], Value] | None = None
 
-    @property
+    @cached_property
     def accepted(self) -> dict[str, Parameter]:
         """Return its own parameters, and then the limits."""
         limits = {

@@ -46,9 +46,8 @@ def limits_of(player: Strategy | Bot) -> dict[str, Value]:
 
 def prepare_user(view: Record, rules: Rules) -> bool:
     """Ready a new VIEW record for a user's moves. Say whether the game must keep up its layout."""
-    prepare_solver(view, rules)
     view["is_users"] = view["is_judged"] = view["reads_history"] = True
-    return False
+    return prepare_limits(view, {}, rules)
 
 
 def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
