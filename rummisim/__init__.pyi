@@ -41,6 +41,8 @@ from .racks import simulate_deals as simulate_deals
 from .records import Record as Record
 from .replays import Replay as Replay
 from .replays import Turn as Turn
+from .replies import Reply as Reply
+from .replies import tune as tune
 from .results import Results as Results
 from .reviews import Review as Review
 from .reviews import review as review

@@ -14,7 +14,7 @@ from typing import Any
 import pandas as pd
 
 from rummisim._analysis import experiments
-from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure_all
+from rummisim._analysis.qualities import QUALITIES, Quality, edge_of, measure, measure_all
 from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
 from rummisim._display import Displayed
@@ -24,7 +24,8 @@ from rummisim._runs.totals import warn_of_fallbacks
 from rummisim._runs.workers import Workforce
 from rummisim._warnings import warn
 from rummisim.estimates import Estimate
-from rummisim.players import PlayerLike
+from rummisim.players import Player, PlayerLike
+from rummisim.replies import MIN_GAMES, Reply, _hoarding_version, tune
 from rummisim.results import Results
 from rummisim.rules import Rules, RulesLike, as_rules, switch_named
 from rummisim.strategies import STRATEGIES
@@ -33,6 +34,7 @@ MAX_CANDIDATES = 10_000
 MAX_GAMES = 1_000_000
 MET, UNCLEAR, MISSED = "met", "unclear", "missed"
 UNPLAYABLE = "unplayable"
+REPLY = "reply"
 
 _VERDICTS = (MET, UNCLEAR, MISSED, UNPLAYABLE)
 # The share of games that may block under playable rules. In the discard games an exhausted stock
@@ -42,6 +44,7 @@ _NO_CHANGE = "no change"
 _SCREENING = (1 / 16, 1 / 4)  # of the games, in each round before the confirmation
 _FEWEST_GAMES = 8
 _MOST_NOTES = 10
+_TUNING_EFFORT = 10  # times `games`, for each finalist's reply
 _KEPT_PER_PLACE = 4  # candidates that reach the second round, for each that is confirmed
 
 Bounds = Mapping[str | Callable[[Results], Estimate], float]
@@ -66,6 +69,8 @@ class Designs(Displayed):
         Each combination that makes no sense, with the reason.
     failed : dict of str to str
         Each candidate whose games could not be played or measured, with the error.
+    replies : dict of str to Reply
+        With a target for "reply", the player that was tuned to each finalist.
     """
 
     confirmed: pd.DataFrame
@@ -73,6 +78,7 @@ class Designs(Displayed):
     rules: dict[str, Rules]
     refused: dict[str, str]
     failed: dict[str, str] = field(default_factory=dict)
+    replies: dict[str, Reply] = field(default_factory=dict)
 
     @property
     def best(self) -> Rules | None:
@@ -142,7 +148,8 @@ def design(
         "blocked" and won by "comebacks"; "lead_change", the share of moves that face a new leader;
         "seat_gap", between the best and the worst seat's share of wins; and "hoarding", "skill" or
         any strategy's name, for the fair shares of wins that one hoarder, expert or such player
-        takes. A function from Results to an Estimate serves too.
+        takes. "reply" is the same for a player that `tune` adapts to each finalist, with ten times
+        `games`. A function from Results to an Estimate serves too.
     rules : Rules, str or path
         The rules to start from.
     strategy : strategy or Player
@@ -172,10 +179,10 @@ def design(
     >>> found.best
     Rules(jokers=4)
     """
-    targets = [*_targets(at_most, sign=1), *_targets(at_least, sign=-1)]
+    base, player, seed = as_rules(rules), one_player(strategy), checked_seed(seed)
+    targets = [*_targets(at_most, player, sign=1), *_targets(at_least, player, sign=-1)]
     if not targets:
         raise ValueError("give a target, as in at_most={'turns': 40}")
-    base, player, seed = as_rules(rules), one_player(strategy), checked_seed(seed)
     games = whole_number("games", games, _FEWEST_GAMES, MAX_GAMES)
     finalists = whole_number("finalists", finalists, 1, MAX_CANDIDATES)
     candidates, refused = _candidates(base, switches, max_changes)
@@ -186,6 +193,7 @@ def design(
     qualities = {"blocked": watched} | qualities
     workforce, fallbacks = Workforce(threads, executor, progress), []
     failed: dict[str, ValueError] = {}
+    replies: dict[str, Reply] = {}
 
     def tried(entrants: list[_Candidate], size: int, seed: int) -> list[_Trial]:
         rule_sets, trials = [each.rules for each in entrants], []
@@ -202,6 +210,22 @@ def design(
             raise failed[entrants[0].label]
         return trials
 
+    def answered(trial: _Trial) -> _Trial:
+        """Put a tuned reply's edge in place of the hoarder's that stood in for it."""
+        own, effort = trial.candidate.rules, max(MIN_GAMES, _TUNING_EFFORT * games)
+        reply = replies[trial.candidate.label] = tune(
+            player,
+            rules=own,
+            games=effort,
+            seed=(seed + 2) % (MAX_SEED + 1),
+            threads=threads,
+            progress=False,
+        )
+        options = {"games": games, "seed": trial.seed}
+        return replace(
+            trial, found=trial.found | measure({REPLY: edge_of(reply)}, own, player, **options)
+        )
+
     glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREENING)
     kept = min(_KEPT_PER_PLACE * finalists, len(candidates))
     total = glance * len(candidates) + look * kept + games * min(finalists, kept)
@@ -209,13 +233,15 @@ def design(
         screened = sorted(tried(candidates, glance, seed), key=_Trial.promise)
         second = sorted(tried(_field(screened, kept), look, seed), key=_Trial.promise)
         fresh = (seed + 1) % (MAX_SEED + 1)
-        confirmed = sorted(tried(_field(second, finalists), games, fresh), key=_Trial.standing)
+        finals = tried(_field(second, finalists), games, fresh)
+        finals = [answered(trial) for trial in finals] if REPLY in qualities else finals
+    confirmed = sorted(finals, key=_Trial.standing)
     warn_of_fallbacks(sum(fallbacks))
     for label in list(failed)[:1]:
         warn(f"{len(failed):,} of the rule sets failed and were left out; {label}: {failed[label]}")
     reasons = {label: str(error) for label, error in failed.items()}
     by_label = {each.label: each.rules for each in candidates}
-    return Designs(_table(confirmed), _table(screened), by_label, refused, reasons)
+    return Designs(_table(confirmed), _table(screened), by_label, refused, reasons, replies)
 
 
 @dataclass(frozen=True)
@@ -304,7 +330,7 @@ def _table(trials: list[_Trial]) -> pd.DataFrame:
     return pd.DataFrame(row for trial in trials for row in trial.rows())
 
 
-def _targets(bounds: Bounds | None, *, sign: int) -> Iterator[_Target]:
+def _targets(bounds: Bounds | None, player: Player, *, sign: int) -> Iterator[_Target]:
     if not isinstance(bounds, Mapping | None):
         raise ValueError(f"targets are a dict such as {{'turns': 40}}, got {bounds!r}")
     for place, (key, bound) in enumerate((bounds or {}).items(), 1):
@@ -313,8 +339,10 @@ def _targets(bounds: Bounds | None, *, sign: int) -> Iterator[_Target]:
             name = f"{'at_most' if sign > 0 else 'at_least'} {place}" if "<" in name else name
         elif isinstance(key, str) and "(" in key:
             name, quality = key, edge_of(key)
+        elif key == REPLY:
+            name, quality = REPLY, edge_of(_hoarding_version(player))
         else:
-            name = one_of("quality or strategy", key, (*QUALITIES, *STRATEGIES))
+            name = one_of("quality or strategy", key, (*QUALITIES, REPLY, *STRATEGIES))
             quality = QUALITIES.get(name) or edge_of(name)
         if isinstance(bound, bool) or not isinstance(bound, numbers.Real) or math.isnan(bound):
             raise ValueError(f"the bound for {name} must be a number, got {bound!r}")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,15 @@ from rummisim._analysis import experiments
 from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
+from rummisim._games.lineups import one_player, read_players
 from rummisim._games.rummikub.ladder import HABITS, LADDER, Value
 from rummisim._games.settings import MAX_SEED, checked_seed, checked_settings
 from rummisim._runs.workers import progress_bar
 from rummisim.estimates import Estimate
+from rummisim.players import Player, PlayerLike, PlayersLike
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.simulation import play
-from rummisim.strategies import Strategy, StrategyLike, as_player, as_players
+from rummisim.strategies import Strategy, as_player
 
 MIN_GAMES, MAX_GAMES = 1_000, 10_000_000
 
@@ -79,10 +81,10 @@ class Reply(Strategy):
 
 @experiment
 def tune(
-    strategy: StrategyLike,
+    strategy: PlayerLike,
     *,
     rules: RulesLike = "standard",
-    rivals: StrategyLike | Iterable[StrategyLike] | None = None,
+    rivals: PlayersLike | None = None,
     aim: str = "wins",
     games: int | None = None,
     seed: int | None = None,
@@ -98,7 +100,7 @@ def tune(
     Parameters
     ----------
     strategy
-        The built-in player to improve.
+        The built-in player to improve. A `Player` is tuned under its handicap.
     rules
         A `Rules`, a preset's name or a rules file, of any table game.
     rivals
@@ -121,20 +123,19 @@ def tune(
     >>> reply.confirmed and reply.after.value > 0.9
     True
     """
-    player, rules, seed = as_player(strategy), as_rules(rules), checked_seed(seed)
-    if not isinstance(player, Strategy):
-        raise ValueError(f"tune changes the habits of a built-in player, and {player} is a bot")
+    seated, rules, seed = one_player(strategy), as_rules(rules), checked_seed(seed)
+    player = _built_in(seated)
     if rules.game != "rummikub":
         raise ValueError(f"tune knows the habits of the table games only, not of {rules.game}")
     experiments.check_rivals(rules, "tune")
     others = _checked_rivals(player if rivals is None else rivals, rules)
     aim = one_of("aim", aim, _COLUMNS)
     if games is None:
-        games = _default_games(rules, [player, *others])
+        games = _default_games(rules, [seated, *others])
     games = whole_number("games", games, MIN_GAMES, MAX_GAMES)
 
     with progress_bar(games, progress) as bar:
-        table = _Table(rules, others, aim, seed, threads, bar)
+        table = _Table(rules, seated, others, aim, seed, threads, bar)
         best, rows = _search(table, player, round(games * (1 - _CONFIRMATION)))
         table.seed, fresh = (seed + 1) % (MAX_SEED + 1), range(round(games * _CONFIRMATION / 2))
         old = table.outcomes(player, fresh)
@@ -147,7 +148,8 @@ def tune(
 @dataclass
 class _Table:
     rules: Rules
-    rivals: list[StrategyLike]
+    seated: Player  # whose handicap each candidate takes on
+    rivals: list[Player]
     aim: str
     seed: int
     threads: int | None
@@ -157,7 +159,7 @@ class _Table:
         """Return what the player wins or scores in each game, moving one seat down each time."""
         settings = checked_settings(
             rules=self.rules,
-            strategies=[player, *self.rivals],
+            strategies=[replace(self.seated, strategy=player, name="candidate"), *self.rivals],
             seed=self.seed,
             rotate=True,
             deal=None,
@@ -166,6 +168,11 @@ class _Table:
         self.bar.update(len(games))
         by_seat = experiments.by_seat(results, _COLUMNS[self.aim])
         return by_seat[np.arange(len(games)), -np.array(games) % self.rules.players, None]
+
+
+def _hoarding_version(player: Player) -> Strategy:
+    """Return a quick guess at a reply: the player, drawing until it can go out."""
+    return _changed(_as_saver(_built_in(player)), _STYLES[0])
 
 
 def _search(table: _Table, player: Strategy, games: int) -> tuple[Strategy, list[dict[str, Any]]]:
@@ -189,6 +196,13 @@ def _search(table: _Table, player: Strategy, games: int) -> tuple[Strategy, list
         savers = [each for each in candidates if _has_habits(each)]
         habitual = max(savers, key=lambda each: tallies[each].value, default=habitual)
     return best, rows
+
+
+def _built_in(player: Player) -> Strategy:
+    strategy = as_player(player.strategy)
+    if not isinstance(strategy, Strategy):
+        raise ValueError(f"tune changes the habits of a built-in player, and {strategy} is a bot")
+    return strategy
 
 
 def _has_habits(player: Strategy) -> bool:
@@ -233,19 +247,18 @@ def _paired(old: Floats, new: Floats) -> tuple[Estimate, Estimate, Estimate]:
     return before.estimate(), after.estimate(), gain.estimate()
 
 
-def _checked_rivals(
-    rivals: StrategyLike | Iterable[StrategyLike], rules: Rules
-) -> list[StrategyLike]:
-    given, seats = as_players(rivals), rules.players - 1
+def _checked_rivals(rivals: PlayersLike, rules: Rules) -> list[Player]:
+    given, seats = read_players(rivals), rules.players - 1
     if len(given) not in (1, seats):
         raise ValueError(f"got {len(given)} rivals for {seats} other seats; give one, or one each")
     return [*given] * (seats // len(given))
 
 
-def _default_games(rules: Rules, players: list[StrategyLike]) -> int:
+def _default_games(rules: Rules, players: list[Player]) -> int:
     """Guess from the rules and players, and not from a timer, so that a seed fixes the reply."""
     is_declared = rules.joker_rule != "free" or rules.max_disturbed is not None
     cost = 20 if rules.twist or rules.grid else 4 if is_declared or rules.wrap != "none" else 1
-    names = {player.name if isinstance(player, Strategy) else "bot" for player in players}
+    strategies = [player.strategy for player in players]
+    names = {each.name if isinstance(each, Strategy) else "bot" for each in strategies}
     cost *= 100 if "search" in names else 10 if "bot" in names else 3 if names & {*_TRAINED} else 1
     return max(MIN_GAMES, 300_000 // cost // max(1, rules.copies - 1))

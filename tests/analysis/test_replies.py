@@ -46,3 +46,12 @@ def test_a_gain_that_fresh_deals_do_not_confirm_leaves_the_player_as_it_was():
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         rs.tune(**{"strategy": "family", **options})
+
+
+@pytest.mark.slow
+def test_design_judges_its_finalists_against_a_tuned_reply():
+    switches = {"must_play": ["always"]}
+    found = rs.design(switches, at_most={"reply": 1.6}, rules=TWO, games=200, seed=1)
+    edges = found.confirmed.set_index("arm")["value"]
+    assert edges["no change"] > 1.8 and found.replies["no change"].confirmed
+    assert edges["must_play=always"] < edges["no change"]
