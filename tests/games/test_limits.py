@@ -32,7 +32,7 @@ def plays(results):
     """Yield each play of a run, with the table's sets before and after it."""
     for game in range(len(results.games)):
         replay = results.replay(game)
-        check_game(replay, results.rules)
+        check_game(replay, results.rules, limited_seats=range(results.rules.players))
         table = replay.table
         for turn in replay.turns:
             if turn.played:
