@@ -379,7 +379,8 @@ def write_move(record: Record, view: View, chosen: object) -> None:
             record["fails"] = True
         elif move:
             record["play"], record["has_layout"] = conversion.pack_bag(move.tiles), True
-            record["is_judged"] = False  # its table shows what a solver might never find
+            # Its table shows what a solver might never find, so only a clock is left to judge.
+            record["is_judged"] = view.rules.turn_seconds is not None
             conversion.pack_layout(record["new_layout"], move.table)
             record["key"] = len(view.river) - len(move.taken) if move.taken else NO_KEY
     elif isinstance(chosen, Draw):

@@ -193,3 +193,20 @@ def test_the_named_players_agree_with_the_evidence_about_people():
     for name, low, high in (("beginner", 0.55, 0.85), ("club", 1.15, 1.6)):
         players = rs.simulate(2500, strategies=[name, *["family"] * 3], seed=7).players
         assert low < 4 * players.loc[players["strategy"] == name, "won"].mean() < high
+
+
+FINGERPRINTS = {
+    "beginner": 639295862542,
+    "family": 652174804203,
+    "club": 644441833163,
+    "champion": 649699653454,
+    "saver": 660122496612,
+}
+
+
+@pytest.mark.parametrize("name", FINGERPRINTS)
+def test_the_named_players_keep_playing_the_same_games(name):
+    """Saved runs replay with them, and the notebooks' results are theirs."""
+    assert (
+        rs.simulate(300, strategies=name, seed=1).games["fingerprint"].sum() == FINGERPRINTS[name]
+    )

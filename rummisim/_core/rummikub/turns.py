@@ -25,7 +25,7 @@ def judge(game: Record, view: Record) -> int:
         if not 0 <= view.play[tile] - (tile == key) <= game.state.racks[public.seat, tile]:
             return NOT_IN_RACK
     # Python has checked a table that it supplies, which an inexact solver might never find.
-    if size(view.play) == 0 or (view.has_layout and game.rules.keeps_layout):
+    if size(view.play) == 0 or (view.has_layout and (game.rules.keeps_layout or game.rules.twist)):
         return LEGAL
     solver = pose(view, MOST_TILES)
     copy(solver.rack, view.play)
