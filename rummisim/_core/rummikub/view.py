@@ -8,7 +8,18 @@ from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
 from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import BAG, CODES, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    LAYOUT,
+    MAX_SETS,
+    ROW,
+    add,
+    clear,
+    copy,
+    copy_layout,
+    joker_kind,
+)
 
 MAX_PARAMETERS = 2048
 NO_KEY = UNDECIDED = -1
@@ -56,16 +67,25 @@ VIEW = np.dtype(
         ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
         ("offered", np.int8, (2,)),  # by a draw in the river game, once the move is made
         ("keeps", np.int64),  # which of those, UNDECIDED, or ASK_PYTHON
-        # Working memory for the built-in players.
+        # Working memory. No kernel expects `spare_bag` to outlast a call of another.
         ("spare_bag", *BAG),
         ("unseen", *BAG),
-        ("largest_play", *BAG),
-        ("candidates", np.int8, (4, CODES)),
+        # The casual player's: each set's numbers and colours as bits, and the sets near a play.
+        ("set_numbers", np.int16, (MAX_SETS,)),
+        ("set_colors", np.int16, (MAX_SETS,)),
+        ("nearby", np.int64, (8,)),
+        # For finding a small play: what each tile costs, and the tiles in that order.
         ("costs", np.int64, (CODES,)),
         ("order", np.int64, (CODES,)),
+        # The expert's.
+        ("largest_play", *BAG),
         ("features", np.float64, (64,)),
         ("neurons", np.float64, (64,)),
         ("ratings", np.float64, (4,)),
+        # The search's: each plan's play, and the sums of its gains and of their squares.
+        ("candidates", np.int8, (4, CODES)),
+        ("gains", np.float64, (4,)),
+        ("squares", np.float64, (4,)),
         ("adviser", np.int64),  # the address of the bot behind `weigh_river`
         ("thinker", LINK),  # the bot behind `look_ahead`, and its memory
         ("river_weigher", np.int64),  # the address of what `look_ahead` asks first, or 0

@@ -41,7 +41,7 @@ def search(view: Record, imagination: Record) -> None:
         imagined.parameters[index] = view.parameters[index]
     plans = _list_plays(view)
     deals = int(view.parameters[_BUDGET]) // plans if plans > 1 else 0
-    gains, squares = view.ratings, view.neurons
+    gains, squares = view.gains, view.squares
     for plan in range(plans):
         gains[plan] = squares[plan] = 0
     for _ in range(deals):
