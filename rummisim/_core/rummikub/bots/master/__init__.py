@@ -1,0 +1,1 @@
+"""The master: it weighs real plays by what they hand its rivals, and searches the endgame."""

@@ -1,0 +1,192 @@
+"""The *danger* of a tile: how much nearer to going out the rivals would be with it on the table.
+
+For each rival we work out the chance that each unseen tile is on its rack and can join no three,
+and how much our tile would lower that chance. This treats tiles as independent, which they are not,
+so a small network corrects it. The network was fitted to the solver's answers for true racks.
+"""
+
+import math
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rules import FULL_WRAP, NO_WRAP
+from rummisim._core.rummikub.bots.master.belief import infer
+from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN
+from rummisim._core.rummikub.bots.master.network import evaluate
+from rummisim._core.rummikub.bots.master.standing import is_rival
+from rummisim._core.tiles import CODES, ROW, jokers_in, size
+
+_TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
+_NEVER_SURE = 0.01  # keeps chances above 0, to divide by
+_JOKER_COST = 100.0
+_BY_NEIGHBOR = 3  # inputs
+_FIRST = MARGIN - 1  # add a number to get its column
+
+
+@kernel
+def assess_rack(view: Record, mind: Record) -> None:
+    """Fill in the dangers of the rack's tiles, and make them the candidates' costs."""
+    for tile in range(CODES):
+        mind.dangers[tile] = mind.helps[tile] = 0
+    infer(view, mind)
+    for seat in range(view.rules.players):
+        if seat == view.public.seat or view.public.rack_sizes[seat] == 0:
+            continue
+        picture_rival(view, mind, seat)
+        totals = mind.dangers if is_rival(view, seat) else mind.helps
+        for tile in range(ROW, CODES):
+            if view.rack[tile] > 0:
+                describe_tile(view, mind, tile)
+                evaluate(mind.assessor)
+                totals[tile] += _positive(mind.assessor.outputs[0])
+    for tile in range(CODES):
+        mind.found.costs[tile] = mind.dangers[tile] - mind.helps[tile]
+    for kind in range(ROW):
+        mind.found.costs[kind] = _JOKER_COST
+
+
+@kernel
+def _positive(rating: float) -> float:
+    """Grow as an exponential would, without a function that libraries round differently."""
+    root = (rating + math.sqrt(rating * rating + 4)) / 2
+    return root * root / 100
+
+
+@kernel
+def picture_rival(view: Record, mind: Record, seat: int) -> None:
+    """Fill in the mind's grids for one rival, and the assessor's inputs that describe it."""
+    _fill_chances(view, mind, seat)
+    _fill_stuck(view.rules, mind)
+    public, tiles = view.public, view.public.rack_sizes[seat]
+    row = (
+        min(tiles / 14, 3.0),
+        1 / tiles,
+        mind.shares[seat, 0],
+        1.0 * public.opened[seat],
+        size(public.table) / (size(public.table) + size(view.unseen)),
+        math.sqrt(mind.stuck_tiles) / 2,
+        jokers_in(view.unseen) * mind.shares[seat, 0],
+        jokers_in(public.table) / 2,
+    )
+    for index, feature in enumerate(row):
+        mind.assessor.inputs[len(mind.assessor.inputs) - 1 - index] = feature
+
+
+@kernel
+def _fill_chances(view: Record, mind: Record, seat: int) -> None:
+    rules = view.rules
+    for color in range(rules.colors):
+        for column in range(COLUMNS):
+            tile = ROW * _number_at(rules, column) + color
+            laid = view.public.table[tile] if tile >= ROW else 0
+            unseen = view.unseen[tile] if tile >= ROW else 0
+            share, lacks = mind.shares[seat, mind.fits[tile]], 1.0
+            for copy in range(rules.copies):
+                lacks *= _TIED_UP if copy < laid else 1 - share if copy < laid + unseen else 1.0
+            mind.table[color, column], mind.unseen[color, column] = laid, unseen
+            mind.lacks[color, column] = max(lacks, _NEVER_SURE)
+            mind.holds[color, column] = unseen * share
+            mind.no_run[color, column] = mind.no_group[color, column] = 0
+
+
+@kernel
+def _number_at(rules: Record, column: int) -> int:
+    """Return a column's number, or 0 in a margin that no run reaches."""
+    number = column - _FIRST
+    if number < 1:
+        return int(number + rules.values) if rules.wrap == FULL_WRAP else 0
+    if number <= rules.values:
+        return number
+    reach = 0 if rules.wrap == NO_WRAP else MARGIN if rules.wrap == FULL_WRAP else 1
+    return int(number - rules.values) if number - rules.values <= reach else 0
+
+
+@kernel
+def _fill_stuck(rules: Record, mind: Record) -> None:
+    mind.stuck_tiles = 0
+    for column in range(MARGIN, MARGIN + rules.values):
+        none, odds = 1.0, 0.0
+        for color in range(rules.colors):
+            none *= mind.lacks[color, column]
+            odds += 1 / mind.lacks[color, column] - 1
+        for color in range(rules.colors):
+            lacks = mind.lacks[color]
+            below, above = lacks[column - 1], lacks[column + 1]
+            no_run = below * above + (1 - below) * lacks[column - 2] * above
+            no_run += (1 - above) * lacks[column + 2] * below
+            no_mate = none / lacks[column]
+            no_group = no_mate * (2 + odds - 1 / lacks[column])  # no mate, or just one
+            mind.no_run[color, column], mind.no_group[color, column] = no_run, no_group
+            mind.no_mate[color, column] = no_mate
+            mind.stuck_tiles += mind.holds[color, column] * no_run * no_group
+
+
+@kernel
+def describe_tile(view: Record, mind: Record, tile: int) -> None:
+    """Fill in the assessor's other inputs, for the rival last pictured."""
+    number, color = tile // ROW, tile % ROW
+    column, from_end = number + _FIRST, min(number - 1, view.rules.values - number)
+    inward = 1 if number - 1 == from_end else -1
+    near, far = _run_gains(mind, color, column)
+    mates = _mates(view, mind, color, column)
+    laid = mind.table[color, column]
+    row = (
+        _root(near),
+        _root(far),
+        _root(mates[0]),
+        _root(near + far + mates[0]),
+        laid / 2.0,
+        1.0 * (laid > 0),
+        mind.unseen[color, column] / 1.0,
+        1.0 * (from_end == 0),
+        1.0 * (from_end == 1),
+        1.0 * (from_end == 2),
+    )
+    for step in range(2 * MARGIN):
+        beside = column + inward * (step - MARGIN + (step >= MARGIN))
+        inputs = mind.assessor.inputs[_BY_NEIGHBOR * step :]
+        inputs[0], inputs[1] = mind.table[color, beside] / 2, mind.unseen[color, beside] / 2
+        inputs[2] = _root(_stuck(mind, color, beside))
+    for index, feature in enumerate(row + mates[1:]):
+        mind.assessor.inputs[_BY_NEIGHBOR * 2 * MARGIN + index] = feature
+
+
+@kernel
+def _root(chance: float) -> float:
+    return 2 * math.sqrt(max(chance, 0.0))
+
+
+@kernel
+def _stuck(mind: Record, color: int, column: int) -> float:
+    no_set = mind.no_run[color, column] * mind.no_group[color, column]
+    return float(mind.holds[color, column] * no_set)
+
+
+@kernel
+def _run_gains(mind: Record, color: int, column: int) -> tuple[float, float]:
+    """Return how many stuck tiles a tile would free into runs: next to it, and two away."""
+    lacks, near, far = mind.lacks[color], 0.0, 0.0
+    for way in (-1, 1):
+        beside, beyond = column + way, column + 2 * way
+        still_stuck = lacks[column - way] * lacks[beyond]
+        gain = mind.no_run[color, beside] - still_stuck
+        near += mind.holds[color, beside] * mind.no_group[color, beside] * gain
+        if mind.no_group[color, beyond] > 0:  # so it is not in the margin
+            gain = (1 - lacks[beside]) * lacks[column] * lacks[beyond + way]
+            far += mind.holds[color, beyond] * mind.no_group[color, beyond] * gain
+    return near, far
+
+
+@kernel
+def _mates(view: Record, mind: Record, color: int, column: int) -> tuple[float, ...]:
+    """Return how many stuck tiles a tile would free into groups, and describe its mates."""
+    freed = stuck = laid = laid_colors = unseen = unseen_colors = 0.0
+    for other in range(view.rules.colors):
+        if other != color:
+            still_stuck = mind.no_mate[other, column] / mind.lacks[color, column]
+            gain = mind.no_group[other, column] - still_stuck
+            freed += mind.holds[other, column] * mind.no_run[other, column] * gain
+            stuck += _stuck(mind, other, column)
+            laid, unseen = laid + mind.table[other, column], unseen + mind.unseen[other, column]
+            laid_colors += mind.table[other, column] > 0
+            unseen_colors += mind.unseen[other, column] > 0
+    return freed, _root(stuck), laid / 4, laid_colors / 3, unseen / 4, unseen_colors / 3

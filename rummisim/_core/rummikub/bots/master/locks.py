@@ -1,0 +1,124 @@
+"""The endgame for two, where the racks are too large to search.
+
+With the pool empty, nothing is hidden. The table and the rival's rack are the box less our rack, so
+whether the rival can go out depends only on what we keep. A *lock* is a rack that leaves the rest
+of the box unable to split into sets. Each side sheds down to a lock, and the lighter one wins.
+"""
+
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.rummikub.bots.master.danger import assess_rack
+from rummisim._core.rummikub.bots.master.standing import burden_of, is_obliged, lead, turns_left
+from rummisim._core.rummikub.candidates import (
+    PART,
+    offer_all_but_one,
+    offer_best,
+    offer_small_plays,
+    order_by_cost,
+)
+from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve_unlimited
+from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, size
+
+_ORDERS = 3
+_UPWARD, _DOWNWARD, _OUTWARD = range(_ORDERS)
+_RETRIES = 4  # of a play that turns out to spoil its lock
+_SMALL_PLAYS = 3, 24  # the second only if none of the first is safe
+_NONE = -1
+
+
+@kernel
+def splits_without(view: Record, kept: Bag) -> bool:
+    """Say whether the table and both racks, less some tiles, split into sets."""
+    solver = view.solver
+    clear_table(solver)
+    for tile in range(CODES):
+        held = view.rack[tile] + view.unseen[tile] - kept[tile]
+        solver.rack[tile] = solver.forced[tile] = view.public.table[tile] + held
+    solver.opened, solver.objective = True, ANY_PLAY
+    return size(solver.rack) == 0 or solve_unlimited(solver) > 0
+
+
+@kernel
+def keep_a_lock(view: Record, mind: Record) -> bool:
+    """Make a move after which the rival cannot go out, or return False if none is found."""
+    clear(view.play)
+    if splits_without(view, view.rack):
+        return False
+    is_last = turns_left(view) <= view.rules.players
+    has_to_play = is_obliged(view)
+    is_ahead = lead(view, mind) > 0 and view.public.opened[view.public.seat]
+    if is_ahead and not has_to_play and not is_last:
+        return True
+    assess_rack(view, mind)
+    order_by_cost(mind.found, view.rack)
+    if (is_last or not has_to_play) and _shed_to_lock(view, mind, is_last):
+        return True
+    # Stay in the game for as long as we can, since the rival may yet err or run out of plays.
+    for most in _SMALL_PLAYS:
+        mind.found.count = 0
+        offer_small_plays(view, mind.found, most, True)
+        safe = _first_safe(view, mind, 0)
+        if safe != _NONE:
+            copy(view.play, mind.found.plays[safe])
+            return True
+    return not has_to_play and view.public.passes == 0
+
+
+@kernel
+def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
+    """Play all that we can but a light lock, if that takes the lead or is our last chance."""
+    found, best = mind.found, 0.0
+    for order in range(_ORDERS):
+        _find_lock(view, mind, order)
+        copy(mind.spare, view.rack)
+        add(mind.spare, mind.lock, -1)
+        found.count = 0
+        if size(mind.spare) == 0 or offer_best(view, found, mind.spare, PART) == 0:
+            continue
+        safe = _first_safe(view, mind, 0)
+        if safe == _NONE:
+            offer_all_but_one(view, found, found.plays[0], _RETRIES)
+            safe = _first_safe(view, mind, 1)
+        if safe == _NONE or not (is_last or burden_of(view.rules, mind.kept) < mind.best_rival):
+            continue
+        weight = burden_of(view.rules, mind.kept if is_last else mind.lock)
+        if size(view.play) == 0 or weight < best:
+            best = weight
+            copy(view.play, found.plays[safe])
+    return size(view.play) > 0
+
+
+@kernel
+def _first_safe(view: Record, mind: Record, start: int) -> int:
+    """Return the first candidate that keeps a lock, and leave what it keeps in `mind.kept`."""
+    for index in range(start, mind.found.count):
+        copy(mind.kept, view.rack)
+        add(mind.kept, mind.found.plays[index], -1)
+        if not splits_without(view, mind.kept):
+            return index
+    return _NONE
+
+
+@kernel
+def _find_lock(view: Record, mind: Record, order: int) -> None:
+    """Pare the rack down to `mind.lock`. Locks are local, so whole numbers go before tiles do."""
+    lock, values = mind.lock, view.rules.values
+    copy(lock, view.rack)
+    for step in range(values):
+        first = ROW * _number_at(values, order, step)
+        copy(mind.spare, lock)
+        for tile in range(first, first + ROW):
+            mind.spare[tile] = 0
+        if size(mind.spare) < size(lock) and not splits_without(view, mind.spare):
+            copy(lock, mind.spare)
+    for place in range(size(view.rack)):
+        tile = mind.found.order[place]
+        if lock[tile] > 0:
+            lock[tile] -= 1
+            lock[tile] += size(lock) == 0 or splits_without(view, lock)
+
+
+@kernel
+def _number_at(values: int, order: int, step: int) -> int:
+    if order == _OUTWARD:
+        return (values + 1) // 2 + ((step + 1) // 2 if step % 2 else -(step // 2))
+    return step + 1 if order == _UPWARD else values - step

@@ -1,0 +1,157 @@
+"""The master's turn.
+
+It goes out if it can, and hands a two-player game with an empty pool to the endgame. Otherwise one
+network, the gate, says whether to play at all, which spares most turns the cost of listing plays.
+Another, the chooser, then rates real plays by what they shed and what they give away.
+"""
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.rules import FEWEST_TILES
+from rummisim._core.rummikub.bots.expert import GLANCE, HOLD, survey
+from rummisim._core.rummikub.bots.master.danger import assess_rack
+from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
+from rummisim._core.rummikub.bots.master.features import describe_play, describe_position
+from rummisim._core.rummikub.bots.master.locks import keep_a_lock
+from rummisim._core.rummikub.bots.master.network import evaluate
+from rummisim._core.rummikub.bots.master.standing import (
+    burden_of,
+    doubt,
+    is_obliged,
+    lead,
+    pass_blocks,
+    turns_left,
+    weigh_racks,
+)
+from rummisim._core.rummikub.candidates import (
+    HIGHEST_VALUE,
+    JOKERS_KEPT,
+    LARGEST,
+    PART,
+    best_of,
+    offer,
+    offer_all_but_one,
+    offer_cheapest,
+    offer_small_plays,
+    offer_without_jokers,
+    order_by_cost,
+)
+from rummisim._core.rummikub.view import pose
+from rummisim._core.solvers.question import MOST_POINTS, solve
+from rummisim._core.tiles import add, clear, copy, jokers_in, size
+
+# What is left to do after `size_up`.
+NOTHING_MORE, DECIDE, PLAY = range(3)
+
+_SMALL_PLAYS = 2
+_FEW_TILES = 6  # on a rack this small, which one tile to keep back is worth a look
+_LEAD_TRIES = 3
+
+
+@entry_point
+def master(view: Record, mind: Record) -> None:
+    task = size_up(view, mind)
+    if task == NOTHING_MORE or (task == DECIDE and _holds(mind)):
+        return
+    list_plays(view, mind)
+    best, best_rating = 0, rate_play(view, mind, 0)
+    for index in range(1, mind.found.count):
+        rating = rate_play(view, mind, index)
+        if rating > best_rating:
+            best, best_rating = index, rating
+    copy(view.play, mind.found.plays[best])
+
+
+@kernel
+def size_up(view: Record, mind: Record) -> int:
+    """Make the move if reasoning settles it. Otherwise describe the position to the gate."""
+    if not survey(view, GLANCE):
+        return NOTHING_MORE
+    weigh_racks(view, mind)
+    describe_position(view, mind, view.play)
+    rules, is_last = view.rules, turns_left(view) <= view.rules.players
+    is_duel = rules.players == 2 and view.public.pool_size == 0 and turns_left(view) > 1
+    # On a grid or with Twist's jokers, a proof that tiles do not split takes too long.
+    if is_duel and not rules.grid and not rules.twist and _plays_endgame(view, mind):
+        return NOTHING_MORE
+    clear(view.play)
+    if is_obliged(view) or (is_last and not pass_blocks(view)):
+        return PLAY
+    if pass_blocks(view) and abs(lead(view, mind)) > doubt(view, mind):
+        return NOTHING_MORE if lead(view, mind) > 0 else PLAY
+    return DECIDE
+
+
+@kernel
+def _plays_endgame(view: Record, mind: Record) -> bool:
+    clear(view.play)
+    if size(view.unseen) > view.public.rack_sizes[1 - view.public.seat]:
+        return True  # asked about a Key with plunder, which could only spoil our lock
+    if pass_blocks(view) and not is_obliged(view) and lead(view, mind) > 0:
+        return True
+    return (is_searchable(view) and win_endgame(view, mind)) or keep_a_lock(view, mind)
+
+
+@kernel
+def _holds(mind: Record) -> bool:
+    """The gate began as the expert's network, so all of its outputs but one mean to play."""
+    evaluate(mind.gate)
+    for rating in mind.gate.outputs:
+        if rating > mind.gate.outputs[HOLD]:
+            return False
+    return True
+
+
+@kernel
+def list_plays(view: Record, mind: Record) -> None:
+    """Fill `mind.found` with the largest plays, the safest small ones and some between."""
+    found, held, most = mind.found, size(view.rack), size(view.largest_play)
+    found.count = 0
+    offer(found, view.largest_play, LARGEST if jokers_in(view.largest_play) else JOKERS_KEPT)
+    assess_rack(view, mind)
+    if most == 1 and not jokers_in(view.largest_play) and view.public.pool_size > 0:
+        return
+    order_by_cost(found, view.rack)
+    if jokers_in(view.largest_play) > 0:
+        offer_without_jokers(view, found)
+    offer_small_plays(view, found, _SMALL_PLAYS, True)
+    if held <= _FEW_TILES:
+        offer_all_but_one(view, found, view.largest_play, 1)
+    else:
+        offer_cheapest(view, found, (held + 1) * 2 // 3)
+    if view.public.pool_size < 2 * view.rules.players:
+        _offer_to_lead(view, mind)
+    if view.rules.blocked_winner != FEWEST_TILES and turns_left(view) <= view.rules.players:
+        solve(pose(view, MOST_POINTS))
+        offer(found, view.solver.played, HIGHEST_VALUE)
+
+
+@kernel
+def _offer_to_lead(view: Record, mind: Record) -> None:
+    """Offer a play of safe tiles that just makes our rack the lightest, if one is found soon."""
+    offered, kept, tiles = mind.spare, mind.kept, 0
+    clear(offered)
+    copy(kept, view.rack)
+    if burden_of(view.rules, kept) < mind.best_rival:
+        return
+    for tries in range(_LEAD_TRIES):
+        # Offer as many more tiles as would do if all could be played, and a few to spare.
+        spare = tries
+        while tiles < size(view.rack) and spare >= 0:
+            tile = mind.found.order[tiles]
+            offered[tile] += 1
+            kept[tile] -= 1
+            tiles += 1
+            spare -= burden_of(view.rules, kept) < mind.best_rival
+        best_of(view, offered)
+        copy(kept, view.rack)
+        add(kept, view.solver.played, -1)
+        if burden_of(view.rules, kept) < mind.best_rival:
+            offer(mind.found, view.solver.played, PART)
+            return
+
+
+@kernel
+def rate_play(view: Record, mind: Record, index: int) -> float:
+    describe_play(view, mind, mind.found.plays[index])
+    evaluate(mind.chooser)
+    return float(mind.chooser.outputs[mind.found.kinds[index]])
