@@ -1,1 +1,1 @@
-"""Tuning the expert, and trying to beat it. docs/strategies.md gives the commands."""
+"""Training the expert and the master, and trying to beat them."""

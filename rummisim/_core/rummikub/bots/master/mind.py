@@ -25,8 +25,8 @@ ENDGAME = np.dtype(
         ("counts", np.int64, (2,)),
         ("racks", np.int8, (2, _PARTS, CODES)),  # the parts of each rack that are worth keeping
         ("masks", np.int64, (2, _PARTS)),
-        ("is_legal", np.bool_, (_PARTS, _PARTS)),
-        ("wins", np.bool_, (2, _PARTS, _PARTS)),  # for the side to move, unless it follows a pass
+        ("is_legal", np.int8, (_PARTS, _PARTS)),
+        ("wins", np.int8, (2, _PARTS, _PARTS)),  # for the side to move, unless it follows a pass
         ("tiles", np.int8, (SEARCHED_RACK,)),
     ],
     align=True,
@@ -36,7 +36,6 @@ MIND = np.dtype(
         ("gate", network(POSITION_FEATURES, 64, PLANS)),  # whether to play at all
         ("chooser", network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS)),  # which play
         ("assessor", network(TILE_FEATURES, 16, 1)),  # what a tile hands a rival
-        ("aims_for_score", np.bool_),
         ("burdens", np.float64, (MAX_PLAYERS,)),
         ("best_rival", np.float64),  # the lightest of the rivals' burdens
         ("fits", *BAG),  # 1 for each tile that makes three with two of the table's
@@ -59,4 +58,3 @@ MIND = np.dtype(
     ],
     align=True,
 )
-NETWORKS = ("gate", "chooser", "assessor")

@@ -1,0 +1,107 @@
+"""Playing games between built-in strategies and kernels that are not on the ladder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import rummisim as rs
+from rummisim._bridge.records import new_records
+from rummisim._bridge.solvers import prepare_solver
+from rummisim._core.compiler.jit import Record, address_of, call, entry_point
+from rummisim._core.rules import MAX_PLAYERS
+from rummisim._core.rummikub.bots.look_ahead import look_ahead
+from rummisim._core.rummikub.bots.river import weigh_river
+from rummisim._core.rummikub.game import GAME, deal, show
+from rummisim._core.rummikub.step import step
+from rummisim._core.rummikub.view import VIEW
+from rummisim._core.tiles import CODES, copy
+from rummisim._games.rummikub.movers import prepare_game, prepare_strategy
+from rummisim.deals import pack_deal
+from rummisim.strategies import as_player
+
+Integers = NDArray[np.int64]
+
+# What a learner may note down, but never decide by.
+WITNESS = np.dtype([("game", np.int64), ("racks", np.int8, (MAX_PLAYERS, CODES))], align=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Guest:
+    """A kernel of a view and of its own memory, which is an array of one record."""
+
+    kernel: Callable[[Record, Record], None]
+    memory: NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """By game and seat: the place in the lineup, whether it won, and its score."""
+
+    places: Integers
+    won: NDArray[np.bool_]
+    scores: Integers
+
+
+class Arena:
+    """A table whose seats rotate from game to game, as those of `rs.simulate` do."""
+
+    def __init__(self, rules: rs.Rules, lineup: Sequence[str | Guest]) -> None:
+        self.rules, self.lineup = rules, lineup
+        self._game = new_records(GAME)[0]
+        prepare_game(self._game, rules)
+        pack_deal(self._game["dealer"], rs.Deal(), rules)
+        self.views = new_records(VIEW, len(lineup))
+        self._addresses = np.array([self._seat(place) for place in range(len(lineup))])
+
+    def _seat(self, place: int) -> int:
+        view, player = self.views[place], self.lineup[place]
+        if isinstance(player, str):
+            strategy: Any = as_player(player)
+            mover = prepare_strategy(view, strategy, self.rules)
+            self._game["tracks_layout"] |= mover.needs_layout
+            return mover.address
+        prepare_solver(view, self.rules)
+        view["thinker"]["address"] = address_of(player.kernel, VIEW, player.memory.dtype)
+        view["thinker"]["memory"] = player.memory.ctypes.data
+        address = view["adviser"] = address_of(look_ahead, VIEW)
+        return address_of(weigh_river, VIEW) if self.rules.draw == "river" else address
+
+    def play(self, games: range, seed: int, witness: Record = None) -> Outcomes:
+        """Play games with consecutive numbers, showing the true racks to any `witness`."""
+        players = self.rules.players
+        winners, scores = np.zeros(len(games), np.int64), np.zeros((len(games), players), np.int64)
+        witness = new_records(WITNESS)[0] if witness is None else witness
+        _play(self._game, self.views, self._addresses, witness, seed, games.start, winners, scores)
+        seats, teams = np.arange(players), players // 2 if self.rules.partners else players
+        won = (seats - winners[:, None]) % teams == 0
+        return Outcomes((np.array(games)[:, None] + seats) % players, won, scores)
+
+
+@entry_point
+def _play(
+    game: Record,
+    views: NDArray[np.void],
+    addresses: Integers,
+    witness: Record,
+    seed: int,
+    first: int,
+    winners: Integers,
+    scores: Integers,
+) -> None:
+    state, players = game.state, game.rules.players
+    for number in range(len(winners)):
+        deal(game, seed, first + number)
+        witness.game = number
+        while not state.over:
+            place = (state.public.seat + first + number) % players
+            for seat in range(players):
+                copy(witness.racks[seat], state.racks[seat])
+            show(game, views[place])
+            call(addresses[place], views[place])
+            step(game, views[place])
+        winners[number] = state.winner
+        for seat in range(players):
+            scores[number, seat] = state.scores[seat]

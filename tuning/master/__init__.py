@@ -1,0 +1,1 @@
+"""Training the master: first what a tile hands a rival, then when and what to play."""
