@@ -75,7 +75,7 @@ class Arena:
         winners, scores = np.zeros(len(games), np.int64), np.zeros((len(games), players), np.int64)
         witness = new_records(WITNESS)[0] if witness is None else witness
         _play(self._game, self.views, self._addresses, witness, seed, games.start, winners, scores)
-        seats, teams = np.arange(players), players // 2 if self.rules.partners else players
+        seats, teams = np.arange(players), self.rules.sides
         won = (seats - winners[:, None]) % teams == 0
         return Outcomes((np.array(games)[:, None] + seats) % players, won, scores)
 

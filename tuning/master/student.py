@@ -6,7 +6,6 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import below, uniform
-from rummisim._core.rummikub.bots.expert import HOLD, PLANS
 from rummisim._core.rummikub.bots.master.belief import infer
 from rummisim._core.rummikub.bots.master.danger import describe_tile, picture_rival
 from rummisim._core.rummikub.bots.master.mind import (
@@ -15,10 +14,10 @@ from rummisim._core.rummikub.bots.master.mind import (
     POSITION_FEATURES,
     TILE_FEATURES,
 )
-from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.player import (
     DECIDE,
     NOTHING_MORE,
+    hold_odds,
     list_plays,
     rate_play,
     size_up,
@@ -32,6 +31,7 @@ from tuning.arena import WITNESS
 OPTIONS = 8  # the most plays that the master lists
 SECRETS = 10
 _ROWS = 1 << 17
+_SURE_ODDS, _ROUTINE_SHARE = 3.0, 0.2
 _NEARNESS = 0.6  # a rack is this much less of a threat for each tile that is stuck
 _MOST_FED = 0.7  # the share of the other racks that may reach the table before a tile matters
 
@@ -75,6 +75,8 @@ def learn(view: Record, student: Record) -> None:
         raise ValueError("the student's log is full; play fewer games at a time")
     decision = student.decisions[student.count]
     decision.gate_chance = decision.options = 0
+    if task == DECIDE and _is_routine(view, mind):
+        return
     if task != DECIDE or not _holds(view, mind, decision):
         _choose(view, student, decision)
     if student.studies_danger:
@@ -89,12 +91,14 @@ def learn(view: Record, student: Record) -> None:
 
 
 @kernel
+def _is_routine(view: Record, mind: Record) -> bool:
+    """Skip most of the turns where holding is all but certain, since they teach little."""
+    return hold_odds(mind) > _SURE_ODDS and uniform(view.random) > _ROUTINE_SHARE
+
+
+@kernel
 def _holds(view: Record, mind: Record, decision: Record) -> bool:
-    evaluate(mind.gate)
-    ratings, best = mind.gate.outputs, -math.inf
-    for plan in range(HOLD + 1, PLANS):
-        best = max(best, ratings[plan])
-    chance = 1 / (1 + math.exp(best - ratings[HOLD]))
+    chance = 1 / (1 + math.exp(-hold_odds(mind)))
     holds = uniform(view.random) < chance
     decision.gate_chance = chance if holds else 1 - chance
     return holds

@@ -65,8 +65,8 @@ def keep_a_lock(view: Record, mind: Record) -> bool:
 
 @kernel
 def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
-    """Play all that we can but a light lock, if that takes the lead or is our last chance."""
-    found, best = mind.found, 0.0
+    """Play all that we can but a lock: one that takes the lead if possible, and then a light one."""
+    found, best = mind.found, (False, 0.0)
     for order in range(_ORDERS):
         _find_lock(view, mind, order)
         copy(mind.spare, view.rack)
@@ -78,11 +78,12 @@ def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
         if safe == _NONE:
             offer_all_but_one(view, found, found.plays[0], _RETRIES)
             safe = _first_safe(view, mind, 1)
-        if safe == _NONE or not (is_last or burden_of(view.rules, mind.kept) < mind.best_rival):
+        if safe == _NONE:
             continue
-        weight = burden_of(view.rules, mind.kept if is_last else mind.lock)
-        if size(view.play) == 0 or weight < best:
-            best = weight
+        trails = burden_of(view.rules, mind.kept) >= mind.best_rival
+        rank = trails, burden_of(view.rules, mind.kept if is_last else mind.lock)
+        if size(view.play) == 0 or rank < best:
+            best = rank
             copy(view.play, found.plays[safe])
     return size(view.play) > 0
 

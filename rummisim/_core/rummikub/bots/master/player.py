@@ -7,7 +7,7 @@ Another, the chooser, then rates real plays by what they shed and what they give
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
-from rummisim._core.rummikub.bots.expert import GLANCE, HOLD, survey
+from rummisim._core.rummikub.bots.expert import ALL, ALL_BUT_JOKERS, GLANCE, HOLD, LITTLE, survey
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
 from rummisim._core.rummikub.bots.master.features import describe_play, describe_position
@@ -50,7 +50,7 @@ _LEAD_TRIES = 3
 @entry_point
 def master(view: Record, mind: Record) -> None:
     task = size_up(view, mind)
-    if task == NOTHING_MORE or (task == DECIDE and _holds(mind)):
+    if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
         return
     list_plays(view, mind)
     best, best_rating = 0, rate_play(view, mind, 0)
@@ -92,13 +92,11 @@ def _plays_endgame(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def _holds(mind: Record) -> bool:
-    """The gate began as the expert's network, so all of its outputs but one mean to play."""
+def hold_odds(mind: Record) -> float:
+    """Return the gate's log odds on holding. Its outputs began as the expert's four plans."""
     evaluate(mind.gate)
-    for rating in mind.gate.outputs:
-        if rating > mind.gate.outputs[HOLD]:
-            return False
-    return True
+    ratings = mind.gate.outputs
+    return float(ratings[HOLD] - max(ratings[LITTLE], ratings[ALL_BUT_JOKERS], ratings[ALL]))
 
 
 @kernel

@@ -7,17 +7,17 @@ import math
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import ALWAYS, EMPTY_POOL, FEWEST_TILES, MAX_TILES
+from rummisim._core.rummikub.scores import sides
 from rummisim._core.tiles import Bag, size, value
 
 _TIE_BREAK = 1e-6  # the weight of the measure that only settles ties
-_UNOPENED_VALUE = 150  # between the two penalties for a rack that never opened
+_UNOPENED_VALUE = 150.0  # between the two penalties for a rack that never opened
 _VALUE_SPREAD = 0.6  # of one hidden tile's value, in tiles
 
 
 @kernel
 def is_rival(view: Record, seat: int) -> bool:
-    team = view.rules.players // 2 if view.rules.partners else view.rules.players
-    return bool((seat - view.public.seat) % team != 0)
+    return bool((seat - view.public.seat) % sides(view.rules) != 0)
 
 
 @kernel
@@ -34,28 +34,34 @@ def burden_of(rules: Record, rack: Bag) -> float:
 
 @kernel
 def weigh_racks(view: Record, mind: Record) -> None:
-    """Fill in `mind.burdens`, taking hidden tiles at their mean value."""
-    rules, public = view.rules, view.public
-    mean = value(view.unseen, rules.joker_penalty) / max(1, size(view.unseen))
+    """Fill in `mind.burdens`, each of a whole side less our partner's, to set beside our rack."""
+    players, own, teams = view.rules.players, view.public.seat, sides(view.rules)
+    mean = value(view.unseen, view.rules.joker_penalty) / max(1, size(view.unseen))
+    partner = _seat_burden(view, (own + teams) % players, mean) if teams < players else 0.0
     mind.best_rival = MAX_TILES
-    for seat in range(rules.players):
-        tiles = size(view.rack) if seat == public.seat else public.rack_sizes[seat]
-        points = value(view.rack, rules.joker_penalty) if seat == public.seat else tiles * mean
-        if rules.unopened_penalty and not public.opened[seat]:
-            points = _UNOPENED_VALUE
-        mind.burdens[seat] = burden(rules, tiles, points)
-        if is_rival(view, seat) and tiles > 0:
+    for seat in range(players):
+        total = 0.0
+        for member in range(seat % teams, players, teams):
+            total += _seat_burden(view, member, mean)
+        mind.burdens[seat] = total - partner
+        if is_rival(view, seat) and view.public.rack_sizes[seat] > 0:
             mind.best_rival = min(mind.best_rival, mind.burdens[seat])
+
+
+@kernel
+def _seat_burden(view: Record, seat: int, mean_value: float) -> float:
+    rules, tiles = view.rules, view.public.rack_sizes[seat]
+    if rules.unopened_penalty and not view.public.opened[seat]:
+        return burden(rules, tiles, _UNOPENED_VALUE)
+    if seat == view.public.seat:
+        return burden_of(rules, view.rack)
+    return burden(rules, tiles, tiles * mean_value)
 
 
 @kernel
 def lead(view: Record, mind: Record) -> float:
     """Return by how much our side would win a blocked game."""
-    own = mind.burdens[view.public.seat]
-    for seat in range(view.rules.players):
-        if not is_rival(view, seat):
-            own = min(own, mind.burdens[seat])
-    return float(mind.best_rival - own)
+    return float(mind.best_rival - mind.burdens[view.public.seat])
 
 
 @kernel
@@ -63,7 +69,7 @@ def doubt(view: Record, mind: Record) -> float:
     """Return the lead that hidden tiles could overturn."""
     if view.rules.blocked_winner == FEWEST_TILES:
         return 0.5
-    return _VALUE_SPREAD * math.sqrt(mind.best_rival)
+    return _VALUE_SPREAD * math.sqrt(abs(mind.best_rival))
 
 
 @kernel
@@ -72,8 +78,8 @@ def turns_left(view: Record) -> int:
     rules, public = view.rules, view.public
     left = public.turns_left if public.turns_left > 0 else MAX_TILES * rules.players
     if rules.max_rounds:
-        left = min(left, rules.max_rounds * rules.players - public.turns)
-    return int(left)
+        left = min(left, (rules.max_rounds - public.rounds) * rules.players - public.seat)
+    return int(max(1, left))
 
 
 @kernel
@@ -87,4 +93,7 @@ def is_obliged(view: Record) -> bool:
 
 @kernel
 def pass_blocks(view: Record) -> bool:
-    return bool(view.public.pool_size == 0 and view.public.passes >= view.rules.players - 1)
+    playing = 0
+    for seat in range(view.rules.players):
+        playing += view.public.places[seat] == 0
+    return bool(view.public.pool_size == 0 and view.public.passes >= playing - 1)
