@@ -26,7 +26,9 @@ class Network:
     @classmethod
     def like(cls, record: np.dtype[Any], rng: np.random.Generator) -> Self:
         """Return a network of the same sizes as one of the master's."""
-        inputs, hidden, outputs = (record[name].shape[0] for name in ("inputs", "hidden", "outputs"))
+        inputs, hidden, outputs = (
+            record[name].shape[0] for name in ("inputs", "hidden", "outputs")
+        )
         return cls(inputs, hidden, outputs, rng)
 
     def __call__(self, inputs: Floats) -> Floats:

@@ -131,7 +131,12 @@ def _step_gate(
 
 
 def _step_chooser(
-    chooser: Network, rows: Rows, batch: NDArray[np.intp], surplus: Floats, rate: float, bonus: float
+    chooser: Network,
+    rows: Rows,
+    batch: NDArray[np.intp],
+    surplus: Floats,
+    rate: float,
+    bonus: float,
 ) -> None:
     owner, option = np.nonzero(np.arange(OPTIONS) < rows["options"][batch, None])
     row, each = batch[owner], np.arange(len(owner))

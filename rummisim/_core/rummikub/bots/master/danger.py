@@ -8,7 +8,7 @@ so a small network corrects it. The network was fitted to the solver's answers f
 import math
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import FULL_WRAP, NO_WRAP
+from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP
 from rummisim._core.rummikub.bots.master.belief import infer
 from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN
 from rummisim._core.rummikub.bots.master.network import evaluate
@@ -18,6 +18,7 @@ from rummisim._core.tiles import CODES, ROW, jokers_in, size
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
 _NEVER_SURE = 0.01  # keeps chances above 0, to divide by
 _JOKER_COST = 100.0
+_RELIEF = 0.001  # the danger worth running to shed one point, where points count
 _BY_NEIGHBOR = 3  # inputs
 _FIRST = MARGIN - 1  # add a number to get its column
 
@@ -38,8 +39,9 @@ def assess_rack(view: Record, mind: Record) -> None:
                 describe_tile(view, mind, tile)
                 evaluate(mind.assessor)
                 totals[tile] += _positive(mind.assessor.outputs[0])
+    relief = _RELIEF if mind.aims_for_score or view.rules.blocked_winner == LOWEST_VALUE else 0.0
     for tile in range(CODES):
-        mind.found.costs[tile] = mind.dangers[tile] - mind.helps[tile]
+        mind.found.costs[tile] = mind.dangers[tile] - mind.helps[tile] - relief * (tile // ROW)
     for kind in range(ROW):
         mind.found.costs[kind] = _JOKER_COST
 
@@ -74,9 +76,10 @@ def picture_rival(view: Record, mind: Record, seat: int) -> None:
 @kernel
 def _fill_chances(view: Record, mind: Record, seat: int) -> None:
     rules = view.rules
-    for color in range(rules.colors):
-        for column in range(COLUMNS):
-            tile = ROW * _number_at(rules, column) + color
+    for column in range(COLUMNS):
+        first = ROW * _number_at(rules, column)
+        for color in range(rules.colors):
+            tile = first + color
             laid = view.public.table[tile] if tile >= ROW else 0
             unseen = view.unseen[tile] if tile >= ROW else 0
             share, lacks = mind.shares[seat, mind.fits[tile]], 1.0

@@ -11,17 +11,30 @@ from rummisim._core.rules import (
     UNTIL_PLAYABLE,
     VALUE_SCORING,
 )
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.features import FEATURES, describe
 from rummisim._core.rummikub.bots.master.belief import kept_share
 from rummisim._core.rummikub.bots.master.mind import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.standing import (
     burden_of,
     is_rival,
     lead,
+    losers_to_come,
     pass_blocks,
     turns_left,
 )
-from rummisim._core.tiles import CODES, Bag, add, copy, jokers_in, size, value
+from rummisim._core.solvers.standard.all_sets import fillable_triples
+from rummisim._core.tiles import (
+    CODES,
+    ROW,
+    Bag,
+    add,
+    clear,
+    copy,
+    jokers_in,
+    numbers_held,
+    size,
+    value,
+)
 
 _LIMIT = 3.0
 
@@ -34,6 +47,28 @@ def describe_position(view: Record, mind: Record, stuck: Bag) -> None:
     row = _standing(view, mind, stuck) + _order_of_play(view, mind) + _rules(view.rules)
     for index, feature in enumerate(row):
         mind.gate.inputs[FEATURES + index] = max(-_LIMIT, min(feature, _LIMIT))
+
+
+@kernel
+def describe_roughly(view: Record, mind: Record) -> None:
+    """Do so without the survey's solver, counting as stuck only the tiles that are in no three."""
+    rules, known, stuck = view.rules, mind.spare, mind.kept
+    copy(known, view.rack)
+    add(known, view.public.table, 1)
+    clear(stuck)
+    clear(view.largest_play)
+    once = twice = thrice = 0
+    for color in range(rules.colors):
+        held = numbers_held(known, color, rules)
+        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
+    for color in range(rules.colors):
+        starts = fillable_triples(numbers_held(known, color, rules), 0)
+        placed = thrice | starts | starts << 1 | starts << 2
+        placed |= placed >> rules.values
+        for number in range(1, rules.values + 1):
+            stuck[ROW * number + color] = view.rack[ROW * number + color] * (~placed >> number & 1)
+    describe(view, stuck, False)
+    describe_position(view, mind, stuck)
 
 
 @kernel
@@ -57,18 +92,16 @@ def _standing(view: Record, mind: Record, stuck: Bag) -> tuple[float, ...]:
 
 @kernel
 def _order_of_play(view: Record, mind: Record) -> tuple[float, ...]:
-    """Once the pool is empty, the last losing player in a round of passes has to play."""
     public, players = view.public, view.rules.players
     following, previous = (public.seat + 1) % players, (public.seat - 1) % players
     is_dry = public.pool_size == 0
     lightest = min(mind.best_rival, mind.burdens[public.seat])
-    losers_left = unopened = largest = last_loser = 0
+    losers_left, last_loser = losers_to_come(view, mind)
+    unopened = largest = 0
     for step in range(1, players):
         seat = (public.seat + step) % players
         unopened += is_rival(view, seat) and not public.opened[seat]
         largest = max(largest, public.rack_sizes[seat])
-        if is_dry and step < players - public.passes and mind.burdens[seat] > lightest:
-            losers_left, last_loser = losers_left + 1, public.rack_sizes[seat]
     return (
         losers_left / 2,
         1.0 * (is_dry and losers_left == 0),

@@ -36,6 +36,7 @@ MIND = np.dtype(
         ("gate", network(POSITION_FEATURES, 64, PLANS)),  # whether to play at all
         ("chooser", network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS)),  # which play
         ("assessor", network(TILE_FEATURES, 16, 1)),  # what a tile hands a rival
+        ("aims_for_score", np.bool_),
         ("burdens", np.float64, (MAX_PLAYERS,)),
         ("best_rival", np.float64),  # the lightest of the rivals' burdens
         ("fits", *BAG),  # 1 for each tile that makes three with two of the table's

@@ -5,12 +5,19 @@ network, the gate, says whether to play at all, which spares most turns the cost
 Another, the chooser, then rates real plays by what they shed and what they give away.
 """
 
+import math
+
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
 from rummisim._core.rummikub.bots.expert import ALL, ALL_BUT_JOKERS, GLANCE, HOLD, LITTLE, survey
+from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
-from rummisim._core.rummikub.bots.master.features import describe_play, describe_position
+from rummisim._core.rummikub.bots.master.features import (
+    describe_play,
+    describe_position,
+    describe_roughly,
+)
 from rummisim._core.rummikub.bots.master.locks import keep_a_lock
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.standing import (
@@ -18,6 +25,7 @@ from rummisim._core.rummikub.bots.master.standing import (
     doubt,
     is_obliged,
     lead,
+    losers_to_come,
     pass_blocks,
     turns_left,
     weigh_racks,
@@ -35,8 +43,8 @@ from rummisim._core.rummikub.candidates import (
     offer_without_jokers,
     order_by_cost,
 )
-from rummisim._core.rummikub.view import pose
-from rummisim._core.solvers.question import MOST_POINTS, solve
+from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, solve
 from rummisim._core.tiles import add, clear, copy, jokers_in, size
 
 # What is left to do after `size_up`.
@@ -53,32 +61,61 @@ def master(view: Record, mind: Record) -> None:
     if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
         return
     list_plays(view, mind)
-    best, best_rating = 0, rate_play(view, mind, 0)
-    for index in range(1, mind.found.count):
+    best_rating = -math.inf
+    for index in range(mind.found.count):
         rating = rate_play(view, mind, index)
         if rating > best_rating:
-            best, best_rating = index, rating
-    copy(view.play, mind.found.plays[best])
+            best_rating = rating
+            copy(view.play, mind.found.plays[index])
 
 
 @kernel
 def size_up(view: Record, mind: Record) -> int:
     """Make the move if reasoning settles it. Otherwise describe the position to the gate."""
-    if not survey(view, GLANCE):
-        return NOTHING_MORE
-    weigh_racks(view, mind)
-    describe_position(view, mind, view.play)
-    rules, is_last = view.rules, turns_left(view) <= view.rules.players
-    is_duel = rules.players == 2 and view.public.pool_size == 0 and turns_left(view) > 1
-    # On a grid or with Twist's jokers, a proof that tiles do not split takes too long.
-    if is_duel and not rules.grid and not rules.twist and _plays_endgame(view, mind):
+    rules, public = view.rules, view.public
+    has_to_play = is_obliged(view) or (turns_left(view) <= rules.players and not pass_blocks(view))
+    is_waiting = False
+    if public.pool_size == 0:
+        if _goes_out(view):
+            return NOTHING_MORE
+        count_unseen(view)
+        weigh_racks(view, mind)
+        if _is_duel(view) and _plays_endgame(view, mind):
+            return NOTHING_MORE
+        is_waiting = not has_to_play and _can_wait(view, mind)
+    if is_waiting:
+        describe_roughly(view, mind)
+    elif survey(view, GLANCE):
+        weigh_racks(view, mind)
+        describe_position(view, mind, view.play)
+    else:
         return NOTHING_MORE
     clear(view.play)
-    if is_obliged(view) or (is_last and not pass_blocks(view)):
-        return PLAY
-    if pass_blocks(view) and abs(lead(view, mind)) > doubt(view, mind):
+    if pass_blocks(view) and not has_to_play and abs(lead(view, mind)) > doubt(view, mind):
         return NOTHING_MORE if lead(view, mind) > 0 else PLAY
-    return DECIDE
+    return PLAY if has_to_play else DECIDE
+
+
+@kernel
+def _goes_out(view: Record) -> bool:
+    pose(view, ANY_PLAY)
+    insist_on_going_out(view)
+    return play_solved(view) > 0
+
+
+@kernel
+def _can_wait(view: Record, mind: Record) -> bool:
+    """Say whether a pass is likely enough that our largest play is not worth finding yet."""
+    if size(view.rack) <= _FEW_TILES or not view.public.opened[view.public.seat]:
+        return False
+    return lead(view, mind) > doubt(view, mind) or losers_to_come(view, mind)[0] > 0
+
+
+@kernel
+def _is_duel(view: Record) -> bool:
+    """On a grid or with Twist's jokers, a proof that tiles do not split would take too long."""
+    rules = view.rules
+    return bool(rules.players == 2 and turns_left(view) > 1 and not rules.grid and not rules.twist)
 
 
 @kernel
@@ -102,11 +139,15 @@ def hold_odds(mind: Record) -> float:
 @kernel
 def list_plays(view: Record, mind: Record) -> None:
     """Fill `mind.found` with the largest plays, the safest small ones and some between."""
-    found, held, most = mind.found, size(view.rack), size(view.largest_play)
+    found, held = mind.found, size(view.rack)
     found.count = 0
+    if size(view.largest_play) == 0:  # the position was only roughly described
+        if best_of(view, view.rack) == 0:
+            return
+        copy(view.largest_play, view.solver.played)
     offer(found, view.largest_play, LARGEST if jokers_in(view.largest_play) else JOKERS_KEPT)
     assess_rack(view, mind)
-    if most == 1 and not jokers_in(view.largest_play) and view.public.pool_size > 0:
+    if size(view.largest_play) == 1 and found.kinds[0] != LARGEST and view.public.pool_size > 0:
         return
     order_by_cost(found, view.rack)
     if jokers_in(view.largest_play) > 0:

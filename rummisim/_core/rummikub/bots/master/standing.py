@@ -65,6 +65,22 @@ def lead(view: Record, mind: Record) -> float:
 
 
 @kernel
+def losers_to_come(view: Record, mind: Record) -> tuple[int, int]:
+    """Count those who would lose a blocked game and have a turn between our pass and the block.
+
+    The last of them has to play, or lose. Also return the size of that player's rack.
+    """
+    public, players = view.public, view.rules.players
+    lightest = min(mind.best_rival, mind.burdens[public.seat])
+    losers = tiles = 0
+    for step in range(1, players - public.passes if public.pool_size == 0 else 0):
+        seat = (public.seat + step) % players
+        if mind.burdens[seat] > lightest:
+            losers, tiles = losers + 1, public.rack_sizes[seat]
+    return losers, tiles
+
+
+@kernel
 def doubt(view: Record, mind: Record) -> float:
     """Return the lead that hidden tiles could overturn."""
     if view.rules.blocked_winner == FEWEST_TILES:

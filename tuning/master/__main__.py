@@ -1,0 +1,84 @@
+"""Train the master's weights: "danger" first, then "wins", then "score", which starts from "wins"."""
+
+import argparse
+
+import numpy as np
+
+import rummisim as rs
+from rummisim._games.rummikub.master import read_weights, weights_file
+from tuning.master.classroom import SELF, Table
+from tuning.master.danger import fit_danger
+from tuning.master.policy import like_expert, train
+from tuning.network import Floats
+
+SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
+ROUNDS = {"danger": 12, "wins": 140, "score": 70}
+
+_preset = rs.Rules.preset
+# Games a round against each table of rivals, by rules. A round's log shows the first ten.
+_SCHEDULE: dict[rs.Rules, dict[str, int]] = {
+    rs.Rules(): {
+        "expert": 800,
+        "greedy": 180,
+        "hoarder": 90,
+        "keeper": 90,
+        "minimal": 30,
+        "family": 30,
+        SELF: 60,
+        f"expert {SELF} hoarder": 30,
+    },
+    rs.Rules(players=3): {"expert": 180, SELF: 25, "greedy": 40, "hoarder": 25},
+    rs.Rules(players=2): {"expert": 12, SELF: 6, "greedy": 10, "hoarder": 8, "keeper": 6},
+    _preset("retail"): {"expert": 35, "greedy": 35, "hoarder": 25, "keeper": 20},
+    _preset("nz"): {"expert": 35, "greedy": 35, "hoarder": 40, "keeper": 15},
+    _preset("mso"): {"expert": 4, "greedy": 5},
+    _preset("four_jokers"): {"expert": 15, "greedy": 25, "hoarder": 15},
+    _preset("xp"): {"expert": 8, "greedy": 25, "hoarder": 10},
+    _preset("double"): {"greedy": 12, "hoarder": 5},
+    _preset("river"): {"expert": 5, "greedy": 20, "hoarder": 8},
+    _preset("machiavelli"): {"expert": 8, "greedy": 25, "hoarder": 15},
+    _preset("sabra"): {"greedy": 6},
+    _preset("vatikan"): {"greedy": 6},
+    rs.Rules(partners=True): {f"expert {SELF} expert": 10, f"greedy {SELF} greedy": 15},
+    rs.Rules(max_rounds=8): {"greedy": 25, SELF: 10},
+    rs.Rules(rack_limit=18): {"expert": 10},
+    rs.Rules(draw_penalty=10): {"greedy": 30, "expert": 15},
+    rs.Rules(draw_count=2): {"greedy": 15, "expert": 8},
+}
+TABLES = [
+    Table(rules, rivals.split(), games)
+    for rules, row in _SCHEDULE.items()
+    for rivals, games in row.items()
+]
+# The assessor learns from the solver of the plain game, and most from long endgames.
+DANGER_TABLES = [
+    Table(rs.Rules(), ["expert"], 220),
+    Table(rs.Rules(), ["greedy"], 150),
+    Table(rs.Rules(), ["keeper", "hoarder", "greedy"], 80),
+    Table(rs.Rules(players=3), ["expert"], 80),
+    Table(rs.Rules(players=2), ["greedy"], 15),
+    Table(_preset("xp"), ["expert", "greedy"], 15),
+    Table(_preset("machiavelli"), ["expert", "greedy"], 20),
+]
+
+
+def trained(name: str, rounds: int) -> Floats:
+    seed = SEEDS[name]
+    start = read_weights("wins") if name == "score" else like_expert(np.random.default_rng(seed))
+    if name == "danger":
+        return fit_danger(DANGER_TABLES, start, rounds=rounds, seed=seed)
+    return train(TABLES, start, read_weights("danger"), aim=name, rounds=rounds, seed=seed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", choices=list(SEEDS))
+    for name in parser.parse_args().names:
+        weights = trained(name, ROUNDS[name])
+        rows = np.array_split(weights, range(16, len(weights), 16))
+        lines = (" ".join(f"{weight:.4f}" for weight in row) + "\n" for row in rows)
+        weights_file(name).write_text("".join(lines))
+
+
+if __name__ == "__main__":
+    main()
