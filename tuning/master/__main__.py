@@ -1,4 +1,4 @@
-"""Train the master's weights: "danger" first, then "wins", then "score", which starts from "wins"."""
+"""Train the master's weights: "danger", "wins" and "score", each of which needs those before."""
 
 import argparse
 

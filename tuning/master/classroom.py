@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import rummisim as rs
 from rummisim._bridge.records import new_records
-from rummisim._games.rummikub.master import set_weights
+from rummisim._games.rummikub.master import teach
 from tuning.arena import Arena, Guest, Outcomes
 from tuning.master.student import STUDENT, learn
 from tuning.network import Floats
@@ -34,8 +34,8 @@ class Classroom:
         self._arenas: dict[tuple[rs.Rules, tuple[str, ...]], Arena] = {}
         self._seed, self.played = seed, 0
 
-    def teach(self, policy: Floats, danger: Floats) -> None:
-        set_weights(self._student["mind"], policy, danger)
+    def teach(self, aim: str, policy: Floats, danger: Floats) -> None:
+        teach(self._student["mind"], aim, policy, danger)
 
     def decisions(self, table: Table) -> tuple[NDArray[np.void], Outcomes]:
         outcomes = self._play(table, studies_danger=False)

@@ -18,7 +18,7 @@ def fit_danger(tables: Sequence[Table], policy: Floats, *, rounds: int, seed: in
     rng = np.random.default_rng(seed)
     assessor = Network.like(MIND["assessor"], rng)
     classroom = Classroom(seed)
-    classroom.teach(policy, assessor.weights)
+    classroom.teach("wins", policy, assessor.weights)
     rows = np.concatenate([classroom.examples(table) for _ in range(rounds) for table in tables])
     tiles, dangers = np.ascontiguousarray(rows["tile"]), rows["danger"][:, None] * 100
     for epoch in range(_EPOCHS):

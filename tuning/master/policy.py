@@ -46,6 +46,7 @@ def like_expert(rng: np.random.Generator) -> Floats:
         net.first[:, : expert.HIDDEN] = 0
         net.first[: FEATURES + 1, : expert.HIDDEN] = taught.first
         net.second[: expert.HIDDEN + 1] = taught.second[:, list(plans)] * _SOFTENING
+    chooser.second[0, [candidates.PART, candidates.ALL_BUT_ONE]] -= 1
     chooser.first[:, -1] = 0
     chooser.first[1 + POSITION_FEATURES, -1], chooser.second[-1] = 2, -1
     return np.concatenate([gate.weights, chooser.weights])
@@ -61,7 +62,7 @@ def train(
     critic = Network(POSITION_FEATURES + SECRETS, 96, 1, rng)
     classroom, means = Classroom(seed), []
     for done in range(rounds):
-        classroom.teach(np.concatenate([gate.weights, chooser.weights]), danger)
+        classroom.teach(aim, np.concatenate([gate.weights, chooser.weights]), danger)
         rows, ends, rewards, mean = _play_round(classroom, tables, aim)
         remaining = 1 - done / rounds
         learners = (gate, chooser) if done >= _CRITIC_ROUNDS else None
@@ -122,7 +123,7 @@ def _step_gate(
     ratings, each = gate(rows["position"][batch]), np.arange(len(batch))
     plan = ratings[:, 1:].argmax(1) + 1
     odds = ratings[:, expert.HOLD] - ratings[each, plan]
-    holding, held = expit(odds), rows["options"][batch] == 0
+    holding, held = expit(odds), rows["held"][batch]
     ratio = np.where(held, holding, 1 - holding) / rows["gate_chance"][batch]
     slope = gains(ratio, surplus[batch]) * (held - holding) - bonus * odds * holding * (1 - holding)
     slopes = np.zeros_like(ratings)

@@ -42,7 +42,8 @@ DECISION = np.dtype(
         ("position", np.float32, (POSITION_FEATURES,)),
         ("secrets", np.float32, (SECRETS,)),  # of the true racks, for the critic alone
         ("gate_chance", np.float32),  # of what the gate did, or 0 if it was not asked
-        ("options", np.int32),  # 0 if it held
+        ("held", np.bool_),
+        ("options", np.int32),
         ("chosen", np.int32),
         ("chance", np.float32),
         ("kinds", np.int8, (OPTIONS,)),
@@ -77,7 +78,8 @@ def learn(view: Record, student: Record) -> None:
     decision.gate_chance = decision.options = 0
     if task == DECIDE and _is_routine(view, mind):
         return
-    if task != DECIDE or not _holds(view, mind, decision):
+    decision.held = task == DECIDE and _holds(view, mind, decision)
+    if not decision.held:
         _choose(view, student, decision)
     if student.studies_danger:
         if decision.options > 0:
@@ -109,6 +111,8 @@ def _choose(view: Record, student: Record, decision: Record) -> None:
     mind, chances = student.mind, student.chances
     list_plays(view, mind)
     count, top, total = mind.found.count, -math.inf, 0.0
+    if count == 0:
+        return
     for option in range(count):
         chances[option] = rate_play(view, mind, option)
         top, decision.kinds[option] = max(top, chances[option]), mind.found.kinds[option]
@@ -132,7 +136,7 @@ def _stuck(solver: Record, rack: Bag) -> int:
 
 @kernel
 def _write_secrets(view: Record, witness: Record, decision: Record) -> None:
-    """Tell the critic how near the rivals are to going out, which takes much luck out of a lesson."""
+    """Tell the critic how near the rivals are to going out, which takes luck out of a lesson."""
     solver, players = pose(view, MOST_TILES), view.rules.players
     solver.opened = True
     following = previous = nearest = total = jokers = joker_holders = mean = 0.0

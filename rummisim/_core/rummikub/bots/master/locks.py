@@ -65,7 +65,7 @@ def keep_a_lock(view: Record, mind: Record) -> bool:
 
 @kernel
 def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
-    """Play all that we can but a lock: one that takes the lead if possible, and then a light one."""
+    """Play all that we can but a lock: one that takes the lead if possible, and is light."""
     found, best = mind.found, (False, 0.0)
     for order in range(_ORDERS):
         _find_lock(view, mind, order)

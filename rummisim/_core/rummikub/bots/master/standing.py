@@ -11,6 +11,7 @@ from rummisim._core.rummikub.scores import sides
 from rummisim._core.tiles import Bag, size, value
 
 _TIE_BREAK = 1e-6  # the weight of the measure that only settles ties
+_SEAT_BREAK = 1e-9  # and of the order of play, which settles the rest
 _UNOPENED_VALUE = 150.0  # between the two penalties for a rack that never opened
 _VALUE_SPREAD = 0.6  # of one hidden tile's value, in tiles
 
@@ -36,26 +37,27 @@ def burden_of(rules: Record, rack: Bag) -> float:
 def weigh_racks(view: Record, mind: Record) -> None:
     """Fill in `mind.burdens`, each of a whole side less our partner's, to set beside our rack."""
     players, own, teams = view.rules.players, view.public.seat, sides(view.rules)
-    mean = value(view.unseen, view.rules.joker_penalty) / max(1, size(view.unseen))
-    partner = _seat_burden(view, (own + teams) % players, mean) if teams < players else 0.0
+    hidden = value(view.unseen, view.rules.joker_penalty)
+    partner = _seat_burden(view, (own + teams) % players, hidden) if teams < players else 0.0
     mind.best_rival = MAX_TILES
     for seat in range(players):
         total = 0.0
         for member in range(seat % teams, players, teams):
-            total += _seat_burden(view, member, mean)
+            total += _seat_burden(view, member, hidden)
         mind.burdens[seat] = total - partner
         if is_rival(view, seat) and view.public.rack_sizes[seat] > 0:
             mind.best_rival = min(mind.best_rival, mind.burdens[seat])
 
 
 @kernel
-def _seat_burden(view: Record, seat: int, mean_value: float) -> float:
+def _seat_burden(view: Record, seat: int, hidden_value: int) -> float:
     rules, tiles = view.rules, view.public.rack_sizes[seat]
     if rules.unopened_penalty and not view.public.opened[seat]:
         return burden(rules, tiles, _UNOPENED_VALUE)
     if seat == view.public.seat:
         return burden_of(rules, view.rack)
-    return burden(rules, tiles, tiles * mean_value)
+    points = tiles * hidden_value / max(1, size(view.unseen))
+    return burden(rules, tiles, points) + _SEAT_BREAK * (seat - view.public.seat)
 
 
 @kernel
