@@ -1,6 +1,8 @@
 """Train the master's weights: "danger", "wins" and "score", each of which needs those before."""
 
 import argparse
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from tuning.network import Floats
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
 ROUNDS = {"danger": 12, "wins": 140, "score": 70}
 
+_BY_LINE = 16
 _preset = rs.Rules.preset
 # Games a round against each table of rivals, by rules. A round's log shows the first ten.
 _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
@@ -62,22 +65,27 @@ DANGER_TABLES = [
 ]
 
 
-def trained(name: str, rounds: int) -> Floats:
+def versions(name: str, rounds: int) -> Iterator[Floats]:
+    """Yield better and better weights."""
     seed = SEEDS[name]
     start = read_weights("wins") if name == "score" else like_expert(np.random.default_rng(seed))
     if name == "danger":
-        return fit_danger(DANGER_TABLES, start, rounds=rounds, seed=seed)
-    return train(TABLES, start, read_weights("danger"), aim=name, rounds=rounds, seed=seed)
+        yield fit_danger(DANGER_TABLES, start, rounds=rounds, seed=seed)
+    else:
+        yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
+
+
+def as_text(weights: Floats) -> str:
+    rows = np.array_split(weights, range(_BY_LINE, len(weights), _BY_LINE))
+    return "".join(" ".join(f"{weight:.4f}" for weight in row) + "\n" for row in rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=list(SEEDS))
     for name in parser.parse_args().names:
-        weights = trained(name, ROUNDS[name])
-        rows = np.array_split(weights, range(16, len(weights), 16))
-        lines = (" ".join(f"{weight:.4f}" for weight in row) + "\n" for row in rows)
-        weights_file(name).write_text("".join(lines))
+        for weights in versions(name, ROUNDS[name]):
+            weights_file(name).write_text(as_text(weights))
 
 
 if __name__ == "__main__":

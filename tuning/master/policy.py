@@ -1,6 +1,7 @@
 """Proximal policy optimisation (Schulman and others, 2017) of the gate and the chooser."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +20,15 @@ from tuning.ppo import advantages, gains
 Rows = NDArray[np.void]
 
 _SMOOTHING = 0.8
-_EPOCHS = 2
-_BATCH = 2048
+_EPOCHS = 3
+_BATCH = 1024
 _RATE = 2e-3
 _EXPLORATION = 0.02  # the bonus for keeping options open, at the start
-_CRITIC_ROUNDS = 3  # at the start, in which the critic alone learns
+_HALF_PACE = 25  # the round by which the rate has halved
+_FORGETTING = 0.15  # of the mean, in a round
+_CRITIC_ROUNDS = 2  # at the start, in which the critic alone learns
 _SCORE_SCALE = 150
-_SOFTENING = 0.7  # of the expert's ratings, so that the student tries other things
+_SOFTENING = 0.8  # of the expert's ratings, so that the student tries other things
 # The expert's plan that each kind of play starts out as.
 _PLANS = {
     candidates.LARGEST: expert.ALL,
@@ -53,25 +56,26 @@ def like_expert(rng: np.random.Generator) -> Floats:
 
 
 def train(
-    tables: Sequence[Table], start: Floats, danger: Floats, *, aim: str, rounds: int, seed: int
-) -> Floats:
-    """Return the policy after some rounds of games, each round at all the tables."""
+    tables: Sequence[Table], start: Floats, danger: Floats, *, aim: str, seed: int
+) -> Iterator[Floats]:
+    """Play round after round at all the tables, and yield the mean of the recent policies."""
     rng = np.random.default_rng(seed)
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     gate.weights[:], chooser.weights[:] = np.split(start, [len(gate.weights)])
     critic = Network(POSITION_FEATURES + SECRETS, 96, 1, rng)
-    classroom, means = Classroom(seed), []
-    for done in range(rounds):
-        classroom.teach(aim, np.concatenate([gate.weights, chooser.weights]), danger)
+    classroom, means, policy, average = Classroom(seed), [], start, start
+    for done in itertools.count():
+        classroom.teach(aim, policy, danger)
         rows, ends, rewards, mean = _play_round(classroom, tables, aim)
-        remaining = 1 - done / rounds
         learners = (gate, chooser) if done >= _CRITIC_ROUNDS else None
-        _improve(learners, critic, rows, ends, rewards, remaining, rng)
+        _improve(learners, critic, rows, ends, rewards, 1 / (1 + done / _HALF_PACE), rng)
+        policy = np.concatenate([gate.weights, chooser.weights])
+        average = average + _FORGETTING * (policy - average)
         means.append(mean)
-        if done % 10 == 9 or done == rounds - 1:
+        if done % 10 == 9:
             recent = " ".join(f"{reward:.3f}" for reward in np.mean(means[-10:], axis=0)[:10])
             print(f"round {done + 1}, {classroom.played:,} games; tables: {recent}", flush=True)
-    return np.concatenate([gate.weights, chooser.weights])
+        yield average
 
 
 def _play_round(
@@ -99,7 +103,7 @@ def _improve(
     rows: Rows,
     ends: NDArray[np.intp],
     rewards: Floats,
-    remaining: float,
+    pace: float,
     rng: np.random.Generator,
 ) -> None:
     known = np.hstack([rows["position"], rows["secrets"]])
@@ -107,7 +111,7 @@ def _improve(
     surplus = advantages(values, ends, rewards, _SMOOTHING if learners else 0.99)
     targets = values + surplus
     surplus = (surplus - surplus.mean()) / surplus.std()
-    rate, bonus = _RATE * (0.05 + remaining), _EXPLORATION * remaining
+    rate, bonus = _RATE * pace, _EXPLORATION * pace**2
     for _ in range(_EPOCHS):
         for batch in np.array_split(rng.permutation(len(rows)), len(rows) // _BATCH + 1):
             critic.descend(critic(known[batch]) - targets[batch, None], rate)
