@@ -28,9 +28,10 @@ class Table:
 class Classroom:
     """Plays each game on a new deal of one seed."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, *, has_other_plays: bool = False) -> None:
         self._guest = Guest(learn, new_records(STUDENT))
         self._student = self._guest.memory[0]
+        self._student["has_other_plays"] = has_other_plays
         self._arenas: dict[tuple[rs.Rules, tuple[str, ...]], Arena] = {}
         self._seed, self.played = seed, 0
 

@@ -56,14 +56,21 @@ def like_expert(rng: np.random.Generator) -> Floats:
 
 
 def train(
-    tables: Sequence[Table], start: Floats, danger: Floats, *, aim: str, seed: int
+    tables: Sequence[Table],
+    start: Floats,
+    danger: Floats,
+    *,
+    aim: str,
+    seed: int,
+    has_other_plays: bool = False,
 ) -> Iterator[Floats]:
     """Play round after round at all the tables, and yield the mean of the recent policies."""
     rng = np.random.default_rng(seed)
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     gate.weights[:], chooser.weights[:] = np.split(start, [len(gate.weights)])
     critic = Network(POSITION_FEATURES + SECRETS, 96, 1, rng)
-    classroom, means, policy, average = Classroom(seed), [], start, start
+    classroom = Classroom(seed, has_other_plays=has_other_plays)
+    means, policy, average = [], start, start
     for done in itertools.count():
         classroom.teach(aim, policy, danger)
         rows, ends, rewards, mean = _play_round(classroom, tables, aim)

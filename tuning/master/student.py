@@ -23,12 +23,18 @@ from rummisim._core.rummikub.bots.master.player import (
     size_up,
 )
 from rummisim._core.rummikub.bots.master.standing import is_rival
+from rummisim._core.rummikub.candidates import (
+    offer_all_but_one,
+    offer_cheapest,
+    offer_small_plays,
+    order_by_cost,
+)
 from rummisim._core.rummikub.view import pose
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, jokers_in, size
 from tuning.arena import WITNESS
 
-OPTIONS = 8  # the most plays that the master lists
+OPTIONS = 8  # the master lists seven plays at most
 SECRETS = 10
 _ROWS = 1 << 17
 _SURE_ODDS, _ROUTINE_SHARE = 3.0, 0.2
@@ -57,6 +63,7 @@ STUDENT = np.dtype(
         ("mind", MIND),
         ("witness", WITNESS),
         ("studies_danger", np.bool_),  # so that it writes examples, and not decisions
+        ("has_other_plays", np.bool_),  # than the master's own
         ("count", np.int64),
         ("chances", np.float64, (OPTIONS,)),
         ("decisions", DECISION, (_ROWS,)),
@@ -110,6 +117,8 @@ def _holds(view: Record, mind: Record, decision: Record) -> bool:
 def _choose(view: Record, student: Record, decision: Record) -> None:
     mind, chances = student.mind, student.chances
     list_plays(view, mind)
+    if student.has_other_plays:
+        list_other_plays(view, mind)
     count, top, total = mind.found.count, -math.inf, 0.0
     if count == 0:
         return
@@ -126,6 +135,22 @@ def _choose(view: Record, student: Record, decision: Record) -> None:
         roll, chosen = roll - chances[chosen], chosen + 1
     decision.options, decision.chosen, decision.chance = count, chosen, chances[chosen] / total
     copy(view.play, mind.found.plays[chosen])
+
+
+@kernel
+def list_other_plays(view: Record, mind: Record) -> None:
+    """Fill the list's free places with plays that the master would not have weighed."""
+    found, held = mind.found, size(view.rack)
+    if found.count == 0:
+        return
+    order_by_cost(found, view.rack)
+    if view.public.opened[view.public.seat]:
+        offer_small_plays(view, found, 1, False)
+    offer_cheapest(view, found, held // 3)
+    offer_cheapest(view, found, held * 5 // 6)
+    offer_all_but_one(view, found, view.largest_play, 2)
+    offer_small_plays(view, found, 1, True)
+    found.count = min(found.count, OPTIONS)
 
 
 @kernel

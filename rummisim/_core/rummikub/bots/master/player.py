@@ -61,6 +61,11 @@ def master(view: Record, mind: Record) -> None:
     if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
         return
     list_plays(view, mind)
+    play_best(view, mind)
+
+
+@kernel
+def play_best(view: Record, mind: Record) -> None:
     best_rating = -math.inf
     for index in range(mind.found.count):
         rating = rate_play(view, mind, index)
@@ -76,7 +81,7 @@ def size_up(view: Record, mind: Record) -> int:
     has_to_play = is_obliged(view) or (turns_left(view) <= rules.players and not pass_blocks(view))
     is_waiting = False
     if public.pool_size == 0:
-        if _goes_out(view):
+        if goes_out(view):
             return NOTHING_MORE
         count_unseen(view)
         weigh_racks(view, mind)
@@ -97,7 +102,7 @@ def size_up(view: Record, mind: Record) -> int:
 
 
 @kernel
-def _goes_out(view: Record) -> bool:
+def goes_out(view: Record) -> bool:
     pose(view, ANY_PLAY)
     insist_on_going_out(view)
     return play_solved(view) > 0

@@ -10,8 +10,8 @@ import numpy as np
 
 import rummisim as rs
 from rummisim._games.rummikub.ladder import weights_file
-from tuning.learner import LEARNER
-from tuning.training import Table, train
+from tuning.expert.learner import LEARNER
+from tuning.expert.training import Table, train
 
 SEED = 900_001  # no study or test plays this seed
 ROUNDS = {"wins": 170, "score": 70}

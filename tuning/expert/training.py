@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.signal import lfilter
 from scipy.special import log_softmax
 
 import rummisim as rs
 from rummisim._core.rummikub.bots.expert import HIDDEN, PLANS
 from rummisim._core.rummikub.bots.features import FEATURES
-from tuning import learner
+from tuning.expert import learner
 from tuning.network import Floats, Network
+from tuning.ppo import advantages, gains
 
 Table = tuple[rs.Rules, Sequence[str], int]  # rules, lineup, games a round
 
-_SMOOTHING = 0.85  # of advantages: lower trusts the critic more than the final reward
-_CLIP = 0.2
+_SMOOTHING = 0.85
 _EPOCHS = 2
 _BATCH = 2048
 _RATE = 3e-3
@@ -36,12 +35,12 @@ def train(
     policy, critic = Network(FEATURES, HIDDEN, PLANS, rng), Network(FEATURES, 64, 1, rng)
     if start is not None:
         policy.weights[:] = start
-    learner.enter(learner.LEARNER, policy.weights, learns=True)
     played = 0
     for done in range(rounds):
         episodes, means = [], []
         for rules, lineup, games in tables(rng):
-            new = learner.play(rules, lineup, range(played, played + games), seed, aim)
+            numbers = range(played, played + games)
+            new = learner.play(rules, lineup, numbers, weights=policy.weights, seed=seed, aim=aim)
             episodes += [episode for episode in new if len(episode[0])]
             means.append(np.mean([reward for _, reward in new]))
             played += games
@@ -62,31 +61,18 @@ def _improve(
     rows = np.concatenate([decisions for decisions, _ in episodes])
     features = rows[:, :FEATURES]
     values = critic(features)[:, 0]
-    advantages = _advantages(values, episodes)
-    targets = values + advantages
-    advantages = (advantages - advantages.mean()) / advantages.std()
+    ends = np.cumsum([len(decisions) for decisions, _ in episodes])
+    surplus = advantages(values, ends, [reward for _, reward in episodes], _SMOOTHING)
+    targets = values + surplus
+    surplus = (surplus - surplus.mean()) / surplus.std()
     chosen = np.eye(PLANS, dtype=np.float32)[rows[:, learner.PLAN].astype(int)]
     rate = _RATE * (0.05 + remaining)
     for _ in range(_EPOCHS):
         for batch in np.array_split(rng.permutation(len(rows)), len(rows) // _BATCH + 1):
             critic.descend(critic(features[batch]) - targets[batch, None], rate)
             logs = log_softmax(policy(features[batch]), axis=1)
-            chances, advantage = np.exp(logs), advantages[batch]
+            chances = np.exp(logs)
             ratio = (chances * chosen[batch]).sum(1) / rows[batch, learner.CHANCE]
-            unclipped = np.sign(advantage) * (ratio - 1) < _CLIP
-            gain = (unclipped * ratio * advantage)[:, None] * (chosen[batch] - chances)
+            gain = gains(ratio, surplus[batch])[:, None] * (chosen[batch] - chances)
             spread = -chances * (logs - (chances * logs).sum(1, keepdims=True))
             policy.descend(-gain - _EXPLORATION * remaining * spread, rate)
-
-
-def _advantages(values: Floats, episodes: list[tuple[Floats, float]]) -> Floats:
-    """Return how much better than expected each decision turned out."""
-    ends = np.cumsum([len(decisions) for decisions, _ in episodes])
-    following = np.roll(values, -1)
-    following[ends - 1] = [reward for _, reward in episodes]
-    surprises = following - values
-    # One backward filter runs through all episodes; take out what it carries from one to another.
-    smoothed = np.append(lfilter([1], [1, -_SMOOTHING], surprises[::-1])[::-1], 0)
-    end = ends.repeat(np.diff(ends, prepend=0))
-    carried = smoothed[end] * _SMOOTHING ** (end - np.arange(len(values)))
-    return np.asarray(smoothed[:-1] - carried, dtype=np.float32)

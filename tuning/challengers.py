@@ -1,0 +1,145 @@
+"""Players built to find a hole in the expert or the master. One kernel plays them all."""
+
+import numpy as np
+
+from rummisim._bridge.records import new_records
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.randomness import uniform
+from rummisim._core.rummikub.bots.master.danger import assess_rack
+from rummisim._core.rummikub.bots.master.locks import splits_without
+from rummisim._core.rummikub.bots.master.mind import MIND
+from rummisim._core.rummikub.bots.master.player import (
+    DECIDE,
+    NOTHING_MORE,
+    goes_out,
+    hold_odds,
+    list_plays,
+    play_best,
+    size_up,
+)
+from rummisim._core.rummikub.bots.master.standing import (
+    burden_of,
+    lead,
+    losers_to_come,
+    weigh_racks,
+)
+from rummisim._core.rummikub.candidates import (
+    best_of,
+    offer_cheapest,
+    offer_small_plays,
+    order_by_cost,
+)
+from rummisim._core.rummikub.view import count_unseen
+from rummisim._core.tiles import CODES, ROW, Bag, add, copy, jokers_in, size
+from rummisim._games.rummikub.master import read_weights, teach
+from tuning.arena import Guest
+from tuning.master.student import list_other_plays
+from tuning.network import Floats
+
+STYLES = {
+    "feeder": "draws the pool dry, passes when ahead, and otherwise feeds a safe tile",
+    "free_rider": "feeds the least dangerous tile, and only when nobody else is left to",
+    "sprinter": "as free_rider, but then plays all that it can but its `number` most dangerous",
+    "locksmith": "as master, but with two players tries `number` random ways to a lighter lock",
+    "response": "as master, with other plays to choose from and weights of its own",
+}
+_FEEDER, _FREE_RIDER, _SPRINTER, _LOCKSMITH, _RESPONSE = range(len(STYLES))
+_CHALLENGER = np.dtype([("mind", MIND), ("style", np.int64), ("number", np.int64)], align=True)
+_SMALL_PLAYS = 30
+
+
+def challenger(style: str, number: int = 0, policy: Floats | None = None) -> Guest:
+    guest = Guest(_challenge, new_records(_CHALLENGER))
+    memory = guest.memory[0]
+    memory["style"], memory["number"] = list(STYLES).index(style), number
+    policy = read_weights("wins") if policy is None else policy
+    teach(memory["mind"], "wins", policy, read_weights("danger"))
+    return guest
+
+
+@entry_point
+def _challenge(view: Record, memory: Record) -> None:
+    mind = memory.mind
+    if goes_out(view):
+        return
+    count_unseen(view)
+    weigh_racks(view, mind)
+    if memory.style < _LOCKSMITH:
+        _play_by_rote(view, mind, memory.style, memory.number)
+        return
+    if memory.style == _LOCKSMITH and _picks_lock(view, mind, memory.number):
+        return
+    task = size_up(view, mind)
+    if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
+        return
+    list_plays(view, mind)
+    if memory.style == _RESPONSE:
+        list_other_plays(view, mind)
+    play_best(view, mind)
+
+
+@kernel
+def _play_by_rote(view: Record, mind: Record, style: int, number: int) -> None:
+    found, public = mind.found, view.public
+    if public.opened[public.seat]:
+        if public.pool_size > 0 or lead(view, mind) > 0:
+            return
+        if style != _FEEDER and losers_to_come(view, mind)[0] > 0:
+            return
+    assess_rack(view, mind)
+    order_by_cost(found, view.rack)
+    found.count = 0
+    if style == _SPRINTER and public.opened[public.seat]:
+        offer_cheapest(view, found, size(view.rack) - number)
+    is_duel = view.rules.players == 2 and public.pool_size == 0
+    offer_small_plays(view, found, _SMALL_PLAYS if is_duel else 1, True)
+    for index in range(found.count):
+        if not is_duel or _is_safe(view, mind, found.plays[index]):
+            if public.pool_size == 0 or jokers_in(found.plays[index]) == 0:
+                copy(view.play, found.plays[index])
+            return
+    if found.count > 0 and public.passes > 0:
+        copy(view.play, found.plays[0])
+
+
+@kernel
+def _is_safe(view: Record, mind: Record, play: Bag) -> bool:
+    copy(mind.kept, view.rack)
+    add(mind.kept, play, -1)
+    return not splits_without(view, mind.kept)
+
+
+@kernel
+def _picks_lock(view: Record, mind: Record, tries: int) -> bool:
+    """When behind with the pool empty, take the lead with the lightest lock of many tries."""
+    if view.rules.players != 2 or view.public.pool_size > 0 or lead(view, mind) > 0:
+        return False
+    if splits_without(view, view.rack):
+        return False
+    lightest = CODES
+    for _ in range(tries):
+        _pare_at_random(view, mind)
+        copy(mind.spare, view.rack)
+        add(mind.spare, mind.lock, -1)
+        if size(mind.lock) < lightest and size(mind.spare) > 0 and best_of(view, mind.spare) > 0:
+            copy(mind.spare, view.solver.played)
+            is_safe = _is_safe(view, mind, mind.spare)
+            if is_safe and burden_of(view.rules, mind.kept) < mind.best_rival:
+                lightest = size(mind.lock)
+                copy(view.play, mind.spare)
+    return lightest < CODES
+
+
+@kernel
+def _pare_at_random(view: Record, mind: Record) -> None:
+    """Drop tiles from the rack, the furthest from a random number first, while it stays a lock."""
+    centre = 1 + uniform(view.random) * (view.rules.values - 1)
+    for tile in range(CODES):
+        noise = 3 * uniform(view.random)
+        mind.found.costs[tile] = noise - abs(tile // ROW - centre) if tile >= ROW else CODES
+    order_by_cost(mind.found, view.rack)
+    copy(mind.lock, view.rack)
+    for place in range(size(view.rack)):
+        tile = mind.found.order[place]
+        mind.lock[tile] -= 1
+        mind.lock[tile] += size(mind.lock) == 0 or splits_without(view, mind.lock)
