@@ -127,7 +127,8 @@ def _is_duel(view: Record) -> bool:
 def _plays_endgame(view: Record, mind: Record) -> bool:
     clear(view.play)
     if size(view.unseen) > view.public.rack_sizes[1 - view.public.seat]:
-        return True  # asked about a Key with plunder, which could only spoil our lock
+        # Asked about a Key, whose plunder would spoil our lock, or some tiles are out of the game.
+        return bool(size(view.rack) > view.public.rack_sizes[view.public.seat])
     if pass_blocks(view) and not is_obliged(view) and lead(view, mind) > 0:
         return True
     return (is_searchable(view) and win_endgame(view, mind)) or keep_a_lock(view, mind)
