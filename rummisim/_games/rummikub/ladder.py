@@ -7,8 +7,11 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from rummisim._checks import flag, one_of, whole_number
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.rummikub.bots import casual, expert, greedy, holders, saver, search
+from rummisim._core.rummikub.bots.master.player import master
+from rummisim._games.rummikub.master import prepare_mind
 
 Value = int | float | str | None
 
@@ -69,6 +72,8 @@ class Rung:
     needs_layout: bool = False
     needs_history: bool = False
     imagines: bool = False  # its kernel also takes an IMAGINATION
+    # For a kernel that also takes a MIND: what fills that in, given the changed parameters.
+    prepares_mind: Callable[[Record, Mapping[str, Value]], None] | None = None
     limits: Mapping[str, Value] = field(default_factory=dict)  # its defaults for LIMITS
     # For a kernel that picks up sets by itself: how many, given the changed parameters.
     own_depth: Callable[[Mapping[str, Value]], Value] | None = None
@@ -164,4 +169,5 @@ LADDER = {
     "champion": _model(
         sets=6, miss=0.1, tiles=18, joker="keep_from_start", alarm=0, **_pace(7, 0.75, 1)
     ),
+    "master": Rung(master, {"aim": _AIM}, prepares_mind=prepare_mind),
 }

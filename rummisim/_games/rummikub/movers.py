@@ -10,6 +10,7 @@ from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rummikub.batch import IN_PYTHON
 from rummisim._core.rummikub.bots import expert, holders, river
 from rummisim._core.rummikub.bots.look_ahead import look_ahead
+from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.imagination import IMAGINATION
 from rummisim._core.rummikub.view import VIEW
 from rummisim._games.rummikub.ladder import LADDER, Rung, Value
@@ -66,10 +67,19 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
     if rung.imagines:
         address = _prepare_imagination(view, rung, rules)
     else:
-        address = view["adviser"] = address_of(rung.kernel, VIEW)
+        address = view["adviser"] = _address(view, rung, changed)
         if rules.draw == "river":
             address = address_of(river.weigh_river, VIEW)
     return Mover(address, needs_layout=needs_layout)
+
+
+def _address(view: Record, rung: Rung, changed: dict[str, Value]) -> int:
+    """Return where to call a kernel with its view alone, lending it a mind if it takes one."""
+    if rung.prepares_mind is None:
+        return address_of(rung.kernel, VIEW)
+    view["thinker"]["address"] = address_of(rung.kernel, VIEW, MIND)
+    rung.prepares_mind(lend_memory(view["thinker"], MIND), changed)
+    return address_of(look_ahead, VIEW)
 
 
 def _prepare_imagination(view: Record, rung: Rung, rules: Rules) -> int:
