@@ -61,7 +61,7 @@ def sample_positions(player, players, games):
         while not game.over:
             view = game.view()
             move = view.ask(player)
-            rate = 0.3 if len(move.rack) <= 3 else 0.08 if min(view.rack_sizes) <= 5 else 0.02
+            rate = 0.2 if len(move.rack) <= 3 else 0.08
             if move.rack and chance.random() < rate:
                 seed = 1000 * index + view.turn
                 sampled.append((view.seat, forecasts(game, view, move, player, seed)))
@@ -89,7 +89,7 @@ def gap(rows, truth):
 
 
 def calibration(scale):
-    for player, players, games in (("family", 4, 1500), ("family", 2, 500), ("club", 3, 400)):
+    for player, players, games in (("family", 4, 500), ("family", 2, 250), ("club", 3, 150)):
         rows = sample_positions(player, players, round(games * scale))
         print(f"\n{players} of {player}, {rows['game'].nunique():,} games")
         print(f"{'':14}positions  forecast    won  less won     less true racks' playouts")
@@ -102,7 +102,7 @@ def calibration(scale):
 
 def following(scale):
     print("\nOne seat in four follows the advice, on 200 deals a move; a fair share is 25%")
-    for player, games in (("family", 160), ("greedy", 400)):
+    for player, games in (("family", 120), ("greedy", 400)):
         games, wins = 4 * max(1, round(games * scale / 4)), 0
         for index in range(games):
             game, seat = rs.Game(seed=102, index=index), index % 4

@@ -17,8 +17,9 @@ from rummisim._core.rummikub.view import NO_KEY, PUBLIC
 from rummisim._core.tiles import CODES, LAYOUT, clear, copy, copy_layout, size
 
 Views = np.ndarray
-MAX_CLUES = 4  # for each rival
-_TRIES = 12  # for one tile; then the clues are taken to be wrong about it
+MAX_CLUES = 5  # for each rival
+_TRIES = 48  # for one tile
+_UNLUCKIEST = 1 - 2**-20  # the roll on which a player with limits overlooks the most
 
 CLUE = np.dtype(
     [
@@ -97,20 +98,25 @@ def _place_known_tiles(dealer: Record, rivals: Record, view: Record) -> None:
 def _choose_tile(
     dealer: Record, rivals: Record, seat: Record, view: Record, age: int, key: int
 ) -> None:
+    """Settle a rack's next tile. Late in a game, few tiles or none may fit the clues.
+
+    Then one is sought that the rival could have overlooked, and failing that any will do. Such a
+    tile is left out of later questions, or it would make every further tile seem not to fit.
+    """
     place = seat.first + age
-    for _ in range(_TRIES):
+    for attempt in range(2 * _TRIES):
         swap(dealer, place, _unsettled(dealer, rivals))
-        seat.rack[dealer.deck[place]] += 1
-        fits = _lays_nothing(seat, view, age, key)
-        seat.rack[dealer.deck[place]] -= 1
+        tile, overlooks = dealer.deck[place], attempt >= _TRIES
+        seat.rack[tile] += 1
+        fits = _lays_nothing(seat, view, age, key, overlooks)
+        seat.rack[tile] -= overlooks or not fits
         if fits:
             break
-    seat.rack[dealer.deck[place]] += 1
     rivals.settled[place] = True
 
 
 @kernel
-def _lays_nothing(seat: Record, view: Record, age: int, key: int) -> bool:
+def _lays_nothing(seat: Record, view: Record, age: int, key: int, overlooks: bool) -> bool:
     """Say whether the rack so far is kept whole in every clue that is no older than the tile."""
     for index in range(seat.clue_count):
         if age < seat.held[index]:
@@ -118,7 +124,7 @@ def _lays_nothing(seat: Record, view: Record, age: int, key: int) -> bool:
             copy_layout(view.layout, seat.clues[index].layout)
             copy(view.rack, seat.rack)
             view.random.state = scramble(scramble(key) + index)
-            view.solver.limits.roll = uniform(view.random)
+            view.solver.limits.roll = _UNLUCKIEST if overlooks else uniform(view.random)
             clear(view.play)
             view.has_layout, view.fails, view.key = False, False, NO_KEY
             view.solver.turn += 1
