@@ -24,6 +24,7 @@ from .loading import load as load
 from .matches import Matches as Matches
 from .matches import match as match
 from .notation import is_set as is_set
+from .notation import opening_value as opening_value
 from .odds import RackOdds as RackOdds
 from .odds import TooLargeToCount as TooLargeToCount
 from .odds import WinningHands as WinningHands
@@ -35,6 +36,8 @@ from .odds import winning_hands as winning_hands
 from .okey import Okey101Hand as Okey101Hand
 from .okey import OkeyHand as OkeyHand
 from .okey import okey_hand as okey_hand
+from .pictures import Picture as Picture
+from .pictures import picture as picture
 from .players import Player as Player
 from .racks import Racks as Racks
 from .racks import simulate_deals as simulate_deals

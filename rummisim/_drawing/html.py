@@ -7,6 +7,7 @@ attribute. A site that drops those too still shows the coloured circle in the te
 
 import re
 from html import escape
+from itertools import compress
 
 from rummisim._drawing.scene import (
     EDGE,
@@ -79,17 +80,16 @@ _INLINE_COLORS = re.compile(r'(<kbd class="[^"]*") style="[^"]*"')
 
 def page(body: str) -> str:
     """Return a whole picture: `body`, with as much of the style sheet as it needs."""
-    style = "".join(
-        f".rsim {selector}{{{properties}}}"
-        for sign, rules in _RULES.items()
-        if sign in body
+    needed = [sign in body for sign in _RULES]
+    # Every sheet applies to the whole notebook, so each selection of rules has a class of its own.
+    name = f"rs{sum(need << bit for bit, need in enumerate(needed)):x}"
+    style = f".{name}{{line-height:1.4;text-align:left;overflow-wrap:anywhere}}" + "".join(
+        f".{name} {selector}{{{properties}}}"
+        for rules in compress(_RULES.values(), needed)
         for selector, properties in rules.items()
     )
     # The last two classes keep MathJax from reading a title's dollar signs as mathematics.
-    return (
-        '<div class="rsim tex2jax_ignore mathjax_ignore"><style>'
-        f".rsim{{line-height:1.4;text-align:left;overflow-wrap:anywhere}}{style}</style>{body}</div>"
-    )
+    return f'<div class="{name} tex2jax_ignore mathjax_ignore"><style>{style}</style>{body}</div>'
 
 
 def scene_html(scene: Scene) -> str:

@@ -15,6 +15,7 @@ from rummisim._explorer.sitting import Sitting
 from rummisim._tiles import sections
 from rummisim._tiles.changes import parts_of
 from rummisim._tiles.turns import Shown, follow
+from rummisim.advice import Advice
 from rummisim.replays import Replay
 from rummisim.tiles import Tile
 
@@ -44,7 +45,8 @@ class Pages:
                 for seat, (rack, score) in enumerate(zip(game.racks, game.scores, strict=True))
             ]
         lines = () if game.over else (self._rivals(),)
-        return html.page(html.scene_html(Scene(tuple(parts), self._title(), lines)))
+        page = html.scene_html(Scene(tuple(parts), self._title(), lines))
+        return html.page(page + html.label_html("Your rack" * (not game.over)))
 
     def log(self) -> str:
         """Return the person's last turn and those since. A play unfolds to show what moved."""
@@ -108,6 +110,14 @@ class Pages:
 
     def _name(self, seat: int) -> str:
         return "You" if seat == self._seat else f"Seat {seat} ({self._sitting.rival})"
+
+
+def hint_html(advice: Advice) -> str:
+    """Return the advice in words, since the table and the rack are already on show."""
+    verdict, *rest = str(advice).splitlines()
+    steps = html.scene_html(Scene((), verdict, advice.best.steps))
+    figures = escape("\n".join(rest[rest.index("") + 1 :]))
+    return f'{steps}<pre style="white-space:pre-wrap;margin:.5em 0">{figures}</pre>'
 
 
 def review_html(sitting: Sitting) -> str:

@@ -11,7 +11,7 @@ import ipywidgets
 
 from rummisim._checks import whole_number
 from rummisim._explorer import widgets
-from rummisim._explorer.play_pages import Pages, review_html
+from rummisim._explorer.play_pages import Pages, hint_html, review_html
 from rummisim._explorer.rack_buttons import RackButtons
 from rummisim._explorer.sitting import Sitting
 from rummisim._explorer.widgets import NARROW, WORKING, Widget, set_visible, show
@@ -53,6 +53,7 @@ class _PlayTab:
         self._hint = self._button("Hint", self._give_hint)
         self._undo = self._button("Undo", lambda: self._move(self._sitting.undo))
         self._keeps = [self._button("Keep", partial(self._keep, place)) for place in range(2)]
+        self._receipt = ipywidgets.HTML()
         self._file = widgets.text_box("File", "my-game.txt", {"width": "22em"})
         self._file.continuous_update = True
 
@@ -66,17 +67,22 @@ class _PlayTab:
             self._message,
             self._log,
             self._review,
-            widgets.row(self._file, self._button("Save record", self._save)),
+            widgets.row(self._file, self._button("Save record", self._save, self._receipt)),
+            self._receipt,
         ]
         self._deal()
 
-    def _button(self, label: str, action: Callable[[], str | None], **settings: str) -> Widget:
-        """Return a button whose action's answer, or refusal, becomes the message."""
+    def _button(
+        self, label: str, action: Callable[[], str | None], pane: Widget = None, **settings: str
+    ) -> Widget:
+        """Return a button whose action's answer, or refusal, shows in `pane` or as the message."""
+        pane = pane or self._message
 
         def act() -> None:
-            show(self._message, WORKING)
-            with widgets.reporting_to(self._message):
-                show(self._message, action() or "")
+            show(self._receipt, "")
+            show(pane, WORKING)
+            with widgets.reporting_to(pane):
+                show(pane, action() or "")
 
         return widgets.button(label, act, **settings)
 
@@ -107,7 +113,7 @@ class _PlayTab:
             tiles.remove(best.taken[0])
         self._take.value = len(best.taken)
         self._show_rack(tiles)
-        return advice._repr_html_()
+        return hint_html(advice)
 
     def _save(self) -> str:
         path = as_path(self._file.value.strip()).absolute()

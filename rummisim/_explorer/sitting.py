@@ -88,7 +88,7 @@ class Sitting:
 
     def record(self) -> Record:
         seats = range(self.game.rules.players)
-        names = ["You" if seat == self.seat else f"Seat {seat}" for seat in seats]
+        names = ["me" if seat == self.seat else f"Seat {seat}" for seat in seats]
         return Record.of(self.game, seat=self.seat, names=names)
 
     def review(self) -> Review:

@@ -48,7 +48,7 @@ def test_a_whole_game_is_played_reviewed_and_saved(tmp_path):
             tab["Lay tiles" if move else "Draw"].click()
         twin.play(move)
     assert all(f": {score:+}" in tab.text for score in twin.scores) and tab["Draw"].disabled
-    assert re.search(r"You +100% .*beginner.*family.*club.*champion", tab.text, re.DOTALL)
+    assert re.search(r"me +100% .*beginner.*family.*club.*champion", tab.text, re.DOTALL)
     tab["File"] = str(tmp_path / "game.txt")
     tab["Save record"].click()
     assert rs.Record.read(tmp_path / "game.txt").scores == twin.scores
