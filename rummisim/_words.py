@@ -110,10 +110,17 @@ _COLUMNS = {
     "max_disturbed": "Most sets broken in a turn",
     "turn_seconds": "Seconds per turn",
     "colors": "Colours",
+    "opens_at_once": "Opens on the first turn",
+    "first_seat": "First seat's edge",
+    "fair_shares": "Fair shares of the wins",
+    "won_gain": "Gain in win rate",
+    "score_gain": "Gain in score",
+    "statistic": "",
     "arm": "",
 }
 SHARES = {"won", "win_rate", "blocked", "no_winner", "opens_at_once", "comebacks", "lead_change"}
 SHARES |= {"seat_gap", "chance", "completion", "first_player_advantage"}
+SHARES |= {"first_seat", "never_opens", "won_gain", "win_rate_gain"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SIGNIFICANT = 3
 

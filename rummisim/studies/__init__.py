@@ -1,4 +1,4 @@
-"""The experiments behind the notebooks. docs/studies.md describes their tables."""
+"""Ready-made experiments for any rules, as tidy tables. `rummisim.report` draws four of them."""
 
 from rummisim.studies._running import STUDIES, Findings, run
 

@@ -1,43 +1,100 @@
 """What a study is made of. A study's module lists its tables in `PARTS`, by name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from rummisim._analysis.experiments import by_seat
+from rummisim._analysis.tallies import Floats
+from rummisim._games.settings import Settings, checked_settings
+from rummisim._runs.frames import columns_of
+from rummisim.comparisons import Comparison, compare
+from rummisim.deals import Deal
+from rummisim.results import Results
 from rummisim.rules import Rules
+from rummisim.strategies import StrategyLike
 
-HALF_A_POINT = 30_000  # games that put a win rate near 25% within half a point
-_FEWEST = 16
+_FEWEST = 8
+
+
+class DoesNotApply(ValueError):
+    """Says in a sentence why these rules or players have no such table."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """What one table is made with. A part that goes by strategy is given one at a time."""
+    """What one table is made with. `share` is its part of the full size."""
 
     rules: Rules
-    strategies: tuple[str, ...]
+    strategy: StrategyLike
     seed: int
-    share: float  # of the full size
-
-    @property
-    def strategy(self) -> str:
-        (only,) = self.strategies
-        return only
+    share: float
+    threads: int | None = field(default=None, compare=False)
 
     def count(self, full: int) -> int:
         """Return how many games or deals to play, where the full-size study plays `full`."""
-        return max(min(full, _FEWEST), round(full * self.share))
+        return max(_FEWEST, round(full * self.share))
+
+    def settings(self, **changes: Any) -> Settings:
+        """Return the settings of a whole table of the strategy, with some of them changed."""
+        own = {"rules": self.rules, "strategies": self.strategy, "deal": Deal()} | changes
+        return checked_settings(seed=self.seed, rotate=True, **own)
+
+    def allows(self, **changes: Any) -> bool:
+        try:
+            self.settings(**changes)
+        except ValueError:
+            return False
+        return True
+
+    def changed(self, **switches: Any) -> Rules | None:
+        """Return the rules with these switches, unless that is idle or cannot be played."""
+        try:
+            with warnings.catch_warnings(action="error"):
+                rules = self.rules.replace(**switches)
+        except (ValueError, UserWarning):
+            return None
+        return rules if self.allows(rules=rules) else None
+
+    def game_statistics(self) -> dict[str, Any]:
+        """Name the measures of a whole game that these rules and this player have."""
+        timed = "minutes" in columns_of(self.settings(), record_turns=False)["games"]
+        names = [
+            "turns",
+            "rounds",
+            *["minutes"] * timed,
+            *["blocked"] * (self.rules.game != "dice"),
+        ]
+        return {name: name for name in names}
+
+    def compare(self, arms: Mapping[Any, Any], deals: int, **more: Any) -> Comparison:
+        shared: dict[str, Any] = {"rules": self.rules, "strategies": self.strategy, **self.running}
+        return compare(arms, deals=self.count(deals), **shared | more)
+
+    @property
+    def running(self) -> dict[str, Any]:
+        return {"seed": self.seed, "threads": self.threads, "progress": False}
 
 
 @dataclass(frozen=True)
 class Part:
-    """One tidy table. It uses the strategies `"each"` in turn, `"all"` at once, or `"none"`."""
+    """One tidy table, made once for each strategy or else once in all."""
 
     make: Callable[[Setup], pd.DataFrame]
-    uses: str = "each"
+    by_strategy: bool = True
 
 
-def pool_size(rules: Rules) -> int:
-    """Count the tiles left after the deal."""
-    return rules.tiles - rules.players * rules.rack_size
+def first_seat_edge(results: Results) -> Floats:
+    """Return seat 0's wins less the average seat's, by game."""
+    won = by_seat(results, "won")
+    return np.asarray(won[:, 0] - won.mean(axis=1))
+
+
+def with_gains(found: Comparison) -> pd.DataFrame:
+    """Return the estimates, and below them the paired differences as "won_gain" and so on."""
+    gains = found.differences.assign(statistic=found.differences["statistic"] + "_gain")
+    return pd.concat([found.estimates, gains], ignore_index=True)

@@ -1,41 +1,63 @@
 """Running a study at some size, or fetching its stored full-size tables."""
 
-import importlib
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import ModuleType
 
 import pandas as pd
 
 from rummisim._analysis.experiments import look_up
+from rummisim._cache.entries import NotStored
+from rummisim._cache_hook import experiment
 from rummisim._checks import one_of
+from rummisim._files import as_path
 from rummisim._games.settings import checked_seed
+from rummisim.caches import Cache
 from rummisim.estimates import Estimate
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.strategies import Strategy, as_players
-from rummisim.studies._parts import Part, Setup
-from rummisim.studies._shelf import Shelf, from_text, to_text
-
-STUDIES = (
-    "how_to_play",
-    "opening_odds",
-    "joker_value",
-    "player_count",
-    "variant_balance",
-    "relatives",
-    "validation",
+from rummisim.strategies import StrategyLike, as_players
+from rummisim.studies import (
+    _how_to_play,
+    _joker_value,
+    _opening_odds,
+    _player_count,
+    _relatives,
+    _validation,
+    _variant_balance,
 )
-SEED = 1
+from rummisim.studies._parts import DoesNotApply, Setup
 
-# The share of the full size at which a table is played, if it has to be.
-_SHARES = {"stored": 1 / 10, "quick": 1 / 10, "full": 1.0, "tiny": 1 / 1000}
+_MODULES: dict[str, ModuleType] = {
+    "how_to_play": _how_to_play,
+    "opening_odds": _opening_odds,
+    "joker_value": _joker_value,
+    "player_count": _player_count,
+    "variant_balance": _variant_balance,
+    "relatives": _relatives,
+    "validation": _validation,
+}
+STUDIES = tuple(_MODULES)
+SEED = 1
+SHARES = {"tiny": 1 / 1000, "quick": 1 / 10, "full": 1.0}  # of the full size
+
+Strategies = StrategyLike | Iterable[StrategyLike]
+Fetch = Callable[[str, str, Setup], tuple[pd.DataFrame | str, bool]]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Findings(Mapping[str, pd.DataFrame]):
-    """A study's tables by name. Its text says what they rest on."""
+    """A study's tidy tables by name. Its text says what they rest on.
+
+    Attributes
+    ----------
+    rules, strategies, seed
+        What the study was run with.
+    skipped
+        For each table that these rules do not have, the reason.
+    """
 
     rules: Rules
     strategies: tuple[str, ...]
@@ -44,6 +66,7 @@ class Findings(Mapping[str, pd.DataFrame]):
     _stored: int
     _played: int
     _share: float
+    skipped: dict[str, str] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._tables[name]
@@ -55,13 +78,22 @@ class Findings(Mapping[str, pd.DataFrame]):
         return len(self._tables)
 
     def estimate(self, table: str, /, **labels: object) -> Estimate:
-        """Return the estimate in the one row of a table that has these values in these columns."""
-        rows = self[table]
+        """Return the estimate in one row of a table.
+
+        Parameters
+        ----------
+        table
+            The table's name.
+        **labels
+            Columns and the values that they must have, which together pick exactly one row.
+        """
+        rows = self[one_of("table", table, list(self))]
         for column, label in labels.items():
             rows = rows[rows[one_of("column", column, list(rows))] == label]
         if len(rows) != 1:
             raise ValueError(f"{len(rows)} rows of {table!r} have {labels}; exactly one must")
-        return look_up(rows)
+        exact = {"low": rows["value"], "high": rows["value"], "n": 0}
+        return look_up(rows.assign(**exact) if list(rows.get("method", [])) == ["exact"] else rows)
 
     def __repr__(self) -> str:
         size = "full size" if self._share == 1 else f"{self._share * 100:g}% of full size"
@@ -74,79 +106,131 @@ class Findings(Mapping[str, pd.DataFrame]):
                 f"were played just now at {size}"
             )
         players = ", ".join(self.strategies)
-        return f"Rules: {self.rules}. Players: {players}. Seed {self.seed}. {source}."
+        skipped = "".join(f" No {name}: {reason}" for name, reason in self.skipped.items())
+        return f"Rules: {self.rules}. Players: {players}. Seed {self.seed}. {source}.{skipped}"
 
 
 def run(
     study: str,
     *,
     rules: RulesLike = "standard",
-    strategies: str | Strategy | Iterable[str | Strategy] | None = None,
+    strategies: Strategies | None = None,
     seed: int = SEED,
     size: str = "stored",
     data: str | os.PathLike[str] = "data",
 ) -> Findings:
     """Return a study's tables.
 
-    With `size="stored"`, a table comes from the full-size run in the folder `data` if that had the
-    same rules, strategies and seed, and is otherwise played at the quick size. `"quick"` (a tenth),
-    `"full"` and `"tiny"` (a thousandth) play everything afresh. Nothing is written.
+    Parameters
+    ----------
+    study
+        One of `STUDIES`.
+    rules
+        A Rules, a preset's name or a rules file.
+    strategies
+        One or more; each fills a whole table in turn. By default the study's own few.
+    seed
+        Fixes the deals.
+    size
+        ``"full"``, ``"quick"`` (a tenth) or ``"tiny"`` (a thousandth). With ``"stored"``, a table
+        comes from `data` if its full-size run had the same rules, strategy and seed, and is
+        otherwise played at the quick size.
+    data
+        The folder that ``python -m rummisim.studies`` filled. Nothing is written there.
     """
-    study, size = one_of("study", study, STUDIES), one_of("size", size, _SHARES)
-    setup = _setup(study, rules, strategies, seed, _SHARES[size])
-    pieces: dict[str, list[pd.DataFrame]] = {}
-    stored = played = 0
-    for table, name, part, own in _pieces(study, setup):
-        piece = Shelf(Path(data), study).read(name, own) if size == "stored" else None
-        stored, played = stored + (piece is not None), played + (piece is None)
-        # By way of text, so that a fresh table has the same types as a stored one.
-        pieces.setdefault(table, []).append(from_text(_make(part, own)) if piece is None else piece)
-    tables = {table: pd.concat(each, ignore_index=True) for table, each in pieces.items()}
-    return Findings(setup.rules, setup.strategies, setup.seed, tables, stored, played, setup.share)
+    study, size = one_of("study", study, STUDIES), one_of("size", size, ("stored", *SHARES))
+    setups = _setups_of(study, as_rules(rules), strategies, seed, SHARES.get(size, SHARES["quick"]))
+
+    def stored_or_played(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
+        try:
+            with Cache(_folder(data, study), strict=True):
+                return _stored_table(study, name, replace(setup, share=1.0)), True
+        except NotStored:
+            return played(study, name, setup)
+
+    return findings(study, setups, stored_or_played if size == "stored" else played)
 
 
 def rebuild(study: str, data: Path) -> Iterator[str]:
     """Store each full-size table of a study that is missing or outdated, reporting as it goes."""
     study = one_of("study", study, STUDIES)
-    shelf = Shelf(data, study)
-    for _, name, part, own in _pieces(study, _setup(study, "standard", None, SEED, 1.0)):
-        if shelf.read(name, own) is None:
-            start = time.perf_counter()
-            text = _make(part, own)
-            seconds = time.perf_counter() - start
-            shelf.write(name, own, text, seconds)
-            yield f"{study}: made {name} in {seconds:.0f} s"
+    setups = _setups_of(study, Rules(), None, SEED, SHARES["full"])
+    for name, setup in pieces(study, setups):
+        start = time.perf_counter()
+        with Cache(_folder(data, study), strict=False) as cache:
+            _stored_table(study, name, setup)
+        piece = f"{name} {setup.strategy}" if _MODULES[study].PARTS[name].by_strategy else name
+        took = f"made {piece} in {time.perf_counter() - start:.0f} s"
+        yield f"{study}: {took if cache.played else f'{piece} is up to date'}"
+
+
+def setups_for(
+    rules: Rules, strategies: Strategies, seed: int, share: float, threads: int | None = None
+) -> list[Setup]:
+    """Return a setup for each different strategy, or raise if one cannot play these rules."""
+    seed, players = checked_seed(seed), {str(player): player for player in as_players(strategies)}
+    if not players:
+        raise ValueError("a study takes one or more strategies")
+    setups = [
+        Setup(rules=rules, strategy=player, seed=seed, share=share, threads=threads)
+        for player in players.values()
+    ]
+    for setup in setups:
+        setup.settings()
+    return setups
+
+
+def pieces(study: str, setups: list[Setup], only: Iterable[str] = ()) -> list[tuple[str, Setup]]:
+    """List each table's name with each setup that it is made for."""
+    parts = _MODULES[study].PARTS
+    anyone = [replace(setups[0], strategy="greedy")]
+    return [
+        (name, setup)
+        for name in only or parts
+        for setup in (setups if parts[name].by_strategy else anyone)
+    ]
+
+
+def played(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
+    """Return a table or the reason that there is none, and that it was not stored."""
+    part = _MODULES[study].PARTS[name]
+    try:
+        table = part.make(setup)
+    except DoesNotApply as reason:
+        return str(reason), False
+    return table.assign(strategy=str(setup.strategy)) if part.by_strategy else table, False
+
+
+def findings(study: str, setups: list[Setup], fetch: Fetch, only: Iterable[str] = ()) -> Findings:
+    made: dict[str, list[pd.DataFrame]] = {}
+    skipped, sources = {}, []
+    for name, setup in pieces(study, setups, only):
+        table, is_stored = fetch(study, name, setup)
+        sources.append(is_stored)
+        if isinstance(table, str):
+            skipped[name] = table
         else:
-            yield f"{study}: {name} is up to date"
+            made.setdefault(name, []).append(table)
+    tables = {name: pd.concat(each, ignore_index=True) for name, each in made.items()}
+    first, labels = setups[0], tuple(str(setup.strategy) for setup in setups)
+    counts = sources.count(True), sources.count(False)
+    missing = {name: reason for name, reason in skipped.items() if name not in tables}
+    return Findings(first.rules, labels, first.seed, tables, *counts, first.share, missing)
 
 
-def _setup(
-    study: str,
-    rules: RulesLike,
-    strategies: str | Strategy | Iterable[str | Strategy] | None,
-    seed: int,
-    share: float,
-) -> Setup:
+@experiment
+def _stored_table(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
+    return played(study, name, setup)[0]
+
+
+def _folder(data: str | os.PathLike[str], study: str) -> Path:
+    return as_path(data) / "studies" / study  # apart from the notebooks' caches, which get pruned
+
+
+def _setups_of(
+    study: str, rules: Rules, strategies: Strategies | None, seed: int, share: float
+) -> list[Setup]:
     if strategies is None:
-        strategies = importlib.import_module(f"rummisim.studies._{study}").STRATEGIES
-    players = as_players(strategies)
-    if not players or not all(isinstance(player, Strategy) for player in players):
-        raise ValueError("a study takes one or more built-in strategies; for a bot, use compare")
-    labels = tuple(dict.fromkeys(map(str, players)))
-    return Setup(rules=as_rules(rules), strategies=labels, seed=checked_seed(seed), share=share)
-
-
-def _pieces(study: str, setup: Setup) -> Iterator[tuple[str, str, Part, Setup]]:
-    """Yield the table, name, part and setup of each piece that is played and stored by itself."""
-    parts: Mapping[str, Part] = importlib.import_module(f"rummisim.studies._{study}").PARTS
-    for table, part in parts.items():
-        if part.uses == "each":
-            for strategy in setup.strategies:
-                yield table, f"{table} {strategy}", part, replace(setup, strategies=(strategy,))
-        else:
-            yield table, table, part, setup if part.uses == "all" else replace(setup, strategies=())
-
-
-def _make(part: Part, setup: Setup) -> str:
-    table = part.make(setup)
-    return to_text(table.assign(strategy=setup.strategy) if part.uses == "each" else table)
+        anyone = Setup(rules=rules, strategy="greedy", seed=SEED, share=share)
+        strategies = [name for name in _MODULES[study].STRATEGIES if anyone.allows(strategies=name)]
+    return setups_for(rules, strategies, seed, share)

@@ -1,0 +1,1 @@
+"""The page that `rummisim.report` makes."""

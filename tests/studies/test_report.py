@@ -1,0 +1,110 @@
+"""The report and the studies, at sizes that show only whether they run and what they say."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rummisim as rs
+from rummisim import cli
+from rummisim.studies import _running
+
+SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
+NO_OPENING = {"thresholds", "sizes", "in_play"}
+SKIPPED = {
+    "machiavelli": NO_OPENING | {"deals"},
+    "vatikan": {"thresholds"},
+    "okey": NO_OPENING | {"boxes", "switches"},
+    "international": NO_OPENING,
+    "dice": NO_OPENING | {"deals", "boxes", "switches"},
+}
+
+
+@pytest.fixture(autouse=True)
+def fewest_games(monkeypatch):
+    monkeypatch.setitem(_running.SHARES, "tiny", 1e-9)
+    monkeypatch.setattr("rummisim.studies._parts._FEWEST", 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", rs.PRESETS)
+def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
+    found = rs.report(preset, size="tiny", threads=1)
+    skipped = {name: why for study in found.values() for name, why in study.skipped.items()}
+    assert set(skipped) == SKIPPED.get(preset, set())
+    assert all(why in repr(found) for why in skipped.values())
+    assert found["player_count"].strategies == (
+        "family" if rs.Rules.preset(preset).game == "rummikub" else "greedy",
+    )
+
+
+@pytest.mark.slow
+def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_path, monkeypatch):
+    monkeypatch.setitem(_running.SHARES, "tiny", 1 / 2000)
+
+    def bot(view):
+        return view.solve()
+
+    bot.__name__ = "<b>"
+    found = rs.report(SMALL, strategies=["greedy", bot], size="tiny", seed=3, threads=1)
+    arms = [rs.Deal(jokers={0: count}) for count in (0, 1)]
+    direct = rs.compare(arms, statistic="score", seat=0, rules=SMALL, deals=50, seed=3, threads=1)
+    gain = found["joker_value"].estimate(
+        "deals", strategy="greedy", level=1, statistic="score_gain"
+    )
+    assert gain == direct.difference()
+    page = found.save(tmp_path / "a.html").read_text("utf-8")
+    assert page.count("<img") == 8 and "table of &lt;b&gt;" in page and "table of <b>" not in page
+    assert found.save(tmp_path / "a.html").exists()
+
+
+@pytest.mark.slow
+def test_the_command_writes_a_page_but_not_over_another_file(tmp_path, capsys):
+    (tmp_path / "mine.html").write_text("mine")
+    command = ["report", "--preset", "dice", "--set", "players=1", "--size", "tiny", "--out"]
+    assert cli.main([*command, str(tmp_path / "mine.html")]) == 2
+    assert (tmp_path / "mine.html").read_text() == "mine"
+    assert cli.main([*command, str(tmp_path / "new.html")]) == 0
+    assert "only one player" in (tmp_path / "new.html").read_text("utf-8")
+    assert "This game has no opening" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("study", sorted(set(rs.studies.STUDIES) - {"validation"}))
+def test_every_study_runs(study):
+    found = rs.studies.run(study, strategies="greedy", size="tiny")
+    assert found and not found.skipped
+    assert all({"value", "low", "high", "n"} <= set(table) for table in found.values())
+
+
+@pytest.mark.slow
+def test_the_validation_study_gives_the_exact_references():
+    ours = pd.concat(rs.studies.run("validation", size="tiny").values()).query("method == 'exact'")
+    theirs = pd.read_csv(Path(__file__).parents[2] / "data" / "reference" / "values.csv")
+    pairs = ours.merge(theirs.query("kind == 'exact'"), on="check")
+    assert len(pairs) >= 4
+    assert list(pairs["value_x"]) == pytest.approx(list(pairs["value_y"]), rel=1e-9)
+
+
+def test_stored_tables_serve_only_the_same_setup(tmp_path, monkeypatch):
+    monkeypatch.setattr("rummisim.studies._player_count._DEALS", 20)
+    monkeypatch.setattr("rummisim.studies._player_count.STRATEGIES", ["greedy"])
+    assert "made tables greedy" in next(_running.rebuild("player_count", tmp_path))
+    assert "up to date" in next(_running.rebuild("player_count", tmp_path))
+    stored = rs.studies.run("player_count", strategies=["greedy", "points"], data=tmp_path)
+    assert "1 tables are from the stored full-size run, and 1 were played" in repr(stored)
+    assert stored["tables"].groupby("strategy")["n"].max().to_dict() == {"greedy": 20, "points": 2}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"size": "huge"}, "unknown size"),
+        ({"strategies": []}, "one or more"),
+        ({"strategies": rs.STRATEGIES[:7]}, "room for 6"),
+        ({"rules": "okey", "strategies": "hoarder"}, "hoarder"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(ValueError, match=message):
+        rs.report(**options)
