@@ -123,6 +123,7 @@ SHARES |= {"seat_gap", "chance", "completion", "first_player_advantage"}
 SHARES |= {"first_seat", "never_opens", "won_gain", "win_rate_gain"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SIGNIFICANT = 3
+_MOST_STEPS = 40  # of the last digit in a margin: ±3.9, but ±4
 
 
 def printable(text: object) -> str:
@@ -174,16 +175,18 @@ class Numbers:
         return "percentage points" if self.is_share and self.is_difference else ""
 
     def suited_to(self, values: Iterable[float], margins: Iterable[float] = ()) -> "Numbers":
-        """Keep three digits of the largest value, or two if the third would be noise."""
+        """Keep three digits of the largest value, but no more than two of the usual margin."""
         sizes, widths = (_finite(each) * self.scale for each in (values, margins))
-        if not sizes.any():
+        largest = max(sizes.max(initial=0), widths.max(initial=0))
+        if not largest or (
+            not widths.any() and np.allclose(sizes, sizes.round(), 0, 1e-9 * largest)
+        ):
             return Numbers(self.is_share, self.is_difference)
-        decimals = _SIGNIFICANT - 1 - math.floor(math.log10(sizes.max()))
-        if widths.size and np.median(widths) >= 10.0 ** (1 - decimals):
-            decimals -= 1
-        if sizes.max() >= 1:
-            decimals = 0 if np.allclose(sizes, sizes.round(), rtol=0) else min(decimals, 2)
-        if self.is_share and sizes.max() >= 1:
+        decimals = _SIGNIFICANT - 1 - math.floor(math.log10(largest))
+        if widths.any():
+            usual = np.median(widths[widths > 0])
+            decimals = min(decimals, math.ceil(-math.log10(usual / _MOST_STEPS)) - 1)
+        if self.is_share and largest >= 1:
             decimals = min(decimals, 1)
         return Numbers(self.is_share, self.is_difference, max(0, decimals))
 

@@ -80,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
         ("odds", "positions", _odds, "count the exact chance of being able to open"),
         ("okey", "positions", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "positions", _dice, "find the best reroll, or the dice game's exact odds"),
+        ("report", "reports", _report, "study some rules, and write the findings as one page"),
         ("notebooks", "notebooks", _notebooks, "copy the notebooks and their tables to a folder"),
     ):
         description = f"{summary[0].upper()}{summary[1:]}."
@@ -252,6 +253,17 @@ def _dice(parser: argparse.ArgumentParser) -> None:
     )
     add("--strategy", metavar="NAME", help="without a ROLL: whose odds (default: expert)")
     _rule_arguments(parser, "dice")
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _rule_arguments(parser)
+    _names(parser, "--strategies", "each fills a table in turn (default: family, or else greedy)")
+    add("--size", help="tiny, quick (the default) or full")
+    add("--seed", type=values.number, metavar="S", help="default: 1")
+    add("--threads", type=values.number, metavar="T", help="default: one per core")
+    add("--out", default="report.html", metavar="FILE", help="default: report.html")
+    add("--overwrite", action="store_true", help="replace FILE even if it is not a report")
 
 
 def _notebooks(parser: argparse.ArgumentParser) -> None:

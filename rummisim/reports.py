@@ -108,7 +108,7 @@ def report(
         Up to six strategies or bots. Each fills a whole table in turn, and they are shown side by
         side. The default is ``"family"`` in games with a shared table, and otherwise ``"greedy"``.
     size
-        ``"full"`` plays about a million games for each strategy, ``"quick"`` a tenth of that, and
+        ``"full"`` plays over a million games for each strategy, ``"quick"`` a tenth of that, and
         ``"tiny"`` a thousandth.
     seed
         Fixes the deals.

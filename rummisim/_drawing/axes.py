@@ -14,6 +14,8 @@ from rummisim._drawing.layout import Box, Sheet, Words
 
 PIXELS_PER_INCH = 96
 
+OWN_COLOR = "_own color"  # labels what an export must not recolour for its background
+
 
 class _Tile(FancyBboxPatch):
     """A box whose edge is measured in the sheet's units, and not in points."""
@@ -39,11 +41,12 @@ class _Tile(FancyBboxPatch):
 def draw(sheet: Sheet, ax: Axes, *, ink: Any) -> None:
     """Fill `ax` with the sheet, as large as fits without stretching it."""
     for box in sheet.boxes:
-        ax.add_artist(_Tile(box))
+        ax.add_artist(_Tile(box)).set_label(OWN_COLOR)
     for color in dict.fromkeys(words.color for words in sheet.words):
         outlines = [_outline(words) for words in sheet.words if words.color == color]
         path = Path.make_compound_path(*outlines)
-        ax.add_artist(PathPatch(path, facecolor=color or ink, linewidth=0, snap=False))
+        patch = ax.add_artist(PathPatch(path, facecolor=color or ink, linewidth=0, snap=False))
+        patch.set_label(OWN_COLOR if color else "")
     ax.set(xlim=(0, sheet.width), ylim=(sheet.height, 0), aspect="equal")
     ax.set_axis_off()
 

@@ -7,17 +7,16 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from pathlib import Path
 
-import matplotlib.figure
-
 from rummisim._checks import flag
 from rummisim._files import as_path, reporting
 from rummisim._html.tables import Sheet
 from rummisim._report.sections import SECTIONS, Block, Figure, Topic
-from rummisim.plots._layout import fit
-from rummisim.plots._style import SETTINGS, styled
+from rummisim.plots._layout import figure_of, unseen_axes
+from rummisim.plots._style import styled
 from rummisim.studies import Findings
 
 _MARK = "<title>Report: "  # by which a file is known to be an earlier report
+_DPI = 220
 _WIDTH = 46  # em
 _DOCUMENT = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -68,15 +67,13 @@ def _blocks(topics: list[Topic], studies: Mapping[str, Findings]) -> Iterator[Bl
 
 
 def _image(figure: Figure) -> str:
-    # Not pyplot's, so that Jupyter does not show it a second time.
-    page = matplotlib.figure.Figure(SETTINGS["figure.figsize"], dpi=220, layout="constrained")
-    ax = figure.draw(title=figure.title, ax=page.subplots())
-    fit(page, [ax], may_grow=True)
+    page = figure_of(figure.draw(title=figure.title, ax=unseen_axes()))
     content = io.BytesIO()
     with styled():
-        page.savefig(content, format="png", dpi=page.dpi)
+        page.savefig(content, format="png", dpi=_DPI)
     source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
-    return f'<p><img alt="{escape(figure.title)}" style="width:100%;max-width:42em" src="{source}"></p>'
+    size = "width:100%;max-width:42em"
+    return f'<p><img alt="{escape(figure.title)}" style="{size}" src="{source}"></p>'
 
 
 def checked_target(path: str | os.PathLike[str], overwrite: bool) -> Path:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
@@ -23,6 +24,7 @@ from rummisim.plots._labels import Labels
 from rummisim.plots._style import NOTE_COLOR, NOTE_SIZE, SETTINGS, looks, styled
 
 _PANEL = "_rummisim_panel"
+_GROWS = "_grows to fit"
 _GAP = 5  # points, between axes, legend and title
 _POINTS_PER_INCH = 72
 _LABEL_SHARE = 0.36  # of a panel's width, at most, goes to the names of rows
@@ -69,6 +71,14 @@ def figure_of(ax: Axes) -> Figure:
     return figure
 
 
+def unseen_axes() -> Axes:
+    """Return axes on a figure that grows as a new plot's does, but that pyplot never shows."""
+    figure = Figure(SETTINGS["figure.figsize"], dpi=SETTINGS["figure.dpi"], layout="constrained")
+    FigureCanvasAgg(figure)
+    figure.set_label(_GROWS)
+    return figure.add_subplot()
+
+
 @contextmanager
 def drawing(
     ax: Axes | None, table: pd.DataFrame, title: str | None, note: str | None = None
@@ -97,7 +107,7 @@ def drawing(
         if title is not None:
             ax.set_title(printable(title), parse_math=False)
         _write_note(ax, panel, tidy.footnote(pd.concat(panel.tables)) if note is None else note)
-    fit(figure_of(ax), [ax], may_grow=is_ours)
+    fit(figure_of(ax), [ax], may_grow=is_ours or figure_of(ax).get_label() == _GROWS)
 
 
 def _write_note(ax: Axes, panel: Panel, text: str) -> None:

@@ -10,10 +10,10 @@ from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.offsetbox import AnnotationBbox
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
+from rummisim._drawing.axes import OWN_COLOR
 from rummisim.plots import _layout
 
 Color = tuple[float, float, float, float]
@@ -83,9 +83,9 @@ def repaint(figure: Figure, background: Color) -> None:
 
 
 def _artists(artist: Artist, seen: set[int] | None = None) -> Iterator[Artist]:
-    """Yield each artist once, but not the insides of a picture, which keeps its own colours."""
+    """Yield each artist once, but not tiles, which keep their own colours."""
     seen = set() if seen is None else seen
-    if id(artist) in seen or isinstance(artist, AnnotationBbox) or artist.get_gid() == "picture":
+    if id(artist) in seen or artist.get_label() == OWN_COLOR:
         return
     seen.add(id(artist))
     yield artist

@@ -1,4 +1,4 @@
-"""Our side of the comparisons with reference values, each of which fixes its own rules and players."""
+"""Our side of the comparisons with reference values, which fix their own rules and players."""
 
 import pandas as pd
 
