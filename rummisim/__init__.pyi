@@ -46,6 +46,8 @@ from .replays import Replay as Replay
 from .replays import Turn as Turn
 from .replies import Reply as Reply
 from .replies import tune as tune
+from .reports import Report as Report
+from .reports import report as report
 from .results import Results as Results
 from .reviews import Review as Review
 from .reviews import review as review
