@@ -149,3 +149,14 @@ def test_a_bots_name_stays_text_in_html():
     results = rs.simulate(2, strategies=[bot, "greedy", "greedy", "greedy"], seed=1)
     for html in (results._repr_html_(), results.summary()._repr_html_()):
         assert "&lt;script&gt;" in html and "<script>" not in html
+
+
+def test_minutes_are_given_only_where_everyone_has_a_pace(tmp_path):
+    timed = rs.simulate(20, strategies="family", seed=1, out=tmp_path)
+    minutes = rs.load(tmp_path).summary().minutes
+    assert minutes.value == pytest.approx(timed.games["minutes"].mean(), abs=1 / 120)
+    assert minutes.n == 20 and "Minutes per game" in str(timed.summary())
+    compared = rs.compare(["family"], statistic="minutes", deals=20, seed=1).estimate()
+    assert compared.value == pytest.approx(timed.games["minutes"].mean())
+    untimed = rs.simulate(2, strategies=["family", "greedy"] * 2, seed=1)
+    assert "minutes" not in untimed.games and "Minutes" not in str(untimed.summary())

@@ -7,6 +7,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
+from rummisim._games.rummikub.engine import Engine
 from rummisim._runs import dispatch, resources, workers
 from tests.runs.test_executors import Inline
 
@@ -122,3 +123,18 @@ def test_a_bar_that_is_not_shown_is_never_built(monkeypatch):
 
 def test_a_bar_takes_no_lock_between_processes():
     assert type(workers.Bar.get_lock()) is type(threading.RLock())
+
+
+@pytest.mark.parametrize("name", [*EXPERIMENTS, "simulate"])
+def test_turns_that_fell_back_are_reported(name, monkeypatch):
+    play = Engine.play
+
+    def falling_back(*arguments):
+        games, players = play(*arguments)
+        games["fallbacks"] = 1
+        return games, players
+
+    monkeypatch.setattr(Engine, "play", falling_back)
+    turns = {"simulate": 7, "compare": 120, "tournament": 80, "match": 27, "design": 116}[name]
+    with pytest.warns(UserWarning, match=f"In {turns} turns the position was too large"):
+        EXPERIMENTS.get(name, lambda **how: rs.simulate(7, **how))(rules=TWO, seed=1)
