@@ -9,7 +9,7 @@ from rummisim._checks import flag, whole_number
 from rummisim._games.rummikub.warm_up import warm_up
 from rummisim._games.settings import Settings, checked_settings, warn_if_deal_stays_behind
 from rummisim._runs.batches import play_for_totals, play_runs
-from rummisim._runs.frames import columns_of
+from rummisim._runs.frames import check_memory, columns_of
 from rummisim._runs.sources import Source
 from rummisim._runs.totals import warn_of_fallbacks
 from rummisim._runs.workers import Workforce
@@ -156,6 +156,7 @@ def _checked_tables(record_turns: bool, summary_only: bool) -> tuple[bool, bool]
 def _in_memory(
     settings: Settings, games: range, record_turns: bool, workforce: Workforce
 ) -> Source:
+    check_memory(settings, len(games), record_turns=record_turns)  # before waiting for the compiler
     if workforce.executor is None:
         warm_up(settings.rules, len(games))
     played: dict[int, Source] = {}

@@ -23,6 +23,7 @@ def test_a_name_changes_only_the_label():
     assert list(named.summary().win_rate_by_strategy) == ["Ann", "Bo"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["standard", "dice", "okey"])
 def test_replays_use_names_in_every_kind_of_game(rules):
     played = simulate({"Ann": "greedy", "Bo": "greedy"}, 2, rules=rs.Rules.preset(rules, players=2))
