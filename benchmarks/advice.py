@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import rummisim as rs
-from rummisim._advice.playouts import playouts_for
+from rummisim._advice.playouts import lineup_of, playouts_for
 from rummisim._advice.views import typed_position, view_of
 from rummisim._bridge.conversion import code
 from rummisim.estimates import proportion
@@ -39,7 +39,7 @@ def as_typed(view):
 
 def forecasts(game, view, move, player, seed):
     """Return a move's wins on imagined deals, for each way of imagining the rivals' racks."""
-    lineup = (rs.Strategy(player),) * view.rules.players
+    lineup = lineup_of(player, player, 0, [view.rules] * view.rules.players)
     wins = {}
     for way in ("view", "typed", "fair shuffle", "true racks"):
         playouts = playouts_for(as_typed(view) if way == "typed" else view, lineup)

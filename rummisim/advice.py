@@ -8,7 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from rummisim._advice.moves import in_words, moves_to_weigh
-from rummisim._advice.playouts import lineup_of, playouts_for
+from rummisim._advice.playouts import lineup_of, names_from, playouts_for
 from rummisim._advice.race import Standing, race
 from rummisim._advice.views import check_has_table, typed_position, view_of
 from rummisim._checks import one_of, whole_number
@@ -16,7 +16,7 @@ from rummisim._games.settings import checked_seed
 from rummisim.notation import TableLike, TilesLike
 from rummisim.pictures import move_html
 from rummisim.records import Record
-from rummisim.rules import RulesLike
+from rummisim.rules import Rules, RulesLike
 from rummisim.solver import Move
 from rummisim.views import View
 
@@ -87,7 +87,7 @@ class Advice:
         rows = list(self._rows())
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        table = [f"Table after: {self.best.table}"] * bool(self.best)
+        table = [*self.best.steps, f"Table after: {self.best.table}"] * bool(self.best)
         return "\n".join([self._verdict(), *table, "", *lines, "", self._method()])
 
     def _repr_html_(self) -> str:
@@ -215,13 +215,13 @@ def advise(
         "river": river,
         "passes": passes,
     }
-    view = _view(rack, position, rules)
+    view, own_rules = _view(rack, position, rules)
     aim, deals = one_of("aim", aim, _MEASURES), whole_number("deals", deals, *DEALS)
     seed, own = checked_seed(seed), DEFAULT_PLAYER if player is None else player
-    lineup = lineup_of(own, rivals, view.seat, view.rules)
+    lineup = lineup_of(own, rivals, view.seat, own_rules)
     moves = moves_to_weigh(view, lineup[view.seat], limited=player is not None, seed=seed)
     standings = race(playouts_for(view, lineup), moves, _MEASURES[aim], seed, range(deals))
-    names = [str(strategy) for strategy in (*lineup[view.seat :], *lineup[: view.seat])]
+    names = names_from(view.seat, lineup)
     return Advice(
         aim=aim,
         player=names[0],
@@ -232,17 +232,21 @@ def advise(
     )
 
 
-def _view(given: Any, position: dict[str, Any], rules: RulesLike | None) -> View:
+def _view(
+    given: Any, position: dict[str, Any], rules: RulesLike | None
+) -> tuple[View, tuple[Rules, ...]]:
+    """Return the position asked about, and the rules by which each seat plays."""
     if not hasattr(given, "rules"):
         rules = "standard" if rules is None else rules
-        return view_of(typed_position(given, **position, rules=rules))
+        typed = typed_position(given, **position, rules=rules)
+        return view_of(typed), typed.own_rules
     check_has_table(given.rules)
     defaults = advise.__kwdefaults__ or {}
     for name, value in (position | {"rules": rules}).items():
         if type(value) is not type(defaults[name]) or value != defaults[name]:
             raise ValueError(f"a {type(given).__name__} is the whole position; leave out {name}")
     if isinstance(given, View):
-        return given
+        return given, (given.rules,) * given.rules.players
     if not isinstance(given, Record):
         raise ValueError(
             f"advise takes a rack, a View or a Record, not a {type(given).__name__}; for a Game, "
@@ -253,4 +257,4 @@ def _view(given: Any, position: dict[str, Any], rules: RulesLike | None) -> View
         raise ValueError("this record's game is over; rs.review goes through it")
     if last.mover != last.seat:
         raise ValueError(f"the record stops before a turn of {given.names[last.mover]}, not yours")
-    return view_of(last)
+    return view_of(last), last.own_rules

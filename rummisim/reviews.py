@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rummisim._advice.found_plays import found_plays
-from rummisim._advice.playouts import lineup_of
+from rummisim._advice.playouts import lineup_of, names_from
 from rummisim._advice.reviewed_turns import ReviewedTurn, own_turns, review_turn, total
 from rummisim._advice.views import check_has_table
 from rummisim._checks import whole_number
@@ -201,8 +201,8 @@ def review(
     rules, own = record.rules, DEFAULT_PLAYER if player is None else player
     check_has_table(rules)
     deals, seed = whole_number("deals", deals, *DEALS), checked_seed(seed)
-    lineup = lineup_of(own, rivals, record.seat, rules)
-    made = list(own_turns(record._knowledge()))
+    known = list(record._knowledge())
+    lineup, made = lineup_of(own, rivals, record.seat, known[0].own_rules), list(own_turns(known))
     if not made:
         raise ValueError(f"{record.names[record.seat]} has not had a turn yet")
     turns = [review_turn(*turn, lineup, player is not None, seed, deals) for turn in made]
@@ -213,7 +213,7 @@ def review(
     luck = [-gain for gain in gains[:-1]] + [result - gains[-1] - 1 / rules.sides]
     table = _table(turns, won)
     drew_instead = (table["laid"] == 0) & (table["best"] != table["play"])
-    names = [str(strategy) for strategy in (*lineup[record.seat :], *lineup[: record.seat])]
+    names = names_from(record.seat, lineup)
     return Review(
         turns=table,
         missed=table[(table["loss_low"] > 0) | drew_instead],

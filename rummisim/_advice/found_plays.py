@@ -8,7 +8,6 @@ import pandas as pd
 
 from rummisim._advice.reviewed_turns import ReviewedTurn
 from rummisim._advice.views import with_stream
-from rummisim._games.rummikub.ladder import LADDER
 from rummisim.estimates import proportion
 
 NAMED_PLAYERS = ("beginner", "family", "club", "champion")
@@ -20,7 +19,7 @@ def found_plays(turns: Sequence[ReviewedTurn], name: str, seed: int) -> pd.DataF
     possible = np.array([turn.possible for turn in offered])
     views = [with_stream(turn.view, seed + turn.view.turn) for turn in offered]
     rows = [_row(name, np.array([[len(turn.made.tiles)] for turn in offered]), possible)]
-    for player in filter(LADDER.__contains__, NAMED_PLAYERS):
+    for player in NAMED_PLAYERS:
         laid = [[len(view.ask(player).tiles) for _ in range(_TRIES)] for view in views]
         rows.append(_row(player, np.array(laid), possible))
     return pd.DataFrame(rows, columns=["player", "share", "low", "high", "tiles", "n"])

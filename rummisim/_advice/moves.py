@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from rummisim._advice.playouts import Seat
 from rummisim._advice.views import with_stream
 from rummisim._games.rummikub.desks import desk_for
 from rummisim._games.rummikub.found_moves import FoundMove
@@ -14,15 +15,16 @@ MOST_MOVES = 12
 _LARGEST = 3  # candidates that are always kept: the list begins with its largest plays
 
 
-def moves_to_weigh(view: View, player: Strategy, *, limited: bool, seed: int) -> list[Move]:
+def moves_to_weigh(view: View, seat: Seat, *, limited: bool, seed: int) -> list[Move]:
     """Return different legal moves, within the player's limits if `limited`, its own first."""
+    player, view = seat.strategy, with_stream(View._of(seat.rules, view._packed), seed)
     limits = limits_of(player) | {"miss": 0.0}  # a play that is pointed out is not overlooked
     finder = Strategy("greedy", **limits) if limited else Strategy("greedy")
     plays: list[Move] = [
         FoundMove.of(view, packed)
         for packed in desk_for(view.rules, finder).candidates(view._packed)
     ]
-    own_move = with_stream(view, seed).ask(player)
+    own_move = view.ask(player)
     certain = [own_move, *plays[:_LARGEST], *(play for play in plays if not play)]
     moves = {identity(move): move for move in certain}
     rest = [play for play in plays if play and identity(play) not in moves]
@@ -43,4 +45,12 @@ def in_words(move: Move, view: View) -> str:
 
 def _plain(move: Move, view: View) -> Move:
     """Return a move that stands by itself, and that the engine checks like any user's."""
-    return move_of(move.tiles, move.table, view.rack, view.rules, taken=move.taken)
+    return move_of(
+        move.tiles,
+        move.table,
+        view.rack,
+        view.rules,
+        taken=move.taken,
+        before=view.table,
+        opened=view.opened,
+    )

@@ -1,9 +1,9 @@
 """Readying the playout kernel for some players and a view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from threading import get_ident
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,9 @@ from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.playouts import MOVE, OUTCOME, PLAYOUTS, play_out
 from rummisim._core.rummikub.view import NO_KEY, VIEW
 from rummisim._games.rummikub.desks import Desk
+from rummisim._games.rummikub.handicaps import with_opening
 from rummisim._games.rummikub.movers import prepare_game, prepare_strategy
+from rummisim.players import Player
 from rummisim.rules import Rules
 from rummisim.solver import Move
 from rummisim.strategies import Strategy, as_player
@@ -28,22 +30,33 @@ Outcomes = NDArray[np.void]
 _DEALS_A_CALL = 16  # so that Ctrl-C is heard
 
 
+class Seat(NamedTuple):
+    """Who plays a seat's turns, and by which rules: a handicap can change its opening."""
+
+    strategy: Strategy
+    rules: Rules
+
+
+Lineup = tuple[Seat, ...]
+
+
 class Playouts:
     """Plays out one view at a time. Not to be shared between threads."""
 
-    def __init__(self, rules: Rules, lineup: tuple[Strategy, ...]) -> None:
+    def __init__(self, lineup: Lineup) -> None:
+        rules = max((seat.rules for seat in lineup), key=lambda own: own.opening_points)
         self._work, self._desk = new_records(PLAYOUTS)[0], Desk(rules, None)
         game, different = self._work["game"], list(dict.fromkeys(lineup))
         prepare_game(game, rules)
         self._views = new_records(VIEW, len(different))
         movers = [
-            prepare_strategy(view, strategy, rules)
-            for view, strategy in zip(self._views, different, strict=True)
+            prepare_strategy(view, *seated)
+            for view, seated in zip(self._views, different, strict=True)
         ]
         game["tracks_layout"] |= any(mover.needs_layout for mover in movers)
         self._seats = self._work["rivals"]["seats"][: rules.players]
-        for seat, strategy in zip(self._seats, lineup, strict=True):
-            seat["view_index"] = different.index(strategy)
+        for seat, seated in zip(self._seats, lineup, strict=True):
+            seat["view_index"] = different.index(seated)
             seat["address"] = movers[seat["view_index"]].address
 
     def begin(self, view: View) -> None:
@@ -73,32 +86,39 @@ class Playouts:
         return outcomes
 
 
-def playouts_for(view: View, lineup: tuple[Strategy, ...]) -> Playouts:
-    playouts = _playouts(view.rules, lineup, get_ident())
+def playouts_for(view: View, lineup: Lineup) -> Playouts:
+    playouts = _playouts(lineup, get_ident())
     playouts.begin(view)
     return playouts
 
 
-def lineup_of(player: Any, rivals: Any, seat: int, rules: Rules) -> tuple[Strategy, ...]:
-    """Return a strategy for each seat. `rivals` is one for all, or one each from the next seat."""
-    listed = isinstance(rivals, Iterable) and not isinstance(rivals, str)
-    others = [_built_in(rival) for rival in (rivals if listed else [rivals])]
-    if len(others) not in (1, rules.players - 1):
+def lineup_of(player: Any, rivals: Any, seat: int, own_rules: Sequence[Rules]) -> Lineup:
+    """Seat the players. `rivals` is one for all, or one each beginning with the next seat."""
+    players = len(own_rules)
+    others = [rivals] if isinstance(rivals, str) or not isinstance(rivals, Iterable) else [*rivals]
+    if len(others) not in (1, players - 1) or isinstance(rivals, Set | Mapping):
         raise ValueError(
-            f"got {len(others)} strategies for {rules.players - 1} rivals; give one for all, or "
-            "one each, beginning with the next to move"
+            f"got {len(others)} strategies for {players - 1} rivals; give one for all, or a list "
+            "with one each, beginning with the next to move"
         )
-    in_turn = [_built_in(player), *others * (rules.players - 1 if len(others) == 1 else 1)]
-    return tuple(in_turn[(each - seat) % rules.players] for each in range(rules.players))
+    in_turn = [player, *others * (players - 1 if len(others) == 1 else 1)]
+    return tuple(
+        _seated(in_turn[(each - seat) % players], rules) for each, rules in enumerate(own_rules)
+    )
 
 
-def _built_in(given: Any) -> Strategy:
-    strategy = as_player(getattr(given, "strategy", given))
+def names_from(seat: int, lineup: Lineup) -> list[str]:
+    return [str(each.strategy) for each in (*lineup[seat:], *lineup[:seat])]
+
+
+def _seated(given: Any, rules: Rules) -> Seat:
+    strategy = as_player(given.strategy if isinstance(given, Player) else given)
     if not isinstance(strategy, Strategy):
         raise ValueError(f"games are played out by built-in strategies, and {strategy} is a bot")
-    return strategy
+    points = given.opening_points if isinstance(given, Player) else None
+    return Seat(strategy, rules if points is None else with_opening(rules, points))
 
 
 @lru_cache(maxsize=8)
-def _playouts(rules: Rules, lineup: tuple[Strategy, ...], thread: int) -> Playouts:
-    return Playouts(rules, lineup)
+def _playouts(lineup: Lineup, thread: int) -> Playouts:
+    return Playouts(lineup)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rummisim._advice.moves import identity, in_words, moves_to_weigh
-from rummisim._advice.playouts import Trial, playouts_for
+from rummisim._advice.playouts import Lineup, Trial, playouts_for
 from rummisim._advice.race import Values, difference, race
 from rummisim._advice.views import view_of
 from rummisim._records.entries import Entry
 from rummisim._records.knowledge import Knowledge
 from rummisim.estimates import Estimate, mean, proportion
 from rummisim.solver import Move, move_of, solve
-from rummisim.strategies import Strategy
 from rummisim.views import View
 
 
@@ -60,7 +59,7 @@ def own_turns(game: Iterable[Knowledge]) -> Iterator[tuple[View, Entry]]:
 
 
 def review_turn(
-    view: View, entry: Entry, lineup: tuple[Strategy, ...], limited: bool, seed: int, deals: int
+    view: View, entry: Entry, lineup: Lineup, limited: bool, seed: int, deals: int
 ) -> ReviewedTurn:
     table = entry.table if entry.played else view.table
     made = move_of(entry.played, table, view.rack, view.rules, taken=entry.taken)

@@ -96,7 +96,7 @@ def view_of(known: Knowledge) -> View:
     events = [event for turn in enumerate(known.past, 1) for event in _events(*turn)]
     record["history"]["count"] = len(events)
     record["history"]["events"][: len(events)] = events
-    return snapshot(record, known.rules)
+    return snapshot(record, known.own_rules[known.seat])
 
 
 def with_stream(view: View, seed: int) -> View:

@@ -13,7 +13,10 @@ NO_TILES, NO_SETS = Tiles(), Table()
 
 @dataclass(frozen=True, kw_only=True)
 class Heading:
-    """The deal as `seat` saw it. `face_up` is a discard game's indicator or trump."""
+    """The deal as `seat` saw it. `face_up` is a discard game's indicator or trump.
+
+    `pool` is given only if tiles are left out of the game, and `openings` only with handicaps.
+    """
 
     rules: Rules
     names: tuple[str, ...]
@@ -23,6 +26,15 @@ class Heading:
     table: Table = NO_SETS
     opened: tuple[bool, ...]
     face_up: Tiles = NO_TILES
+    starter: int = 0
+    river: Tiles = NO_TILES
+    pool: int | None = None
+    openings: tuple[int, ...] = ()
+
+    @property
+    def unplaced(self) -> int:
+        """How many tiles are on neither a rack, the table nor the river."""
+        return self.rules.tiles - sum(self.sizes) - len(self.table.tiles) - len(self.river)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,20 +3,22 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from rummisim._checks import one_of, whole_number
 from rummisim._records.entries import NO_SETS, NO_TILES, Heading, at_line
-from rummisim._records.knowledge import in_order
+from rummisim._records.knowledge import in_order, seats_rules
 from rummisim._records.lines import OWN_NAMES, Field, check_name, seat_named
 from rummisim._tiles.grammar import OKEY_GAMES, shortened
 from rummisim.notation import check_supply, parse_table, parse_tiles
 from rummisim.rules import PRESETS, Rules
-from rummisim.tiles import Table, Tiles
+from rummisim.tiles import Table, Tile, Tiles
 
 _Value = TypeVar("_Value")
 Fields = Mapping[str, Field]
-_MOST_POINTS = 10**9
+_MOST_POINTS, _MOST_OPENING = 10**9, 10_000
+_TABLE_FIELDS = ("sizes", "opened", "table", "starts", "river", "pool", "openings")
 # A switch ends at a comma that is not within a list or a quoted text.
 _SWITCH = re.compile(r'(?:\[(?:"(?:\\.|[^"\\])*"|[^\]"])*\]|[^,;])+')
 
@@ -44,16 +46,28 @@ def read_heading(fields: Fields) -> Heading:
         rack = _needed(fields, "rack", lambda t: _rack(t, sizes[seat], table, rules), "R1 R7 J")
     if name := face_up_field(rules):
         face_up = _needed(fields, name, lambda text: one_tile(text, rules), "K12")
-    return Heading(
+    openings = _read(
+        fields, "openings", lambda t: _numbers("openings", t, rules, 0, _MOST_OPENING), ()
+    )
+    free = [starts_opened(own) for own in seats_rules(rules, openings)]
+    heading = Heading(
         rules=rules,
         names=names,
         seat=seat,
         rack=rack,
         sizes=sizes,
         table=table,
-        opened=tuple(each in openers or starts_opened(rules) for each in range(len(names))),
+        opened=tuple(each in openers or free[each] for each in range(len(names))),
         face_up=face_up,
+        starter=_read(fields, "starts", lambda name: seat_named(name, names, seat), 0),
+        river=_read(
+            fields, "river", lambda text: _river(text, [*rack, *table.tiles], rules), NO_TILES
+        ),
+        openings=openings,
     )
+    if rules.game == "rummikub" and heading.unplaced < 0:
+        raise ValueError(f"the heading places {-heading.unplaced} more tiles than the box holds")
+    return replace(heading, pool=_read(fields, "pool", lambda text: _pool(text, heading), None))
 
 
 def read_winner(fields: Fields, heading: Heading) -> int | None:
@@ -105,7 +119,7 @@ def _needed(fields: Fields, name: str, read: Callable[[str], _Value], example: s
 
 def _refuse_other_games_fields(fields: Fields, rules: Rules) -> None:
     apply = {
-        **dict.fromkeys(("sizes", "opened", "table"), rules.game == "rummikub"),
+        **dict.fromkeys(_TABLE_FIELDS, rules.game == "rummikub"),
         **{name: name == face_up_field(rules) for name in ("indicator", "trump")},
         "rack": rules.game != "dice",
     }
@@ -168,6 +182,20 @@ def _numbers(name: str, text: str, rules: Rules, low: int, high: int) -> tuple[i
 
 def _sizes(text: str, rules: Rules) -> tuple[int, ...]:
     return _numbers("sizes", text, rules, 1, rules.tiles)
+
+
+def _river(text: str, seen: list[Tile], rules: Rules) -> Tiles:
+    if rules.draw != "river":
+        raise ValueError("these rules have no river")
+    river = parse_tiles(text, rules)
+    check_supply([*seen, *river], rules)
+    return river
+
+
+def _pool(text: str, heading: Heading) -> int | None:
+    count = int(text) if re.fullmatch(r"\d{1,9}", text) else text
+    size = whole_number("pool", count, 0, heading.unplaced)
+    return None if size == heading.unplaced else size
 
 
 def _rack(text: str, size: int, table: Table, rules: Rules) -> Tiles:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from rummisim._core.rummikub.seen_turns import SeenTurn
+from rummisim._games.rummikub.handicaps import with_opening
 from rummisim._records.entries import NO_TILES, Entry, Heading
 from rummisim.notation import parse_tiles
 from rummisim.rules import Rules
@@ -32,12 +33,17 @@ class Knowledge:
     pool: int
     sizes: tuple[int, ...]
     opened: tuple[bool, ...]
+    openings: tuple[int, ...] = ()  # the points that each needs, where those differ
     turns: int = 0
     passes: int = 0  # in a row
     rounds: int = 0  # completed
     turns_left: int | None = None  # once a last round has begun
     out: tuple[int, ...] = ()  # the seats that have emptied their racks, first one first
     past: tuple[Entry, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def own_rules(self) -> tuple[Rules, ...]:
+        return seats_rules(self.rules, self.openings)
 
     @property
     def playing(self) -> int:
@@ -96,13 +102,20 @@ def at_the_deal(heading: Heading) -> Knowledge:
     return Knowledge(
         rules=heading.rules,
         seat=heading.seat,
-        mover=0,
+        mover=heading.starter,
         rack=heading.rack,
         table=heading.table,
-        pool=heading.rules.tiles - sum(heading.sizes) - len(heading.table.tiles),
+        river=heading.river,
+        pool=heading.unplaced if heading.pool is None else heading.pool,
+        openings=heading.openings,
         sizes=heading.sizes,
         opened=heading.opened,
     ).with_last_round()
+
+
+def seats_rules(rules: Rules, openings: tuple[int, ...]) -> tuple[Rules, ...]:
+    """Return the rules by which each seat plays."""
+    return tuple(with_opening(rules, points) for points in openings) or (rules,) * rules.players
 
 
 def known_tiles(turns: Iterable[Entry | SeenTurn], seat: int) -> Counter[Tile]:

@@ -27,8 +27,6 @@ _SHAPES = [
 def follow(heading: Heading, turns: list[TypedTurn]) -> Knowledge:
     """Return the last position, whose past holds every turn."""
     position = at_the_deal(heading)
-    if position.pool < 0:
-        raise ValueError(f"the racks and the table hold {-position.pool} more tiles than the box")
     for turn in turns:
         with at_line(turn.line):
             if position.over:
@@ -156,7 +154,7 @@ def _check_held(position: Knowledge, played: Tiles, taken: Tiles) -> None:
 
 def _find_table(position: Knowledge, played: Tiles, text: str) -> Table:
     """Lay the tiles as the sets that they were typed in, or else as the solver can."""
-    rules, opened = position.rules, position.opened[position.mover]
+    rules, opened = position.own_rules[position.mover], position.opened[position.mover]
     with suppress(ValueError):
         table = parse_table(f"{position.table}, {text}", rules)
         _check_table(position, played, table)
@@ -172,7 +170,7 @@ def _find_table(position: Knowledge, played: Tiles, text: str) -> Table:
 
 
 def _check_table(position: Knowledge, played: Tiles, table: Table) -> None:
-    rules = position.rules
+    rules = position.own_rules[position.mover]
     due, shown = Counter(position.table.tiles) + Counter(played), Counter(table.tiles)
     if due != shown:
         faults = {"lacks": due - shown, "should not have": shown - due}

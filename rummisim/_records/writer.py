@@ -3,6 +3,7 @@
 import json
 import tomllib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rummisim._records.entries import NO_SETS, NO_TILES, VERSION, Entry, Heading
@@ -17,7 +18,7 @@ def heading_of(replay: Any, names: tuple[str, ...], seat: int) -> Heading:
     rules = replay.rules
     on_table, marker = rules.game == "rummikub", face_up_field(rules)
     racks = [NO_TILES] * rules.players if rules.game == "dice" else replay.racks
-    return Heading(
+    heading = Heading(
         rules=rules,
         names=names,
         seat=seat,
@@ -26,6 +27,20 @@ def heading_of(replay: Any, names: tuple[str, ...], seat: int) -> Heading:
         table=replay.table if on_table else NO_SETS,
         opened=replay.opened if on_table else (False,) * rules.players,
         face_up=Tiles([getattr(replay, marker)]) if marker else NO_TILES,
+    )
+    if not on_table or not replay._positions:
+        return heading
+    first = replay._positions[0]
+    start = first.view()
+    openings = tuple(own.opening_points for own in first._own_rules)
+    heading = replace(
+        heading,
+        starter=start.seat,
+        river=start.river,
+        openings=openings if set(openings) - {rules.opening_points} else (),
+    )
+    return (
+        heading if start.pool_size == heading.unplaced else replace(heading, pool=start.pool_size)
     )
 
 
@@ -75,7 +90,11 @@ def _heading_lines(heading: Heading) -> Iterator[str]:
         "players": _listed(names),
         "me": names[heading.seat],
         "sizes": heading.sizes != usual_sizes(rules) and ", ".join(map(str, heading.sizes)),
-        "opened": not starts_opened(rules) and _listed(openers),
+        "openings": ", ".join(map(str, heading.openings)),
+        "opened": (heading.openings or not starts_opened(rules)) and _listed(openers),
+        "starts": heading.starter and names[heading.starter],
+        "pool": heading.pool is not None and str(heading.pool),
+        "river": heading.river,
         "table": heading.table,
         face_up_field(rules): heading.face_up,
         "rack": heading.rack,

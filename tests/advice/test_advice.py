@@ -24,7 +24,7 @@ def game_at(turn, rules="standard", index=0):
 
 
 def imagined_racks(view, rivals, deals=150):
-    playouts = playouts_for(view, lineup_of("family", rivals, view.seat, view.rules))
+    playouts = playouts_for(view, lineup_of("family", rivals, view.seat, [view.rules] * 2))
     for deal in range(deals):
         playouts.play([], 1, range(deal, deal + 1))
         bags = playouts._work["dealt"]["racks"][: view.rules.players]
@@ -117,6 +117,12 @@ def test_a_named_player_is_advised_within_its_limits():
     assert not free.best.rack
     limited = rs.advise("O1 O3", player=rs.Strategy("family", sets=2), **position)
     assert limited.options["play"].tolist() == ["draw"] and "The only move" in str(limited)
+
+
+def test_a_handicap_changes_what_opens():
+    child = rs.Player("family", opening_points=6)
+    assert not rs.advise("R1-3", opened=False, deals=8, seed=1).best
+    assert not rs.advise("R1-3", opened=False, player=child, deals=8, seed=1).best.rack
 
 
 def test_stronger_rivals_lower_the_chance():

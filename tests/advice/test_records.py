@@ -74,6 +74,24 @@ def test_a_chosen_deal_and_a_blocked_game_can_be_written_down():
     check_round_trip(blocked, seat=1)
 
 
+def test_handicaps_can_be_written_down():
+    players = [rs.Player("greedy", opening_points=points, rack_size=9) for points in (0, 6, 50)]
+    replay = replay_of(rs.Rules(players=3), strategies=players)
+    assert "openings: 0, 6, 50" in str(rs.Record.of(replay))
+    check_round_trip(replay, seat=1)
+
+
+@pytest.mark.slow
+def test_a_game_from_a_position_can_be_written_down():
+    rules = rs.Rules(players=2, draw="river")
+    game = rs.Game.from_position(
+        ["R6 K1", "B9"], table="R3-5", pool="O2", river="K9", opened=[0], seat=1, rules=rules
+    )
+    while not game.over:
+        game.play(game.view().ask("greedy"))
+    check_round_trip(game.replay(), seat=0)
+
+
 def test_a_record_holds_nothing_of_the_other_racks():
     text = str(rs.Record.of(replay_of("standard"), seat=2, names=list("ABCD")))
     assert set(re.findall(r"(\w) draws \w", text)) == {"C"} and "A draws\n" in text

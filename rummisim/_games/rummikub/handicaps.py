@@ -32,7 +32,7 @@ def checked_handicaps(settings: Settings) -> Settings:
 def own_rules(settings: Settings, seat: int, game: int = 0) -> Rules:
     """Return the rules by which the player in a seat plays."""
     points = settings.handicaps(game)[seat].get("opening_points")
-    return settings.rules if points is None else _with_opening(settings.rules, points)
+    return settings.rules if points is None else with_opening(settings.rules, points)
 
 
 def rules_by_seat(settings: Settings, game: int) -> tuple[Rules, ...]:
@@ -55,6 +55,6 @@ def pack_seating(dealer: Record, settings: Settings, game: int) -> None:
 
 
 @lru_cache(maxsize=256)
-def _with_opening(rules: Rules, points: int) -> Rules:
+def with_opening(rules: Rules, points: int) -> Rules:
     with warnings.catch_warnings(action="ignore"):  # of switches that only the others' opening uses
         return rules.replace(opening_points=points)
