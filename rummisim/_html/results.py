@@ -56,7 +56,8 @@ def _designs(result: Designs) -> str:
     verdicts = table.drop_duplicates("arm")["overall"]
     rows = [[*row, verdict] for row, verdict in zip(sheet.rows, verdicts, strict=True)]
     targets = "; ".join(dict.fromkeys(result.confirmed["target"]))
-    return Sheet([*sheet.headings, targets], rows, _heading(result), sheet.note)._repr_html_()
+    shown = Sheet([*sheet.headings, targets], rows, _heading(result), sheet.note)._repr_html_()
+    return shown + "".join(f"<p>{escape(note)}</p>" for note in result._notes())
 
 
 def _heading(result: object) -> str:

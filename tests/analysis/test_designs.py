@@ -73,6 +73,7 @@ def test_rules_that_mostly_block_are_unplayable_unless_asked_for():
     found = rs.design({"values": [8]}, at_most={"turns": 1000, "long_game": 30}, **options)
     assert list(found.confirmed["overall"]) == ["missed"] * 2 + ["unplayable"] * 2
     assert found.best is None and "Unplayable: values=8 (" in repr(found)
+    assert "Unplayable: values=8 (" in found._repr_html_()
     asked = rs.design({"values": [8]}, at_most={"long_game": 30, "blocked": 1}, **options)
     assert asked.best == rs.Rules(opening_points=50, values=8)
 
