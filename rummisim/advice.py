@@ -14,7 +14,7 @@ from rummisim._advice.views import check_has_table, typed_position, view_of
 from rummisim._checks import one_of, whole_number
 from rummisim._games.settings import checked_seed
 from rummisim.notation import TableLike, TilesLike
-from rummisim.pictures import move_html
+from rummisim.pictures import picture
 from rummisim.records import Record
 from rummisim.rules import Rules, RulesLike
 from rummisim.solver import Move
@@ -95,7 +95,7 @@ class Advice:
         cells = ["".join(f"<th>{escape(text)}</th>" for text in heads)]
         cells += ["".join(f"<td>{escape(text)}</td>" for text in row) for row in rows]
         return (
-            move_html(best.tiles, best.table, best.rack, title=self._verdict(), taken=best.taken)
+            picture(best, title=self._verdict())._repr_html_()
             + f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
             + f"<p>{escape(self._method())}</p>"
         )

@@ -7,9 +7,8 @@ import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice, repeat
-from operator import le
-from typing import Any, TypeAlias, TypeVar
+from itertools import chain, islice
+from typing import Any, TypeAlias, cast
 
 from rummisim._tiles import records
 from rummisim._tiles.grammar import checked_tile, read_line, shortened, tidy
@@ -43,8 +42,6 @@ from rummisim.tiles import (
 
 TilesLike: TypeAlias = str | Tile | Iterable[Any] | None
 TableLike: TypeAlias = str | Iterable[TilesLike] | None
-
-_Row = TypeVar("_Row", bound=Sequence[Tile])
 
 MAX_INPUT = 10_000
 """The most characters, tiles and list items read at once. The largest box holds 320 tiles."""
@@ -144,7 +141,13 @@ def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
     if isinstance(value, Grid) and sum(map(len, value)) != len(value.tiles):
         raise ValueError("sets cross only on a grid; use rules='french'")
     lexicon = lexicon_of(rules)
-    sets = _usual_sets(value, lexicon) or _typed_sets(value, rules)
+    sets = _usual_sets(value, lexicon)
+    if sets and all(known := [lexicon.sets.get((row._codes, row._meanings)) for row in sets]):
+        return Table(cast(list[Tiles], known), cards=rules.cards)
+    return _checked_table(sets or _typed_sets(value, rules), lexicon, rules)
+
+
+def _checked_table(sets: Sequence[Sequence[Tile]], lexicon: Lexicon, rules: Rules) -> Table:
     if len(sets) == 1 and len(sets[0]) > SMALLEST_SET and set_value(sets[0], rules) is None:
         sets = _loose_sets([checked_tile(tile, rules) for tile in sets[0]], rules)
     return Table([_known_set(tiles, lexicon, rules) for tiles in sets], cards=rules.cards)
@@ -162,9 +165,8 @@ def box(rules: Rules) -> Tiles:
 
 def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
     """Raise ValueError if `tiles` hold more of any tile than the box does."""
-    tiles, supply = list(tiles), lexicon_of(rules).supply
-    counts = Counter(codes_of(tiles))
-    if all(map(le, counts.values(), map(supply.get, counts, repeat(0)))):
+    tiles = list(tiles)
+    if lexicon_of(rules).supplies(codes_of(tiles)):
         return
     jokers = jokers_in_box(rules)
     for tile, count in Counter(tiles).items():
@@ -192,12 +194,14 @@ def _usual_tiles(value: object, lexicon: Lexicon) -> list[Tile] | None:
         return None
 
 
-def _usual_sets(value: object, lexicon: Lexicon) -> Sequence[Sequence[Tile]]:
+def _usual_sets(value: object, lexicon: Lexicon) -> Sequence[Tiles]:
     if isinstance(value, str) and len(value) <= MAX_INPUT:
-        return _as_sets(lexicon.read(value) or [])
-    if isinstance(value, Table) and sum(sizes := [*map(len, value)]) <= MAX_INPUT:
-        return value if min(sizes, default=0) >= SMALLEST_SET else ()
-    return ()
+        value = lexicon.read(value)
+    elif not isinstance(value, Table):
+        return ()
+    sets = cast(Sequence[Tiles], value or ())
+    sizes = [*map(len, sets)]
+    return sets if sizes and min(sizes) >= SMALLEST_SET and sum(sizes) <= MAX_INPUT else ()
 
 
 def _known_set(tiles: Sequence[Tile], lexicon: Lexicon, rules: Rules) -> Tiles:
@@ -394,7 +398,7 @@ def _lines(text: str, rules: Rules) -> list[list[Tile]]:
     return [tiles for line in LINE_BREAK.split(text) for tiles in _as_sets(read_line(line, rules))]
 
 
-def _as_sets(pieces: Sequence[_Row]) -> list[_Row | list[Tile]]:
+def _as_sets(pieces: list[list[Tile]]) -> list[list[Tile]]:
     """Take each piece as a set, unless all are single tiles, as in "R3, R4, R5"."""
     if all(len(piece) <= 1 for piece in pieces):
         return [tiles] if (tiles := list(chain.from_iterable(pieces))) else []

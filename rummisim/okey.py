@@ -15,7 +15,7 @@ from rummisim._games.discards.advice_101 import Okey101Hand as Okey101Hand
 from rummisim._games.discards.advice_101 import judge_hand
 from rummisim._games.discards.conversion import Faces, okey_of, read_tiles
 from rummisim._games.discards.moves import read_melds, read_rows
-from rummisim._games.discards.pictures import picture, row, sets
+from rummisim._tiles.html_parts import picture, row, sets
 from rummisim.notation import TableLike, TilesLike, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles

@@ -68,8 +68,11 @@ def unpack_bag(bag: Bag, rules: Rules) -> Tiles:
     return unpack_codes(_SORTED_CODES.repeat(bag[_SORTED_CODES]).tolist(), rules)
 
 
-def pack_layout(layout: Record, table: Table) -> list[bytes]:
-    """Write a table into a layout, and return the codes of its sets."""
+def pack_layout(layout: Record, table: Table, *, is_plain: bool = False) -> list[bytes]:
+    """Write a table into a layout, and return the codes of its sets.
+
+    A layout that `is_plain` never holds a grid or a declared joker, so there are none to clear.
+    """
     rows, count = [tiles._codes for tiles in table], len(table)
     sizes = list(map(len, rows))
     if count > MAX_SETS or max(sizes, default=0) > MAX_SET_SIZE:
@@ -78,6 +81,8 @@ def pack_layout(layout: Record, table: Table) -> list[bytes]:
     layout["count"] = count
     layout["sizes"][:count] = sizes
     layout["sets"][:count] = np.frombuffer(padded, np.int8).reshape(count, MAX_SET_SIZE)
+    if is_plain:
+        return rows
     for name in ("means", "joined", "vertical", "x", "y", "crossed"):
         layout[name].fill(0)
     for index, tiles in enumerate(table):

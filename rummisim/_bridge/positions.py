@@ -10,6 +10,7 @@ from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.rummikub.view import VIEW, answer
 from rummisim._core.tiles import CODES
 from rummisim.rules import Rules
+from rummisim.sets import declares_jokers
 from rummisim.tiles import Table, Tile, Tiles, codes_of
 
 
@@ -24,6 +25,7 @@ class _SpareView:
             memoryview(bag).cast("B")
             for bag in (view["rack"], view["play"], view["public"]["table"])
         )
+        self.is_plain = not rules.grid and not declares_jokers(rules)
         self.layout, self.new_layout = view["layout"], view["new_layout"]
 
 
@@ -42,7 +44,7 @@ def best_play(
     """
     view = spare_view(rules, get_ident())
     view.opened[0] = opened or rules.starts_opened
-    rows = conversion.pack_layout(view.layout, table)
+    rows = conversion.pack_layout(view.layout, table, is_plain=view.is_plain)
     view.table[:] = _counted(codes_of(table.tiles) if rules.grid else b"".join(rows))
     view.play[:] = _counted(codes_of(forced))
     view.rack[:] = _counted(codes_of(rack) + codes_of(forced))

@@ -55,6 +55,6 @@ def _outline(words: Words) -> Path:
     # This font comes with matplotlib, and has every sign.
     font = FontProperties(family="DejaVu Sans", weight="bold" if words.bold else "normal")
     path = TextPath((0, 0), words.text.replace("$", r"\$"), size=words.size, prop=font)
-    across = path.vertices[path.codes != Path.CLOSEPOLY, 0]  # type: ignore[call-overload,index]
+    across = path.vertices[path.codes != Path.CLOSEPOLY, 0]
     middle = (across.min() + across.max()) / 2 if words.centred else 0
     return Affine2D().scale(1, -1).translate(words.x - middle, words.y).transform_path(path)

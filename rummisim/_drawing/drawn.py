@@ -42,6 +42,7 @@ class Drawn:
             About how many tiles fit on a line.
         """
         from matplotlib import pyplot  # Deferred: it is slow to import.
+        from matplotlib.axes import Axes
 
         from rummisim._drawing import axes
 
@@ -49,7 +50,7 @@ class Drawn:
         if ax is None:
             inches = sheet.width / axes.PIXELS_PER_INCH, sheet.height / axes.PIXELS_PER_INCH
             ax = pyplot.figure(figsize=inches, layout="none").add_axes((0, 0, 1, 1))
-        elif not isinstance(ax, pyplot.Axes):
+        elif not isinstance(ax, Axes):
             raise ValueError(f"ax must be matplotlib's Axes, got {type(ax).__name__}")
         axes.draw(sheet, ax, ink=pyplot.rcParams["text.color"])
         return ax
@@ -98,7 +99,8 @@ def _rendered(sheet: Sheet, suffix: str, ink: str, paper: str, dpi: int) -> byte
     from rummisim._drawing import axes
 
     inches = sheet.width / axes.PIXELS_PER_INCH, sheet.height / axes.PIXELS_PER_INCH
-    figure, content = Figure(figsize=inches, layout="none"), io.BytesIO()
+    figure, content = Figure(figsize=inches), io.BytesIO()
+    figure.set_layout_engine("none")  # whatever the user's settings say
     axes.draw(sheet, figure.add_axes((0, 0, 1, 1)), ink=ink)
     figure.savefig(content, format=suffix[1:], dpi=dpi, facecolor=paper)
     return content.getvalue()

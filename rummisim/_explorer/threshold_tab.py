@@ -39,7 +39,8 @@ def threshold_tab(rules: Rules) -> list[Widget]:
 
 def _opening_pages(rules: Rules) -> Iterator[str]:
     """Yield a quick estimate to look at during the count, and then the count or its refusal."""
-    goal = f"can open with {rules.opening_points} points" if rules.opening_points else "holds a set"
+    points = rules.opening_points
+    goal = f"can open with {points} point{'s' * (points != 1)}" if points else "holds a set"
     question = f"<p>The chance that a dealt rack of {rules.rack_size} tiles {goal}</p>"
     yield f"{question}<p>Working…</p>"
     racks = _SLOW_RACKS if rules.twist or rules.grid else RACKS

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 from itertools import chain, combinations
+from operator import eq
 
 from rummisim._rules.memo import per_rules
 from rummisim._tiles.grammar import OKEY_GAMES
@@ -42,7 +43,9 @@ class Lexicon:
         ]
         supply = dict.fromkeys(chain(*suits), rules.copies) | jokers_in_box(rules)
         self.tiles = {code_of(tile): tile for tile in supply}
-        self.supply = {code_of(tile): copies for tile, copies in supply.items()}
+        self._supply = {code_of(tile): copies for tile, copies in supply.items()}
+        self._copies = rules.copies
+        self._plentiful = bytes(code for code, n in self._supply.items() if n >= rules.copies)
         self.words = {tile_name(tile, cards=rules.cards): [tile] for tile in supply}
         for suit in suits if not rules.cards else ():
             for low, high in combinations(suit, 2):
@@ -62,6 +65,14 @@ class Lexicon:
 
     def _piece(self, text: str) -> Tiles:
         return Tiles([tile for word in text.split() for tile in self.words[word]])
+
+    def supplies(self, codes: bytes) -> bool:
+        """Return whether the box holds all these tiles at once."""
+        if not codes.translate(None, self._plentiful):  # so no tile has fewer than the usual copies
+            in_order = sorted(codes)
+            if not any(map(eq, in_order, in_order[self._copies :])):
+                return True
+        return all(count <= self._supply.get(code, 0) for code, count in Counter(codes).items())
 
     def remember(self, key: object, tiles: Tiles) -> Tiles:
         """Keep a set that has been checked and put in order."""

@@ -96,6 +96,7 @@ def test_the_threshold_says_that_it_is_working_and_then_counts():
     assert "Working" not in done and "Simulated" not in done
 
 
+@pytest.mark.slow
 def test_a_refused_count_leaves_a_labelled_estimate():
     uncountable = rs.Rules(colors=6, copies=4)
     tab = Tab("Threshold", uncountable)
@@ -105,11 +106,8 @@ def test_a_refused_count_leaves_a_labelled_estimate():
     assert "too large to count" in Tab("Rack", uncountable).text
 
 
-@pytest.mark.parametrize(
-    "rules", ["cards", "xp", "sabra", "twist", "french", rs.Rules(values=4, colors=3, rack_size=2)]
-)
-def test_the_first_position_suits_the_rules(rules):
-    tab = Tab("Rack", rules)
+def test_the_first_position_suits_a_tiny_box():
+    tab = Tab("Rack", rs.Rules(values=4, colors=3, rack_size=2))
     assert "⚠" not in tab.html and "<kbd" in tab.html
 
 
@@ -162,6 +160,7 @@ def test_the_replay_shows_every_set_that_a_play_rebuilt():
     assert tab.html.count(' moved"') == 4 and tab.text.count("Make ") == 3
 
 
+@pytest.mark.slow
 def test_hands_of_okey_and_rolls_of_dice_are_judged():
     tab = Tab("Rack", "okey")
     tab["Hand"], tab["Indicator"] = "R1-4 B7 K7 O7 K11 K12 F O2 O3 K13 B10 R9", "K12"

@@ -1,3 +1,4 @@
+import pickle
 import re
 from collections import Counter
 from types import SimpleNamespace
@@ -243,3 +244,16 @@ def test_a_picture_refuses_what_it_cannot_do(make, cause, tmp_path):
     with pytest.raises(ValueError, match=cause):
         make(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_move_found_for_a_view_has_its_steps_too():
+    game = rs.Game.from_position(
+        ["R6 K1", "B9"], table="R3-5", opened=[0], rules=rs.Rules(players=2)
+    )
+    view = game.view()
+    for move in (
+        view.ask("greedy"),
+        view.move_to("R3-6"),
+        pickle.loads(pickle.dumps(view.solve())),
+    ):
+        assert move.steps == ("Add R6 from the rack to (R3 R4 R5).",)

@@ -196,9 +196,14 @@ def test_a_palette_changes_how_tiles_are_typed_and_shown():
         parse_tiles("O4", GREEN)
 
 
-def test_a_palette_changes_nothing_else():
+@pytest.mark.parametrize("preset", ["standard", pytest.param("okey101", marks=pytest.mark.slow)])
+def test_a_palette_changes_nothing_else(preset):
     plain, other = (
-        str(rs.simulate(1, rules=rs.Rules(palette=palette), seed=1, threads=1).replay(0))
+        str(
+            rs.simulate(
+                1, rules=rs.Rules.preset(preset, palette=palette), seed=1, threads=1
+            ).replay(0)
+        )
         for palette in (None, "GPRB")
     )
     letters = dict(zip("RBKO", "GPRB", strict=True))

@@ -25,7 +25,7 @@ from rummisim._games.discards.conversion import (
     prepare_view,
     unpack_melds,
 )
-from rummisim._games.discards.pictures import picture, row, sets
+from rummisim._tiles.html_parts import picture, row, sets
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
 

@@ -29,9 +29,9 @@ from rummisim._games.discards.conversion import (
     unpack_melds,
 )
 from rummisim._games.discards.moves import check_old_melds, check_opening, read_melds
-from rummisim._games.discards.pictures import picture, row, sets
 from rummisim._games.discards.settings import STRATEGIES
 from rummisim._tiles.grammar import OKEY_GAMES
+from rummisim._tiles.html_parts import picture, row, sets
 from rummisim.notation import TilesLike
 from rummisim.rules import Rules
 from rummisim.tiles import JOKER, Table, Tile, Tiles

@@ -85,7 +85,7 @@ class FoundMove(Move):
         return self.view._taken(self.packed[TAKES] or None)  # type: ignore[no-any-return]
 
     @lazy
-    def _start(self) -> _Start:  # type: ignore[override]
+    def _start(self) -> _Start:
         return _Start(self.view.rules, self.view.table, self.view.opened)
 
     def __bool__(self) -> bool:
