@@ -176,8 +176,8 @@ def advise(
     opened
         Whether you have opened.
     rival_tiles
-        How many tiles each rival holds, beginning with the next to move. By default each holds as
-        many as you, up to a dealt rack. The pool is whatever remains.
+        How many tiles each rival holds, beginning with the next to move. By default each holds a
+        dealt rack, or once the table has sets, no more than you. The pool is whatever remains.
     rivals_opened
         Whether they have opened: one value for all, or one each. By default, those who hold fewer
         tiles than were dealt have.

@@ -115,6 +115,8 @@ def _seated(given: Any, rules: Rules) -> Seat:
     strategy = as_player(given.strategy if isinstance(given, Player) else given)
     if not isinstance(strategy, Strategy):
         raise ValueError(f"games are played out by built-in strategies, and {strategy} is a bot")
+    if strategy.name == "search":
+        raise ValueError("search plays games out at every turn, and is too slow here; use expert")
     points = given.opening_points if isinstance(given, Player) else None
     return Seat(strategy, rules if points is None else with_opening(rules, points))
 

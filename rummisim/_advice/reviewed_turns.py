@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from rummisim._advice.moves import identity, in_words, moves_to_weigh
 from rummisim._advice.playouts import Lineup, Trial, playouts_for
 from rummisim._advice.race import Values, difference, race
@@ -93,7 +95,9 @@ def total(parts: Sequence[Values]) -> Estimate:
     """Estimate the sum of the means of independent samples, all of one size."""
     means = [mean(part) for part in parts]
     centre = sum(each.value for each in means)
-    margin = math.hypot(*(each.high - each.value for each in means))
+    same = np.zeros(len(parts[0]))
+    least = difference(same, same, "win").high  # even where no deal told the moves apart
+    margin = math.hypot(least, *(each.high - each.value for each in means))
     return Estimate(centre, centre - margin, centre + margin, len(parts[0]))
 
 

@@ -45,7 +45,9 @@ def typed_position(
         raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
     check_supply([*held, *sets.tiles, *upstream], rules)
     if counts is None:
-        counts = [min(len(held), rules.rack_size)] * (rules.players - 1)
+        counts = [min(len(held), rules.rack_size) if sets else rules.rack_size] * (
+            rules.players - 1
+        )
     sizes = [whole_number("each of rival_tiles", count, 1, rules.tiles) for count in counts]
     unseen = rules.tiles - len(held) - len(sets.tiles) - len(upstream)
     if sum(sizes) > unseen:

@@ -160,6 +160,7 @@ def test_every_move_offered_is_legal(rules):
         ({"rival_tiles": [3], "rules": rs.Rules()}, "needs 3 counts"),
         ({"rivals": ["club", "club"]}, "2 strategies for 3 rivals"),
         ({"rivals": lambda view: None}, "is a bot"),
+        ({"player": "search"}, "too slow"),
         ({"passes": 1}, "nobody passes"),
         ({"rules": "okey101"}, "use rs.okey_hand"),
         ({"aim": "fun"}, "unknown aim"),
