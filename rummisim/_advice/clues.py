@@ -88,7 +88,9 @@ def _without(table: Table, tiles: Tiles, rules: Rules) -> Table | None:
             loose, gone = loose + (Counter(row) - gone), gone - Counter(row)
         else:
             kept.append(row)
-    attempts = [([], Counter(table.tiles) - Counter(tiles))]
+    attempts: list[tuple[list[Tiles], Counter[Tile]]] = [
+        ([], Counter(table.tiles) - Counter(tiles))
+    ]
     for sets, rest in attempts if rules.grid else [(kept[::-1], loose), *attempts]:
         rack = in_order(rest.elements(), rules)
         move = best_move(rules, rack, parse_table((), rules), opened=True, objective="tiles")

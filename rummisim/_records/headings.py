@@ -38,7 +38,7 @@ def read_heading(fields: Fields) -> Heading:
     def opened(text: str) -> list[int]:
         return [seat_named(name, names, seat) for name in _parts(text)]
 
-    openers = _read(fields, "opened", opened, [])
+    openers: list[int] = _read(fields, "opened", opened, [])
     table = _read(fields, "table", lambda text: _table(text, rules), NO_SETS)
     sizes = _read(fields, "sizes", lambda text: _sizes(text, rules), usual_sizes(rules))
     rack = face_up = NO_TILES
@@ -46,7 +46,7 @@ def read_heading(fields: Fields) -> Heading:
         rack = _needed(fields, "rack", lambda t: _rack(t, sizes[seat], table, rules), "R1 R7 J")
     if name := face_up_field(rules):
         face_up = _needed(fields, name, lambda text: one_tile(text, rules), "K12")
-    openings = _read(
+    openings: tuple[int, ...] = _read(
         fields, "openings", lambda t: _numbers("openings", t, rules, 0, _MOST_OPENING), ()
     )
     free = [starts_opened(own) for own in seats_rules(rules, openings)]
