@@ -105,9 +105,10 @@ class Replay:
             game = f"Game {self.game} of seed {self.seed} ({self.rules})"
             return f"{game}: unfinished after {len(self.turns)} turn{'s' * (len(self.turns) != 1)}"
         ending = "wins a blocked game" if self.blocked else "goes out"
+        last = next((turn.number for turn in self.turns if not turn.rack), len(self.turns))
         return (
             f"Game {self.game} of seed {self.seed} ({self.rules}): seat {self.winner} "
-            f"({self.strategies[self.winner]}) {ending} on turn {len(self.turns)}"
+            f"({self.strategies[self.winner]}) {ending} on turn {last}"
         )
 
     def _lines(self) -> Iterator[str]:

@@ -44,7 +44,7 @@ class Summary(Displayed):
         Each seat's share of the games, and its mean score.
     win_rate_by_strategy, score_by_strategy : mapping of str to Estimate
         The same by player's label, for mixed tables only. They are per seat that the player takes,
-        so an even win rate is always 1 / players.
+        so an even win rate is 1 / players, or twice that with partners.
     fallbacks : int
         How many turns had a position too large for the solver, and took a simple play instead.
     """

@@ -18,6 +18,7 @@ RULES = {
     "locked": rs.Rules(joker_rule="locked"),
     "both": rs.Rules(joker_rule="rack_only", joker_both_colors=True),
 }
+NEW_SET = rs.Rules(joker_rule="new_set")
 FRENCH, TWIST = rs.Rules.preset("french"), rs.Rules.preset("twist")
 FIXED = FRENCH.replace(french_rearrange=False)
 
@@ -157,7 +158,7 @@ def random_plays(rules, chooser):
 
 
 def agree_with_the_referee(name, plays):
-    rules = RULES[name].replace(values=4, copies=4, jokers=8, rack_size=1)
+    rules = RULES.get(name, NEW_SET).replace(values=4, copies=4, jokers=8, rack_size=1)
     verdicts = Counter()
     for old, new in islice(random_plays(rules, random.Random(name)), plays):
         before, after = ([" ".join(tiles) for tiles in table] for table in (old, new))
@@ -168,7 +169,7 @@ def agree_with_the_referee(name, plays):
     return verdicts
 
 
-@pytest.mark.parametrize("name", ["replace", "rack_only", "locked", "both"])
+@pytest.mark.parametrize("name", ["replace", "rack_only", "locked", "new_set", "both"])
 def test_random_plays_agree_with_the_referee(name):
     verdicts = agree_with_the_referee(name, 150)
     assert min(verdicts[True], verdicts[False]) >= 15

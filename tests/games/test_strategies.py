@@ -164,8 +164,8 @@ def test_search_plays_legal_games_and_without_a_budget_is_the_expert():
 
 
 def playthrough(preset):
-    """One game between the whole ladder's players, as far as there are seats."""
-    fast = rs.STRATEGIES[:-1]
+    """One game between the ladder's players up to `expert`, as far as there are seats."""
+    fast = rs.STRATEGIES[: rs.STRATEGIES.index("search")]
     start, seats = rs.PRESETS.index(preset), rs.Rules.preset(preset).players
     lineup = [fast[(start + 2 * seat) % len(fast)] for seat in range(seats)]
     return f"{rs.simulate(1, rules=preset, strategies=lineup, seed=1).replay(0)}\n"

@@ -65,7 +65,7 @@ def test_the_others_play_on_without_those_who_are_out():
     game.play("B5 B6 B7")
     game.play(None)
     game.play(None)
-    assert game.over and not game.replay().blocked
+    assert game.over and "goes out on turn 1>" in repr(game.replay())
     assert (game.winner, game.scores) == (0, (1 + 56, -1, 0, -56))
 
 

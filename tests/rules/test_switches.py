@@ -6,7 +6,7 @@ import numba
 import pytest
 
 import rummisim as rs
-from tests.games.test_games import audit
+from tests.games.test_games import FAST, audit
 from tests.oracle.checker import check_game
 
 LOCKED = {"joker_rule": "locked"}
@@ -89,7 +89,7 @@ def test_a_switch_changes_some_scores(name, value, setting):
 def first_game(bot, rules, **deal):
     lineup = [bot, *["greedy"] * (rules.players - 1)]
     options = {"rules": rules, "strategies": lineup, "deal": rs.Deal(**deal), "seed": 1}
-    replay = rs.simulate(1, **options).replay(0)
+    replay = rs.simulate(1, rotate=False, **options).replay(0)
     check_game(replay, rules, dealt_normally=False)
     return replay
 
@@ -144,7 +144,7 @@ def test_solve_weighs_the_river(rack, river, move, left):
 
 
 def test_every_strategy_takes_from_the_river_and_sometimes_leaves_it():
-    for strategy in rs.STRATEGIES[:-1]:
+    for strategy in FAST:
         results = rs.simulate(4, rules="river", strategies=strategy, seed=1)
         turns = [turn for game in range(4) for turn in results.replay(game).turns]
         assert any(turn.taken for turn in turns) and any(turn.discarded for turn in turns)

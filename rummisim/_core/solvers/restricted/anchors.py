@@ -9,8 +9,10 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.rules import MAX_JOKERS, MIN_SET
+from rummisim._core.solvers.restricted.candidate_sets import NO_SET
 from rummisim._core.solvers.restricted.kept_sets import LINES, tile_at
 from rummisim._core.solvers.restricted.locks import absorb, take_from_rack
+from rummisim._core.solvers.restricted.search import LEFT_OUT
 from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set
 
 _MOST_SETS = 1 << 14
@@ -130,3 +132,27 @@ def lay_anchored(layout: Record, anchors: Record, decided: int) -> None:
             members &= members - 1
         for _ in range(entry.wilds):
             add_to_set(layout, index, JOKER)
+
+
+@kernel
+def picks_are_anchored(layout: Record, search: Record, old: Record, played: Bag) -> bool:
+    """Give an anchor to each set with a wild joker that the search laid, using up `played`.
+
+    The first tile that will do is taken, so a legal table may be turned down.
+    """
+    index = 0
+    for step in range(search.pick_count):
+        if search.picks[step] == LEFT_OUT:
+            continue
+        entry, size = search.listing.sets[search.picks[step]], layout.sizes[index]
+        is_as_it_was = entry.alone != NO_SET and old.sizes[entry.alone] == size
+        if size > popcount(entry.members) and not is_as_it_was:
+            anchor = JOKER
+            for place in range(size):
+                if anchor == JOKER and played[layout.sets[index, place]] > 0:
+                    anchor = layout.sets[index, place]
+            if played[anchor] == 0:
+                return False
+            played[anchor] -= 1
+        index += 1
+    return True

@@ -1,8 +1,9 @@
 """Running the search on one choice of fates, for a play that beats the solver's answer so far."""
 
 from rummisim._core.compiler.jit import Record, call, kernel
-from rummisim._core.rules import UNLIMITED
+from rummisim._core.rules import NEW_SET, UNLIMITED
 from rummisim._core.solvers.question import merit, weight
+from rummisim._core.solvers.restricted.anchors import picks_are_anchored
 from rummisim._core.solvers.restricted.kept_sets import list_ways
 from rummisim._core.solvers.restricted.new_table import lay_picks
 from rummisim._core.tiles import CODES, JOKER, MAX_SETS, Bag, add, copy, copy_layout, count_layout
@@ -84,12 +85,22 @@ def _search(
 
 @kernel
 def _accept(solver: Record, work: Record) -> bool:
-    """Make the search's picks the answer, unless a spare joker has no room."""
+    """Lay out the search's picks, unless a spare joker has no room, and make them the answer.
+
+    The search knows nothing of anchors, so a play that lacks them is only a bound.
+    """
     copy(work.spare, work.fates.pinned)
     if not lay_picks(work.layout, work.search, solver.old, work.spare):
         return False
+    count_layout(work.spare, work.layout)
+    add(work.spare, solver.table, -1)
+    found = merit(solver, work.spare)
+    needs_anchors = solver.rules.joker_rule == NEW_SET and work.fates.table[JOKER] > 0
+    if needs_anchors and not picks_are_anchored(work.layout, work.search, solver.old, work.spare):
+        work.unproven = max(work.unproven, found)
+        return True
     copy_layout(solver.layout, work.layout)
     count_layout(solver.played, solver.layout)
     add(solver.played, solver.table, -1)
-    solver.has_layout, work.best = True, merit(solver, solver.played)
+    solver.has_layout, work.best = True, found
     return True

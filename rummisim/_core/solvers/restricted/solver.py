@@ -48,7 +48,7 @@ MEMORY = np.dtype(
         ("steps", np.int64),
         ("best", np.int64),  # the merit of the play in the solver's answer
         ("ceiling", np.int64),  # that of the free solver's latest
-        ("unproven", np.int64),  # the highest ceiling that could not be laid out or searched
+        ("unproven", np.int64),  # the highest bound that no legal layout was found for
         ("postponed", np.int64),
         ("spare", *BAG),
         ("layout", LAYOUT),
@@ -192,6 +192,11 @@ def _try_anchors(solver: Record, work: Record) -> None:
     if not _may_improve(solver, work, 0, False):
         return
     ceiling, chosen, depth = work.ceiling, anchors.chosen, 0
+    if is_timed(solver):
+        improve(solver, work, work.ceilings.solvers[work.ceilings.copies].played)
+        ceiling = min(ceiling, work.unproven)
+        if ceiling <= work.best:
+            return
     list_anchored_sets(anchors, work.fates.table, solver, covers)
     work.unproven = max(work.unproven, ceiling * anchors.incomplete)
     chosen[0] = -1
@@ -209,7 +214,7 @@ def _try_anchors(solver: Record, work: Record) -> None:
             depth += 1
             chosen[depth] = chosen[depth - 1] - 1
         elif work.ceiling > work.best and not _takes_answer(solver, work, 0, depth + 1):
-            work.unproven = max(work.unproven, work.ceiling)
+            work.unproven = max(work.unproven, min(work.ceiling, ceiling))
 
 
 @kernel
