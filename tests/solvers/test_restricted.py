@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 import rummisim as rs
+from tests.solvers.positions import Position
 from tests.solvers.restricted_positions import check_against_referee, mixed_positions
 
 
@@ -28,6 +29,13 @@ def test_each_joker_rule_allows_what_it_should(rack, table, played_by_rule):
         typed = table.replace("=R6", "") if rule == "free" else table
         move = rs.solve(rack, table=typed, rules=rs.Rules(joker_rule=rule))
         assert (len(move.tiles), move.exact) == (played, True), rule
+
+
+@pytest.mark.parametrize("rule", ["new_set", "locked"])
+def test_what_is_left_after_taking_out_a_set_must_still_split(rule):
+    rules = rs.Rules(players=2, values=7, joker_rule=rule, wrap="full")
+    table = [["O5", "B5", "J=5"], ["B1", "O1", "J=1"], ["K5", "K6", "K7"]]
+    assert check_against_referee(Position(rules, ["R5", "K2", "R6"], table, True, "tiles")).exact
 
 
 @pytest.mark.parametrize("seed", [1, 2])

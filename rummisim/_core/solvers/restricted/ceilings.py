@@ -48,7 +48,6 @@ def lay_ceiling(ceilings: Record) -> Record:
     copy(free.rack, free.played)
     copy(free.forced, free.played)
     free.wants_sets = True
-    free.layout.count = 0  # which stands if every tile was taken out
     solve(free)
     return free
 

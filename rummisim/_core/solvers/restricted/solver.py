@@ -226,9 +226,9 @@ def _may_improve(solver: Record, work: Record, decided: int, takes_answer: bool)
     if decided > 0 and may_lack_room(locks, solver.rules):
         work.postponed = _ALL_FATES
     work.ceiling = find_ceiling(ceilings, solver, locks)
-    if work.ceiling <= work.best:
-        return False
-    return not (takes_answer and _takes_answer(solver, work, decided, 0))
+    if takes_answer and work.ceiling > work.best:
+        _takes_answer(solver, work, decided, 0)
+    return bool(work.ceiling > work.best)
 
 
 @kernel
@@ -237,6 +237,9 @@ def _takes_answer(solver: Record, work: Record, locked: int, anchored: int) -> b
     if work.ceilings.is_loose:
         return False
     free = lay_ceiling(work.ceilings)
+    if not free.found:  # with nothing to play, it had assumed that the table splits into sets
+        work.ceiling = 0
+        return False
     lay_anchored(free.layout, work.anchors, anchored)
     if not blend_tables(work.blend, solver, free, work.fates, work.locks, locked):
         return False
