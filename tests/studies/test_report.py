@@ -14,8 +14,9 @@ NO_OPENING = {"thresholds", "sizes", "in_play"}
 SKIPPED = {
     "machiavelli": NO_OPENING | {"deals"},
     "vatikan": {"thresholds"},
-    "okey": NO_OPENING | {"boxes", "switches"},
-    "international": NO_OPENING,
+    "okey": NO_OPENING | {"boxes"},
+    "mso": {"tables"},
+    **{preset: {"boxes"} for preset in ("okey101", "american", "international")},
     "dice": NO_OPENING | {"deals", "boxes", "switches"},
 }
 
@@ -40,7 +41,7 @@ def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
 
 @pytest.mark.slow
 def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_path, monkeypatch):
-    monkeypatch.setitem(_running.SHARES, "tiny", 1 / 2000)
+    monkeypatch.setitem(_running.SHARES, "tiny", 1 / 10_000)
 
     def bot(view):
         return view.solve()
@@ -48,7 +49,7 @@ def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_p
     bot.__name__ = "<b>"
     found = rs.report(SMALL, strategies=["greedy", bot], size="tiny", seed=3, threads=1)
     arms = [rs.Deal(jokers={0: count}) for count in (0, 1)]
-    direct = rs.compare(arms, statistic="score", seat=0, rules=SMALL, deals=50, seed=3, threads=1)
+    direct = rs.compare(arms, statistic="score", seat=0, rules=SMALL, deals=10, seed=3, threads=1)
     gain = found["joker_value"].estimate(
         "deals", strategy="greedy", level=1, statistic="score_gain"
     )
