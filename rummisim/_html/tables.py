@@ -10,6 +10,7 @@ from rummisim._analysis import tidy
 from rummisim._words import column_in_words, printable
 
 _CELL = "padding:0.3em 0.8em;border-bottom:1px solid #8884;vertical-align:bottom;text-align:"
+_SHORT_LABEL = 28  # letters; a longer one may wrap
 _FAINT = "opacity:0.7;font-size:0.85em"
 
 
@@ -53,6 +54,7 @@ class Sheet:
     def _cell(self, tag: str, place: int, text: str) -> str:
         if place < self.named or tag == "th":
             side = "left" if place < self.named else "right"
+            side += ";white-space:nowrap" * (tag == "td" and len(text) <= _SHORT_LABEL)
             return f'<{tag} style="{_CELL}{side}">{escape(text)}</{tag}>'
         value, sign, margin = map(escape, text.partition("±"))
         faint = f'<span style="{_FAINT}">±{margin}</span>' if sign else ""

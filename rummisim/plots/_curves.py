@@ -122,8 +122,11 @@ def _free_side(line: Floats, step: int, all_here: pd.Series) -> str:
     before, here, after = line[np.clip([step - 1, step, step + 1], 0, len(line) - 1), 1]
     if len(all_here) > 1 and step == 0:
         return "left"
-    if here == all_here.min() < all_here.max() or before > here < after:
-        return "below"
+    above, below = (
+        np.abs(all_here[side] - here).min() for side in (all_here > here, all_here < here)
+    )
+    if before > here < after or np.nan_to_num(above, nan=np.inf) < np.nan_to_num(below, nan=np.inf):
+        return "below left" if after < here else "below right" if before < here else "below"
     return "above left" if after > here else "above right" if before > here else "above"
 
 

@@ -73,6 +73,8 @@ def dots(
                 at, side = (row["value"], "above") if is_roomy else (end, "right")
                 panel.labels.add_value(ax, numbers.value(row["value"]), (at, place), side)
         marks.finish(ax, panel, numbers, upright=False)
+        if labels and is_roomy:
+            ax.set_ylim(top=-0.75)
         _layout.label_axes(ax, tidy.value_label(table, numbers, xlabel), marks.label(ylabel))
     return ax
 

@@ -14,6 +14,8 @@ _SIDES = {
     "above": ((0, 0.45), "center", "bottom"),
     "above left": ((0.2, 0.45), "right", "bottom"),
     "above right": ((-0.2, 0.45), "left", "bottom"),
+    "below left": ((0.2, -0.5), "right", "top"),
+    "below right": ((-0.2, -0.5), "left", "top"),
     "below": ((0, -0.5), "center", "top"),
 }
 _LINE_SPACING = 1.15
