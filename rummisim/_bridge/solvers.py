@@ -6,7 +6,7 @@ import math
 from rummisim._bridge import standard
 from rummisim._bridge.records import install, keeps_layout, pack_rules
 from rummisim._core.compiler.jit import Record
-from rummisim._core.solvers import fallback
+from rummisim._core.solvers import fallback, recall
 from rummisim.rules import Rules
 
 
@@ -21,8 +21,8 @@ def prepare_solver(
     """Ready a new game, view or other record that has `rules` and a `solver`.
 
     Breaking ties freely is quicker, but would change the games of the strategies that do not.
-    A solver that falls back never raises PositionTooLarge. It sets `fell_back` in the view that it
-    `reports_to`, which is by default its owner.
+    A solver that falls back never raises PositionTooLarge. It fills in the `report` of the view
+    that it `reports_to`, which is by default its owner.
     """
     pack_rules(owner["rules"], rules)
     pack_rules(owner["solver"]["rules"], rules)
@@ -30,15 +30,11 @@ def prepare_solver(
     link = owner["solver"]["link"]
     is_special = rules.twist or keeps_layout(rules)
     if falls_back:
-        memory, view = (
-            install(link, fallback.find_play, fallback.MEMORY),
-            owner if reports_to is None else reports_to,
-        )
-        memory["restores"], link = is_special or rules.table_on_opening_turn, memory["inner"]
-        memory["flag"] = view["fell_back"].ctypes.data if "fell_back" in view.dtype.names else 0
+        spare = install(link, fallback.find_play, fallback.MEMORY)
+        spare["restores"], link = is_special or rules.table_on_opening_turn, spare["inner"]
+        view = owner if reports_to is None else reports_to
+        spare["report"] = view["report"].ctypes.data if "report" in view.dtype.names else 0
     if is_special:
-        from rummisim._core.solvers import recall
-
         link = install(link, recall.find_play, recall.MEMORY)["inner"]
     if rules.table_on_opening_turn and not rules.starts_opened:
         from rummisim._core.solvers import opening_on_table
@@ -49,3 +45,5 @@ def prepare_solver(
         importlib.import_module(f"rummisim._bridge.{name}").attach(link, rules)
     else:
         standard.attach(link, breaks_ties_freely=breaks_ties_freely)
+    if falls_back:
+        install(spare["recalling"], recall.find_play, recall.MEMORY)["inner"] = spare["inner"]

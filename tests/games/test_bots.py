@@ -133,6 +133,17 @@ def test_a_bot_that_asks_plays_that_strategys_games(bot, name):
     assert mine.turns["rack_size"].equals(theirs.turns["rack_size"])
 
 
+@pytest.mark.slow
+def test_a_compiled_bot_solves_within_limits():
+    def limited(view, sets=1, miss=0.3, tiles=6):
+        return view.solve(sets=sets, miss=miss, tiles=tiles)
+
+    compiled, same = numba.njit(limited), rs.Strategy("greedy", sets=1, miss=0.3, tiles=6)
+    assert fingerprints(compiled, games=4) == fingerprints(same, games=4)
+    with pytest.raises(rs.BotError, match="miss from 0 to 1"):
+        run(partial(compiled, miss=2.0))
+
+
 def test_a_compiled_bot_that_asks_for_no_strategy_is_told():
     with pytest.raises(rs.BotError, match=r"turn 1, seat 0 \(asks\): unknown strategy 'exprt'"):
         run(partial(compiled_asks, name="exprt"))

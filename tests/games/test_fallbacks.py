@@ -17,9 +17,12 @@ def test_a_run_goes_on_past_a_position_too_large():
     assert check_game(replay, HIGH_OPENING).turns == results.games["turns"][14]
 
 
-def test_eight_experts_finish_a_game_of_the_largest_box():
-    game = rs.Game(LARGEST_BOX, seed=1, index=184)
-    while not game.over:
-        game.play(game.view().ask("expert"))
-    assert game._positions[-1].state["fallbacks"] > 0
-    assert check_game(game.replay(), LARGEST_BOX).turns == game.turn - 1
+def test_eight_experts_play_on_in_the_largest_box():
+    game, inexact_plays = rs.Game(LARGEST_BOX, seed=1, index=184), 0
+    while game.turn < 420:  # the table is first too large on turn 364
+        view = game.view()
+        move = view.ask("expert")
+        assert view.move_to(move.table).tiles == move.tiles
+        inexact_plays += bool(move) and not move.exact
+        game.play(move)
+    assert inexact_plays > 5

@@ -95,7 +95,7 @@ def deal(game: Record, seed: int, index: int) -> None:
     count_layout(public.table, game.layout)
     public.pool_size = dealer.tiles - place - size(public.table)
     public.seat = public.turns = public.rounds = public.passes = 0
-    public.river_size = state.fingerprint = state.fallbacks = 0
+    public.river_size = state.fingerprint = state.fallbacks = public.is_large = 0
     public.turns_left, state.seconds = NOT_BEGUN, 0
     state.over, state.blocked, state.winner = False, False, NOBODY
     begin_last_round_if_due(game)
@@ -130,7 +130,8 @@ def show(game: Record, view: Record) -> None:
     if game.tracks_layout:
         copy_layout(view.layout, game.layout)
     clear(view.play)
-    view.has_layout = view.fails = view.fell_back[0] = False
+    view.has_layout = view.fails = view.report[0].fell_back = False
+    view.report[0].is_wary = state.public.is_large != 0
     view.key, view.keeps = NO_KEY, UNDECIDED
     view.solver.turn += 1
     view.solver.limits.roll = peek(view.random, state.public.turns)

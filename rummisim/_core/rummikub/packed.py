@@ -97,16 +97,20 @@ def copy_stream(view: Record, packed: Packed, packs: bool) -> None:
     copy_part(view.random, _WORD, packed, 0, packs)
 
 
-# A packed move is the bag that it plays, four flags, how many tiles it takes from the river, and
+# A packed move is the bag that it plays, five flags, how many tiles it takes from the river, and
 # any table that it leaves.
-FAILS, HAS_TABLE, INEXACT, FELL_BACK, TAKES, TABLE = range(CODES, CODES + 6)
+FAILS, HAS_TABLE, INEXACT, FELL_BACK, IS_WARY, TAKES, TABLE = range(CODES, CODES + 7)
 
 
 @kernel
 def pack_move(view: Record, packed: Packed, exact: bool) -> int:
     copy_part(view.play, CODES, packed, 0, PACK)
-    packed[FAILS], packed[HAS_TABLE], packed[INEXACT] = view.fails, view.has_layout, not exact
-    packed[FELL_BACK] = view.fell_back[0]
+    packed[FAILS], packed[HAS_TABLE], packed[INEXACT] = (
+        view.fails,
+        view.has_layout,
+        not exact or view.report[0].fell_back,
+    )
+    packed[FELL_BACK], packed[IS_WARY] = view.report[0].fell_back, view.report[0].is_wary
     packed[TAKES] = 0 if view.key == NO_KEY else view.public.river_size - view.key
     return copy_table(view.new_layout, packed, TABLE, PACK) if view.has_layout else TABLE
 
@@ -115,7 +119,8 @@ def pack_move(view: Record, packed: Packed, exact: bool) -> int:
 def unpack_move(view: Record, packed: Packed) -> None:
     copy_part(view.play, CODES, packed, 0, UNPACK)
     view.fails, view.has_layout = packed[FAILS] != 0, packed[HAS_TABLE] != 0
-    view.fell_back[0] |= packed[FELL_BACK] != 0
+    view.report[0].fell_back |= packed[FELL_BACK] != 0
+    view.report[0].is_wary |= packed[IS_WARY] != 0
     view.key = view.public.river_size - np.int64(packed[TAKES]) if packed[TAKES] else NO_KEY
     if view.has_layout:
         copy_table(view.new_layout, packed, TABLE, UNPACK)

@@ -138,7 +138,7 @@ def consult(view: Record, desk: Record) -> None:
 @kernel
 def _lay_out_while_recalled(view: Record) -> None:
     """Some solvers can show the table of a play only during the turn in which they found it."""
-    if view.rules.twist or sees_layout(view.solver):
+    if view.rules.twist or sees_layout(view.solver) or view.report[0].fell_back:
         lay_out_move(view)
 
 
@@ -146,7 +146,10 @@ def _lay_out_while_recalled(view: Record) -> None:
 def lay_out_move(view: Record) -> None:
     if size(view.play) > 0 and not view.has_layout:
         opened = view.public.opened[view.public.seat] != 0
+        report = view.report[0]
+        fell_back, is_wary = report.fell_back, report.is_wary
         lay_out(view.new_layout, view.layout, view.play, opened, view.solver)
+        report.fell_back, report.is_wary = fell_back, is_wary  # a run may not lay out at all
         view.has_layout = True
 
 

@@ -23,7 +23,8 @@ def step(game: Record, view: Record) -> int:
         return PLAY_OWED
     if view.keeps == ASK_PYTHON and offer_two(game, view):
         return CHOICE_NEEDED
-    game.state.fallbacks += view.fell_back[0]
+    game.state.fallbacks += view.report[0].fell_back
+    game.state.public.is_large |= view.report[0].is_wary
     time_move(game, view)
     take_turn(game, view)
     if game.state.over:

@@ -6,6 +6,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
+from rummisim._core.solvers.fallback import REPORT
 from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import (
@@ -40,6 +41,7 @@ PUBLIC = np.dtype(
         ("draws", np.int64, (MAX_PLAYERS,)),
         ("waits", np.int64, (MAX_PLAYERS,)),  # turns since the seat last played
         ("plays", np.int64, (MAX_PLAYERS,)),
+        ("is_large", np.int64),  # the table has been too large to solve exactly
         ("table", *BAG),
         ("river_size", np.int64),
         ("river", np.int8, (MAX_TILES,)),  # from left to right
@@ -63,7 +65,7 @@ VIEW = np.dtype(
         ("has_layout", np.bool_),
         ("new_layout", LAYOUT),
         ("fails", np.bool_),  # the play was over the time limit, and is undone
-        ("fell_back", np.int8, (1,)),  # a position was too large; an array, to have an address
+        ("report", REPORT, (1,)),  # on positions too large; an array, so as to have an address
         ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
         ("offered", np.int8, (2,)),  # by a draw in the river game, once the move is made
         ("keeps", np.int64),  # which of those, UNDECIDED, or ASK_PYTHON

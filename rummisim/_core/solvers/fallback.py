@@ -1,7 +1,10 @@
 """Wraps any solver, so that a position too large for it does not end a game.
 
-The answer is then a play of new sets from the rack, which leaves the table as it is. It is legal
-under all rules, but seldom the best, so the wrapper reports each use to its owner.
+The answer is then the best play that a glance finds, or failing that, new sets from the rack alone.
+Either is legal but may not be the best, so the wrapper reports each use to its owner.
+
+Giving up on a table takes seconds, and tables only grow. So once one has been too large, the owner
+says that it `is_wary`, and for the rest of the game the wrapper goes straight to the glance.
 """
 
 from collections.abc import Callable
@@ -11,8 +14,9 @@ import numpy as np
 from numba.core import types
 from numba.extending import intrinsic
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
 from rummisim._core.compiler.rows import record_at
+from rummisim._core.rules import NO_WRAP
 from rummisim._core.solvers.question import LINK, MOST_POINTS, clear_table
 from rummisim._core.tiles import (
     BAG,
@@ -25,10 +29,14 @@ from rummisim._core.tiles import (
     size,
 )
 
+_GLANCE = 64  # states kept at each number
+
+REPORT = np.dtype([("fell_back", np.bool_), ("is_wary", np.bool_)])
 MEMORY = np.dtype(
     [
         ("inner", LINK),
-        ("flag", np.intp),  # the address of a byte to set at each fallback, or 0
+        ("recalling", LINK),  # the same solver, wrapped in recall.py
+        ("report", np.intp),  # the address of its owner's REPORT, or 0
         ("restores", np.bool_),  # the inner solver may fail with the question changed
         # The question as it was asked.
         ("rack", *BAG),
@@ -42,7 +50,7 @@ MEMORY = np.dtype(
     ],
     align=True,
 )
-_flag_at = record_at(np.dtype([("is_set", np.bool_)]))
+_report_at = record_at(REPORT)
 
 
 def _succeeds(context: Any, address: Any, solver: Any, memory: Any) -> Any:
@@ -62,17 +70,22 @@ _returns: Callable[[int, Record, int], bool] = intrinsic(_succeeds)
 
 @entry_point
 def find_play(solver: Record, work: Record) -> None:
-    if work.restores:
-        _copy_question(work, solver)
-    if _returns(work.inner.address, solver, work.inner.memory):
+    report = _report_at(work.report)
+    is_wary = work.report != 0 and report.is_wary and solver.opened and _can_glance(solver)
+    if not is_wary and _solves_exactly(solver, work):
         return
-    if work.restores:
-        _copy_question(solver, work)
-    if work.flag:
-        _flag_at(work.flag).is_set = True
+    if work.report != 0:
+        report.fell_back = True
+        report.is_wary |= solver.opened
     _copy_question(work, solver)
+    has_rack, is_all_forced = size(solver.rack) > 0, size(solver.forced) == size(solver.rack)
+    if has_rack and solver.opened and _can_glance(solver) and _glance(solver, work):
+        return
+    # A play that was found before the game grew wary may be beyond a glance to lay out.
+    if is_wary and has_rack and is_all_forced and work.wants_sets and _solves_exactly(solver, work):
+        return
     copy_layout(work.old, solver.old)
-    solver.found = size(solver.rack) > 0 and _play_new_sets(solver, work)
+    solver.found = has_rack and _play_new_sets(solver, work)
     _copy_question(solver, work)
     copy_layout(solver.old, work.old)
     solver.inexact, solver.has_layout = True, solver.found and solver.wants_sets
@@ -82,6 +95,33 @@ def find_play(solver: Record, work: Record) -> None:
         copy_layout(work.new_sets, solver.layout)
         copy_layout(solver.layout, solver.old)
         append_sets(solver.layout, work.new_sets)
+
+
+@inlined
+def _solves_exactly(solver: Record, work: Record) -> bool:
+    if work.restores:
+        _copy_question(work, solver)
+    if _returns(work.inner.address, solver, work.inner.memory):
+        return True
+    if work.restores:
+        _copy_question(solver, work)
+    return False
+
+
+@kernel
+def _can_glance(solver: Record) -> bool:
+    rules = solver.rules
+    return not (rules.keeps_layout or rules.twist or rules.wrap != NO_WRAP)
+
+
+@kernel
+def _glance(solver: Record, work: Record) -> bool:
+    """Find a play with its table, which is recalled when the game comes to lay the play out."""
+    usual, solver.glance, solver.wants_sets = solver.glance, _GLANCE, True
+    solver.has_layout = False
+    returned = _returns(work.recalling.address, solver, work.recalling.memory)
+    solver.glance, solver.wants_sets, solver.inexact = usual, work.wants_sets, True
+    return returned and size(solver.played) > 0
 
 
 @kernel

@@ -27,7 +27,7 @@ from rummisim._core.rummikub.user_bots.values import (
 from rummisim._core.rummikub.view import MAX_PARAMETERS, VIEW
 from rummisim._games.rummikub.desks import Desk, built_in
 from rummisim.rules import Rules
-from rummisim.strategies import Bot
+from rummisim.strategies import Bot, Strategy
 from rummisim.tiles import Tile, Tiles
 
 _Kernels = dict[tuple[Argument, ...], Callable[[Record], None]]
@@ -77,9 +77,10 @@ class CompiledBot:
         """Ready what the bot found `Unprepared`. Say whether the game must keep up its layout."""
         place, rules = len(self._desks), self._rules
         if place == memory.MOST_DESKS:
-            raise ValueError(f"a compiled bot can ask at most {place - 2} different strategies")
-        is_strategy = name not in (memory.OWN_DESK, memory.TABLE_AS_SETS)
-        desk = Desk(rules, built_in(name) if is_strategy else None)
+            raise ValueError(f"a compiled bot can ask at most {place - 3} different strategies")
+        is_strategy = name not in (memory.OWN_DESK, memory.LIMITED_DESK, memory.TABLE_AS_SETS)
+        limited = Strategy("greedy", sets=0) if name == memory.LIMITED_DESK else None
+        desk = Desk(rules, built_in(name) if is_strategy else limited)
         # Twist's solver can lay out only the plays that it has found itself.
         needs_layout = desk.needs_layout or rules.twist or name == memory.TABLE_AS_SETS
         desk.game["tracks_layout"] = needs_layout or desk.game["rules"]["keeps_layout"]

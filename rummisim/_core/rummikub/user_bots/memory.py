@@ -17,7 +17,7 @@ from rummisim._core.rummikub.user_moves import MOVES
 
 MOST_DESKS = 32
 # Besides the names of strategies, a bot can ask for these.
-OWN_DESK, TABLE_AS_SETS = "<own desk>", "<table as sets>"
+OWN_DESK, LIMITED_DESK, TABLE_AS_SETS = "<own desk>", "<limited desk>", "<table as sets>"
 
 # A compiled bot's view has the address of this record in `thinker.memory`.
 MEMORY = np.dtype(

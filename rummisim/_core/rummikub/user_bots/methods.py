@@ -12,9 +12,24 @@ from numba.extending import intrinsic, overload, overload_method, register_jitab
 
 from rummisim._core.compiler.jit import Record, call_with
 from rummisim._core.randomness import uniform
+from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import requests
-from rummisim._core.rummikub.packed import INEXACT, PACK, TABLE, TAKES, copy_view
-from rummisim._core.rummikub.user_bots.memory import OWN_DESK, desk_address, desk_at, memory_at
+from rummisim._core.rummikub.packed import (
+    INEXACT,
+    PACK,
+    TABLE,
+    TAKES,
+    copy_view,
+    pack_move,
+    unpack_move,
+)
+from rummisim._core.rummikub.user_bots.memory import (
+    LIMITED_DESK,
+    OWN_DESK,
+    desk_address,
+    desk_at,
+    memory_at,
+)
 from rummisim._core.rummikub.user_bots.values import TILE, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
 from rummisim._core.rummikub.user_moves import list_moves
@@ -69,6 +84,9 @@ def _solve(
     hold: Any = None,
     hold_jokers: Any = False,
     take: Any = None,
+    sets: Any = None,
+    miss: Any = None,
+    tiles: Any = None,
     rack: Any = None,
     table: Any = None,
     opened: Any = None,
@@ -79,6 +97,9 @@ def _solve(
         hold: Any = None,
         hold_jokers: Any = False,
         take: Any = None,
+        sets: Any = None,
+        miss: Any = None,
+        tiles: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
@@ -93,15 +114,43 @@ def _solve(
         hold: Any = None,
         hold_jokers: Any = False,
         take: Any = None,
+        sets: Any = None,
+        miss: Any = None,
+        tiles: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
     ) -> Any:
-        supposed = _supposing(unwrap(view), rack, table, opened)
+        supposed = _supposing(_copy_at(unwrap(view), OWN_DESK), rack, table, opened)
         packed = _best_play(supposed, objective, hold, hold_jokers, take)
         return as_move((view, packed, supposed.rack.copy(), False))
 
-    return solve_own if all(map(_is_absent, (rack, table, opened))) else solve_supposed
+    def solve_limited(
+        view: Any,
+        objective: Any = "tiles",
+        hold: Any = None,
+        hold_jokers: Any = False,
+        take: Any = None,
+        sets: Any = None,
+        miss: Any = None,
+        tiles: Any = None,
+        rack: Any = None,
+        table: Any = None,
+        opened: Any = None,
+    ) -> Any:
+        limited = _copy_at(unwrap(view), LIMITED_DESK)
+        _set_limits(limited, sets, miss, tiles)
+        packed = _best_play(
+            _supposing(limited, rack, table, opened), objective, hold, hold_jokers, take
+        )
+        if is_real:
+            packed = _with_table(desk_at(desk_address(unwrap(view), LIMITED_DESK)), packed)
+        return as_move((view, packed, limited.rack.copy(), is_real))
+
+    is_real = all(map(_is_absent, (rack, table, opened)))
+    if not all(map(_is_absent, (sets, miss, tiles))):
+        return solve_limited
+    return solve_own if is_real else solve_supposed
 
 
 def _is_absent(kind: Any) -> bool:
@@ -137,31 +186,59 @@ def _packed(play: Bag, taken: int) -> Any:
 
 
 @register_jitable
-def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
-    """Return a changed copy of the view, whose solver's finds stay apart from the real ones."""
-    desk = desk_at(desk_address(view, OWN_DESK))
+def _copy_at(view: Record, name: str) -> Record:
+    """Return a copy of the view at a desk, whose solver's finds stay apart from the bot's own."""
+    desk = desk_at(desk_address(view, name))
     copy_view(view, desk.buffer, PACK)
     requests.unpack_view(desk, desk.buffer)
-    supposed, solver = desk.seen, desk.seen.solver
+    desk.seen.solver.limits.roll = view.solver.limits.roll
+    return desk.seen
+
+
+@register_jitable
+def _set_limits(view: Record, sets: Any, miss: Any, tiles: Any) -> None:
+    limits = view.solver.limits
+    limits.sets, limits.miss, limits.tiles = MAX_TILES, 0, MAX_TILES
+    if sets is not None:
+        limits.sets = sets
+    if miss is not None:
+        limits.miss = miss
+    if tiles is not None:
+        limits.tiles = tiles
+    if limits.sets < 0 or limits.tiles < 1 or not 0 <= limits.miss <= 1:
+        raise ValueError("sets must be at least 0, tiles at least 1, and miss from 0 to 1")
+    is_binding = limits.sets < MAX_TILES or limits.tiles < MAX_TILES or limits.miss > 0
+    limits.active = is_binding or view.rules.turn_seconds > 0
+
+
+@register_jitable
+def _with_table(desk: Record, packed: Any) -> Any:
+    unpack_move(desk.seen, packed)
+    requests.lay_out_move(desk.seen)
+    return desk.buffer[: pack_move(desk.seen, desk.buffer, packed[INEXACT] == 0)].copy()
+
+
+@register_jitable
+def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
+    solver, box = view.solver, _box(view)
     if rack is not None:
-        copy(supposed.rack, _bag_of(view, rack))
+        copy(view.rack, _bag_of(view, rack))
     if table is not None:
-        copy(supposed.public.table, _bag_of(view, table))
-        solver.wants_sets, supposed.layout.count = sees_layout(solver), 0
-        splits = requests.splits(supposed, supposed.public.table)
-        if splits and solver.wants_sets and size(supposed.public.table) > 0:
-            copy_layout(supposed.layout, solver.layout)
+        copy(view.public.table, _bag_of(view, table))
+        solver.wants_sets, view.layout.count = sees_layout(solver), 0
+        splits = requests.splits(view, view.public.table)
+        if splits and solver.wants_sets and size(view.public.table) > 0:
+            copy_layout(view.layout, solver.layout)
         solver.wants_sets = False
         if not splits:
             raise ValueError("the table's tiles do not split into sets")
     if opened is not None:
-        supposed.public.opened[view.public.seat] = opened or view.rules.starts_opened != 0
-    both = _box(view)
-    add(both, supposed.rack, -1)
-    add(both, supposed.public.table, -1)
-    if both.min() < 0:
+        view.public.opened[view.public.seat] = opened or view.rules.starts_opened != 0
+    add(box, view.rack, -1)
+    add(box, view.public.table, -1)
+    if box.min() < 0:
         raise ValueError("the rack and the table hold more of a tile than the box does")
-    return supposed
+    return view
 
 
 @register_jitable
