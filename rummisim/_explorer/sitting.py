@@ -10,6 +10,7 @@ from rummisim.advice import Advice, advise
 from rummisim.game import Game
 from rummisim.records import Record
 from rummisim.reviews import Review, review
+from rummisim.solver import Move
 from rummisim.tiles import Tile, Tiles
 
 # Playing out hundreds of games with a bot that itself plays out games would take hours.
@@ -38,22 +39,22 @@ class Sitting:
             raise ValueError("Click the tiles that you want to lay first.")
         key = view.river[len(view.river) - take :][:1]
         chosen = Tiles(sorted([*tiles, *key]), cards=view.rules.cards)
-        move: object = chosen
-        if take:
-            hold = list((Counter(view.rack) - Counter(tiles)).elements())
-            move = found = view.solve(take=take, hold=hold)
-            if len(found.tiles) < len(chosen):
-                raise ValueError(why_not_these(chosen, view.table, view.rules, opened=view.opened))
+        problem = f"Laying {chosen} would take longer than these rules allow for a turn."
         try:
-            trial.play(move)
-        except ValueError:
+            trial.play(self._with_take(tiles, take) if take else chosen)
+        except ValueError as refusal:
             reason = why_not_these(chosen, view.table, view.rules, opened=view.opened)
-            raise ValueError(reason) from None
+            raise ValueError(reason or (problem if view.rules.turn_seconds else refusal)) from None
         if trial.replay().turns[-1].failed:
-            raise ValueError(
-                f"Laying {chosen} would take longer than these rules allow for a turn."
-            )
+            raise ValueError(problem)
         self._go_on(trial)
+
+    def _with_take(self, tiles: Sequence[Tile], take: int) -> Move:
+        view = self.game.view()
+        move = view.solve(take=take, hold=list((Counter(view.rack) - Counter(tiles)).elements()))
+        if len(move.tiles) <= len(tiles):
+            raise ValueError("No way was found to lay these tiles with the one from the river.")
+        return move
 
     def draw(self) -> None:
         """Draw or pass. Where a draw offers two tiles, wait for `keep`."""

@@ -66,7 +66,8 @@ class Change:
             if not (extends and source == part.parent)
         ]
         if extends and part.parent is not None:
-            return f"Add {_listed(pieces)} to {self._old_name(part.parent)}."
+            shape = f", making {made}" * made.startswith("{")  # where sets cross
+            return f"Add {_listed(pieces)} to {self._old_name(part.parent)}{shape}."
         return f"Make {made}, taking {_listed(pieces)}."
 
     def _old_name(self, index: int) -> str:

@@ -291,6 +291,10 @@ def _color_phrase(phrase: list[_Word]) -> None:
                 f"{shown} is ambiguous: several colours stand beside several numbers; "
                 "join them, as in R5"
             )
+        # "3 red hearts" is one card, and "3 yellow orange" one tile, if they are anything.
+        named = {CARD_GRAMMAR.colors[word.color] for word in colors}
+        if len(named) < len(colors) or len({word.color in SUITS for word in colors}) > 1:
+            raise ValueError(f"a colour or suit in {shown} has no number")
         for word in numbers:
             word.color, word.color_first = colors[-1].color, color_first
         for word in colors[:-1]:

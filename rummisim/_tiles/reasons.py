@@ -48,7 +48,9 @@ def why_no_play(rack: Tiles, table: Table, rules: Rules, *, opened: bool) -> str
 
 
 def why_not_these(tiles: Tiles, table: Table, rules: Rules, *, opened: bool) -> str:
-    """Say why some tiles cannot all be played together."""
+    """Say why some tiles cannot all be played together, or nothing if the table allows it."""
+    if len(best_play(rules, tiles, table, opened=opened, objective=MOST_TILES)[0]) == len(tiles):
+        return ""
     usable = table if opened or rules.table_on_opening_turn else Table()
     part, _, exact = best_play(rules, tiles, usable, opened=True, objective=MOST_TILES)
     spare = Tiles((Counter(tiles) - Counter(part)).elements(), cards=rules.cards)
@@ -63,8 +65,6 @@ def why_not_these(tiles: Tiles, table: Table, rules: Rules, *, opened: bool) -> 
         if part:
             return f"You can lay {part}, but not {spare} as well, {_how(table, rules)}."
         return f"There is no place for {spare}, {_how(table, rules)}."
-    if opened:
-        return f"{tiles} cannot be laid under these rules."
     sets, value = best_opening(tiles, rules)
     needs = _kind_of_opening(tiles, rules).strip()
     if needs and (value >= rules.opening_points or not sets):

@@ -4,8 +4,9 @@ Everything here takes text that `grammar.tidy` has put in lower case.
 """
 
 import re
+from itertools import pairwise
 
-from rummisim._tiles.vocabulary import CARD_GRAMMAR, JOKER_WORD, TILE_GRAMMAR, Grammar
+from rummisim._tiles.vocabulary import CARD_GRAMMAR, FACES, JOKER_WORD, TILE_GRAMMAR, Grammar
 
 _JOKER = rf"(?:{JOKER_WORD}|j)"
 _COLOR = TILE_GRAMMAR.any_color
@@ -53,30 +54,48 @@ def unpack_groups(line: str) -> str:
     return _PACKED_GROUP.sub(lambda found: " ".join([found[1], *found[2]]), line)
 
 
-def _dashed_lists(grammar: Grammar, joker: str) -> list[re.Pattern[str]]:
-    color, number = grammar.any_color, grammar.any_number
-    items = (f"(?:{tile}|{joker})" for tile in (f"{color} ?{number}", f"{number} ?{color}"))
-    return [re.compile(rf"(?<![\w=-]){item}(?:-{item})+(?![\w=-])") for item in items]
+class _DashedList:
+    """Tiles with dashes between them, all with the colour first or all with it last."""
+
+    def __init__(self, grammar: Grammar, shape: str, joker: str) -> None:
+        color, number = grammar.any_color, grammar.any_number
+        item = f"(?:{shape.format(color=color, number=number)}|{joker})"
+        self._list = re.compile(rf"(?<![\w=-]){item}(?:-{item})+(?![\w=-])")
+        self._tile = re.compile(
+            shape.format(color=f"(?P<color>{color})", number=f"(?P<n>{number})")
+        )
+        self._colors = grammar.colors
+
+    def undash(self, line: str) -> str:
+        return self._list.sub(self._undashed, line)
+
+    def _undashed(self, found: re.Match[str]) -> str:
+        """Leave alone whatever could be a range, as in "R1-R5-B1-B5" or "R9-J"."""
+        items = found[0].split("-")
+        tiles = [*map(self._read, items)]
+        neighbours = [(one, other) for one, other in pairwise(tiles) if one and other]
+        if len(items) == 2:
+            is_list = any(a[0] != b[0] and a[1] == b[1] for a, b in neighbours)
+        else:
+            is_list = all(a[0] != b[0] or a[1] + 1 == b[1] for a, b in neighbours)
+        return " ".join(items) if is_list else found[0]
+
+    def _read(self, item: str) -> tuple[int, int] | None:
+        """Return a tile's colour and number, or None for a joker."""
+        tile = self._tile.fullmatch(item)
+        return tile and (self._colors[tile["color"]], FACES.get(tile["n"]) or int(tile["n"][:9]))
 
 
+_SHAPES = ("{color} ?{number}", "{number} ?{color}")
 # Among cards, the J of "10H-J-QH" is a jack.
 _DASHED = {
-    False: _dashed_lists(TILE_GRAMMAR, _JOKER),
-    True: _dashed_lists(CARD_GRAMMAR, JOKER_WORD),
+    False: [_DashedList(TILE_GRAMMAR, shape, _JOKER) for shape in _SHAPES],
+    True: [_DashedList(CARD_GRAMMAR, shape, JOKER_WORD) for shape in _SHAPES],
 }
 
 
 def undash_lists(line: str, *, cards: bool) -> str:
     """Drop the dashes of "9 red-9 blue-9 black", where they part tiles and mark no range."""
-    if "-" in line:
-        for pattern in _DASHED[cards]:
-            line = pattern.sub(_undashed, line)
+    for dashed in _DASHED[cards] if "-" in line else ():
+        line = dashed.undash(line)
     return line
-
-
-def _undashed(found: re.Match[str]) -> str:
-    items = found[0].split("-")
-    numbers = [re.sub(r"\D", "", item) for item in items]
-    is_pair = items[0] != items[1] and numbers[0] == numbers[1] != ""
-    has_joker = any(re.fullmatch(_JOKER, item) for item in items)
-    return " ".join(items) if len(items) > 2 or is_pair or has_joker else found[0]

@@ -121,6 +121,7 @@ def sitting(rack, *, opened, table="R3-5, B1-6", river="", **switches):
         ("K10-12 O10-12", False, {"opening_sets": "single"}, "an opening of one set"),
         ("K10 K11 J", False, {"opening_jokers": False}, "an opening with no joker"),
         pytest.param("K1 O1", True, {"max_disturbed": 0}, "take longer", marks=pytest.mark.slow),
+        pytest.param("K1-12", False, {"turn_seconds": 15}, "take longer", marks=pytest.mark.slow),
     ],
 )
 def test_a_wrong_move_explains_itself(tiles, opened, switches, reason):

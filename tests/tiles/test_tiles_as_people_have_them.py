@@ -70,6 +70,9 @@ def test_a_table_of_pairs_or_records_keeps_its_sets():
 def test_cards_come_as_pairs_too():
     typed = [("Q", "hearts"), ("hearts", "J"), {"suit": "♠", "rank": "K"}, ("joker", 0)]
     assert str(parse_tiles(typed, rs.Rules(cards=True))) == "QH JH KS Joker"
+    assert str(parse_tiles("KH - KS - KD, Q ♥ ♠", rs.Rules(cards=True))) == "KH KS KD QH QS"
+    with pytest.raises(ValueError, match="has no number"):
+        parse_tiles("3 red diamonds", rs.Rules(cards=True))
 
 
 @pytest.mark.parametrize(
@@ -86,9 +89,12 @@ def test_cards_come_as_pairs_too():
         ("[" * 3000 + '"x"' + "]" * 3000, "must be text|unknown tile"),
         ("3 4 red blue", "several colours"),
         ("5bk", "unknown tile"),
+        ("3 yellow orange", "has no number"),
+        ("R1-R5 - B1-B5", "two colours"),
+        ("R9-J", "unknown tile"),
         ("B4 G4 R4", "palette='RBKG'"),
     ],
-    ids=range(12),
+    ids=lambda value: str(value)[:20],
 )
 def test_what_cannot_be_read_says_why(typed, cause):
     with pytest.raises(ValueError, match=cause):
