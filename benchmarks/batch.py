@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from distributed import Client
 
@@ -34,7 +35,7 @@ METER = (
 )
 
 
-def measure(*arguments):
+def measure(*arguments: object) -> tuple[float, int]:
     """Return the seconds and the peak bytes of memory that a Python command takes."""
     start = time.perf_counter()
     command = [sys.executable, "-c", METER, sys.executable, *map(str, arguments)]
@@ -42,17 +43,17 @@ def measure(*arguments):
     return time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024)
 
 
-def stream(games, cores, folder, *more):
+def stream(games: int, cores: int, folder: Path, *more: str) -> tuple[float, int, int]:
     """Return the seconds, the peak memory and the bytes on disk of a streamed run."""
     options = ("--games", games, "--seed", 1, "--threads", cores, "--out", folder, *more)
     seconds, peak = measure("-m", "rummisim", "simulate", *options)
     return seconds, peak, sum(path.stat().st_size for path in folder.glob("*/*"))
 
 
-def dask_ratios(games, cores, scratch):
+def dask_ratios(games: int, cores: int, scratch: Path) -> list[float]:
     """Time threads and Dask workers in turn, both warm. Return Dask's time over the threads'."""
 
-    def timed(name, **options):
+    def timed(name: str, **options: Any) -> tuple[float, rs.Summary]:
         start = time.perf_counter()
         summary = rs.simulate(
             games, seed=1, out=scratch / name, progress=False, **options
@@ -63,6 +64,7 @@ def dask_ratios(games, cores, scratch):
     with cluster(cores) as (address, _), Client(address) as client:
         executor = client.get_executor(pure=False)
         client.run(lambda: rs.simulate(1, threads=1) and None)
+        options: Any
         for options in ({"threads": cores}, {"executor": executor}):
             rs.simulate(1000, out=scratch / f"warm-{next(iter(options))}", **options)
         for pair in range(PAIRS):
@@ -73,12 +75,12 @@ def dask_ratios(games, cores, scratch):
     return ratios
 
 
-def table(*rows):
+def table(*rows: list[str]) -> None:
     lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
     print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000_000, help="of the large run")
     parser.add_argument("--cores", type=int, default=checked_threads(None))

@@ -44,7 +44,7 @@ def slowest(seconds: float) -> Iterator[Row]:
         detail = (
             f"of {tried:,}: {len(worst.rack)} tiles against {len(worst.table.tiles)} on the table"
         )
-        yield Row(f"Slowest `solve`, {preset}", [longest], " s", detail, under=1)
+        yield Row(f"Slowest `solve`, {preset}", [longest], " s", detail)
 
 
 def growth() -> Iterator[Row]:

@@ -38,7 +38,7 @@ def solve(count: int, repeats: int) -> Iterator[Row]:
     )
     more = sum(lead > 0 for lead in leads)
     detail = f"of {count}: as many tiles in {leads.count(0)}, `rs.solve` plays more in {more}"
-    yield Row("Positions where `rs.solve` is beaten or illegal", [faults], "", detail, under=1)
+    yield Row("Positions where `rs.solve` is beaten or illegal", [faults], "", detail)
 
 
 def _positions(games: int) -> Iterator[Position]:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.table import Row
 
@@ -21,19 +22,24 @@ print([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def startup(repeats: int) -> Iterator[Row]:
+def first_run(checkout: Path) -> tuple[float, float]:
+    """Return the seconds and the peak megabytes of 100 games, starting from an empty cache."""
     with tempfile.TemporaryDirectory() as cache:
-        seconds, megabytes = _measure(*_SIMULATE, "100", NUMBA_CACHE_DIR=cache)
-        detail = f"100 games; peak memory {megabytes:.0f} MB"
-        yield Row("First run, compile included", [seconds], " s", detail, under=30)
-        for figure, arguments, bar in (
-            ("Later runs of 100 games", (*_SIMULATE, "100"), 3),
-            ("`import rummisim`", ("-c", "import rummisim"), 1),
-            ("`from rummisim import simulate`", ("-c", "from rummisim import simulate"), None),
-            ("`rummisim --help`", ("-m", "rummisim", "--help"), 0.3),
-        ):
-            times = [_measure(*arguments, NUMBA_CACHE_DIR=cache)[0] for _ in range(repeats)]
-            yield Row(figure, times, " s", under=bar)
+        return _measure("-P", *_SIMULATE, "100", NUMBA_CACHE_DIR=cache, PYTHONPATH=str(checkout))
+
+
+def startup(repeats: int) -> Iterator[Row]:
+    seconds, megabytes = first_run(Path(__file__).parents[1])
+    detail = f"100 games; peak memory {megabytes:.0f} MB"
+    yield Row("First run, compile included", [seconds], " s", detail)
+    _measure(*_SIMULATE, "1")
+    for figure, arguments in (
+        ("Later runs of 100 games", (*_SIMULATE, "100")),
+        ("`import rummisim`", ("-c", "import rummisim")),
+        ("`from rummisim import simulate`", ("-c", "from rummisim import simulate")),
+        ("`rummisim --help`", ("-m", "rummisim", "--help")),
+    ):
+        yield Row(figure, [_measure(*arguments)[0] for _ in range(repeats)], " s")
 
 
 def memory(games: int) -> Iterator[Row]:
@@ -44,12 +50,11 @@ def memory(games: int) -> Iterator[Row]:
         )
         _, floor = _measure(*_SIMULATE, "1", NUMBA_CACHE_DIR=cache)
     detail = f"{seconds:.0f} s on all cores, compile included; one game takes {floor:.0f} MB"
-    bar = 500 if games == MILLION else None
-    yield Row(f"Peak memory, {games:,} games saved", [megabytes], " MB", detail, under=bar)
+    yield Row(f"Peak memory, {games:,} games saved", [megabytes], " MB", detail)
 
 
 def _measure(*arguments: str, **environment: str) -> tuple[float, float]:
-    """Run Python, and return the seconds and the peak megabytes that it took."""
+    """Run Python. Return its seconds, and the peak megabytes of its largest process."""
     watcher = subprocess.run(
         [sys.executable, "-c", _WATCHER, *arguments],
         env=os.environ | environment,

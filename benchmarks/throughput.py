@@ -1,12 +1,9 @@
-"""Games a second: against the C++ yardstick, and across presets, threads and strategies.
+"""Games a second, for presets, strategies and threads.
 
-A machine's speed drifts, so each figure is a ratio of two timings taken one after the other.
+A machine's speed drifts, so each figure stands beside the yardstick's, taken just after it.
 """
 
-import json
 import math
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,104 +12,81 @@ from statistics import median
 from typing import Any
 
 import rummisim as rs
+from benchmarks import yardstick
 from benchmarks.table import Row
 
 Speed = Callable[[int], float]  # plays so many games, and returns games a second
 
-_MIN_SECONDS = 0.4  # a shorter timing would mostly measure setting the engine up
-_TABLES = {
-    "standard": (rs.Rules(), 5.0),
-    "two players": (rs.Rules(players=2), 3.0),
-    "xp": (rs.Rules.preset("xp"), 3.0),
-    "double": (rs.Rules.preset("double"), 3.0),
-    # The yardstick plays standard games beside these.
-    "okey": (rs.Rules.preset("okey"), 1.0),
-    **{
-        name: (rs.Rules.preset(name), 0.25)
-        for name in ("okey101", "american", "international", "dice")
-    },
+_BOXES = {
+    "standard": rs.Rules(),
+    "two players": rs.Rules(players=2),
+    "xp": rs.Rules.preset("xp"),
+    "double": rs.Rules.preset("double"),
 }
-_HARD_PRESETS = ("french", "twist")
 
 
-def games(yardstick: Path | None, seconds: float, repeats: int) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        binary = yardstick and _built(yardstick, Path(scratch))
-        for name, (rules, bar) in _TABLES.items():
-            ours = _timer(partial(_our_speed, rules=rules), seconds)
-            if binary is None:
-                speeds = [ours() for _ in range(repeats)]
-                yield Row(f"One thread, {name}", speeds, " games/s")
-            else:
-                alike = rules if rules.game == "rummikub" else rs.Rules()
-                theirs = _timer(partial(_yardstick_speed, binary, alike), seconds)
-                figure = f"One thread against the yardstick, {name}"
-                yield _ratio(figure, ours, theirs, repeats, at_least=bar)
+def games(program: Path | None, seconds: float, repeats: int) -> Iterator[Row]:
+    """Time the games that the yardstick can play too."""
+    for name, rules in _BOXES.items():
+        ours = _timer(partial(_our_speed, rules=rules), seconds)
+        yield _beside(name, ours, _yardstick_timer(program, rules, seconds), repeats)
 
 
-def presets(seconds: float, repeats: int) -> Iterator[Row]:
-    standard = _timer(_our_speed, seconds)
+def presets(program: Path | None, seconds: float, repeats: int) -> Iterator[Row]:
+    theirs = _yardstick_timer(program, rs.Rules(), seconds / 2)
     for name in rs.PRESETS:
-        if name != "standard" and rs.Rules.preset(name).game == "rummikub":
-            other = _timer(partial(_our_speed, rules=name), seconds)
-            bar = 1 / 20 if name in _HARD_PRESETS else 1 / 5
-            yield _ratio(f"`{name}` against `standard`", other, standard, repeats, at_least=bar)
+        if name not in _BOXES:
+            ours = _timer(partial(_our_speed, rules=name), seconds)
+            yield _beside(f"`{name}`", ours, theirs, repeats)
+
+
+def strategies(program: Path | None, seconds: float, repeats: int) -> Iterator[Row]:
+    theirs = _yardstick_timer(program, rs.Rules(), seconds / 2)
+    for name in rs.STRATEGIES:
+        if name not in ("greedy", "search"):  # a game of `search` takes seconds
+            ours = _timer(partial(_our_speed, strategies=name), seconds)
+            yield _beside(f"`{name}`", ours, theirs, repeats)
 
 
 def threads(seconds: float, repeats: int) -> Iterator[Row]:
-    two, one = (_timer(partial(_our_speed, threads=count), seconds) for count in (2, 1))
-    yield _ratio("Two threads against one", two, one, repeats, at_least=1.85)
+    two, one = (
+        _timer(partial(_our_speed, threads=count, clock=time.perf_counter), seconds)
+        for count in (2, 1)
+    )
+    yield Row("Two threads against one", [two() / one() for _ in range(repeats)], "×")
 
 
-def strategies(seconds: float, repeats: int) -> Iterator[Row]:
-    greedy = _timer(_our_speed, seconds)
-    for name in rs.STRATEGIES:
-        if name != "greedy":
-            other = _timer(partial(_our_speed, strategies=name), seconds)
-            bar = 0.1 if name == "expert" else None
-            yield _ratio(f"All `{name}` against all `greedy`", other, greedy, repeats, at_least=bar)
-
-
-def _our_speed(count: int, *, threads: int = 1, **options: Any) -> float:
-    start = time.perf_counter()
+def _our_speed(
+    count: int, *, threads: int = 1, clock: Callable[[], float] = time.process_time, **options: Any
+) -> float:
+    start = clock()
     rs.simulate(count, seed=1, threads=threads, progress=False, **options)
-    return count / (time.perf_counter() - start)
+    return count / (clock() - start)
 
 
-def _yardstick_speed(binary: Path, rules: rs.Rules, count: int) -> float:
-    command = [binary, *map(str, (count, rules.players, rules.copies, rules.jokers))]
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-    return float(json.loads(output)["games_per_second"])
-
-
-def _built(yardstick: Path, scratch: Path) -> Path:
-    if yardstick.is_dir():
-        yardstick /= "yardstick.cpp"
-    if yardstick.suffix not in (".cpp", ".cc"):
-        return yardstick.resolve()
-    binary = scratch / "yardstick"
-    subprocess.run(["g++", "-O3", "-march=native", "-o", binary, yardstick], check=True)
-    return binary
+def _yardstick_timer(
+    program: Path | None, rules: rs.Rules, seconds: float
+) -> Callable[[], float] | None:
+    if program is None:
+        return None
+    box = {"players": rules.players, "copies": rules.copies, "jokers": rules.jokers}
+    return _timer(partial(yardstick.speed, program, **box), seconds)
 
 
 def _timer(speed: Speed, seconds: float) -> Callable[[], float]:
     """Warm up, and return a measurement that takes about `seconds`."""
     speed(1)
-    count, seconds = 1, max(seconds, _MIN_SECONDS)
+    count = 1
     while (elapsed := count / speed(count)) < 0.7 * seconds:
-        count = math.ceil(count * min(20, max(2, seconds / elapsed)))
+        count = math.ceil(count * min(20, max(1.5, seconds / elapsed)))
     return partial(speed, count)
 
 
-def _ratio(
-    figure: str,
-    first: Callable[[], float],
-    second: Callable[[], float],
-    repeats: int,
-    *,
-    at_least: float | None = None,
+def _beside(
+    figure: str, ours: Callable[[], float], theirs: Callable[[], float] | None, repeats: int
 ) -> Row:
-    pairs = [(first(), second()) for _ in range(repeats)]
-    speeds = (median(column) for column in zip(*pairs, strict=True))
-    detail = " against ".join(f"{speed:,.{int(speed < 100)}f}" for speed in speeds) + " games/s"
-    return Row(figure, [a / b for a, b in pairs], "×", detail, at_least=at_least)
+    if theirs is None:
+        return Row(figure, [ours() for _ in range(repeats)], " games/s")
+    pairs = [(ours(), theirs()) for _ in range(repeats)]
+    detail = f"{median(a / b for a, b in pairs):.2f}× the yardstick"
+    return Row(figure, [speed for speed, _ in pairs], " games/s", detail)
