@@ -201,6 +201,15 @@ def _gather_near(context: Any, array: Any, start: Any, offsets: Any) -> Any:
     return (_INTS(array, types.int64, _INTS), emit) if array.dtype == types.int32 else None
 
 
+def _prefetch(context: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = pointer_to(context, builder, array, *args, ir.IntType(8))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), emit
+
+
 def _true_lanes(context: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         signs = builder.icmp_signed("<", args[0], lanes.lanes(None))
@@ -234,6 +243,8 @@ store_chosen: Callable[[NDArray[Any], int, Vector, int], None] = intrinsic(_stor
 # `array[indices]`, and the much quicker `array[start + offsets]` for offsets below WIDTH.
 gather: Callable[[NDArray[Any], Vector], Vector] = intrinsic(_gather)
 gather_near: Callable[[NDArray[np.int32], int, Vector], Vector] = intrinsic(_gather_near)
+# Have the processor fetch `array[start]` ahead of its use.
+prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
 # The result of a comparison, as one bit a lane.
 true_lanes: Callable[[Vector], int] = intrinsic(_true_lanes)
 popcounts: Callable[[Vector], Vector] = intrinsic(_popcounts)

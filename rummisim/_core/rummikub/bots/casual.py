@@ -3,7 +3,7 @@
 On a grid, picking up a set means picking up its whole cluster.
 """
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP
 from rummisim._core.rummikub.view import pose
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
@@ -20,9 +20,12 @@ from rummisim._core.tiles import (
     copy,
     copy_layout,
     count_layout,
+    count_set,
     size,
+    tiles_held,
 )
 
+_SETS = 0  # the parameter's place
 _MOST_NEARBY = 8  # sets considered for picking up
 
 
@@ -34,7 +37,7 @@ def novice(view: Record) -> None:
 @entry_point
 def casual(view: Record) -> None:
     """Play as a novice, then pick up the few sets that let the most other tiles in."""
-    most_sets = int(view.parameters[0])
+    most_sets = int(view.parameters[_SETS])
     if not _play_plainly(view) or most_sets == 0 or size(view.rack) == 0:
         return
     # The unlimited best play says whether to look at all, where, and when to stop.
@@ -46,17 +49,24 @@ def casual(view: Record) -> None:
         return
     nearby = _find_nearby(view, solver.played)
     best, best_played = 0, 0
-    for chosen in range(1, 1 << nearby):
-        if popcount(chosen) == min(most_sets, nearby) and best_played < possible:
-            _pick_up(view, chosen)
-            played = solve(solver)
-            if played > best_played:
-                best, best_played = chosen, played
+    chosen = (1 << min(most_sets, nearby)) - 1
+    while 0 < chosen < 1 << nearby and best_played < possible:
+        _pick_up(view, chosen)
+        played = solve(solver)
+        if played > best_played:
+            best, best_played = chosen, played
+        chosen = _next_with_as_many_bits(chosen)
     if best:
         _pick_up(view, best)
         _sift(view.new_layout, view, best, False)
         _lay_solved(view)
         _extend_sets(view)
+
+
+@kernel
+def _next_with_as_many_bits(bits: int) -> int:
+    carried = bits + (bits & -bits)
+    return carried | (bits ^ carried) >> lowest_bit(bits) + 2
 
 
 @kernel
@@ -96,12 +106,27 @@ def _extend_sets(view: Record) -> None:
     if view.rules.keeps_layout or view.rules.twist:
         _let_solver_extend(view)
         return
+    for index in range(view.new_layout.count):
+        _describe_set(view, index)
     while True:
-        extended = False
-        for tile in range(ROW, CODES):
-            extended |= view.rack[tile] > 0 and _extend_with(view, tile)
+        extended, (low, high) = False, tiles_held(view.rack)
+        for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
+            while tiles:
+                extended |= _extend_with(view, first + lowest_bit(tiles))
+                tiles &= tiles - 1
         if not extended and not (view.rack[JOKER] > 0 and _extend_with(view, JOKER)):
             return
+
+
+@kernel
+def _describe_set(view: Record, index: int) -> None:
+    layout, numbers, colors, place = view.new_layout, 0, 0, 0
+    while place < layout.sizes[unsigned(index)]:
+        tile = layout.sets[unsigned(index), unsigned(place)]
+        numbers |= (tile != JOKER) << (tile >> 3)
+        colors |= (tile != JOKER) << (tile & ROW - 1)
+        place += 1
+    view.set_numbers[unsigned(index)], view.set_colors[unsigned(index)] = numbers, colors
 
 
 @kernel
@@ -121,31 +146,26 @@ def _let_solver_extend(view: Record) -> None:
 @kernel
 def _extend_with(view: Record, tile: int) -> bool:
     layout = view.new_layout
+    number, color = (tile != JOKER) << tile // ROW, (tile != JOKER) << tile % ROW
     for index in range(layout.count):
-        if _takes(layout, index, tile, view.rules):
-            add_to_set(layout, index, tile)
-            view.play[tile] += 1
-            view.rack[tile] -= 1
-            return True
+        numbers, colors = view.set_numbers[unsigned(index)], view.set_colors[unsigned(index)]
+        may_group = (popcount(numbers | number) <= 1) & (colors & color == 0)
+        may_run = (popcount(colors | color) <= 1) & (numbers & number == 0)
+        if may_group | may_run:
+            length = layout.sizes[unsigned(index)] + 1
+            is_group = may_group and length <= view.rules.colors
+            if is_group or (may_run and _fit_a_run(numbers | number, length, view.rules)):
+                add_to_set(layout, index, tile)
+                view.set_numbers[index], view.set_colors[index] = numbers | number, colors | color
+                view.play[tile] += 1
+                view.rack[tile] -= 1
+                return True
     return False
 
 
 @kernel
-def _takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
-    """Say whether a set is still a set with one more tile."""
-    length = layout.sizes[index] + 1
-    numbers = colors = real = 0
-    for place in range(length):
-        member = layout.sets[index, place] if place < length - 1 else tile
-        if member != JOKER:
-            numbers, colors, real = (
-                numbers | 1 << member // ROW,
-                colors | 1 << member % ROW,
-                real + 1,
-            )
-    if popcount(numbers) <= 1 and popcount(colors) == real and length <= rules.colors:
-        return True
-    if popcount(colors) > 1 or popcount(numbers) < real or length > rules.values:
+def _fit_a_run(numbers: int, length: int, rules: Record) -> bool:
+    if length > rules.values:
         return False
     # Read the run from each number that it may start at, moving the 1s and so on up past the last.
     turns = rules.values if rules.wrap == FULL_WRAP else 2 if rules.wrap == ACE_HIGH else 1
@@ -159,13 +179,15 @@ def _takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
 
 @kernel
 def _find_nearby(view: Record, wanted: Bag) -> int:
-    """List in `view.order` the sets with a joker, or with a tile that could join a wanted one."""
+    """List in `view.nearby` the sets with a joker, or with a tile that could join a wanted one."""
     near = view.spare_bag
     clear(near)
     for kind in range(ROW):
         near[kind] = 1
-    for tile in range(ROW, CODES):
-        if wanted[tile] > 0:
+    low, high = tiles_held(wanted)
+    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
+        while tiles:
+            tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
             for color in range(view.rules.colors):
                 near[tile - tile % ROW + color] = 1
             for step in range(-2, 3):
@@ -176,8 +198,8 @@ def _find_nearby(view: Record, wanted: Bag) -> int:
         touches = 0
         for place in range(layout.sizes[index]):
             touches |= near[layout.sets[index, place]]
-        if touches and count < _MOST_NEARBY and (count == 0 or view.order[count - 1] != first):
-            view.order[count] = first
+        if touches and count < _MOST_NEARBY and (count == 0 or view.nearby[count - 1] != first):
+            view.nearby[count] = first
             count += 1
     return count
 
@@ -187,8 +209,19 @@ def _pick_up(view: Record, chosen: int) -> None:
     """Pose the rack against the nearby sets whose bits are in `chosen`."""
     solver = view.solver
     copy(solver.rack, view.rack)
-    _sift(solver.old, view, chosen, True)
-    count_layout(solver.table, solver.old)
+    if _solver_reads_sets(view):
+        _sift(solver.old, view, chosen, True)
+        count_layout(solver.table, solver.old)
+        return
+    clear(solver.table)
+    while chosen:
+        count_set(solver.table, view.new_layout, view.nearby[unsigned(lowest_bit(chosen))], 1)
+        chosen &= chosen - 1
+
+
+@kernel
+def _solver_reads_sets(view: Record) -> bool:
+    return bool(view.rules.keeps_layout or view.rules.twist)
 
 
 @kernel
@@ -198,7 +231,7 @@ def _sift(target: Record, view: Record, chosen: int, wanted: bool) -> None:
     count, target.count = layout.count, 0
     for index in range(count):
         if not layout.joined[index]:
-            is_chosen = chosen != 0 and view.order[lowest_bit(chosen)] == index
+            is_chosen = chosen != 0 and view.nearby[lowest_bit(chosen)] == index
             chosen &= chosen - is_chosen
         if is_chosen == wanted:
             append_set(target, layout, index)

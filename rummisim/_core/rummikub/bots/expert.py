@@ -5,7 +5,8 @@ going out. It only avoids a draw, lightens the rack and gives the others somethi
 leaves four plans worth weighing. The network's weights are the view's parameters.
 """
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel, unsigned
+from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import NO_WRAP
 from rummisim._core.rummikub.bots.features import FEATURES, describe, outs
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
@@ -21,6 +22,7 @@ HOLD, LITTLE, ALL_BUT_JOKERS, ALL = range(PLANS)
 HIDDEN = 32
 _SECOND_LAYER = (FEATURES + 1) * HIDDEN
 WEIGHTS = _SECOND_LAYER + (HIDDEN + 1) * PLANS
+_hidden_layer, _output_layer = dense_layer(FEATURES, HIDDEN), dense_layer(HIDDEN, PLANS)
 
 GLANCE = 1  # states that the sweep keeps when glancing; 0 is exact
 _FEW_STUCK = 2
@@ -94,20 +96,11 @@ def _play_most(view: Record, glance: int) -> int:
 
 @kernel
 def _rate_plans(view: Record) -> None:
-    """Go through the weights row by row, so that a whole row is one vector operation."""
     weights, hidden, ratings = view.parameters, view.neurons, view.ratings
+    _hidden_layer(hidden, weights, view.features)
     for unit in range(HIDDEN):
-        hidden[unit] = weights[unit]
-    for index in range(FEATURES):
-        feature = view.features[index]
-        for unit in range(HIDDEN):
-            hidden[unit] += feature * weights[unsigned((index + 1) * HIDDEN + unit)]
-    for plan in range(PLANS):
-        ratings[plan] = weights[_SECOND_LAYER + plan]
-    for unit in range(HIDDEN):
-        active = hidden[unit] = max(0.0, hidden[unit])
-        for plan in range(PLANS):
-            ratings[plan] += active * weights[unsigned(_SECOND_LAYER + (unit + 1) * PLANS + plan)]
+        hidden[unit] = max(0.0, hidden[unit])
+    _output_layer(ratings, weights[_SECOND_LAYER:], hidden)
 
 
 @kernel

@@ -4,9 +4,20 @@
 would complete a set with a given tile.
 """
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.view import smallest_opened_rack
-from rummisim._core.tiles import CODES, ROW, Bag, jokers_in, numbers_held, size, value
+from rummisim._core.tiles import (
+    CODES,
+    ROW,
+    Bag,
+    jokers_in,
+    numbers_held,
+    numbers_with,
+    size,
+    tiles_held,
+    value,
+)
 
 FEATURES = 40
 _RACK = 14  # a typical rack, to scale by
@@ -15,22 +26,23 @@ _RACK = 14  # a typical rack, to scale by
 @kernel
 def outs(view: Record, tile: int, known: Bag) -> int:
     """Count the unseen tiles that make three with `tile` and one of `known`."""
-    number, color = tile // ROW, tile % ROW
-    mates = found = 0
-    for other in range(tile - color, tile - color + view.rules.colors):
-        mates += other != tile and known[other] > 0
-    for other in range(tile - color, tile - color + view.rules.colors):
-        if other != tile and mates > (known[other] > 0):
-            found += view.unseen[other]
+    number, first = tile >> 3, tile & -ROW
+    mates = lacking = matching = 0
+    for color in range(MAX_COLORS):  # the box's other colours have no tiles
+        other = unsigned(first + color)
+        is_other = first + color != tile
+        is_known = is_other & (known[other] > 0)
+        mates += is_known
+        matching += view.unseen[other] * is_known
+        lacking += view.unseen[other] * (is_other ^ is_known)
+    found = lacking * (mates > 0) + matching * (mates > 1)
     for way in (-1, 1):
-        if 1 <= number + way <= view.rules.values:
-            beside, beyond = tile + way * ROW, tile + 2 * way * ROW
-            has_beyond = 1 <= number + 2 * way <= view.rules.values
-            has_behind = number - way >= 1 and known[tile - way * ROW] > 0
-            if has_behind or (has_beyond and known[beyond] > 0):
-                found += view.unseen[beside]
-            if has_beyond and known[beside] > 0:
-                found += view.unseen[beyond]
+        beside, beyond = unsigned(tile + way * ROW), unsigned(tile + 2 * way * ROW & CODES - 1)
+        has_beside, has_beyond = number + way >= 1, number + 2 * way >= 1
+        has_behind = (number - way >= 1) & (known[unsigned(tile - way * ROW)] > 0)
+        fills_gap = has_behind | has_beyond & (known[beyond] > 0)
+        found += view.unseen[beside] * (has_beside & fills_gap)
+        found += view.unseen[beyond] * (has_beyond & (known[beside] > 0))
     return found
 
 
@@ -84,9 +96,10 @@ def _unseen(view: Record, stuck: Bag) -> tuple[float, ...]:
         known[tile] = view.rack[tile] + view.public.table[tile]
     unseen = size(view.unseen)
     all_outs, fewest_outs = 0, CODES
-    for tile in range(ROW, CODES):
-        if stuck[tile] > 0:
-            found = outs(view, tile, known)
+    low, high = tiles_held(stuck)
+    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
+        while tiles:
+            found, tiles = outs(view, first + lowest_bit(tiles), known), tiles & tiles - 1
             all_outs, fewest_outs = all_outs + found, min(fewest_outs, found)
     return (
         2 * size(view.public.table) / (unseen + size(known)),
@@ -111,8 +124,8 @@ def _count_useless(view: Record, known: Bag) -> int:
         held = numbers_held(known, color, rules)
         runs = held << 1 & (held << 2 | held >> 1) | held >> 1 & held >> 2
         fits = runs | thrice | twice & ~held
-        for number in range(1, rules.values + 1):
-            useless += view.unseen[ROW * number + color] * (~fits >> number & 1)
+        for copies in range(1, rules.copies + 1):
+            useless += popcount(numbers_with(view.unseen, color, copies) & ~fits)
     return useless
 
 

@@ -5,6 +5,8 @@ from rummisim._core.rummikub.view import is_last_turn, play_solved, pose
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim._core.tiles import copy
 
+_WAIT = 0  # the parameter's place
+
 
 @kernel
 def delays_opening(view: Record, draws: float) -> bool:
@@ -22,7 +24,7 @@ def insist_on_going_out(view: Record) -> None:
 @entry_point
 def most_tiles(view: Record) -> None:
     pose(view, MOST_TILES)
-    if delays_opening(view, view.parameters[0]):
+    if delays_opening(view, view.parameters[_WAIT]):
         insist_on_going_out(view)
     play_solved(view)
 

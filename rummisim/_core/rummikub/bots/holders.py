@@ -8,6 +8,10 @@ from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smalle
 from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.tiles import CODES, ROW, clear, drop_jokers, jokers_in, size
 
+# Where each strategy's parameters are, in the order of its entry in the ladder.
+_KEEPER_ALARM = _DRAW_CHANCE = 0
+_HOARDER_POOL, _HOARDER_ALARM, _HOARDER_WAIT = range(3)
+
 _RANDOM_TRIES = 3
 _JOKER_LAST = 100
 
@@ -21,7 +25,7 @@ def _goes_out(view: Record) -> bool:
 
 @entry_point
 def keeper(view: Record) -> None:
-    alarm = view.parameters[0]
+    alarm = view.parameters[_KEEPER_ALARM]
     if _goes_out(view) or jokers_in(view.play) == 0 or is_last_turn(view):
         return
     if view.public.pool_size > 0 and smallest_opened_rack(view) > alarm:
@@ -31,10 +35,12 @@ def keeper(view: Record) -> None:
 
 @entry_point
 def hoarder(view: Record) -> None:
-    pool, alarm, wait = view.parameters[0], view.parameters[1], view.parameters[2]
+    pool, alarm = view.parameters[_HOARDER_POOL], view.parameters[_HOARDER_ALARM]
     holding = view.public.pool_size > pool and smallest_opened_rack(view) > alarm
     opened = pose(view, MOST_TILES).opened
-    if (holding and opened and not is_last_turn(view)) or delays_opening(view, wait):
+    if (holding and opened and not is_last_turn(view)) or delays_opening(
+        view, view.parameters[_HOARDER_WAIT]
+    ):
         insist_on_going_out(view)
     play_solved(view)
 
@@ -51,8 +57,7 @@ def minimal(view: Record) -> None:
 @entry_point
 def random(view: Record) -> None:
     """Make the best play of a random part of the rack, which can be any legal play at all."""
-    draw_chance = view.parameters[0]
-    if uniform(view.random) < draw_chance:
+    if uniform(view.random) < view.parameters[_DRAW_CHANCE]:
         return
     for _ in range(_RANDOM_TRIES):
         solver, share = pose(view, MOST_TILES), uniform(view.random)

@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import MAX_COPIES, NO_WRAP
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MAX_COPIES, NO_WRAP
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, merit, solve
-from rummisim._core.tiles import CODES, JOKER, ROW, copy, size
+from rummisim._core.solvers.standard.quick.boards import (
+    BOARDS,
+    COLORS,
+    STEP,
+    board,
+    fill_boards,
+    joinable,
+    survey,
+    tile_at,
+)
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy, size
 
 CEILINGS = np.dtype(
     [
@@ -14,14 +24,22 @@ CEILINGS = np.dtype(
         ("copies", np.int64),  # in the latest question
         ("is_loose", np.bool_),  # there were too many for any, and the surplus was taken as wild
         ("steps", np.int64),
+        # For a bound that spares the asking.
+        ("held", *BAG),
+        ("must", *BAG),
+        ("hopes", *BAG),
+        ("boards", BOARDS),
     ],
     align=True,
 )
 
 
 @kernel
-def find_ceiling(ceilings: Record, solver: Record, rest: Record) -> int:
-    """Solve what remains of a position (see locks.py), and return the whole play's merit."""
+def find_ceiling(ceilings: Record, solver: Record, rest: Record, to_beat: int) -> int:
+    """Solve what remains of a position (see locks.py), and return the whole play's merit.
+
+    Where that cannot be more than `to_beat`, the answer may be 0 instead.
+    """
     copies = np.int8(solver.rules.copies)
     for tile in range(ROW, CODES):
         copies = max(copies, np.int8(rest.table[tile] + rest.rack[tile]))
@@ -36,9 +54,36 @@ def find_ceiling(ceilings: Record, solver: Record, rest: Record) -> int:
         free.table[JOKER] += surplus
     free.opened, free.wants_sets, free.turn = True, False, solver.turn
     free.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
-    solve(free)
     ceilings.steps += _estimate_steps(free)
-    return merit(solver, free.played) + merit(solver, rest.absorbed) if free.found else 0
+    absorbed = merit(solver, rest.absorbed)
+    if not _list_hopes(ceilings, free) or merit(solver, ceilings.hopes) + absorbed <= to_beat:
+        return 0
+    solve(free)
+    return merit(solver, free.played) + absorbed if free.found else 0
+
+
+@kernel
+def _list_hopes(ceilings: Record, free: Record) -> bool:
+    """Leave in `hopes` the rack tiles that might be played. Return False if there is no answer."""
+    held, must, rules = ceilings.held, ceilings.must, free.rules
+    copy(ceilings.hopes, free.rack)
+    if rules.colors > COLORS or rules.wrap == FULL_WRAP:
+        return True
+    for tile in range(CODES):
+        held[tile] = free.table[tile] + free.rack[tile]
+        must[tile] = free.table[tile] + free.forced[tile]
+    aces_are_high = rules.wrap == ACE_HIGH
+    for color in range(COLORS if aces_are_high else 0):  # let every 1 be at both ends, or neither
+        held[ROW * (rules.values + 1) + color], must[ROW + color] = held[ROW + color], 0
+    if not fill_boards(ceilings.boards, held, must):
+        return True
+    if not survey(ceilings.boards, rules.values + aces_are_high):
+        return False
+    stuck = board(free.rack, 1) & ~joinable(ceilings.boards) & -1 << STEP * (1 + aces_are_high)
+    while stuck:
+        tile, stuck = tile_at(lowest_bit(stuck)), stuck & stuck - 1
+        ceilings.hopes[tile] = free.forced[tile]
+    return True
 
 
 @kernel

@@ -209,7 +209,7 @@ def _try_anchors(solver: Record, work: Record) -> None:
         take_out(rest, work.fates, solver, 0, covers)
         if not take_out_anchored(anchors, rest, depth + 1):
             continue
-        work.ceiling = find_ceiling(work.ceilings, solver, rest)
+        work.ceiling = find_ceiling(work.ceilings, solver, rest, work.best)
         if work.ceiling > work.best and rest.table[JOKER] > 0:
             depth += 1
             chosen[depth] = chosen[depth - 1] - 1
@@ -225,7 +225,7 @@ def _may_improve(solver: Record, work: Record, decided: int, takes_answer: bool)
         return False
     if decided > 0 and may_lack_room(locks, solver.rules):
         work.postponed = _ALL_FATES
-    work.ceiling = find_ceiling(ceilings, solver, locks)
+    work.ceiling = find_ceiling(ceilings, solver, locks, work.best)
     if takes_answer and work.ceiling > work.best:
         _takes_answer(solver, work, decided, 0)
     return bool(work.ceiling > work.best)

@@ -83,7 +83,7 @@ def _take_front(sweep: Record, rules: Record, number: int, count: int) -> int:
         for color in range(rules.colors):
             runs = field(~lacks, color)
             state = state_index(field(debts, color), field(debts >> ROW_BITS, color), runs)
-            store(sweep.states[unsigned(color)], start, state)
+            store(sweep.states[unsigned(color)], start, state * (rules.copies + 1) ** 2)
             busy |= int(true_lanes((runs > 0) & (count > parents)) != 0) << FIELD * color
         jokers = load(sweep.trail, trail + start) & _JOKER_FIELDS
         released = jokers & due
@@ -136,13 +136,15 @@ def _choose_runs(sweep: Record, rules: Record, number: int, color: int, at: int,
     states, reserve = sweep.states[unsigned(color)], sweep.reserve_at[tile] << RESERVED
     made, end = HALF - at, at + count
     first = made
+    spread = (1 << FIELD * color) - 1  # moves the runs through to their colour's field
     while at < end:
         candidate = sweep.candidates[unsigned(at)]
-        entry = states[unsigned(candidate >> PARENT)] * radix + (candidate >> GROUPS & 7)
-        options = load_words(sweep.options, start + entry * radix)
-        children = (options & (1 << THROUGH) - 1) + (options >> THROUGH << THROUGH + FIELD * color)
-        refund = (reserve | 1 << CHARGED | 1 << PADDED) * (candidate & reserve != 0)
-        children = children + candidate - (refund & (options & 15 << CHARGED > 0))
+        entry = states[unsigned(candidate >> PARENT)] + (candidate >> GROUPS & 7) * radix
+        options = load_words(sweep.options, start + entry)
+        children = options + candidate + (options & 7 << THROUGH) * spread
+        if reserve:
+            refund = (reserve | 1 << CHARGED | 1 << PADDED) * (candidate & reserve != 0)
+            children = children - (refund & (options & 15 << CHARGED > 0))
         store(sweep.candidates, made, children)
         made += popcount(true_lanes(children & OVER_BUDGET == 0) & (1 << radix) - 1)
         at += 1

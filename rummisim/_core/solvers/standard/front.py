@@ -36,6 +36,8 @@ _HOPELESS = 1 << 60  # lacks that beat no real state
 def keep_front(sweep: Record, rules: Record, number: int, at: int, count: int, width: int) -> int:
     """Make the front from the candidates at `at`, within `width` states, and return its size."""
     trail = sweep.trail_starts[unsigned(number)]
+    if width == 1:
+        return _keep_one(sweep, rules, number, at, count)
     kept = start = 0
     while start < count:
         debts, lacks, waiting = _make_states(sweep, rules, number, at + start, count - start)
@@ -54,6 +56,32 @@ def keep_front(sweep: Record, rules: Record, number: int, at: int, count: int, w
                 if kept > width:
                     kept = _drop_worst(sweep, trail, kept)
         start += WORDS
+    sweep.steps += count * (kept + 8)
+    return kept
+
+
+@inlined
+def _keep_one(sweep: Record, rules: Record, number: int, at: int, count: int) -> int:
+    """Do the same for a front of one state, which a glance mostly has, without its branches."""
+    debt, lack, step, cost = ALL_FIELDS, _HOPELESS, 0, _HOPELESS
+    start, narrowed = 0, False
+    while start < count:
+        _, _, waiting = _make_states(sweep, rules, number, at + start, count - start)
+        while waiting:
+            lane, waiting = unsigned(lowest_bit(waiting)), waiting & waiting - 1
+            new_debt, new_lack = sweep.new_debts[lane], sweep.new_lacks[lane]
+            new_cost = _cost(sweep, new_lack, sweep.new_steps[lane])
+            joins = defenses(debt, lack, new_debt, new_lack) != 0
+            is_alone = (defenses(new_debt, new_lack, debt, lack) == 0) | (lack == _HOPELESS)
+            narrowed |= joins & ~is_alone
+            taken = -int(joins & (is_alone | (new_cost <= cost)))
+            debt, lack = debt ^ (debt ^ new_debt) & taken, lack ^ (lack ^ new_lack) & taken
+            step ^= (step ^ sweep.new_steps[lane]) & taken
+            cost ^= (cost ^ new_cost) & taken
+        start += WORDS
+    kept = int(lack != _HOPELESS)
+    _put(sweep, sweep.trail_starts[unsigned(number)], 0, debt, lack, step)
+    sweep.narrowed |= narrowed
     sweep.steps += count * (kept + 8)
     return kept
 
@@ -150,13 +178,17 @@ def _remove(sweep: Record, trail: int, count: int, index: int) -> int:
 
 @inlined
 def _drop_worst(sweep: Record, trail: int, count: int) -> int:
-    """Narrow the front by its least promising state, counting a joker as two tiles."""
+    """Narrow the front by its least promising state."""
     sweep.narrowed = True
     worst, worst_cost, index = 0, -1, 0
-    joker_cost = 2 * sweep.weights[MAX_VALUES // 2]
     while index < count:
-        charged = sweep.trail[unsigned(trail + index)] >> CHARGED & 15
-        cost = (sweep.lacks[unsigned(index)] >> ROW_BITS) + charged * joker_cost
+        cost = _cost(sweep, sweep.lacks[unsigned(index)], sweep.trail[unsigned(trail + index)])
         worst, worst_cost = index if cost > worst_cost else worst, max(cost, worst_cost)
         index += 1
     return _remove(sweep, trail, count, worst)
+
+
+@inlined
+def _cost(sweep: Record, lacks: int, step: int) -> int:
+    """Return a state's loss, counting each joker that it has spent or owes as two tiles."""
+    return int((lacks >> ROW_BITS) + (step >> CHARGED & 15) * 2 * sweep.weights[MAX_VALUES // 2])

@@ -100,7 +100,7 @@ def _sweep_quickly(solver: Record, work: Record) -> int:
     else:
         points_first = solver.objective == MOST_POINTS
         is_table = solver.opened and size(solver.forced) == 0 < size(solver.rack)
-        must_splits = is_table and not work.doubts_table
+        must_splits = is_table and not (work.doubts_table or solver.wants_sets)
         verdict = quick_sweep(
             quick, work.used, work.held, work.must, rules.values, points_first, must_splits
         )

@@ -49,7 +49,7 @@ SWEEP = in_whole_vectors(
         # Working memory. Whole vectors come first, to be aligned.
         *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
         *((name, np.int64, _BY_STATE) for name in ("debts", "lacks", "old_debts", "old_lacks")),
-        ("states", np.int64, (MAX_COLORS, *_BY_STATE)),  # as options.py numbers them
+        ("states", np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
         ("candidates", np.int64, (2 * HALF,)),
         ("trail", np.int64, ((MAX_VALUES + 1) * (MAX_FRONT + STAGGER),)),
         ("trail_starts", np.int64, (16,)),

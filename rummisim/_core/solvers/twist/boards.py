@@ -80,9 +80,9 @@ def needy_tiles(once: int, twice: int) -> tuple[int, int]:
     last, middle, first = _neighbours(once)
     in_run, in_group = last | middle | first, groupable(once)
     two_groups = groupable(twice) | _in_full_groups(once) & other_colors(twice)
-    two_runs = last & first | twice << 1 & twice >> 1
-    two_runs |= twice << 1 & (twice << 2 | once << 2 & once >> 1)
-    two_runs |= twice >> 1 & (twice >> 2 | once >> 2 & once << 1)
+    two_below = twice << 1 & (twice << 2 | once << 2 & once >> 1)
+    two_above = twice >> 1 & (twice >> 2 | once >> 2 & once << 1)
+    two_runs = last & first | twice << 1 & twice >> 1 | two_below | two_above
     return once & ~(in_run | in_group), twice & ~(two_groups | two_runs | in_run & in_group)
 
 

@@ -6,10 +6,21 @@ in the same state, only the heaviest goes on.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.twist.shapes import KINDS
-from rummisim._core.tiles import BAG, COLOR_CHANGE, DOUBLE, JOKER, MIRROR, ROW, clear, copy, size
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    COLOR_CHANGE,
+    DOUBLE,
+    JOKER,
+    MIRROR,
+    ROW,
+    clear,
+    copy,
+    size,
+)
 
 NO_SET = -1
 
@@ -18,6 +29,10 @@ NO_SET = -1
 _HALF_LAID, _USED = 3, 5
 _STATES = 1 << _USED + 2 * KINDS
 _BY_TILE, _BY_PLAIN, _BY_DOUBLE, _WAYS = range(4)
+
+# Under `max_disturbed`, the same extensions of the same sets are judged turn after turn.
+_VERDICTS = 1 << 17
+_TILE_KEYS = 2 * np.random.default_rng(0).integers(1 << 56, size=CODES)
 
 _STEP = np.dtype([("state", np.int64), ("merit", np.int64), ("path", np.int64)])
 ONE_SET = np.dtype(
@@ -35,6 +50,7 @@ ONE_SET = np.dtype(
         ("steps", _STEP, (2, _STATES)),
         ("count", np.int64),
         ("places", np.int16, (_STATES,)),
+        ("verdicts", np.int64, (_VERDICTS,)),  # of `is_set`: a key, plus 1 for a set
     ],
     align=True,
 )
@@ -43,9 +59,15 @@ ONE_SET = np.dtype(
 @kernel
 def is_set(work: Record, rules: Record) -> bool:
     """Say whether the tiles in `must` are one set."""
-    copy(work.held, work.must)
-    work.least_worth = 0
-    return find_set(work, rules, True)
+    key = 0
+    for tile in range(CODES):
+        key += work.must[tile] * _TILE_KEYS[tile]
+    slot = unsigned(key >> 1 & _VERDICTS - 1)
+    if work.verdicts[slot] & ~1 != key:
+        copy(work.held, work.must)
+        work.least_worth = 0
+        work.verdicts[slot] = key + find_set(work, rules, True)
+    return bool(work.verdicts[slot] & 1)
 
 
 @kernel

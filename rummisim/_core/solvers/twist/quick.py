@@ -11,6 +11,7 @@ other than mirrors may be left over, for quick_bridge.py to place.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.vectors import WORDS, load, popcounts, store_chosen, true_lanes
 from rummisim._core.solvers.twist.boards import (
     COLORS,
     COPIES,
@@ -34,14 +35,21 @@ from rummisim._core.solvers.twist.jokerless import (
     without_set,
     without_spares,
 )
-from rummisim._core.solvers.twist.options import FOR_MIRROR, JOKER_BITS
-from rummisim._core.tiles import COLOR_CHANGE, DOUBLE, JOKER, MIRROR
+from rummisim._core.solvers.twist.options import FOR_MIRROR
+from rummisim._core.solvers.twist.prospects import (
+    are_hopeless,
+    count_of,
+    most_served,
+    one,
+    within_reach,
+)
+from rummisim._core.tiles import JOKER, MIRROR
 
 _MAX_NODES = 1 << 16
 _MAX_CHILDREN = 1 << 12
 _MAX_DEPTH = 2 * COLORS * LANE * COPIES
 _TYPICAL_NUMBER = 7
-_BATCH = 64
+_PARTS = ("once", "twice", "jokers")  # of a set
 
 NODE = np.dtype(
     [
@@ -73,20 +81,11 @@ QUICK = np.dtype(
         ("length", np.int64),
         ("path", NODE, (_MAX_DEPTH,)),
         ("seen", *MEMO),
+        *((f"fitting_{part}", np.int64, (_MAX_CHILDREN + WORDS,)) for part in _PARTS),
         ("nodes", NODE, (_MAX_NODES,)),
     ],
     align=True,
 )
-
-
-@inlined
-def one(kind: int) -> int:
-    return 1 << JOKER_BITS * kind
-
-
-@inlined
-def count_of(jokers: int, kind: int) -> int:
-    return jokers >> JOKER_BITS * kind & (1 << JOKER_BITS) - 1
 
 
 @kernel
@@ -128,22 +127,24 @@ def _explore(work: Record, index: int, first: int) -> None:
 @kernel
 def _expand(work: Record, index: int, end: int) -> int:
     """Store a node's open children from `end` on, and return where they end."""
-    node, options = work.nodes[unsigned(index)], work.options
-    once, twice, plain = node.once, node.twice, count_of(node.jokers, JOKER)
+    node = work.nodes[unsigned(index)]
     place = lowest_tile(node.choice) if node.choice else FOR_MIRROR
-    families = options.affordable[unsigned(node.jokers)]
-    while families:
-        family = lowest_bit(families)
-        families &= families - 1
-        stop = options.starts[place, family + 1] + 0
-        for start in range(options.starts[place, family], stop, _BATCH):
-            fitting = _fitting(options, start, min(_BATCH, stop - start), once, twice, plain)
-            while fitting:
-                option = unsigned(start + lowest_bit(fitting))
-                fitting &= fitting - 1
-                _lay(work.nodes[unsigned(end)], node, options, option, options.jokers[family])
-                work.nodes[unsigned(end)].parent = index
-                end += _is_open(work, end)
+    count, start = _list_fitting(work, node, place), 0
+    while start < count:
+        # Most children are hopeless, which is quicker to see for a vector of them at once.
+        once, twice = load(work.fitting_once, start), load(work.fitting_twice, start)
+        rest, seconds = without_set(node.once, node.twice, once)
+        jokers = node.jokers - load(work.fitting_jokers, start)
+        most_lost = (work.loss - node.loss - 1) // work.weights[1]
+        hopeless = are_hopeless(
+            rest & ~twice, seconds, jokers, node.spare, work.both_spare, most_lost
+        )
+        hopeful = ~true_lanes(hopeless) & (1 << min(count - start, WORDS)) - 1
+        while hopeful:
+            _lay(work, work.nodes[unsigned(end)], node, unsigned(start + lowest_bit(hopeful)))
+            work.nodes[unsigned(end)].parent = index
+            end, hopeful = end + _is_open(work, end), hopeful & hopeful - 1
+        start += WORDS
     if _leave_out(work, work.nodes[unsigned(end)], node, place):
         work.nodes[unsigned(end)].parent = index
         end += _is_open(work, end)
@@ -151,22 +152,32 @@ def _expand(work: Record, index: int, end: int) -> int:
 
 
 @inlined
-def _fitting(options: Record, start: int, count: int, once: int, twice: int, plain: int) -> int:
-    """Return, as bits, the options that lack no more tiles than there are plain jokers."""
-    fitting = 0
-    for offset in range(count):
-        at = unsigned(start + offset)
-        lacking = popcount(options.once[at] & ~once) + popcount(options.twice[at] & ~twice)
-        fitting |= ((lacking <= plain) & (options.needed[at] & ~once == 0)) << offset
-    return fitting
+def _list_fitting(work: Record, node: Record, place: int) -> int:
+    """List a tile's options that lack no more tiles than there are plain jokers, and count them."""
+    options, count = work.options, 0
+    once, twice, plain = node.once, node.twice, count_of(node.jokers, JOKER)
+    families, starts = options.affordable[unsigned(node.jokers)], options.starts[unsigned(place)]
+    while families:
+        family, families = lowest_bit(families), families & families - 1
+        start, stop = starts[unsigned(family)] + 0, starts[unsigned(family + 1)] + 0
+        while start < stop:
+            firsts, seconds = load(options.once, start), load(options.twice, start)
+            lacking = popcounts(firsts & ~once) + popcounts(seconds & ~twice)
+            fits = ~(lacking > plain) & (load(options.needed, start) & ~once == 0)
+            chosen = true_lanes(fits) & (1 << min(stop - start, WORDS)) - 1
+            jokers = options.jokers[unsigned(family)] + lacking * one(JOKER)
+            store_chosen(work.fitting_once, count, firsts, chosen)
+            store_chosen(work.fitting_twice, count, seconds, chosen)
+            store_chosen(work.fitting_jokers, count, jokers, chosen)
+            count, start = count + popcount(chosen), start + WORDS
+    return count
 
 
 @inlined
-def _lay(child: Record, node: Record, options: Record, option: int, special: int) -> None:
-    once, twice = options.once[option], options.twice[option]
-    plain = popcount(once & ~node.once) + popcount(twice & ~node.twice)
+def _lay(work: Record, child: Record, node: Record, option: int) -> None:
+    once, twice = work.fitting_once[option], work.fitting_twice[option]
     child.laid_once, child.laid_twice = once & node.once, twice & node.twice
-    child.laid_jokers = special + plain * one(JOKER)
+    child.laid_jokers = work.fitting_jokers[option]
     rest, child.twice = without_set(node.once, node.twice, once)
     child.once, child.jokers = rest & ~twice, node.jokers - child.laid_jokers
     child.spare, child.loss = node.spare, node.loss
@@ -191,7 +202,7 @@ def _is_open(work: Record, index: int) -> bool:
     unfit = crowded = 0
     while node.jokers:
         unfit, crowded = needy_tiles(node.once, node.twice)
-        dead = unfit & ~_within_reach(node)
+        dead = unfit & ~within_reach(node.once, node.twice, node.jokers)
         if dead == 0:
             break
         if dead & (~node.spare | node.twice & ~work.both_spare):
@@ -205,7 +216,8 @@ def _is_open(work: Record, index: int) -> bool:
             _record(work, index, loss)
         return False
     needy, both = unfit | crowded, unfit & node.twice
-    count, room = popcount(needy) + popcount(both), _room(node, needy, both)
+    count = popcount(needy) + popcount(both)
+    room = most_served(node.once, node.twice, node.jokers, needy, both)
     required = popcount(needy & ~node.spare) + popcount(both & ~work.both_spare)
     if required > room:
         return False
@@ -229,52 +241,6 @@ def _record(work: Record, index: int, jokerless_loss: int) -> None:
         if index == 0:
             return
         index = work.nodes[index].parent
-
-
-@inlined
-def _within_reach(node: Record) -> int:
-    """Mark the tiles that the jokers left could put in a set."""
-    once, others = node.once, other_colors(node.once)
-    beside = once << 1 | once >> 1
-    reach = -1
-    reach = beside | others | once << 2 | once >> 2 if node.jokers == one(JOKER) else reach
-    reach = beside | others | once << 3 | once >> 3 if node.jokers == one(DOUBLE) else reach
-    reach = beside | others << 2 | others >> 2 if node.jokers == one(COLOR_CHANGE) else reach
-    return int(node.twice if node.jokers == one(MIRROR) else reach)
-
-
-@inlined
-def _room(node: Record, needy: int, both: int) -> int:
-    """Return the most needy tiles that the jokers could serve. `both` has two needy copies.
-
-    Three real tiles in a row are not needy, so a joker serves at most two on each side.
-    """
-    once, jokers = node.once, node.jokers
-    below, two_below = needy << 1 | once << 1 & needy << 2, needy << 1 & needy << 2
-    above, two_above = needy >> 1 | once >> 1 & needy >> 2, needy >> 1 & needy >> 2
-    in_group = needy & other_colors(needy)
-    plain = _served(in_group, below, two_below, above, two_above)
-    double = _served(in_group, below, two_below, above >> 1, two_above >> 1)
-    change = _served(0, below, two_below, other_colors(above), other_colors(two_above))
-    # A mirror's own are those on sides without a joker, which have one or two tiles.
-    faced = needy if count_of(jokers, JOKER) + count_of(jokers, DOUBLE) else needy & node.twice
-    near = _adjacent(faced)
-    mirror = int(faced != 0) + (faced & near | both != 0) + (both & near != 0)
-    mirror += both & _adjacent(both) != 0
-    room = plain * count_of(jokers, JOKER) + double * count_of(jokers, DOUBLE)
-    return room + change * count_of(jokers, COLOR_CHANGE) + mirror * count_of(jokers, MIRROR)
-
-
-@inlined
-def _served(in_group: int, below: int, two_below: int, above: int, two_above: int) -> int:
-    two = in_group | two_below | two_above | below & above
-    three = two_below & above | below & two_above
-    return 1 + (two != 0) + (three != 0) + (two_below & two_above != 0)
-
-
-@inlined
-def _adjacent(board: int) -> int:
-    return board << 1 | board >> 1 | other_colors(board)
 
 
 @inlined

@@ -17,7 +17,7 @@ from rummisim._core.solvers.twist.jokerless import (
     without_set,
     without_spares,
 )
-from rummisim._core.solvers.twist.quick import count_of, one
+from rummisim._core.solvers.twist.prospects import count_of, one
 from rummisim._core.solvers.twist.shapes import KINDS
 from rummisim._core.tiles import MIRROR, ROW, Bag, add_set, add_to_set
 

@@ -14,8 +14,9 @@ from rummisim._core.tiles import CODES, JOKER, ROW, Bag, clear
 
 COLORS = STEP = MOST_JOKERS = 4
 ALL_COLORS = (1 << COLORS) - 1
-_EACH_NUMBER = 0x0111111111111111
+EACH_NUMBER = 0x0111111111111111
 _SAME_RUN = 0x11111  # a tile, and those above it that could share a joker with it
+_DEDUCTIONS = 3  # rounds
 
 BOARDS = np.dtype(
     [
@@ -80,14 +81,14 @@ def survey(boards: Record, values: int) -> bool:
 @kernel
 def _colors_held(tiles: int) -> int:
     """Count each number's colours, in its four bits."""
-    pairs = tiles - (tiles >> 1 & 5 * _EACH_NUMBER)
-    return (pairs & 3 * _EACH_NUMBER) + (pairs >> 2 & 3 * _EACH_NUMBER)
+    pairs = tiles - (tiles >> 1 & 5 * EACH_NUMBER)
+    return (pairs & 3 * EACH_NUMBER) + (pairs >> 2 & 3 * EACH_NUMBER)
 
 
 @kernel
 def _at_least(counts: int, wanted: int) -> int:
     """Return every tile of the numbers whose count is from `wanted` to `wanted + 3`."""
-    return (counts + (COLORS - wanted) * _EACH_NUMBER >> 2 & _EACH_NUMBER) * ALL_COLORS
+    return (counts + (COLORS - wanted) * EACH_NUMBER >> 2 & EACH_NUMBER) * ALL_COLORS
 
 
 @kernel
@@ -131,3 +132,38 @@ def _needy(boards: Record) -> int:
     one_run, two_runs = runs_through(once, twice, STEP)
     two_sets = two_runs | two_groups | one_run & one_group
     return int(boards.must & ~(one_run | one_group) | boards.must_twice & ~two_sets)
+
+
+@kernel
+def joinable(boards: Record) -> int:
+    """After a `survey`, mark the tiles of which more copies might be played than must be.
+
+    With every joker pinned, a tile that must be played may have only one way, and then takes its
+    mates from the other kind of set. That often shows that there is no play.
+    """
+    extra = boards.held & ~boards.must
+    seconds = boards.held_twice & ~boards.must_twice & boards.must
+    if boards.unpinned > 0:
+        return int(extra | seconds)
+    in_runs = in_groups = boards.held
+    single, pins, group_pins = ~boards.held_twice, boards.run_pins, boards.group_pins
+    for _ in range(_DEDUCTIONS):
+        row, colors = in_runs | pins, _colors_held(in_groups)
+        last, first = row << STEP & row << 2 * STEP, row >> STEP & row >> 2 * STEP
+        middle = row << STEP & row >> STEP
+        three, four = _at_least(colors, 3), _at_least(colors, 4)
+        in_runs &= last | middle | first
+        in_groups &= three | _at_least(colors, 2) & group_pins
+
+        no_lower, no_higher = boards.must & ~in_groups & ~last, boards.must & ~in_groups & ~first
+        for_runs = no_lower << STEP | (no_lower & ~middle) << 2 * STEP
+        for_runs |= no_higher >> STEP | (no_higher & ~middle) >> 2 * STEP
+        for_groups = _at_least(_colors_held(boards.must & ~in_runs), 1)
+        for_groups &= ~(four | three & group_pins)
+        in_runs &= ~(for_groups & in_groups & single)
+        in_groups &= ~(for_runs & single & ~pins)
+    twice = boards.held_twice
+    _, two_runs = runs_through(in_runs | pins, in_runs & twice | pins, STEP)
+    two_groups = in_groups & (_at_least(_colors_held(in_groups & twice), 2) | group_pins)
+    two_sets = in_runs & two_runs | two_groups | in_runs & in_groups
+    return int(extra & (in_runs | in_groups) | seconds & two_sets)

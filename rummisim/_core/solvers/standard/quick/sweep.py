@@ -16,6 +16,7 @@ from rummisim._core.compiler.vectors import (
     lane_numbers,
     load,
     popcounts,
+    prefetch,
     store_chosen,
     true_lanes,
 )
@@ -24,9 +25,11 @@ from rummisim._core.solvers.standard.quick.boards import (
     ALL_COLORS,
     BOARDS,
     COLORS,
+    EACH_NUMBER,
     MOST_JOKERS,
     STEP,
     fill_boards,
+    joinable,
     survey,
     tile_at,
 )
@@ -73,18 +76,21 @@ _STEP_GROUPS, _STEP_PARENT = 8, 10
 _TILE_FIRST, _POINT_FIRST = 1 << 8, 1 << 5
 
 # What is known of a number beforehand. `held` and `pins` have the columns of four numbers.
-_NUMBER = np.dtype([(name, np.int64) for name in ("held", "pins", "pinned", "list")])
+_NUMBER = np.dtype(
+    [(name, np.int64) for name in ("number", "held", "pins", "pinned", "optional", "list")]
+)
 QUICK = in_whole_vectors(
     [
         # Whole vectors come first, to be aligned.
-        ("fronts", FRONT, (16,)),  # by number
+        ("fronts", FRONT, (16,)),  # the first, and then after each of `numbers`
         ("block", BLOCK),
         ("children", np.int32, (WIDTH * (LONGEST_LIST + 2),)),
         ("memo", *MEMO),
         ("takes_any", np.bool_),  # of equally good answers
         ("keeps_trail", np.bool_),
         ("best", np.int64),
-        ("numbers", _NUMBER, (16,)),
+        ("count", np.int64),
+        ("numbers", _NUMBER, (16,)),  # those that a set can touch, and one past the last
         ("boards", BOARDS),
         ("choices", CHOICES),
     ]
@@ -115,12 +121,13 @@ def quick_sweep(
     optional += popcount(boards.held_twice & ~boards.must_twice)
     if optional > MOST_OPTIONAL:
         return UNSURE
-    left_out = 0
-    if optional > 0 or held[JOKER] > must[JOKER] or not must_splits:
-        known = look_up(quick.memo, boards, 2 * values + points_first)
-        if known.answer == UNKNOWN or quick.keeps_trail:
-            known.answer = _sweep(quick, values, points_first)
-        left_out = known.answer
+    if must_splits and held[JOKER] == must[JOKER] and joinable(boards) == 0:
+        copy(used, must)
+        return SOLVED
+    known = look_up(quick.memo, boards, 2 * values + points_first)
+    if known.answer == UNKNOWN or quick.keeps_trail:
+        known.answer = _sweep(quick, values, points_first)
+    left_out: int = known.answer
     if left_out < 0:
         return left_out
     _count_used(used, boards, held, must, left_out)
@@ -130,11 +137,14 @@ def quick_sweep(
 @kernel
 def trace(quick: Record, sweep: Record, values: int) -> None:
     """Write the last answer's runs and groups as the general sweep would."""
+    for number in range(1, values + 1):
+        sweep.through[number] = sweep.groups[number] = 0
     index = quick.best
-    for number in range(values, 0, -1):
-        step, through = quick.fronts[number].steps[unsigned(index)], 0
+    for place in range(quick.count - 1, -1, -1):
+        step, through = quick.fronts[unsigned(place + 1)].steps[unsigned(index)], 0
         for color in range(COLORS):
             through |= popcount(step >> color & BOTH_COPIES) << FIELD * color
+        number = unsigned(quick.numbers[unsigned(place)].number)
         sweep.through[number], sweep.groups[number] = through, step >> _STEP_GROUPS & 3
         index = step >> _STEP_PARENT
 
@@ -145,44 +155,81 @@ def _column(once: int, twice: int, number: int) -> int:
 
 
 @inlined
+def _numbers_in_play(boards: Record, values: int) -> int:
+    """Mark on a board the numbers with a tile, and those where a joker could serve one."""
+    tiles = boards.held
+    if boards.jokers > 2:
+        tiles = -1
+    elif boards.jokers > 0:
+        # A joker follows its run's tiles, unless the run would then pass the last number.
+        tiles |= tiles << STEP | tiles << STEP * boards.jokers
+        last_three = -1 << STEP * (values - 2)
+        tiles |= last_three if boards.held & last_three else 0
+    tiles |= tiles >> 2
+    return int((tiles | tiles >> 1) & EACH_NUMBER & (1 << STEP * (values + 1)) - (1 << STEP))
+
+
+@inlined
+def _columns(once: int, twice: int, number: int) -> int:
+    """Return the columns of four numbers, from this one on."""
+    return _spread_out(once >> STEP * number) | _spread_out(twice >> STEP * number) << COLORS
+
+
+@inlined
+def _spread_out(tiles: int) -> int:
+    tiles = tiles & 0xFF | (tiles & 0xFF00) << 8
+    return (tiles | tiles << 4) & 0x0F0F0F0F
+
+
+@inlined
 def _describe_numbers(quick: Record, values: int) -> None:
-    boards, held, pins = quick.boards, 0, 0
-    for number in range(values, 0, -1):
-        here = quick.numbers[unsigned(number)]
-        here.held = held = held << 8 | _column(boards.held, boards.held_twice, number)
-        here.pins = pins = pins << 8 | _column(boards.run_pins, boards.run_pins, number)
+    boards, choices, count = quick.boards, quick.choices, 0
+    numbers = _numbers_in_play(boards, values)
+    while numbers:
+        here, number = quick.numbers[unsigned(count)], lowest_bit(numbers) >> 2
+        held = _columns(boards.held, boards.held_twice, number)
+        pins = _columns(boards.run_pins, boards.run_pins, number)
         in_groups = _column(boards.group_pins, boards.group_pins, number)
-        here.pinned = pins & COLUMN | in_groups << PADDING
         must = _column(boards.must, boards.must_twice, number)
-        here.list = find_choices(quick.choices, held & COLUMN, must)
+        here.number, here.held, here.pins = number, held, pins
+        here.pinned = pins & COLUMN | in_groups << PADDING
+        here.optional = popcount(held & ~must & COLUMN)
+        here.list = listed = find_choices(choices, held & COLUMN, must)
+        prefetch(choices.traits, choices.lists[unsigned(listed)].start)
+        prefetch(choices.effects, choices.lists[unsigned(listed)].start)
+        count, numbers = count + 1, numbers & numbers - 1
+    quick.count, quick.numbers[unsigned(count)].number = count, values + 1
 
 
 @kernel
 def _sweep(quick: Record, values: int, points_first: bool) -> int:
     """Return the tiles that the best answer leaves out, or IMPOSSIBLE, or UNSURE."""
     _describe_numbers(quick, values)
-    boards, first = quick.boards, quick.fronts[0]
+    boards, first, lowest = quick.boards, quick.fronts[0], quick.numbers[0]
     first.states[0], first.losses[0] = COLUMN << _NO_RUN, 0
     first.jokers[0] = boards.jokers | boards.unpinned << _UNPINNED
-    first.unwanted[0] = ~quick.numbers[1].held & COLUMN
-    spares = boards.held & ~boards.must, boards.held_twice & ~boards.must_twice
+    if lowest.number > values - 2:
+        first.unwanted[0] = COLUMN
+    else:
+        first.unwanted[0] = 0 if lowest.number == values - 2 else ~lowest.held & COLUMN
     count, optional = 1, 0
-    for number in range(1, values + 1):
+    for place in range(quick.count):
+        number = quick.numbers[unsigned(place)].number
         weight = _POINT_FIRST * number + 1 if points_first else _TILE_FIRST + number
-        count = _next_front(quick, count, number, values - number, weight, optional)
+        count = _next_front(quick, count, place, values, weight, optional)
         if count <= 0:
             return IMPOSSIBLE if count == 0 else UNSURE
-        optional += popcount(_column(spares[0], spares[1], number))
-    return _sole_best(quick, quick.fronts[unsigned(values)], count)
+        optional += quick.numbers[unsigned(place)].optional
+    return _sole_best(quick, quick.fronts[unsigned(quick.count)], count)
 
 
 @inlined
 def _next_front(
-    quick: Record, count: int, number: int, remaining: int, weight: int, optional: int
+    quick: Record, count: int, place: int, values: int, weight: int, optional: int
 ) -> int:
     """Make one number's front from the last, and return its size, or -1 if it grows too large."""
-    old, new = quick.fronts[unsigned(number - 1)], quick.fronts[unsigned(number)]
-    here = quick.numbers[unsigned(number)]
+    old, new = quick.fronts[unsigned(place)], quick.fronts[unsigned(place + 1)]
+    here, following = quick.numbers[unsigned(place)], quick.numbers[unsigned(place + 1)]
     kept = tried = first = first_rival = 0
     while first < count:
         made = _pair(quick, old, first, min(count, first + WIDTH), here)
@@ -197,7 +244,9 @@ def _next_front(
             losses = losses + gather_near(old.losses, first, parents)
             states = gather_near(old.states, first, parents)
             jokers = gather_near(old.jokers, first, parents)
-            states, jokers, unwanted, illegal = _advance(states, jokers, effects, here, remaining)
+            states, jokers, unwanted, illegal = _advance(
+                states, jokers, effects, here, following, values
+            )
 
             absent = illegal | (lane_numbers(states) > made - start - 1)
             fallen = beaten_within(quick.block, min(made - start, WIDTH), states, losses, absent)
@@ -239,7 +288,7 @@ def _pair(quick: Record, old: Record, first: int, end: int, here: Record) -> int
 
 @inlined
 def _advance(
-    state: Vector, jokers: Vector, effects: Vector, here: Record, remaining: int
+    state: Vector, jokers: Vector, effects: Vector, here: Record, following: Record, values: int
 ) -> tuple[Vector, Vector, Vector, Vector]:
     """Apply choices to states. The last result marks those that lack the jokers for it."""
     held, pins, through = here.held, here.pins, effects & COLUMN
@@ -262,9 +311,10 @@ def _advance(
     state = ones | short << _SHORT | (runs ^ COLUMN) << _NO_RUN | spent_bits << _SPENT
     has_joker = (slack > 0) & (free_slack > 0)
     has_two = (slack > 1) & (free_slack > 1)
-    unwanted = _unwanted(short, runs, has_joker, has_two, held >> 8, pins >> 8, remaining)
+    remaining = values + 1 - following.number
+    unwanted = _unwanted(short, runs, has_joker, has_two, following.held, following.pins, remaining)
     # A group of one tile and two jokers is needed only where they could not start a run.
-    is_lone = effects & (LONE_TILE if remaining >= 2 else 0) > 0
+    is_lone = effects & (LONE_TILE if here.number <= values - 2 else 0) > 0
     return state, jokers, unwanted, (slack | free_slack) >> 31 | is_lone
 
 

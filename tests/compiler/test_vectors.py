@@ -1,0 +1,59 @@
+"""Vector operations against numpy, with this processor's instructions and with the plainest."""
+
+import os
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+
+from rummisim._core.compiler import vectors as v
+from rummisim._core.compiler.dense_layer import dense_layer
+
+_layer = dense_layer(3, 4)
+
+
+@numba.njit
+def _rearrange(ints, words, indices, chosen, out_ints, out_words):
+    v.store_chosen(out_ints[0], 1, v.load(ints, 0), chosen)
+    v.store(out_ints[1], 0, v.gather_near(ints, 2, v.load(indices, 0)))
+    v.store_chosen(out_words[0], 1, v.load(words, 0), chosen & 0xFF)
+    v.store(out_words[1], 0, v.gather(words, v.load_words(indices, 0)))
+
+
+def check_rearranging():
+    rng = np.random.default_rng(1)
+    for chosen in [0, 0xFFFF, *rng.integers(1 << 16, size=50)]:
+        ints, words = rng.integers(-99, 99, 18, np.int32), rng.integers(-(1 << 60), 1 << 60, 16)
+        indices = rng.integers(16, size=16, dtype=np.int32)
+        out_ints, out_words = np.zeros((2, 17), np.int32), np.zeros((2, 9), np.int64)
+        _rearrange(ints, words, indices, chosen, out_ints, out_words)
+        lanes = np.flatnonzero(chosen >> np.arange(16) & 1)
+        assert list(out_ints[0, 1 : 1 + len(lanes)]) == list(ints[lanes])
+        assert list(out_ints[1, :16]) == list(ints[2 + indices])
+        assert list(out_words[0, 1 : 1 + sum(lanes < 8)]) == list(words[lanes[lanes < 8]])
+        assert list(out_words[1, :8]) == list(words[indices[:8]])
+
+
+def test_lanes_are_chosen_and_gathered():
+    check_rearranging()
+
+
+@pytest.mark.slow
+def test_the_same_on_a_processor_without_special_instructions():
+    program = "from tests.compiler.test_vectors import check_rearranging; check_rearranging()"
+    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    assert subprocess.run([sys.executable, "-c", program], env=env).returncode == 0
+
+
+def test_a_layer_rounds_as_a_plain_loop_does():
+    rng = np.random.default_rng(1)
+    sums, weights, values = np.zeros(4), rng.normal(size=(4, 4)), rng.normal(size=3)
+    numba.njit(lambda *arrays: _layer(arrays[0], arrays[1], arrays[2]))(
+        sums, weights.ravel(), values
+    )
+    expected = sum(
+        (value * row for value, row in zip(values, weights[1:], strict=True)), weights[0]
+    )
+    assert sums.tolist() == expected.tolist()
