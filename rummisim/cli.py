@@ -53,8 +53,7 @@ def _run(argv: Sequence[str] | None) -> None:
         options["rules"] = Rules.preset(options.pop("preset"), **dict(options.pop("set")))
     # Deferred: see above.
     command = getattr(importlib.import_module(f"rummisim._commands.{module}"), name)
-    with importlib.import_module("rummisim._commands.notices").compile_notice():
-        command(**options)
+    command(**options)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -81,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
         ("okey", "positions", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "positions", _dice, "find the best reroll, or the dice game's exact odds"),
         ("report", "reports", _report, "study some rules, and write the findings as one page"),
+        ("compile", "compilation", _compile, "compile ahead, so that no first use has to wait"),
         ("notebooks", "notebooks", _notebooks, "copy the notebooks and their tables to a folder"),
     ):
         description = f"{summary[0].upper()}{summary[1:]}."
@@ -264,6 +264,11 @@ def _report(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=values.number, metavar="T", help="default: one per core")
     add("--out", default="report.html", metavar="FILE", help="default: report.html")
     add("--overwrite", action="store_true", help="replace FILE even if it is not a report")
+
+
+def _compile(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("presets", nargs="*", metavar="PRESET", help="default: all of them")
+    parser.add_argument("--threads", type=values.number, metavar="T", help="default: one per core")
 
 
 def _notebooks(parser: argparse.ArgumentParser) -> None:

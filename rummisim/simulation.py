@@ -10,6 +10,7 @@ from rummisim._games.rummikub.warm_up import warm_up
 from rummisim._games.settings import Settings, checked_settings, warn_if_deal_stays_behind
 from rummisim._runs.batches import play_for_totals, play_runs
 from rummisim._runs.frames import check_memory, columns_of
+from rummisim._runs.resources import usable_cores
 from rummisim._runs.sources import Source
 from rummisim._runs.totals import warn_of_fallbacks
 from rummisim._runs.workers import Workforce
@@ -158,7 +159,7 @@ def _in_memory(
 ) -> Source:
     check_memory(settings, len(games), record_turns=record_turns)  # before waiting for the compiler
     if workforce.executor is None:
-        warm_up(settings.rules, len(games))
+        warm_up(settings, len(games), usable_cores())
     played: dict[int, Source] = {}
     with workforce.showing(len(games)):
         play_runs([(settings, games, record_turns)], played.__setitem__, workforce)

@@ -2,35 +2,10 @@
 
 import json
 import math
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from numba.core import event
-
-from rummisim._runs.workers import Bar
 from rummisim.rules import Rules
 from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
-
-
-@contextmanager
-def compile_notice() -> Iterator[None]:
-    """Explain the wait to someone at a terminal, if and when the compiler really starts."""
-
-    class Notice(event.Listener):  # type: ignore[misc]
-        due = sys.stderr.isatty()
-
-        def on_start(self, started: Any) -> None:
-            if self.due and started.data["dispatcher"].py_func.__module__.startswith("rummisim"):
-                self.due = False
-                Bar.write("Compiling, on first use only. This can take a minute.", sys.stderr)
-
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Notice()):
-        yield
 
 
 def color_key(rules: Rules) -> list[str]:

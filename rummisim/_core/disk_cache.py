@@ -67,6 +67,9 @@ class CacheFolder:
             return False
         return True
 
+    def is_writable(self) -> bool:
+        return self.write("trial", b"")
+
     def _prune(self) -> None:
         used = {}
         for other in self.path.parent.glob(self._pattern):

@@ -11,6 +11,7 @@ from rummisim._files import PathLike, as_path, reporting, write_whole
 from rummisim._games.families import family_of
 from rummisim._games.rummikub.warm_up import warm_up
 from rummisim._runs.dispatch import dispatch
+from rummisim._runs.resources import usable_cores
 from rummisim._runs.sources import SAMPLE
 from rummisim._runs.tasks import Games
 from rummisim._runs.workers import Workforce
@@ -90,7 +91,8 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
             held.append(chunk.place)
 
         if workforce.executor is None:
-            warm_up(manifest.cells[0].settings.rules, sum(len(gap) for _, gap in missing))
+            games = sum(len(gap) for _, gap in missing)
+            warm_up(manifest.cells[0].settings, games, usable_cores())
         with workforce.showing(len(request.indices) * len(manifest.cells), done=done):
             failures = dispatch(jobs_of(manifest), missing, take, workforce, keep_going=True)
         if len(failures) == len(manifest.cells):

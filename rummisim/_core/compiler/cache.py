@@ -21,6 +21,7 @@ import numpy as np
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
+from rummisim._core.compiler.notice import announce
 from rummisim._core.disk_cache import CacheFolder, digest
 
 _FORMAT = 1  # of the files; this module has no other bearing on the code, and so is not hashed
@@ -33,21 +34,21 @@ class KernelCache:
     """Stands in for a dispatcher's cache. Whatever goes wrong, the function is compiled again."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = function.__name__
+        self._name, self._module = function.__name__, function.__module__
         self.folder = _folder(function.__module__)
         self.cache_path = str(self.folder.path)
 
-    def holds(self, signature: Any, context: Any) -> bool:
-        return self.folder.read(self._file(signature, context.codegen())) is not None
-
-    def is_empty(self) -> bool:
-        return not any(self.folder.path.glob(f"{self._name}-*.code"))
+    def awaits(self, signature: Any, context: Any) -> bool:
+        """Say whether some code is missing, and could be kept if another process compiled it."""
+        is_missing = self.folder.read(self._file(signature, context.codegen())) is None
+        return is_missing and self.folder.is_writable()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         with contextlib.suppress(Exception):  # unpickling can raise anything
             if stored := self.folder.read(self._file(signature, context.codegen())):
                 return CompileResult._rebuild(context, *pickle.loads(stored))
+        announce(self._module)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
