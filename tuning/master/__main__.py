@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from tuning.network import Floats
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
 ROUNDS = {"danger": 12, "wins": 140, "score": 70}
 
+# The policy that "wins" starts from: `like_expert` after 64,400 games under the standard rules.
+START = Path(__file__).with_name("start.txt")
 _BY_LINE = 16
 _preset = rs.Rules.preset
 # Games a round against each table of rivals, by rules. A round's log shows the first ten.
@@ -27,11 +30,11 @@ _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
         "keeper": 90,
         "minimal": 30,
         "family": 30,
-        SELF: 60,
-        f"expert {SELF} hoarder": 30,
+        SELF: 30,
+        f"expert {SELF} hoarder": 15,
     },
-    rs.Rules(players=3): {"expert": 180, SELF: 25, "greedy": 40, "hoarder": 25},
-    rs.Rules(players=2): {"expert": 12, SELF: 6, "greedy": 10, "hoarder": 8, "keeper": 6},
+    rs.Rules(players=3): {"expert": 200, SELF: 10, "greedy": 40, "hoarder": 25},
+    rs.Rules(players=2): {"expert": 6, SELF: 2, "greedy": 10, "hoarder": 8, "keeper": 6},
     _preset("retail"): {"expert": 35, "greedy": 35, "hoarder": 25, "keeper": 20},
     _preset("nz"): {"expert": 35, "greedy": 35, "hoarder": 40, "keeper": 15},
     _preset("mso"): {"expert": 4, "greedy": 5},
@@ -68,10 +71,11 @@ DANGER_TABLES = [
 def versions(name: str, rounds: int) -> Iterator[Floats]:
     """Yield better and better weights."""
     seed = SEEDS[name]
-    start = read_weights("wins") if name == "score" else like_expert(np.random.default_rng(seed))
     if name == "danger":
-        yield fit_danger(DANGER_TABLES, start, rounds=rounds, seed=seed)
+        policy = like_expert(np.random.default_rng(seed))
+        yield fit_danger(DANGER_TABLES, policy, rounds=rounds, seed=seed)
     else:
+        start = read_weights("wins") if name == "score" else np.array(START.read_text().split(), np.float32)
         yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
 
 

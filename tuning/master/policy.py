@@ -20,12 +20,12 @@ from tuning.ppo import advantages, gains
 Rows = NDArray[np.void]
 
 _SMOOTHING = 0.8
-_EPOCHS = 3
-_BATCH = 1024
+_EPOCHS = 2
+_BATCH = 2048
 _RATE = 2e-3
-_EXPLORATION = 0.02  # the bonus for keeping options open, at the start
-_HALF_PACE = 25  # the round by which the rate has halved
-_FORGETTING = 0.15  # of the mean, in a round
+_EXPLORATION = 0.01  # the bonus for keeping options open, at the start
+_HALF_PACE = 30  # the round by which the rate has halved
+_FORGETTING = 0.2  # of the mean, in a round
 _CRITIC_ROUNDS = 2  # at the start, in which the critic alone learns
 _SCORE_SCALE = 150
 _SOFTENING = 0.8  # of the expert's ratings, so that the student tries other things
