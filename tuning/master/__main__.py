@@ -15,7 +15,7 @@ from tuning.master.policy import like_expert, train
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 140, "score": 70}
+ROUNDS = {"danger": 12, "wins": 36, "score": 70}
 
 # The policy that "wins" starts from: `like_expert` after 64,400 games under the standard rules.
 START = Path(__file__).with_name("start.txt")
@@ -75,7 +75,11 @@ def versions(name: str, rounds: int) -> Iterator[Floats]:
         policy = like_expert(np.random.default_rng(seed))
         yield fit_danger(DANGER_TABLES, policy, rounds=rounds, seed=seed)
     else:
-        start = read_weights("wins") if name == "score" else np.array(START.read_text().split(), np.float32)
+        start = (
+            read_weights("wins")
+            if name == "score"
+            else np.array(START.read_text().split(), np.float32)
+        )
         yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
 
 
