@@ -19,7 +19,7 @@ Names = Mapping[Any, str]
 _STRATEGY = re.compile(r"[^,(\s][^,(]*(?:\([^)]*\))?")
 
 
-def checked_table(data: object, *keys: Hashable, value: str = "value") -> pd.DataFrame:
+def checked_table(data: Any, *keys: Hashable, value: str = "value") -> pd.DataFrame:
     """Return a copy that has one row for each combination of `keys`, and `attrs` as columns."""
     data = getattr(data, "estimates", data) if not isinstance(data, pd.DataFrame) else data
     if not isinstance(data, pd.DataFrame):
@@ -27,7 +27,7 @@ def checked_table(data: object, *keys: Hashable, value: str = "value") -> pd.Dat
             f"data must be a DataFrame, such as a result's .estimates; got {type(data).__name__}"
         )
     for key in (*keys, value):
-        if not isinstance(key, str | int | None):
+        if not isinstance(key, Hashable):
             raise ValueError(f"a column is given by its name, such as 'arm'; got {key!r}")
     named = list(dict.fromkeys(key for key in keys if key is not None))
     if not data.columns.is_unique:

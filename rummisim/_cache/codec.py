@@ -180,5 +180,5 @@ class Decoder:
 
 def _name_of(kind: type) -> str:
     """Prefer the public name, which stays when files move."""
-    is_public = kind.__name__ in rummisim.__all__ and getattr(rummisim, kind.__name__) is kind
+    is_public = getattr(rummisim, kind.__name__, None) is kind
     return f"{'rummisim' if is_public else kind.__module__}.{kind.__name__}"

@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, MappingView, Set
+from collections.abc import Callable, ItemsView, Iterable, KeysView, Mapping, Set, ValuesView
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
@@ -17,11 +17,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import rummisim
 from rummisim._cache import codec, syntax
 from rummisim._cache.codec import Uncacheable
 from rummisim.results import Results
 from rummisim.rules import as_rules
-from rummisim.strategies import as_player
+from rummisim.strategies import Strategy, as_player
 
 # Code from these is known by its name. All other code is known by what it says.
 _LIBRARIES = {"rummisim", "numpy", "pandas", "scipy", "numba", "matplotlib", "pyarrow"}
@@ -52,7 +53,7 @@ class Key:
         self.functions: list[object] = []
         self.words: set[str] = set()
         self._open: list[int] = []
-        self._parts = 0
+        self._parts, self._is_ours = 0, is_library(function)
         try:
             self.arguments = self._arguments(function, given)
             self.digest = digest([self._describe(function), self.arguments])
@@ -61,7 +62,7 @@ class Key:
 
     def _arguments(self, function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
         """Leave defaults out, so that adding an option to a function keeps its entries."""
-        ours, described = is_library(function), {}
+        ours, described = self._is_ours, {}
         for name, parameter in inspect.signature(function).parameters.items():
             if name in _HOW_NOT_WHAT:
                 continue
@@ -121,7 +122,7 @@ class Key:
             return self._instance(value)
         if isinstance(value, Mapping):
             return {"dict": [self._each(item) for item in value.items()]}
-        if isinstance(value, list | tuple | range | MappingView):
+        if isinstance(value, list | tuple | range | KeysView | ValuesView | ItemsView):
             extras = getattr(value, "__dict__", None)  # such as whether Tiles are cards
             return [self._each(value), self._describe(extras)] if extras else self._each(value)
         if isinstance(value, Set):
@@ -129,9 +130,10 @@ class Key:
         raise Uncacheable(f"it depends on a {type(value).__name__}, which cannot be compared")
 
     def _record(self, record: Any) -> object:
-        """Leave out what is no part of its identity, such as the evidence for a tuned player."""
-        compared = {field.name for field in dataclasses.fields(record) if field.compare}
-        fields = {k: v for k, v in codec.changed_fields(record).items() if k in compared}
+        fields = codec.changed_fields(record)
+        if self._is_ours and isinstance(record, Strategy):  # without a tuned player's evidence
+            compared = {field.name for field in dataclasses.fields(record) if field.compare}
+            fields = {name: value for name, value in fields.items() if name in compared}
         return {type(record).__name__: {k: self._describe(v) for k, v in fields.items()}}
 
     def _each(self, values: Iterable[Any]) -> list[Any]:
@@ -161,6 +163,7 @@ class Key:
         if "<" in getattr(value, "__qualname__", name):
             raise Uncacheable(f"it depends on {value!r}, which cannot be compared")
         if owner is None or isinstance(owner, ModuleType):
+            self._note_defaults(value)
             package = str(getattr(value, "__module__", None) or "numpy").partition(".")[0]
             return {"function": f"{package}.{name}"}
         return {"method": [name, self._describe(owner)]}
@@ -188,12 +191,21 @@ class Key:
 
     def _read(self, value: object, attributes: list[str]) -> object:
         """Describe a value or, of a user's module, just the parts that the code may use."""
+        if value is rummisim:
+            for name in attributes:
+                self._note_defaults(getattr(rummisim, name, None))
         if not isinstance(value, ModuleType) or is_library(value):
             return self._describe(value)
         used = [name for name in attributes if name in vars(value)]
         if not used:
             raise Uncacheable(f"it passes on the module {value.__name__}, which cannot be compared")
         return {name: self._read(vars(value)[name], attributes) for name in used}
+
+    def _note_defaults(self, function: object) -> None:
+        """A library function may seat a player by default, whom the user's code never names."""
+        if isinstance(function, FunctionType):
+            defaults = getattr(inspect.unwrap(function), "__kwdefaults__", None) or {}
+            self.words.update(each for each in defaults.values() if isinstance(each, str))
 
     def _class(self, kind: type) -> object:
         members = {}

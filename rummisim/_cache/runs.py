@@ -103,7 +103,7 @@ class StoredMatches(Matches):
         vars(self).update(zip(names, stored, strict=True), _play_again=play_again)
 
     @cached_property
-    def players(self) -> pd.DataFrame:  # type: ignore[override]
+    def players(self) -> pd.DataFrame:
         return self._play_again(self._rows // self._settings.rules.players * self.games).players
 
     def summary(self, *, by: str = "strategy") -> pd.DataFrame:

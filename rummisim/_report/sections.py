@@ -76,8 +76,8 @@ def _chances(x: str, across: str, title: str) -> Callable[[pd.DataFrame, Rules],
             yield plots.table(table, rows="rack", title=f"{across}: {table[x].iloc[0]}")
             return
         own = [rules.opening_points if x == "points" else rules.rack_size]
-        look = {"direct": True, "xlabel": across, "ylabel": "Chance of holding an opening"}
-        yield Figure(title, partial(plots.curves, table, x=x, series="rack", labels=own, **look))
+        draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=own)
+        yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
 
     return blocks
 

@@ -91,7 +91,7 @@ def curves(
             line = _draw(ax, ordered.to_numpy(), rows.loc[ordered.index], kind, own)
             if series is not None:
                 name(shown[label], line)
-            marked = np.flatnonzero(written[ordered.index]) if label in chosen else []
+            marked = np.flatnonzero(written[ordered.index] & (label in chosen)).tolist()
             for step in marked:
                 point = line.get_xydata()[step]
                 side = _free_side(line.get_xydata(), step, table["value"][places == point[0]])

@@ -78,8 +78,9 @@ def repaint(figure: Figure, background: Color) -> None:
         elif isinstance(artist, Collection) and artist.get_array() is None:
             faces, edges = np.array(artist.get_facecolor()), np.array(artist.get_edgecolor())
             artist.set(facecolor=list(map(ink, faces)), edgecolor=list(map(ink, edges)))
-    for area in (figure, *figure.axes):
-        area.set_facecolor(background)
+    figure.set_facecolor(background)
+    for ax in figure.axes:
+        ax.set_facecolor(background)
 
 
 def _artists(artist: Artist, seen: set[int] | None = None) -> Iterator[Artist]:

@@ -93,7 +93,7 @@ def _opening_round(results: Results) -> Floats:
 
 
 def _opens_at_once(results: Results) -> Floats:
-    return 1.0 * (_opening_round(results) == 1)
+    return np.asarray(_opening_round(results) == 1, np.float64)
 
 
 def _never_opens(results: Results) -> Floats:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ class Setup:
     strategy: StrategyLike
     seed: int
     share: float
-    threads: int | None = field(default=None, compare=False)
+    threads: int | None = None
 
     def count(self, full: int) -> int:
         """Return how many games or deals to play, where the full-size study plays `full`."""
@@ -41,8 +41,8 @@ class Setup:
 
     def settings(self, **changes: Any) -> Settings:
         """Return the settings of a whole table of the strategy, with some of them changed."""
-        own = {"rules": self.rules, "strategies": self.strategy, "deal": Deal()} | changes
-        return checked_settings(seed=self.seed, rotate=True, **own)
+        own: dict[str, Any] = {"rules": self.rules, "strategies": self.strategy, "deal": Deal()}
+        return checked_settings(seed=self.seed, rotate=True, **own | changes)
 
     def allows(self, **changes: Any) -> bool:
         try:

@@ -250,3 +250,17 @@ def test_format_1_is_read_under_any_python():
     with rs.cache(Path(__file__).parents[1] / "fixtures" / "cache-1", strict=True):
         stored = rs.cached(table)(2)
     assert (stored["rows"].to_numpy().tolist(), stored["mean"].high) == ([["2 jokers", 0.5]], 0.75)
+
+
+def test_a_player_that_a_function_seats_by_default_is_a_dependency():
+    def best(rack):
+        return rs.advise(rack, seed=1).options
+
+    assert "family" in Key(best, {"rack": "R1"}).words
+
+
+@pytest.mark.slow
+def test_a_tuned_player_is_stored_with_its_evidence(cache):
+    first, again = (rs.tune("keeper", rivals="greedy", games=1000, **RUN) for _ in range(2))
+    assert (cache.reused, again, again.gain) == (1, first, first.gain)
+    assert again.tried.equals(first.tried)
