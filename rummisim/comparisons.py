@@ -21,6 +21,7 @@ from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._cache_hook import experiment
 from rummisim._checks import flag, one_of, whole_number
 from rummisim._display import Displayed
+from rummisim._games.families import traits_of
 from rummisim._games.lineups import describes_one, holds_counts, read_players
 from rummisim._games.settings import (
     Settings,
@@ -380,19 +381,13 @@ def _label(options: Mapping[str, Any]) -> str:
 def _refuse_foregone(measures: list[Measure], arms: list[_Arm]) -> None:
     """Over a whole table, wins and zero-sum scores say nothing of play; a seat was surely meant."""
     whole_tables = all(arm.seat is None and len(set(arm.settings.labels())) == 1 for arm in arms)
-    fixed_sum = all(_has_fixed_sum(arm.settings.rules) for arm in arms)
+    fixed_sum = all(traits_of(arm.settings.rules).has_fixed_sum for arm in arms)
     for measure in measures:
         if whole_tables and measure.statistic in ("won", *["score"] * fixed_sum):
             raise ValueError(
                 f"whose {measure.statistic!r}? Every seat has the same strategy, so give seat=, "
                 "or make an arm a mixed table such as ['points', 'greedy', 'greedy', 'greedy']"
             )
-
-
-def _has_fixed_sum(rules: Rules) -> bool:
-    if rules.draw_penalty or rules.unopened_shared:
-        return False
-    return rules.game in ("rummikub", "american") and rules.scoring != "count"
 
 
 def _checked_precision(precision: Any, measures: list[Measure]) -> dict[str, float]:

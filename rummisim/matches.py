@@ -17,6 +17,7 @@ from rummisim._analysis.tallies import clustered_mean
 from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
 from rummisim._display import Displayed
+from rummisim._games.families import traits_of
 from rummisim._games.settings import Settings, checked_settings
 from rummisim._runs.dispatch import dispatch
 from rummisim._runs.frames import wins_by_seat
@@ -143,7 +144,7 @@ def match(
         rules=rules, strategies=strategies, seed=seed, rotate=True, deal=None
     )
     matches, seats = whole_number("matches", matches, 1, MAX_MATCHES), settings.rules.players
-    counts_down = settings.rules.game == "okey"
+    counts_down = traits_of(settings.rules).counts_down
     if games is None:
         games = OKEY_DEALS if counts_down else seats
     games = whole_number("games", games, 1, MAX_GAMES)

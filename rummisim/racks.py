@@ -18,6 +18,7 @@ from rummisim._checks import whole_number
 from rummisim._core.rummikub.racks import Counts, find_openings
 from rummisim._core.solvers.question import SOLVER
 from rummisim._counting import scope
+from rummisim._games.families import traits_of
 from rummisim._games.rummikub.rack_dealer import RackDealer
 from rummisim._games.settings import checked_seed
 from rummisim._runs.dispatch import dispatch
@@ -85,7 +86,7 @@ class Racks:
         return known
 
     def _find_openings(self) -> NDArray[np.bool_]:
-        if self.rules.game in ("okey", "dice"):
+        if not traits_of(self.rules).opens:
             raise ValueError(f"{self.rules.game} has no opening; give a pattern of your own")
         # Rules about a table's old sets make no difference to an empty one.
         switches = {name: getattr(self.rules, name) for name in _OPENING_SWITCHES}

@@ -10,6 +10,7 @@ from html import escape
 import pandas as pd
 
 from rummisim._display import Displayed
+from rummisim._games.families import traits_of
 from rummisim._games.settings import Settings
 from rummisim._runs.totals import Totals, describe_fallbacks, mean_of
 from rummisim.deals import Deal
@@ -169,7 +170,7 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
     seats = range(rules.players)
     mixed = {label: labels.count(label) for label in labels if len(set(labels)) > 1}
     turns = mean_of(totals.get("turns"))
-    opens = rules.game != "okey"  # where nothing is ever melded
+    traits = traits_of(rules)
     return Summary(
         title=describe_run(settings, turns.n),
         _provenance=provenance(settings),
@@ -177,10 +178,10 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
         turns=turns,
         minutes=_divided(mean_of(totals["seconds"]), 60) if "seconds" in totals else _LACKING,
         fallbacks=totals.get("fallbacks", {}).get("sum", 0),
-        blocked=_LACKING if rules.game == "dice" else share("blocked"),
+        blocked=share("blocked") if traits.blocks else _LACKING,
         no_winner=share("nobody"),
-        opens_at_once=share("opens_at_once") if opens else _LACKING,
-        opening_round=mean_of(totals.get("opening_round")) if opens else _LACKING,
+        opens_at_once=share("opens_at_once") if traits.opens else _LACKING,
+        opening_round=mean_of(totals.get("opening_round")) if traits.opens else _LACKING,
         win_rate_by_seat=tuple(share(f"won/seat/{seat}") for seat in seats),
         score_by_seat=tuple(mean_of(totals.get(f"score/seat/{seat}")) for seat in seats),
         win_rate_by_strategy={label: win_rate(label, taken) for label, taken in mixed.items()},

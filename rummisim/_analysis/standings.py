@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rummisim._analysis.experiments import check_rivals
 from rummisim._analysis.tallies import Floats
+from rummisim._games.families import traits_of
 from rummisim.deals import _places
 from rummisim.results import Results
 
@@ -92,12 +93,13 @@ def _standing(results: Results) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     """Return the standing as dealt, by game and seat, and the mover's after each turn."""
     rules, turns = results.rules, table_of(results, "turns")
     shape = len(table_of(results, "games")), rules.players
-    if rules.game == "dice":
+    traits = traits_of(rules)
+    if traits.standing == "score":
         return np.zeros(shape, np.int16), turns["score"].to_numpy(np.int16)
-    if rules.game == "okey":  # its racks never shrink
+    if traits.standing == "distance":
         dealt = table_of(results, "players")["dealt_distance"].to_numpy(np.int16).reshape(shape)
         return -dealt, -turns["distance"].to_numpy(np.int16)
-    usual = _places(results.deal, rules)[0] if rules.game == "rummikub" else rules.rack_size
+    usual = _places(results.deal, rules)[0] if traits.takes_handicaps else rules.rack_size
     sizes = np.full(shape, usual, np.int16)
     if any(results._settings.handicaps()):
         seatings = map(results._settings.handicaps, range(rules.players))

@@ -1,6 +1,6 @@
 """Saying where and how a player went wrong, in any kind of game."""
 
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 
 
 class BotError(ValueError):

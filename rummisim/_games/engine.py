@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rummisim._bridge.records import new_records
 from rummisim._core.batches import DEALING, NEEDS_MOVE, PAUSED, TURNS_FULL
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.strategies import Bot
 
 Rows = NDArray[np.void]

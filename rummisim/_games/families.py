@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from rummisim._games.engine import BaseEngine
-    from rummisim._games.settings import Settings
+    from rummisim._games.run_settings import Settings
+    from rummisim._games.traits import Traits
     from rummisim.rules import Rules
     from rummisim.tiles import Table, Tiles
 
@@ -67,6 +68,8 @@ class Family(Protocol):
     # Fields of the rows that only some runs fill in, each with the test of whether a run does.
     OPTIONAL_COLUMNS: Mapping[str, Callable[[Settings], bool]]
 
+    def traits(self, rules: Rules) -> Traits: ...
+
     def checked(self, settings: Settings) -> Settings:
         """Return the settings with their deal in plain form, or raise what the game cannot take."""
 
@@ -84,3 +87,7 @@ class Family(Protocol):
 
 def family_of(rules: Rules) -> Family:
     return cast(Family, importlib.import_module(_MODULES.get(rules.game, _DISCARD_GAMES)))
+
+
+def traits_of(rules: Rules) -> Traits:
+    return family_of(rules).traits(rules)

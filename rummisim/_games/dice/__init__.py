@@ -6,7 +6,9 @@ from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim._games.dice.engine import Engine, checked
 from rummisim._games.dice.positions import first_position
 from rummisim._games.dice.replays import play_again, replay_of
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
+from rummisim._games.traits import Traits
+from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -20,3 +22,7 @@ __all__ = [
 ]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
+
+
+def traits(rules: Rules) -> Traits:
+    return Traits(opens=False, blocks=False, standing="score")

@@ -10,7 +10,7 @@ from rummisim._games.dice import tables
 from rummisim._games.dice.layouts import packed
 from rummisim._games.dice.views import STRATEGIES, snapshot, write_move
 from rummisim._games.engine import BaseEngine, Rows
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.deals import Deal
 from rummisim.strategies import Bot, Policy, Strategy, check_playable
 

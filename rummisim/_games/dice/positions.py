@@ -11,7 +11,7 @@ from rummisim._core.dice.game import GAME, ROUNDS
 from rummisim._games.dice.engine import Engine
 from rummisim._games.dice.views import View, snapshot, write_move
 from rummisim._games.pickles import PackedPosition
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.deals import Deal
 from rummisim.rules import Rules
 from rummisim.strategies import Strategy

@@ -9,7 +9,7 @@ from rummisim._games.dice.engine import Engine
 from rummisim._games.dice.layouts import TILE_OF_CODE
 from rummisim._games.dice.positions import Position, follow
 from rummisim._games.dice.rolls import Roll, places, read_roll, sets_html
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim._tiles.html_parts import fold, picture, row
 from rummisim.rules import Rules
 from rummisim.tiles import Tiles

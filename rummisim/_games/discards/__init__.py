@@ -8,7 +8,9 @@ from rummisim._games.discards.engine import Engine
 from rummisim._games.discards.positions import first_position
 from rummisim._games.discards.replays import play_again, replay_of
 from rummisim._games.discards.settings import checked
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
+from rummisim._games.traits import Traits
+from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -22,3 +24,9 @@ __all__ = [
 ]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
+
+
+def traits(rules: Rules) -> Traits:
+    if rules.game == "okey":  # where nothing is ever melded, so racks never shrink
+        return Traits(opens=False, counts_down=True, standing="distance")
+    return Traits(has_fixed_sum=rules.game == "american" and rules.scoring != "count")

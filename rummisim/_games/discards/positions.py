@@ -18,7 +18,7 @@ from rummisim._games.discards.conversion import unpack_melds
 from rummisim._games.discards.engine import Engine
 from rummisim._games.discards.views import View, face_up, snapshot, write_move
 from rummisim._games.pickles import PackedPosition
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.deals import Deal
 from rummisim.rules import Rules
 from rummisim.strategies import Strategy

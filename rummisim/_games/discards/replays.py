@@ -13,7 +13,7 @@ from rummisim._games.discards.engine import Engine
 from rummisim._games.discards.moves import swapped
 from rummisim._games.discards.positions import Position, follow
 from rummisim._games.discards.views import SOURCES, face_up
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim._rules.discards import read_hand
 from rummisim._tiles.html_parts import fold, picture, row, sets
 from rummisim.rules import Rules

@@ -11,7 +11,7 @@ from rummisim._bridge.records import pack_rules
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards import view as core
 from rummisim._games.discards.conversion import okey_of
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim._tiles.grammar import OKEY_GAMES
 from rummisim.deals import Deal, checked_deal, pack_deal
 from rummisim.notation import box, parse_tiles

@@ -8,10 +8,12 @@ from rummisim._games.rummikub.engine import Engine
 from rummisim._games.rummikub.handicaps import checked_handicaps
 from rummisim._games.rummikub.movers import limits_of
 from rummisim._games.rummikub.positions import first_position
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
+from rummisim._games.traits import Traits
 from rummisim.deals import checked_deal
 from rummisim.replays import _replay_of as replay_of
 from rummisim.replays import play_again
+from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -38,3 +40,8 @@ OPTIONAL_COLUMNS = {
 
 def checked(settings: Settings) -> Settings:
     return checked_handicaps(replace(settings, deal=checked_deal(settings.deal, settings.rules)))
+
+
+def traits(rules: Rules) -> Traits:
+    is_one_sided = rules.draw_penalty or rules.unopened_shared or rules.scoring == "count"
+    return Traits(has_fixed_sum=not is_one_sided, takes_handicaps=True)

@@ -7,7 +7,7 @@ import warnings
 from functools import lru_cache
 
 from rummisim._core.compiler.jit import Record
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.deals import checked_deal, pack_deal
 from rummisim.rules import Rules
 

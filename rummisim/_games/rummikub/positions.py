@@ -19,7 +19,7 @@ from rummisim._games.pickles import PackedPosition
 from rummisim._games.rummikub.desks import desk_for
 from rummisim._games.rummikub.found_moves import FoundMove, lazy
 from rummisim._games.rummikub.handicaps import pack_seating, rules_by_seat, table_rules
-from rummisim._games.settings import Settings
+from rummisim._games.run_settings import Settings
 from rummisim.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
