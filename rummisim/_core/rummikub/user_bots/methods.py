@@ -59,7 +59,8 @@ def _ask(view: Any, strategy: Any) -> Any:
 def _candidates(view: Any) -> Any:
     def candidates(view: Any) -> Any:
         record = unwrap(view)
-        moves, listed = memory_at(record.thinker.memory).moves, []
+        moves = memory_at(record.thinker.memory).moves
+        listed = []
         list_moves(record, moves)
         for index in range(moves.count):
             key = moves.keys[index]

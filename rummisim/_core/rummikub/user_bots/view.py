@@ -135,7 +135,8 @@ def _by_seat(view: Record, numbers: Any) -> Any:
 
 def _table(view: Record) -> Any:
     desk_address(view, TABLE_AS_SETS)
-    sets, layout = [], view.layout
+    layout = view.layout
+    sets = []
     for index in range(layout.count):
         bag = np.zeros(CODES, np.int8)
         for place in range(layout.sizes[index]):
@@ -172,7 +173,8 @@ def _movers(view: Record) -> Any:
 
 
 def _history(view: Record) -> Any:
-    public, events, turns, end = view.public, view.history.events, [], 0
+    public, events, end = view.public, view.history.events, 0
+    turns = []
     for number, seat in enumerate(_movers(view), 1):
         first, failed = end, False
         while end < view.history.count and events[end].turn == number:
