@@ -15,16 +15,16 @@ class PackedPosition:
     _arguments: tuple[Any, ...]
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        return _unpickled, (type(self), _layout_of(type(self)), *self._arguments)
+        return _unpickled, (type(self), _layout_of(self.STATE), *self._arguments)
 
 
 @cache
-def _layout_of(kind: type[PackedPosition]) -> int:
-    return zlib.crc32(str(kind.STATE).encode())
+def _layout_of(state: np.dtype[Any]) -> int:
+    return zlib.crc32(str(state).encode())
 
 
 def _unpickled(kind: Any, layout: int, *arguments: Any) -> Any:
-    if layout != _layout_of(kind):
+    if layout != _layout_of(kind.STATE):
         raise ValueError(
             "this game was pickled by another version of rummisim; load it with that version"
         )

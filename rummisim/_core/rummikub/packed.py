@@ -26,7 +26,8 @@ ROOM = GAME.itemsize  # more than any of them needs
 
 # How a packed game and a packed view begin, for Python to read in place.
 _STATE_FIELDS: Any = STATE.fields
-GAME_HEAD = np.dtype({name: field for name, field in _STATE_FIELDS.items() if name != "history"})
+_HEAD_FIELDS: Any = {name: field for name, field in _STATE_FIELDS.items() if name != "history"}
+GAME_HEAD = np.dtype(_HEAD_FIELDS)
 VIEW_HEAD = np.dtype([("rack", *BAG), ("random", RANDOM), ("public", PUBLIC), ("events", np.int64)])
 assert GAME_HEAD.itemsize <= _STATE_FIELDS["history"][1], "the history must end a state"
 

@@ -29,7 +29,7 @@ _NOT_STATE = {"box", "indicators", "indicator_count", "rules", "needed", "search
 
 
 def _state_of(record: np.dtype[Any]) -> list[Any]:
-    parts = {"seen": _state_of, "dealer": lambda dealer: [("deck", dealer["deck"])]}
+    parts: dict[str, Any] = {"seen": _state_of, "dealer": lambda dealer: [("deck", dealer["deck"])]}
     return [
         (name, parts[name](record[name]) if name in parts else record[name])
         for name in record.names or ()

@@ -61,7 +61,7 @@ class Engine(BaseEngine):
                 return NEEDS_MOVE
             if status == NEEDS_MOVE:
                 mover = self.batch["mover"]
-                self._movers[mover].function(self._view_rows[mover])  # type: ignore[misc]
+                self._movers[mover].function(self._view_rows[mover])
         except Exception as error:
             raise self._error(error) from error
         if status == ILLEGAL_MOVE:

@@ -54,11 +54,11 @@ class FoundMove(Move):
         return np.frombuffer(self.packed, np.int8, CODES)
 
     @lazy
-    def tiles(self) -> Tiles:  # type: ignore[override]
+    def tiles(self) -> Tiles:
         return conversion.unpack_bag(self._play, self.view.rules)
 
     @lazy
-    def table(self) -> Table:  # type: ignore[override]
+    def table(self) -> Table:
         if not self:
             return self.view.table  # type: ignore[no-any-return]
         desk = desk_for(self.view.rules)
@@ -66,22 +66,22 @@ class FoundMove(Move):
         return conversion.unpack_layout(desk.seen["new_layout"], self.view.rules)
 
     @lazy
-    def points(self) -> int:  # type: ignore[override]
+    def points(self) -> int:
         return sum(tile.number or self.view.rules.joker_penalty for tile in self.tiles)
 
     @lazy
-    def rack(self) -> Tiles:  # type: ignore[override]
+    def rack(self) -> Tiles:
         kept = np.frombuffer(self.view._packed, np.int8, CODES) - self._play
         if self.packed[TAKES]:
             kept += conversion.pack_bag(self.taken)
         return conversion.unpack_bag(kept, self.view.rules)
 
     @lazy
-    def exact(self) -> bool:  # type: ignore[override]
+    def exact(self) -> bool:
         return not self.packed[INEXACT]
 
     @lazy
-    def taken(self) -> Tiles:  # type: ignore[override]
+    def taken(self) -> Tiles:
         return self.view._taken(self.packed[TAKES] or None)  # type: ignore[no-any-return]
 
     @lazy

@@ -260,7 +260,7 @@ def _bag_of(view: Record, tiles: Any) -> Bag:
     if not take_out(left, tiles):
         raise ValueError("there are more of these tiles than the box holds")
     add(box, left, -1)
-    return box
+    return box  # type: ignore[no-any-return]
 
 
 @register_jitable

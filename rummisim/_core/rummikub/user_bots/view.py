@@ -93,7 +93,7 @@ def played_by(move: Any) -> Bag:
 
 @register_jitable
 def _taken_by(move: Any) -> Any:
-    return _river_end(unwrap(move[0]), np.int64(move[1][TAKES]))  # type: ignore[arg-type]
+    return _river_end(unwrap(move[0]), np.int64(move[1][TAKES]))
 
 
 def _rack_after(move: Any) -> Any:
