@@ -19,6 +19,7 @@ from rummisim.strategies import STRATEGIES
 _INCHES_PER_DOT, _INCHES_PER_LABEL, _INCHES_PER_BAR = 0.09, 0.13, 0.17
 _INCHES_BETWEEN_ROWS = 0.11
 _FEW_ROWS = 8  # these have room for a value above each dot
+_HEADROOM = 0.75  # rows above the first, for its value
 _WHISKER = "0.15"
 
 
@@ -74,7 +75,7 @@ def dots(
                 panel.labels.add_value(ax, numbers.value(row["value"]), (at, place), side)
         marks.finish(ax, panel, numbers, upright=False)
         if labels and is_roomy:
-            ax.set_ylim(top=-0.75)
+            ax.set_ylim(top=-_HEADROOM)
         _layout.label_axes(ax, tidy.value_label(table, numbers, xlabel), marks.label(ylabel))
     return ax
 
@@ -217,7 +218,8 @@ class _Marks:
         table, places, names = self.table, self._places, list(self._shown.values())
         if "fair" in table and table["fair"].notna().any():
             # A piece for each label, since what is fair may depend on it.
-            ends = [[table["fair"]] * 2, [places - 0.5, places + 0.5]]
+            starts = (places - 0.5).mask((places == 0) & (not upright), -_HEADROOM)
+            ends = [[table["fair"]] * 2, [starts, places + 0.5]]
             look = FAIR_LINE | (
                 {"zorder": 2, "linestyle": (0, (3, 1.5)), "color": _WHISKER}
                 if from_zero
