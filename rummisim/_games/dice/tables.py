@@ -68,12 +68,12 @@ def _plan(layout: Layout) -> store.Tables:
 def _follow(name: str, strategy: str, layout: Layout) -> store.Tables:
     outcomes = _outcomes(layout)
     # Throwing dice again without looking at them changes no roll's chance.
-    policy = list(expert_keeps(layout)[::-1]) if strategy == "expert" else []
+    choices = list(expert_keeps(layout)[::-1]) if strategy == "expert" else []
     if strategy == "greedy":
-        policy = [store.table(layout, "greedy_keeps", np.uint16, outcomes.size, _score_all)]
-        policy *= REROLLS
+        choices = [store.table(layout, "greedy_keeps", np.uint16, outcomes.size, _score_all)]
+        choices *= REROLLS
     chances = np.full(outcomes.shape, 1 / outcomes.size)
-    for keeps in policy:
+    for keeps in choices:
         chances = policy.after_reroll(chances, keeps.reshape(outcomes.shape))
     totals = np.zeros(_OUTCOMES)
     np.add.at(totals, outcomes.ravel(), chances.ravel())
