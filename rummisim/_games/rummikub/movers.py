@@ -57,7 +57,7 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
     limits = limits_of(strategy)
     if rung.own_depth and are_binding(limits | {"sets": None}, rules):
         # Its steps could add up to more than the limits, so the limited solver takes them for it.
-        rung, limits = LADDER["greedy"], limits | {"sets": rung.own_depth(changed)}
+        limits, rung = limits | {"sets": rung.own_depth(changed)}, LADDER["greedy"]
     elif rung.own_depth:
         limits["sets"] = None
     needs_layout = prepare_limits(view, limits, rules) or rung.needs_layout
