@@ -19,7 +19,8 @@ WORKING = '<p role="status"><i>Working… The first use of a solver or a bot com
 # see-through, to suit a light theme and a dark one.
 _STYLE = (
     "<style>.rsim-pane{line-height:1.5;overflow-wrap:anywhere}"
-    ".rsim-pane :is(th,td){padding-right:1em;text-align:left}.rsim-pane pre{line-height:1.4}"
+    ".rsim-pane :is(th,td){padding-right:1em;text-align:left}"
+    "div.rsim-pane pre{line-height:1.4;word-break:normal}"
     ".rsim-pane [role=alert]{margin:.4em 0;padding:.4em .7em;border-left:4px solid #e33;"
     "background:#e332}</style>"
 )
