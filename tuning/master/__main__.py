@@ -15,7 +15,7 @@ from tuning.master.policy import like_expert, train
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 36, "score": 70}
+ROUNDS = {"danger": 12, "wins": 36, "score": 32}
 
 # The policy that "wins" starts from: `like_expert` after 64,400 games under the standard rules.
 START = Path(__file__).with_name("start.txt")
