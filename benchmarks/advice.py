@@ -6,6 +6,7 @@ python benchmarks/advice.py [calibration] [following] [time] [--scale 0.1]
 import argparse
 import random
 import time
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ BANDS = [-1, 0.1, 0.3, 0.5, 0.75, 1]
 DEALS = 16
 
 
-def as_typed(view):
+def as_typed(view: rs.View) -> rs.View:
     """Return the position as somebody would type it, without the turns that led to it."""
     seats = [(view.seat + step) % view.rules.players for step in range(1, view.rules.players)]
     return view_of(
@@ -37,10 +38,12 @@ def as_typed(view):
     )
 
 
-def forecasts(game, view, move, player, seed):
+def forecasts(
+    game: rs.Game, view: rs.View, move: rs.Move, player: str, seed: int
+) -> dict[str, Any]:
     """Return a move's wins on imagined deals, for each way of imagining the rivals' racks."""
     lineup = lineup_of(player, player, 0, [view.rules] * view.rules.players)
-    wins = {}
+    wins: dict[str, Any] = {}
     for way in ("view", "typed", "fair shuffle", "true racks"):
         playouts = playouts_for(as_typed(view) if way == "typed" else view, lineup)
         for index, seat in enumerate(playouts._seats):
@@ -53,7 +56,7 @@ def forecasts(game, view, move, player, seed):
     return wins
 
 
-def sample_positions(player, players, games):
+def sample_positions(player: str, players: int, games: int) -> pd.DataFrame:
     """Sample positions by what the seat can see: more often near the end, for the high chances."""
     rows, chance = [], random.Random(1)
     for index in range(games):
@@ -81,14 +84,14 @@ def sample_positions(player, players, games):
     return pd.DataFrame(rows)
 
 
-def gap(rows, truth):
+def gap(rows: pd.DataFrame, truth: str) -> str:
     """Return the forecast less the truth in points, with a 95% margin that counts whole games."""
     gaps = rows["forecast"] - rows[truth]
     margin = 1.96 * np.sqrt(((gaps - gaps.mean()).groupby(rows["game"]).sum() ** 2).sum())
     return f"{100 * gaps.mean():+5.1f} ± {100 * margin / len(gaps):.1f}"
 
 
-def calibration(scale):
+def calibration(scale: float) -> None:
     for player, players, games in (("family", 4, 500), ("family", 2, 250), ("club", 3, 150)):
         rows = sample_positions(player, players, round(games * scale))
         print(f"\n{players} of {player}, {rows['game'].nunique():,} games")
@@ -100,7 +103,7 @@ def calibration(scale):
             )
 
 
-def following(scale):
+def following(scale: float) -> None:
     print("\nOne seat in four follows the advice, on 200 deals a move; a fair share is 25%")
     for player, games in (("family", 120), ("greedy", 400)):
         games, wins = 4 * max(1, round(games * scale / 4)), 0
@@ -123,7 +126,7 @@ def following(scale):
     print(f"  without advice, family(miss=0) among family: {proportion(won.sum(), len(won)):.1%}")
 
 
-def timing(scale):
+def timing(scale: float) -> None:
     seconds = []
     for index in range(max(2, round(25 * scale))):
         game, views = rs.Game(seed=103, index=index), []

@@ -6,6 +6,7 @@ Every deal is played in every seat, on a seed that training does not use.
 import argparse
 import statistics
 import time
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -13,7 +14,7 @@ from scipy import stats
 import rummisim as rs
 
 SEED = 20_251
-QUIET = {"seed": SEED, "threads": 1, "progress": False}
+QUIET: dict[str, Any] = {"seed": SEED, "threads": 1, "progress": False}
 RIVALS = [name for name in rs.STRATEGIES if name not in ("search", "master")]
 TABLE_PRESETS = [name for name in rs.PRESETS if rs.Rules.preset(name).game == "rummikub"]
 # Games against each rival, where the solver is too slow for the usual number.
@@ -35,7 +36,10 @@ def against_experts(scale: float) -> None:
 
 def _wins_by_deal(player: str, rival: str, rules: rs.Rules, games: int) -> np.ndarray:
     """Return whether the player won each game. Both players meet the same deals and seats."""
-    lineup = [rs.Player(player, name="tested"), *[rival] * (rules.players - 1)]
+    lineup: list[rs.Player | str] = [
+        rs.Player(player, name="tested"),
+        *[rival] * (rules.players - 1),
+    ]
     rows = rs.simulate(games, rules=rules, strategies=lineup, **QUIET).players
     return np.asarray(rows.loc[rows["strategy"] == "tested", "won"], float)
 

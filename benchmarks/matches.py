@@ -7,21 +7,23 @@ Prints Markdown: the median ratio of processor time on one thread, timed in turn
 
 import argparse
 import time
+from collections.abc import Callable
 from statistics import median
+from typing import Any
 
 import rummisim as rs
 
 PAIRS = 5
-OPTIONS = {"seed": 1, "threads": 1, "progress": False}
+OPTIONS: dict[str, Any] = {"seed": 1, "threads": 1, "progress": False}
 
 
-def seconds(function, *arguments, **options):
+def seconds(function: Callable[..., object], *arguments: int, **options: int) -> float:
     start = time.process_time()
     function(*arguments, **options, **OPTIONS)
     return time.process_time() - start
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, nargs="+", default=[1000, 20_000], help="in all")
     rs.match(1, **OPTIONS)

@@ -57,7 +57,7 @@ def _positions(games: int) -> Iterator[Position]:
 
 def _rival(positions: Sequence[Position]) -> tuple[list[Callable[[], int]], str]:
     """Return a call for each position that counts the tiles it plays, and the rival's name."""
-    from rummikub_solver import GameState, RuleSet, SolverMode
+    from rummikub_solver import GameState, RuleSet, SolverMode  # type: ignore[import-not-found]
 
     ruleset = RuleSet()
 

@@ -123,7 +123,7 @@ def _emit_permute(builder: Any, lanes: Any, indices: Any) -> Any:
 def _load(context: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = signature.return_type.lanes
-        return builder.load(pointer_to(context, builder, array, *args, lanes), align=4)
+        return builder.load(pointer_to(context, builder, array, args[0], args[1], lanes), align=4)
 
     return _BY_DTYPE[array.dtype](array, types.int64), emit
 
@@ -137,7 +137,7 @@ def _store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 def _load_words(context: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = pointer_to(context, builder, array, *args, ir.VectorType(_INT, WORDS))
+        address = pointer_to(context, builder, array, args[0], args[1], ir.VectorType(_INT, WORDS))
         return builder.sext(builder.load(address, align=4), _WORDS.lanes)
 
     return (_WORDS(array, types.int64), emit) if array.dtype == types.int32 else None
@@ -203,7 +203,7 @@ def _gather_near(context: Any, array: Any, start: Any, offsets: Any) -> Any:
 
 def _prefetch(context: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = pointer_to(context, builder, array, *args, ir.IntType(8))
+        address = pointer_to(context, builder, array, args[0], args[1], ir.IntType(8))
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
         return context.get_dummy_value()
 

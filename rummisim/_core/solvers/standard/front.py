@@ -73,7 +73,7 @@ def _keep_one(sweep: Record, rules: Record, number: int, at: int, count: int) ->
             new_cost = _cost(sweep, new_lack, sweep.new_steps[lane])
             joins = defenses(debt, lack, new_debt, new_lack) != 0
             is_alone = (defenses(new_debt, new_lack, debt, lack) == 0) | (lack == _HOPELESS)
-            narrowed |= joins & ~is_alone
+            narrowed |= joins & ~is_alone  # type: ignore[assignment]
             taken = -int(joins & (is_alone | (new_cost <= cost)))
             debt, lack = debt ^ (debt ^ new_debt) & taken, lack ^ (lack ^ new_lack) & taken
             step ^= (step ^ sweep.new_steps[lane]) & taken
