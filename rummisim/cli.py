@@ -1,4 +1,4 @@
-"""The command line's arguments and exit codes. See docs/cli.md.
+"""The command line's arguments and exit codes.
 
 Nothing here imports numba or pandas, so help and mistyped options are answered at once.
 """
@@ -12,7 +12,8 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rummisim._commands import interrupts, values
+from rummisim import _interrupts
+from rummisim._commands import values
 from rummisim._version import __version__
 from rummisim.rules import PRESETS, Rules
 
@@ -25,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with interrupts.exit_at_once(), warnings.catch_warnings():
+        with _interrupts.exit_at_once(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
             try:
                 _run(argv)
@@ -38,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _say(str(error))
         return _BAD_INPUT
     except KeyboardInterrupt:
-        return interrupts.EXIT_CODE
+        return _interrupts.EXIT_CODE
     return 0
 
 

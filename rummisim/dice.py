@@ -1,4 +1,4 @@
-"""The dice game: what a roll scores, what to reroll, and the odds. docs/dice.md explains each."""
+"""The dice game: what a roll scores, what to reroll, and the odds."""
 
 from rummisim._checks import whole_number
 from rummisim._core.dice.scores import DICE
@@ -19,6 +19,13 @@ __all__ = ["Advice", "Odds", "Roll", "View", "odds", "score", "solve"]
 def score(roll: TilesLike) -> Roll:
     """Return the best reading of any nine tiles, whatever dice they are on.
 
+    Parameters
+    ----------
+    roll
+        Nine tiles, such as "R3-5 B5 K5 O1 O9 K12 J".
+
+    Examples
+    --------
     >>> print(score("R3-5 B5 K5 O1 O9 K12 B13"))
     6 points: R3 R4 R5, R5 B5 K5
     """
@@ -30,6 +37,17 @@ def solve(roll: TilesLike, *, rerolls: int = REROLLS, rules: RulesLike = "dice")
 
     The tiles may come in any order, but with a reroll left the dice must be able to show them.
 
+    Parameters
+    ----------
+    roll
+        Nine tiles, such as "R3-5 B5 K5 O1 O9 K12 J".
+    rerolls
+        How many are left, from 0 to 2.
+    rules
+        The preset "dice", or rules with a `dice_layout` of your own.
+
+    Examples
+    --------
     >>> print(solve("R1-8 K1", rerolls=1))
     8 points: R1 R2 R3 R4 R5 R6 R7 R8
     With 1 reroll left, keep R1 R2 R3 R4 R5 R6 R7 R8 and reroll K1: 13.67 points on average
@@ -41,6 +59,15 @@ def solve(roll: TilesLike, *, rerolls: int = REROLLS, rules: RulesLike = "dice")
 def odds(strategy: str | Strategy = "expert", *, rules: RulesLike = "dice") -> Odds:
     """Return the exact distribution of a built-in strategy's score, and its odds of each bonus.
 
+    Parameters
+    ----------
+    strategy
+        "expert", "greedy" or "random".
+    rules
+        The preset "dice", or rules with a `dice_layout` of your own.
+
+    Examples
+    --------
     >>> round(1 / odds("random").bonuses["run_of_nine"])
     132601
     """

@@ -5,8 +5,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from rummisim._commands.interrupts import listening
 from rummisim._files import reporting
+from rummisim._interrupts import listening
 from rummisim._runs.dispatch import largest_chunk
 from rummisim._runs.tasks import Games, Watch, play_task
 from rummisim._runs.workers import checked_threads, progress_bar

@@ -43,7 +43,13 @@ __all__ = [
 
 
 def first_player_advantage(results: Results) -> Estimate:
-    """Return seat 0's share of the wins. Fair is 1 / players, or twice that with partners."""
+    """Return seat 0's share of the wins. Fair is 1 / players, or twice that with partners.
+
+    Parameters
+    ----------
+    results
+        A run, from `simulate` or `load`.
+    """
     return _share(_winning_sides(results) == 0)
 
 
@@ -52,18 +58,35 @@ def balance(results: Results) -> Estimate:
 
     Noise biases the value down, by about 1 / sqrt(games) in an even game. The interval allows for
     that: it holds for all pairs of seats at once (Bonferroni), and reaches 1 if no two differ.
+
+    Parameters
+    ----------
+    results
+        A run, from `simulate` or `load`.
     """
     gap = counts.seat_gap(np.bincount(_winning_sides(results), minlength=results.rules.sides))
     return Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low, gap.n)
 
 
 def completion(results: Results) -> Estimate:
-    """Return the share of games with a winner. A blocked game can have one; see `blocked`."""
+    """Return the share of games with a winner. A blocked game can have one; see `blocked`.
+
+    Parameters
+    ----------
+    results
+        A run, from `simulate` or `load`.
+    """
     return _share(winners_of(results) != NOBODY)
 
 
 def blocked(results: Results) -> Estimate:
-    """Return the share of games that ended with nobody out."""
+    """Return the share of games that ended with nobody out.
+
+    Parameters
+    ----------
+    results
+        A run, from `simulate` or `load`.
+    """
     return _share(table_of(results, "games")["blocked"].to_numpy())
 
 
@@ -72,6 +95,15 @@ def duration(results: Results, *, unit: str = "turns", quantile: float | None = 
 
     A quantile's interval runs between two of the games' lengths. An end that the sample is too
     small to place is 0 or infinite.
+
+    Parameters
+    ----------
+    results
+        A run, from `simulate` or `load`.
+    unit
+        "turns", or "rounds", which is turns divided by the number of players.
+    quantile
+        Between 0 and 1, such as 0.5 for the median. None gives the mean.
     """
     turns = table_of(results, "games")["turns"].to_numpy(np.int64)
     per = results.rules.players if one_of("unit", unit, ("turns", "rounds")) == "rounds" else 1
@@ -84,12 +116,28 @@ def duration(results: Results, *, unit: str = "turns", quantile: float | None = 
 
 
 def drama(results: Results, *, peak: bool = False) -> Estimate:
-    """Return how far the winner's standing trailed the leader's: on average, or at the worst."""
+    """Return how far the winner's standing trailed the leader's: on average, or at the worst.
+
+    Parameters
+    ----------
+    results
+        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
+        distance from a winning hand; at dice, the total so far.
+    peak
+        Whether to take each game's largest gap, instead of its mean gap.
+    """
     return clustered_mean(Standings(results).drama(peak=flag("peak", peak)))
 
 
 def lead_change(results: Results) -> Estimate:
-    """Return the share of moves that face a new set of leaders, the first position included."""
+    """Return the share of moves that face a new set of leaders, the first position included.
+
+    Parameters
+    ----------
+    results
+        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
+        distance from a winning hand; at dice, the total so far.
+    """
     return clustered_mean(Standings(results).lead_change())
 
 
@@ -97,12 +145,25 @@ def decisiveness(results: Results) -> Estimate:
     """Return the share of a game played before the winner passes the best any loser ever reaches.
 
     Low means decided early. A game in which that never happens counts as 1.
+
+    Parameters
+    ----------
+    results
+        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
+        distance from a winning hand; at dice, the total so far.
     """
     return clustered_mean(Standings(results).decisiveness())
 
 
 def comebacks(results: Results) -> Estimate:
-    """Return the share of wins by a player who stood last, alone, when half the turns were over."""
+    """Return the share of wins by a player who stood last, alone, when half the turns were over.
+
+    Parameters
+    ----------
+    results
+        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
+        distance from a winning hand; at dice, the total so far.
+    """
     return clustered_mean(Standings(results).comebacks())
 
 
@@ -119,6 +180,21 @@ def skill_ladder(
 
     Returns a tidy table of `win_rate` and mean `rank`, with the deal as the unit. The winner ranks
     first and the others by the better score; ties take the mean of their ranks.
+
+    Parameters
+    ----------
+    strategies
+        Two or more, from the weakest to the strongest.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    deals
+        How many deals each pair of strategies plays.
+    seed
+        Fixes the deals, whatever the threads. By default one is drawn.
+    threads
+        How many to use; by default one for each core.
+    progress
+        Whether to show a progress bar; by default only in a terminal or a notebook.
     """
     rungs, rules, seed = read_players(strategies), as_rules(rules), checked_seed(seed)
     if len(rungs) < 2 or any(lower == upper for lower, upper in pairwise(rungs)):

@@ -1,4 +1,4 @@
-"""Exact odds: counted over every possible rack, never sampled. See docs/odds.md.
+"""Exact odds: counted over every possible rack, never sampled.
 
 Every function takes `effort`, from 1 to 20, which multiplies the time and memory that a count
 may use before it raises `TooLargeToCount`. Rules that a count does not describe are refused.
@@ -53,9 +53,22 @@ def opening_odds(
 ) -> float:
     """Return the chance that a random rack holds an opening.
 
-    `rack_size` defaults to that of the rules. With `jokers`, the chance is among the racks that
-    hold exactly that many. With `opening_points=0` it is the chance of holding any set.
+    With `opening_points=0` it is the chance of holding any set.
 
+    Parameters
+    ----------
+    rack_size
+        The tiles on the rack; by default as many as the rules deal.
+    jokers
+        If given, the chance is among the racks that hold exactly this many.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    effort
+        From 1 to 20. It multiplies the time and memory that the count may use before it raises
+        `TooLargeToCount`.
+
+    Examples
+    --------
     >>> round(opening_odds(), 6), round(opening_odds(14, jokers=1), 6)
     (0.497597, 0.945469)
     """
@@ -78,6 +91,16 @@ def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataF
     or fewer, and `waiting` more. The rows end when every rack can open, or when the player has
     drawn the whole pool alone; then the last `waiting` is the chance that the pool runs out first.
 
+    Parameters
+    ----------
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    effort
+        From 1 to 20. It multiplies the time and memory that the count may use before it raises
+        `TooLargeToCount`.
+
+    Examples
+    --------
     >>> wait = draws_to_open()
     >>> print(f"{wait.chance @ wait.index:.2f}")
     2.49
@@ -115,6 +138,18 @@ def largest_unopenable_rack(
 
     Returns None if the jokers are an opening by themselves.
 
+    Parameters
+    ----------
+    jokers
+        The jokers on the rack, which are not counted in the answer.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    effort
+        From 1 to 20. It multiplies the time and memory that the count may use before it raises
+        `TooLargeToCount`.
+
+    Examples
+    --------
     >>> [largest_unopenable_rack(jokers=jokers) for jokers in range(3)]
     [59, 44, 25]
     """
@@ -129,8 +164,14 @@ def largest_unopenable_rack(
 class WinningHands:
     """The racks of one size that split wholly into sets.
 
-    `hands` counts them with the copies of a tile alike, and `deals` with every tile in the box
-    told apart. Only deals are equally likely, so `chance` is their share of all deals.
+    Attributes
+    ----------
+    hands
+        How many there are, with the copies of a tile taken as alike.
+    deals
+        How many there are, with every tile in the box told apart.
+    chance
+        Their share of all deals. Deals are equally likely, and hands are not.
     """
 
     hands: int
@@ -148,8 +189,20 @@ def winning_hands(
 ) -> WinningHands:
     """Count the racks that split wholly into sets, whatever their points.
 
-    The racks hold exactly `jokers` jokers, by default none. `jokers=None` deals from the whole box.
+    Parameters
+    ----------
+    rack_size
+        The tiles on the rack; by default as many as the rules deal.
+    jokers
+        The racks hold exactly this many. None deals from the whole box.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    effort
+        From 1 to 20. It multiplies the time and memory that the count may use before it raises
+        `TooLargeToCount`.
 
+    Examples
+    --------
     >>> winning_hands(14)
     WinningHands(hands=10232524, deals=68006854852, chance=8.55...e-07)
     """
@@ -170,9 +223,18 @@ def winning_hands(
 class RackOdds:
     """One rack's prospects of opening.
 
-    `helpful` maps each tile that would let the rack open to its unseen copies, and is empty if it
-    can open already. `within[n]` is the chance of being able to open after n draws, from the
-    `unseen` tiles: those in neither `rack` nor `seen`.
+    Attributes
+    ----------
+    rack, seen
+        The tiles that were given.
+    unseen
+        How many other tiles there are that could be drawn.
+    can_open
+        Whether the rack holds an opening already.
+    helpful
+        Each tile that would let the rack open, with its unseen copies. Empty if it can open.
+    within
+        `within[n]` is the chance of being able to open after n draws.
     """
 
     rack: Tiles
@@ -235,9 +297,23 @@ def rack_odds(
 ) -> RackOdds:
     """Return whether `rack` can open, which draws would let it, and its chances within `draws`.
 
-    `seen` are the other tiles known not to be in the pool, such as the table. Each of the rest is
-    taken to be an equally likely draw, and `draws` stops at their number.
+    Parameters
+    ----------
+    rack
+        The tiles held, such as "R10 R11 B2 J".
+    seen
+        The other tiles known not to be in the pool, such as the table. Each of the rest is taken to
+        be an equally likely draw.
+    draws
+        How many draws to look ahead. It stops at the number of unseen tiles.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    effort
+        From 1 to 20. It multiplies the time and memory that the count may use before it raises
+        `TooLargeToCount`.
 
+    Examples
+    --------
     >>> odds = rack_odds("R10 R11 B2 K5", seen="R12 B12 K12", draws=2)
     >>> odds.can_open, odds.helpful
     (False, {R9: 2, R12: 1, J: 2})

@@ -30,11 +30,29 @@ _SHOWN_OPTIONS = 5
 class OkeyHand:
     """What `okey_hand` found. The wild okey is written J, and a false joker F.
 
-    - `distance`: the fewest tiles that must be exchanged to win, by `sets_distance` or
-      `pairs_distance`. With 15 tiles, each is after its own best discard.
-    - `discard`: the best one from 15 tiles. `options` compares them all.
-    - `helpful`: the unseen tiles that would bring the hand closer. `outs` counts their copies.
-    - `sets`: a nearest winning hand, of which the tiles `missing` are yet to be drawn.
+    Attributes
+    ----------
+    tiles
+        The hand.
+    indicator, okey
+        The tile turned up, and the tile that it makes wild. Both are None if neither was given.
+    distance
+        The fewest tiles that must be exchanged to win.
+    sets_distance, pairs_distance
+        The same for a win with sets, and with seven pairs. With 15 tiles, each is after its own
+        best discard.
+    discard
+        The best one from 15 tiles. `options` compares them all.
+    helpful
+        The unseen tiles that would bring the hand closer.
+    outs
+        How many copies of those are unseen.
+    unseen
+        How many tiles are unseen in all.
+    sets
+        A nearest winning hand.
+    missing
+        The tiles of `sets` that are yet to be drawn.
     """
 
     tiles: Tiles

@@ -42,10 +42,20 @@ _OPENING_PAIRS = 5  # in Okey 101
 class Racks:
     """Many racks as read-only arrays, which `simulate_deals` hands to a pattern.
 
-    `counts[rack, color, number - 1]` is how many copies of a tile a rack holds, and `jokers[rack]`
-    how many jokers. In Twist, `joker_kinds[rack]` divides these into J, D, C and M. In Okey, tiles
-    count as what they play: the okey as a joker, and a false joker as the tile that it replaces.
-    `racks[index]` is one rack as tiles.
+    `racks[index]` is one rack as tiles. In Okey, tiles count as what they play: the okey as a
+    joker, and a false joker as the tile that it replaces.
+
+    Attributes
+    ----------
+    counts
+        `counts[rack, color, number - 1]` is how many copies of a tile a rack holds.
+    jokers
+        `jokers[rack]` is how many jokers it holds.
+    rules
+        The rules under which the racks were dealt.
+    joker_kinds
+        `joker_kinds[rack]` divides the jokers into J, D, C and M in Twist. Otherwise it has one
+        column.
     """
 
     counts: Counts
@@ -136,12 +146,30 @@ def simulate_deals(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Estimate:
-    """Deal `racks` racks, each from a full box, and estimate the chance or the mean of a pattern.
+    """Deal racks, each from a full box, and estimate the chance or the mean of a pattern.
 
-    `pattern` takes a `Racks` and returns one bool or number for each; by default, whether it can
-    open. Several threads may call it at once. `jokers` deals only racks with exactly that many.
-    The result depends on the seed, never on the threads.
+    Parameters
+    ----------
+    racks
+        How many racks to deal.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    pattern
+        A function that takes a `Racks` and returns one bool or number for each rack; by default,
+        whether it can open. Several threads may call it at once.
+    rack_size
+        The tiles on the rack; by default as many as the rules deal.
+    jokers
+        If given, every rack holds exactly this many.
+    seed
+        Fixes the deals, whatever the threads. By default one is drawn.
+    threads
+        How many to use; by default one for each core.
+    progress
+        Whether to show a progress bar; by default only in a terminal or a notebook.
 
+    Examples
+    --------
     >>> odds = simulate_deals(100_000, pattern=lambda racks: racks.jokers > 0, seed=1)
     >>> odds.low < 1 - (92 * 91) / (106 * 105) < odds.high
     True

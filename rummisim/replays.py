@@ -20,13 +20,30 @@ _NO_TILES = Tiles()
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
-    """One player's turn. The mover's `rack`, the `table` and the `pool` count are as it left them.
+    """One player's turn.
 
-    Turns are numbered from 1. A pass has neither `played` nor `drawn` tiles. A play that `failed`
-    the time limit is undone, and its penalty is in `drawn`.
-
-    In the river game a draw keeps `drawn` and puts `discarded` in the `river`. `taken` is the Key,
-    which is among the tiles played, and then the Plunder.
+    Attributes
+    ----------
+    number
+        The turn's place in the game, from 1.
+    seat
+        The player who moved, from 0.
+    played
+        The tiles that went to the table.
+    drawn
+        The tiles drawn and kept. A pass has neither these nor `played`.
+    rack, table
+        The mover's rack and the table, as the turn left them.
+    pool
+        How many tiles it left in the pool.
+    failed
+        Whether a play ran over the time limit and was undone. Its penalty is in `drawn`.
+    river
+        In the river game, the face-up tiles as the turn left them.
+    taken
+        The tiles taken from the river: the Key, which is among those played, then the Plunder.
+    discarded
+        The tile that a draw put in the river.
     """
 
     number: int

@@ -56,6 +56,13 @@ class Reply(Strategy):
 
     Its text, `str(reply)`, holds all of its settings, and is accepted wherever a strategy is.
 
+    Parameters
+    ----------
+    strategy
+        The player that was found.
+    **evidence
+        The attributes below. `tune` gives them.
+
     Attributes
     ----------
     before, after

@@ -41,6 +41,13 @@ class Report(Mapping[str, Findings]):
 
     It maps the name of each study to that study's tidy tables, as in
     ``found["joker_value"]["deals"]``. A study's `skipped` says which do not apply, and why.
+
+    Parameters
+    ----------
+    studies
+        The findings of each study, by name. `report` gives them.
+    size
+        The size at which they were run: "tiny", "quick" or "full".
     """
 
     def __init__(self, studies: Mapping[str, Findings], size: str) -> None:

@@ -195,19 +195,9 @@ class Rules(Box):
         )
 
     @property
-    def tiles(self) -> int:
-        """How many tiles the box holds, jokers included."""
-        return self.colors * self.values * self.copies + self.jokers
-
-    @property
     def sides(self) -> int:
         """How many players, or teams of partners, compete. Seat s is on side s % sides."""
         return self.players // 2 if self.partners else self.players
-
-    @property
-    def starts_opened(self) -> bool:
-        """Whether there is no opening requirement at all."""
-        return self.opening_points == 0 and self.opening_sets == "any"
 
     @property
     def lowest_wins(self) -> bool:

@@ -8,7 +8,7 @@ import random
 import sys
 
 import rummisim as rs
-from tests.games.test_games import FAST, audit, random_games
+from tests.games.conftest import FAST, audit, random_games
 from tests.solvers.positions import TABLE_PRESETS
 
 GAMES_PER_TABLE = 10

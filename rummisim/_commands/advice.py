@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 import rummisim as rs
-from rummisim._commands.interrupts import listening
 from rummisim._commands.notices import color_key, given, print_json
 from rummisim._commands.values import number
+from rummisim._interrupts import listening
 from rummisim.rules import Rules
 
 

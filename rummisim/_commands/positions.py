@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import rummisim as rs
 from rummisim._checks import whole_number
-from rummisim._commands.interrupts import listening
 from rummisim._commands.notices import color_key, given
+from rummisim._interrupts import listening
 from rummisim.grids import Grid
 from rummisim.notation import parse_table, parse_tiles
 from rummisim.rules import Rules

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rummisim._commands.interrupts import listening, unwinding
 from rummisim._commands.notices import color_key, given, print_json
+from rummisim._interrupts import listening, unwinding
 from rummisim.forecasts import Forecast, forecast
 from rummisim.loading import load
 from rummisim.results import Results

@@ -1,4 +1,4 @@
-"""The part of the rules that reading a typed tile needs, which is all but Hands and dice."""
+"""The part of the rules that the checks and the tile reader need: all but Hands and dice."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -25,3 +25,13 @@ class Box(Switches):
     def color_letters(self) -> str:
         """The letter of each of the box's colours, in order: the palette, or the usual ones."""
         return self.palette or COLOR_LETTERS[: self.colors]
+
+    @property
+    def tiles(self) -> int:
+        """How many tiles the box holds, jokers included."""
+        return self.colors * self.values * self.copies + self.jokers
+
+    @property
+    def starts_opened(self) -> bool:
+        """Whether there is no opening requirement at all."""
+        return self.opening_points == 0 and self.opening_sets == "any"

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from rummisim._rules import dice, discards
-
-if TYPE_CHECKING:
-    from rummisim.rules import Rules
+from rummisim._rules.box import Box
 
 TWIST_KINDS = 4
 _SUITS = 4
@@ -16,7 +13,7 @@ _MAY_CHANGE = {**discards.SWITCHES, "dice": dice.SWITCHES}
 _OWNERS = {"hands": "international", "strict_wins": "international", "dice_layout": "dice"}
 
 
-def conflicts(rules: Rules, changed: Collection[str]) -> Iterator[str]:
+def conflicts(rules: Box, changed: Collection[str]) -> Iterator[str]:
     """Yield the reasons to refuse rules whose `changed` switches differ from their game's own."""
     yield from _of_the_palette(rules)
     if rules.game == "rummikub":
@@ -35,7 +32,7 @@ def conflicts(rules: Rules, changed: Collection[str]) -> Iterator[str]:
     yield from (dice if rules.game == "dice" else discards).conflicts(rules)
 
 
-def idle_switches(rules: Rules, changed: Collection[str]) -> Iterator[str]:
+def idle_switches(rules: Box, changed: Collection[str]) -> Iterator[str]:
     """Yield a warning for each switch that is allowed but only acts together with another."""
     if rules.joker_both_colors and rules.joker_rule == "free":
         yield "joker_both_colors has no effect while joker_rule is 'free'"
@@ -50,7 +47,7 @@ def idle_switches(rules: Rules, changed: Collection[str]) -> Iterator[str]:
         yield "play_on has no effect with 2 players, since only one is left to play on"
 
 
-def _of_the_palette(rules: Rules) -> Iterator[str]:
+def _of_the_palette(rules: Box) -> Iterator[str]:
     if rules.palette and rules.cards:
         yield "cards have suits, so they take no palette"
     if rules.palette and len(rules.palette) != rules.colors:
@@ -60,7 +57,7 @@ def _of_the_palette(rules: Rules) -> Iterator[str]:
         )
 
 
-def _of_the_deal(rules: Rules) -> Iterator[str]:
+def _of_the_deal(rules: Box) -> Iterator[str]:
     if rules.players < 2:
         yield f"players must be from 2 to 8, got {rules.players}; only dice can be played alone"
     if rules.players * rules.rack_size > rules.tiles:
@@ -85,7 +82,7 @@ def _of_the_deal(rules: Rules) -> Iterator[str]:
         )
 
 
-def _of_the_table(rules: Rules) -> Iterator[str]:
+def _of_the_table(rules: Box) -> Iterator[str]:
     if not rules.french_rearrange and not rules.grid:
         yield "french_rearrange is a rule of the grid; start from the preset 'french'"
     if rules.twist:
@@ -111,12 +108,12 @@ def _of_the_table(rules: Rules) -> Iterator[str]:
             yield "on a grid runs ascend rightwards, so wrap must be 'none'"
 
 
-def _of_the_turn(rules: Rules) -> Iterator[str]:
+def _of_the_turn(rules: Box) -> Iterator[str]:
     if rules.draw_count > 1 and rules.draw != "single":
         yield f"draw={rules.draw!r} decides how many tiles are drawn, so draw_count must be 1"
 
 
-def _of_the_scores(rules: Rules) -> Iterator[str]:
+def _of_the_scores(rules: Box) -> Iterator[str]:
     if rules.partners and (rules.players < 4 or rules.players % 2):
         yield f"partners sit opposite each other, so players must be 4, 6 or 8, got {rules.players}"
     if rules.partners and rules.play_on:

@@ -6,15 +6,12 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rummisim._rules.box import Box
 from rummisim._tiles.grammar import read_line, tidy
 from rummisim._tiles.vocabulary import LINE_BREAK
 from rummisim.tiles import Tile, undeclared
-
-if TYPE_CHECKING:
-    from rummisim.rules import Rules
 
 SWITCHES = ("players", "dice_layout")
 LAYOUT: tuple[str, ...] = (
@@ -52,7 +49,7 @@ def checked_layout(layout: object) -> tuple[str, ...]:
     return tuple(" ".join(map(str, faces)) for faces in dice)
 
 
-def conflicts(rules: Rules) -> Iterator[str]:
+def conflicts(rules: Box) -> Iterator[str]:
     if rules.players > 4:
         yield f"dice is for 1 to 4 players, got {rules.players}"
 

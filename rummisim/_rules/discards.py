@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from rummisim.rules import Rules
+from rummisim._rules.box import Box
 
 _COMMON = ("players", "wrap", "palette")
 SWITCHES = {
@@ -115,7 +114,7 @@ def _written(hand: Hand) -> str:
     return f"{hand.name}: {' '.join(terms)} score={'/'.join(map(str, scores))}"
 
 
-def conflicts(rules: Rules) -> Iterator[str]:
+def conflicts(rules: Box) -> Iterator[str]:
     if not 2 <= rules.players <= 4:
         yield f"{rules.game} is for 2 to 4 players, got {rules.players}"
     if rules.wrap == "full":

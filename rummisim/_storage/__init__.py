@@ -1,1 +1,1 @@
-"""Runs and sweeps on disk. docs/format.md describes the files."""
+"""Runs and sweeps on disk: a manifest in JSON, and chunks of games in Parquet."""

@@ -4,14 +4,9 @@ import pytest
 import rummisim as rs
 from rummisim import estimates
 from rummisim._analysis.tallies import PairedTally, Tally, clustered_mean
+from tests.conftest import QUIET, TINY, covers
 
 # A game this small takes microseconds. Its box holds 30 numbered tiles and the jokers.
-TINY = rs.Rules(players=2, colors=3, values=5, rack_size=6, opening_points=0)
-QUIET = {"threads": 1, "progress": False}
-
-
-def covers(found, truth):
-    return found.low <= truth <= found.high
 
 
 def games(count, **options):

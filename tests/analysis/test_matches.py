@@ -6,7 +6,7 @@ import rummisim as rs
 from rummisim._games.settings import checked_settings
 from rummisim.matches import _STRIDE
 from rummisim.simulation import play
-from tests.analysis.test_comparisons import QUIET, TINY
+from tests.conftest import QUIET, TINY
 
 THREE = TINY.replace(players=3)
 LINEUP = ["greedy", "random", "points"]

@@ -7,7 +7,7 @@ import pytest
 import rummisim as rs
 from rummisim import metrics
 from rummisim._games.settings import checked_settings
-from tests.analysis.test_comparisons import QUIET, TINY, covers
+from tests.conftest import QUIET, TINY, covers
 
 
 def made_up(games, players=None, turns=None, seats=2):

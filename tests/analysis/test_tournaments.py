@@ -1,7 +1,7 @@
 import pytest
 
 import rummisim as rs
-from tests.analysis.test_comparisons import QUIET, TINY
+from tests.conftest import QUIET, TINY
 
 THREE = TINY.replace(players=3)
 

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import chisquare, hypergeom
 
 import rummisim as rs
-from tests.games.test_games import audit
+from tests.games.conftest import audit
 
 
 def test_a_position_is_played_from_as_given():

@@ -3,43 +3,14 @@
 import _thread
 import itertools
 import math
-import random
 import threading
 
 import pandas as pd
 import pytest
 
 import rummisim as rs
-from tests.oracle.checker import check_game
-from tests.solvers.positions import FREE_PRESETS, TABLE_PRESETS, random_variant
-
-FAST = [name for name in rs.STRATEGIES if name != "search"]
-LIMITED = ("beginner", "family", "club", "champion")
-SEAT_COLUMNS = ["score", "tiles_left", "rack_value", "dealt_jokers", "drawn_jokers", "draws"]
-
-
-def audit(results, **options):
-    """Check every turn of every game, and that the tables say what the checker saw."""
-    for game in results.games.itertuples():
-        replay = results.replay(game.game)
-        limited = [seat for seat, name in enumerate(replay.strategies) if name in LIMITED]
-        seen = check_game(replay, results.rules, **{"limited_seats": limited} | options)
-        assert (game.turns, game.blocked, game.winner, game.pool_left) == (
-            seen.turns,
-            seen.blocked,
-            seen.winner,
-            seen.pool_left,
-        )
-        for row in results.players[results.players["game"] == game.game].itertuples():
-            for column in SEAT_COLUMNS:
-                assert getattr(row, column) == getattr(seen.seats[row.seat], column), column
-            opening = None if pd.isna(row.opening_turn) else row.opening_turn
-            assert opening == seen.seats[row.seat].opening_turn
-            seat = seen.seats[row.seat]
-            assert row.won == seat.won
-            assert not results.rules.play_on or row.place == seat.place
-            if results.rules.draw_penalty:
-                assert seat.fewest_fined <= row.fined_draws <= seat.most_fined
+from tests.games.conftest import FAST, audit, random_games
+from tests.solvers.positions import FREE_PRESETS, TABLE_PRESETS
 
 
 @pytest.mark.parametrize("preset", TABLE_PRESETS)
@@ -53,20 +24,6 @@ def test_presets_play_legal_games(preset):
 @pytest.mark.parametrize("preset", FREE_PRESETS)
 def test_greedy_makes_the_best_play_at_every_turn(preset):
     audit(rs.simulate(2, rules=preset, seed=2), greedy_seats=range(8))
-
-
-def random_games(seed, games):
-    """Yield short runs without end, of random rules and players."""
-    rng = random.Random(seed)
-    while True:
-        rules = random_variant(rng)
-        is_large = rules.colors * rules.copies > 8 or rules.jokers > 4
-        if is_large and rules.max_disturbed is not None and rng.random() < 0.9:
-            continue  # such a game can take many seconds
-        strategies = rng.choices(FAST, k=rules.players)
-        yield rs.simulate(
-            games, rules=rules, strategies=strategies, seed=rng.randrange(2**32), threads=1
-        )
 
 
 def test_random_rules_and_players_play_legal_games():

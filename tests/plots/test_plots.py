@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import rummisim as rs
 from rummisim import plots
 from rummisim.plots._export import _PAGES, _resized_copy
-from tests.analysis.test_comparisons import QUIET, TINY
+from tests.conftest import QUIET, TINY
 
 TITLE = "Moving first helps less at bigger tables, whichever of the strategies the players follow"
 

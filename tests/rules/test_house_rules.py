@@ -6,7 +6,7 @@ import pytest
 
 import rummisim as rs
 from rummisim.cli import main
-from tests.games.test_games import audit
+from tests.games.conftest import audit
 from tests.oracle.checker import check_game
 
 # Seat 0 goes out at once. The others hold 5, 10 and 33 points.

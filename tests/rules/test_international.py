@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rummisim as rs
-from tests.games.test_discard_checker import audit
+from tests.games.discards.conftest import audit
 
 TWO = rs.Rules.preset("international", players=2)
 EARLIER = rs.Rules.preset("international", opening_points=0, strict_wins=False)

@@ -6,7 +6,7 @@ import numba
 import pytest
 
 import rummisim as rs
-from tests.games.test_games import FAST, audit
+from tests.games.conftest import FAST, audit
 from tests.oracle.checker import check_game
 
 LOCKED = {"joker_rule": "locked"}

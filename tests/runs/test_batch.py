@@ -17,7 +17,7 @@ import rummisim as rs
 from rummisim._analysis.tallies import clustered_mean
 from rummisim._runs import dispatch, frames, tasks
 from rummisim._storage import reader, stream
-from tests.storage.test_storage import contents
+from tests.conftest import assert_same, contents
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -25,12 +25,6 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
 def simulate(games=60, **options):
     return rs.simulate(games, **{"seed": 1, "threads": 1, "strategies": MIXED, **options})
-
-
-def assert_same(found, expected):
-    assert found.summary() == expected.summary()
-    for name in expected._tables:
-        pd.testing.assert_frame_equal(getattr(found, name), getattr(expected, name))
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numba
 import pytest
@@ -15,27 +15,11 @@ import pytest
 import rummisim as rs
 from rummisim import cli
 from rummisim._runs import dispatch, tasks, workers
+from tests.conftest import assert_same
 from tests.runs.cluster import cluster
-from tests.runs.test_batch import assert_same
+from tests.runs.conftest import Inline
 
 OPTIONS = {"rules": rs.Rules(players=2), "seed": 4}
-
-
-class Inline(Executor):
-    """Runs each task at once, but for those that it is told to lose."""
-
-    def __init__(self, loses=lambda count: False):
-        self.loses, self.count = loses, 0
-
-    def submit(self, function, *arguments):
-        future, self.count = Future(), self.count + 1
-        try:
-            if self.loses(self.count):
-                raise ConnectionError("a worker went away")
-            future.set_result(function(*arguments))
-        except Exception as error:
-            future.set_exception(error)
-        return future
 
 
 def test_threads_and_processes_give_a_local_runs_games(tmp_path):

@@ -9,7 +9,7 @@ import rummisim as rs
 from rummisim import cli
 from rummisim._games.rummikub.engine import Engine
 from rummisim._runs import dispatch, resources, workers
-from tests.runs.test_executors import Inline
+from tests.runs.conftest import Inline
 
 TWO = rs.Rules(players=2)
 MIXED = ["points", "greedy"]

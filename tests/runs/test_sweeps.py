@@ -9,7 +9,7 @@ import pytest
 import rummisim as rs
 from rummisim import cli
 from rummisim._rules.toml import read_toml
-from tests.runs.test_batch import assert_same
+from tests.conftest import assert_same
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = """# A small sweep

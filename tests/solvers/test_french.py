@@ -12,7 +12,7 @@ from rummisim._bridge.records import new_records, pack_rules
 from rummisim._core.solvers.french import solver as plays
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER
 from rummisim.notation import parse_table, parse_tiles
-from tests.games.test_games import FAST, audit
+from tests.games.conftest import FAST, audit
 from tests.oracle import french
 from tests.solvers.french_positions import (
     FIXED,

@@ -10,7 +10,7 @@ import rummisim as rs
 from rummisim._games.rummikub import family
 from rummisim._runs import frames
 from rummisim._storage.histograms import histogram
-from tests.storage.test_storage import FIXTURES
+from tests.storage.conftest import FIXTURES
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,8 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from tests.storage.test_storage import contents, simulate
+from tests.conftest import contents
+from tests.storage.conftest import simulate
 
 
 @pytest.fixture

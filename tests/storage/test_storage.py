@@ -10,24 +10,17 @@ import rummisim as rs
 from rummisim._runs import dispatch
 from rummisim._storage import chunks, manifest
 from rummisim._version import BEHAVIOR_VERSION
+from tests.conftest import contents
+from tests.storage.conftest import FIXTURES, simulate
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 FIXTURE = FIXTURES / "run"
 FILES = ["run.json", "chunks/*", "games/*", "players/*", "turns/*"]
-
-
-def simulate(games=20, **options):
-    return rs.simulate(games, **{"seed": 1, "threads": 1, "record_turns": True, **options})
 
 
 @pytest.fixture
 def run(tmp_path):
     simulate().save(tmp_path / "run")
     return tmp_path / "run"
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def rewrite(run, change):

@@ -14,9 +14,18 @@ from rummisim.tiles import Tiles
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Advice:
-    """What to do with a `roll` when `rerolls` are left: `keep` some dice and `reroll` the others.
+    """What to do with a roll.
 
-    `expected` is the mean score of the turn under best play. Nothing to reroll means stop.
+    Attributes
+    ----------
+    roll
+        The roll, with its score as it stands.
+    rerolls
+        How many are left.
+    keep, reroll
+        The dice to keep, and those to throw again. Nothing to reroll means stop.
+    expected
+        The mean score of the turn under best play.
     """
 
     roll: Roll

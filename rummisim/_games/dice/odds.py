@@ -17,10 +17,20 @@ from rummisim.rules import Rules
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Odds:
-    """The exact chances of one player of `strategy`.
+    """The exact chances of one player.
 
-    `points` has the chance of each score in a turn, and `mean` their mean. `bonuses` has the chance
-    of each bonus in a turn, and `totals` that of each total after five rounds.
+    Attributes
+    ----------
+    rules, strategy
+        The rules and the player that were asked about.
+    mean
+        The mean score of a turn.
+    points
+        The chance of each score in a turn.
+    bonuses
+        The chance of each bonus in a turn.
+    totals
+        The chance of each total after five rounds.
     """
 
     rules: Rules

@@ -26,9 +26,18 @@ _IN_WORDS = {
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Roll:
-    """Nine `dice` and the `points` of their best reading, which is these `runs` and `groups`.
+    """Nine dice and what they score.
 
-    `bonus` is "crossing", "three_groups", "two_colors", "run_of_nine" or None.
+    Attributes
+    ----------
+    dice
+        The nine faces.
+    points
+        The score of their best reading.
+    bonus
+        "crossing", "three_groups", "two_colors", "run_of_nine" or None.
+    runs, groups
+        The sets of that reading.
     """
 
     dice: Tiles

@@ -29,8 +29,20 @@ STRATEGIES = {"random": core.AT_RANDOM, "greedy": core.GREEDY, "expert": core.EX
 class View:
     """One choice as its player sees it. A bot is given one, and `Game.view` returns one.
 
-    `dice` are in the order of `rules.dice_layout`, and `rerolls` are those left, 2 or 1. `round`
-    counts from 1, and `scores` are the totals so far, by seat.
+    Attributes
+    ----------
+    rules
+        The rules of the game.
+    seat
+        The player to move, from 0.
+    round
+        The round, from 1.
+    dice
+        The faces, in the order of `rules.dice_layout`.
+    rerolls
+        How many are left, 2 or 1.
+    scores
+        The totals so far, by seat.
     """
 
     rules: Rules

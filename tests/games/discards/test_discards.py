@@ -7,11 +7,11 @@ import numba
 import pytest
 
 import rummisim as rs
-from tests.games.test_discard_checker import PRESETS
+from tests.games.discards.conftest import PRESETS
 from tests.oracle import distance as brute
 from tests.oracle.discard_checker import check_game
 
-PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"
+PLAYTHROUGHS = Path(__file__).parents[2] / "playthroughs"
 MIXED = ["greedy", "expert", "greedy", "random"]
 SEVEN_PAIRS = "R1 R1 B3 B3 K5 K5 O7 O7 R9 R9 B11 B11 K13 K13"
 

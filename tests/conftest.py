@@ -1,0 +1,22 @@
+"""Helpers that the tests of several packages share."""
+
+import pandas as pd
+
+import rummisim as rs
+
+TINY = rs.Rules(players=2, colors=3, values=5, rack_size=6, opening_points=0)
+QUIET = {"threads": 1, "progress": False}
+
+
+def covers(found, truth):
+    return found.low <= truth <= found.high
+
+
+def assert_same(found, expected):
+    assert found.summary() == expected.summary()
+    for name in expected._tables:
+        pd.testing.assert_frame_equal(getattr(found, name), getattr(expected, name))
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
