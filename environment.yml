@@ -24,7 +24,9 @@ dependencies:
   - jupyterlab>=4
   - nbclient
   - pytest>=8
-  # pip installs only rummisim itself, from this folder.
+  # pip installs rummisim itself, from this folder, and two more packages that the tests use.
   - pip
   - pip:
       - --editable .
+      - import-linter>=2.1
+      - pettingzoo>=1.24

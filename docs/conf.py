@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 project = html_title = "rummisim"
 release = rummisim.__version__
-extensions = ["myst_nb", "sphinx.ext.autodoc", "gallery"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "gallery"]
 
 # The source folder is the checkout, so that links to notebooks also work on a code host.
 root_doc = "docs/index"
@@ -24,10 +24,11 @@ nb_render_markdown_format = "myst"
 default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+napoleon_use_ivar = True  # a list of attributes, which are not indexed a second time
 autodoc_default_options = {"members": True}
 
 html_theme = "furo"
 html_show_copyright = False
 html_static_path = ["static"]
-html_css_files = ["gallery.css"]
+html_css_files = ["site.css"]
 html_extra_path = ["static/index.html"]  # leads from the top of the site to the first page

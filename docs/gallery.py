@@ -1,12 +1,16 @@
 """A Sphinx directive that shows each notebook as a card with its title and first figure."""
 
+from base64 import b64encode
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
+
+import rummisim as rs
 
 
 class Gallery(SphinxDirective):
@@ -23,8 +27,16 @@ def _card(path: Path) -> str:
     title = cells[0].source.splitlines()[0].lstrip("# ")
     outputs = (output.get("data", {}) for cell in cells for output in cell.get("outputs", ()))
     figure = next((data["image/png"] for data in outputs if "image/png" in data), None)
-    image = f'<img alt="" src="data:image/png;base64,{figure}">' if figure else ""
+    image = f'<img alt="" src="data:image/png;base64,{figure or _some_tiles()}">'
     return f'<a href="../notebooks/{path.stem}.html">{image}<span>{escape(title)}</span></a>'
+
+
+def _some_tiles() -> str:
+    """Return a picture, in base 64, for a notebook that has no figure."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "tiles.png")
+        rs.picture("R6 B7 K1 J", table="R3-5, K7 O7 R7").save(path)
+        return b64encode(path.read_bytes()).decode()
 
 
 def setup(app: Sphinx) -> None:

@@ -11,14 +11,14 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 
-class Keeper(Protocol):
+class ResultCache(Protocol):
     def _call(
         self, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
         """Return the function's result, from the cache if it is there."""
 
 
-active: Keeper | None = None
+active: ResultCache | None = None
 
 
 def experiment(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

@@ -76,7 +76,7 @@ def cached(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
 
 
 @dataclass
-class _Playing:
+class _Dependencies:
     """What the experiments inside an experiment have added to its dependencies."""
 
     words: set[str] = field(default_factory=set)
@@ -106,7 +106,7 @@ class Cache:
         by_default = os.environ.get(_STRICT_VARIABLE) == "1"
         self.strict = by_default if strict is None else flag("strict", strict)
         self.reused = self.played = 0
-        self._playing: _Playing | None = None
+        self._dependencies: _Dependencies | None = None
         self._before, _cache_hook.active = _cache_hook.active, self if self.folder else None
 
     def prune(self) -> list[Path]:
@@ -147,17 +147,17 @@ class Cache:
             return function(*call.args, **call.kwargs)
 
         if given.get("seed", 0) is None or (is_library(function) and given.get("out") is not None):
-            if self._playing is not None:
-                self._playing.unseeded |= given.get("seed", 0) is None
+            if self._dependencies is not None:
+                self._dependencies.unseeded |= given.get("seed", 0) is None
             return play()
         try:
             key = Key(function, given)
         except Uncacheable as reason:
-            if self._playing is None:
+            if self._dependencies is None:
                 self._refuse(name, reason)
             return play()
-        if self._playing is not None:
-            self._playing.words |= key.words
+        if self._dependencies is not None:
+            self._dependencies.words |= key.words
             return play()
         assert self.folder is not None
         path = entries.path_of(self.folder, name, key.digest)
@@ -234,14 +234,14 @@ class Cache:
         warn(f"{name} is not cached: {reason}")
 
     @contextmanager
-    def _inside(self) -> Iterator[_Playing]:
+    def _inside(self) -> Iterator[_Dependencies]:
         # Shared by all threads, since a bot may start an experiment from a worker.
-        outer = self._playing
-        self._playing = inner = outer or _Playing()
+        outer = self._dependencies
+        self._dependencies = inner = outer or _Dependencies()
         try:
             yield inner
         finally:
-            self._playing = outer if self._playing is inner else self._playing
+            self._dependencies = outer if self._dependencies is inner else self._dependencies
 
 
 @contextmanager

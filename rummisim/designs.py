@@ -41,7 +41,7 @@ _VERDICTS = (MET, UNCLEAR, MISSED, UNPLAYABLE)
 # is an ordinary end, which Okey 101 reaches in four deals of ten.
 _MOST_BLOCKED, _MOST_EXHAUSTED = 0.25, 0.75
 _NO_CHANGE = "no change"
-_SCREENING = (1 / 16, 1 / 4)  # of the games, in each round before the confirmation
+_SCREEN_SHARES = (1 / 16, 1 / 4)  # of the games, in each round before the confirmation
 _FEWEST_GAMES = 8
 _MOST_NOTES = 10
 _TUNING_EFFORT = 10  # times `games`, for each finalist's reply
@@ -226,7 +226,7 @@ def design(
             trial, found=trial.found | measure({REPLY: edge_of(reply)}, own, player, **options)
         )
 
-    glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREENING)
+    glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREEN_SHARES)
     kept = min(_KEPT_PER_PLACE * finalists, len(candidates))
     total = glance * len(candidates) + look * kept + games * min(finalists, kept)
     with workforce.showing(total * len(guests)):

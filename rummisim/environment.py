@@ -18,7 +18,7 @@ from rummisim.tiles import Tile
 
 try:
     from gymnasium import spaces
-    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+    from pettingzoo import AECEnv
 except ImportError as error:
     raise ImportError(
         "the environment needs PettingZoo; run `pip install 'rummisim[pettingzoo]'`"

@@ -187,7 +187,7 @@ def simulate_deals(
             "with redeal_pairs whole games are dealt, so rack_size and jokers cannot be chosen "
             "here; change the rules instead"
         )
-    job, tally = _Dealing(racks, rules, size, jokers, checked_seed(seed), pattern), _Tally()
+    job, tally = _DealJob(racks, rules, size, jokers, checked_seed(seed), pattern), _Tally()
     blocks, workforce = range(-(-racks // _BLOCK)), Workforce(threads, None, progress)
     with workforce.showing(len(blocks), unit=f"× {_BLOCK:,} racks"):
         dispatch([job], [(0, blocks)], lambda _, sums: tally.add(sums), workforce)
@@ -202,7 +202,7 @@ class _Sums(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Dealing:
+class _DealJob:
     """The scheduler's job of dealing blocks of racks and summing a pattern over each."""
 
     racks: int
@@ -213,7 +213,7 @@ class _Dealing:
     pattern: Pattern | None
     record_turns = runs_in_python = False
 
-    def start(self) -> _Dealing:
+    def start(self) -> _DealJob:
         return self
 
     def stop(self) -> None:

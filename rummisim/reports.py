@@ -18,7 +18,7 @@ from rummisim._words import printable, rules_in_words
 from rummisim.rules import PRESETS, RulesLike, as_rules
 from rummisim.studies import Findings
 from rummisim.studies._parts import Setup
-from rummisim.studies._running import (
+from rummisim.studies._runner import (
     SEED,
     SHARES,
     Strategies,

@@ -18,7 +18,7 @@ from rummisim.estimates import Estimate, proportion
 
 _HEADINGS = ("", "Estimate", "95% interval", "Games")
 _OVERALL = ("turns", "minutes", "blocked", "no_winner", "opens_at_once", "opening_round")
-_LACKING = mean_of(None)
+_NO_ESTIMATE = mean_of(None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -61,7 +61,7 @@ class Summary(Displayed):
     score_by_seat: tuple[Estimate, ...]
     win_rate_by_strategy: Mapping[str, Estimate]
     score_by_strategy: Mapping[str, Estimate]
-    minutes: Estimate = _LACKING
+    minutes: Estimate = _NO_ESTIMATE
     fallbacks: int = 0
     _provenance: Mapping[str, object] = field(default_factory=dict, compare=False)
 
@@ -176,12 +176,12 @@ def summarize(settings: Settings, totals: Totals) -> Summary:
         _provenance=provenance(settings),
         lowest_wins=rules.lowest_wins,
         turns=turns,
-        minutes=_divided(mean_of(totals["seconds"]), 60) if "seconds" in totals else _LACKING,
+        minutes=_divided(mean_of(totals["seconds"]), 60) if "seconds" in totals else _NO_ESTIMATE,
         fallbacks=totals.get("fallbacks", {}).get("sum", 0),
-        blocked=share("blocked") if traits.blocks else _LACKING,
+        blocked=share("blocked") if traits.blocks else _NO_ESTIMATE,
         no_winner=share("nobody"),
-        opens_at_once=share("opens_at_once") if traits.opens else _LACKING,
-        opening_round=mean_of(totals.get("opening_round")) if traits.opens else _LACKING,
+        opens_at_once=share("opens_at_once") if traits.opens else _NO_ESTIMATE,
+        opening_round=mean_of(totals.get("opening_round")) if traits.opens else _NO_ESTIMATE,
         win_rate_by_seat=tuple(share(f"won/seat/{seat}") for seat in seats),
         score_by_seat=tuple(mean_of(totals.get(f"score/seat/{seat}")) for seat in seats),
         win_rate_by_strategy={label: win_rate(label, taken) for label, taken in mixed.items()},

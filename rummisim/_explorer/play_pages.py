@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from rummisim._drawing import html
 from rummisim._drawing.scene import Scene, Section
-from rummisim._explorer.sitting import Sitting
+from rummisim._explorer.session import Session
 from rummisim._tiles import sections
 from rummisim._tiles.changes import parts_of
 from rummisim._tiles.turns import Shown, follow
@@ -21,9 +21,9 @@ from rummisim.tiles import Tile
 
 
 class Pages:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._seat = sitting, sitting.seat
-        self._replay: Replay = sitting.game.replay()
+    def __init__(self, session: Session) -> None:
+        self._session, self._seat = session, session.seat
+        self._replay: Replay = session.game.replay()
         turns = list(follow(self._replay.turns, self._replay.table))
         own = [index for index, shown in enumerate(turns) if shown.turn.seat == self._seat]
         self._own = turns[own[-1]] if own else None
@@ -35,7 +35,7 @@ class Pages:
         return [*self._own.turn.drawn, *self._own.turn.taken[1:]] if self._own else []
 
     def board(self) -> str:
-        game = self._sitting.game
+        game = self._session.game
         parts = [self._table()]
         if game.rules.draw == "river" and not game.over:
             parts.append(sections.river(game.view().river))
@@ -54,7 +54,7 @@ class Pages:
         return html.page("".join(map(self._turn, turns))) if turns else ""
 
     def _title(self) -> str:
-        game = self._sitting.game
+        game = self._session.game
         if game.over:
             winner = self._replay.winner or 0
             won = (winner - self._seat) % game.rules.sides == 0
@@ -66,7 +66,7 @@ class Pages:
         return "Your turn" + f": to open, lay {kind}{worth} from your rack" * (not view.opened)
 
     def _rivals(self) -> str:
-        view = self._sitting.game.view()
+        view = self._session.game.view()
         players = view.rules.players
         seats = [(self._seat + step) % players for step in range(1, players)]
         rivals = [
@@ -78,7 +78,7 @@ class Pages:
 
     def _table(self) -> Section:
         """Mark what the rivals have played since the person's turn, with each set in its place."""
-        table, played = self._sitting.game.table, [t for s in self._answers for t in s.turn.played]
+        table, played = self._session.game.table, [t for s in self._answers for t in s.turn.played]
         own = self._own.change if self._own else None
         before = [part.rows for part in own.new] if own else parts_of(self._replay.table)
         label = "Table" + " (+ played since your turn)" * bool(played)
@@ -109,7 +109,7 @@ class Pages:
         return html.fold_html(line, body, is_open=False)
 
     def _name(self, seat: int) -> str:
-        return "You" if seat == self._seat else f"Seat {seat} ({self._sitting.rival})"
+        return "You" if seat == self._seat else f"Seat {seat} ({self._session.rival})"
 
 
 def hint_html(advice: Advice) -> str:
@@ -120,15 +120,15 @@ def hint_html(advice: Advice) -> str:
     return f'{steps}<pre style="white-space:pre-wrap;margin:.5em 0">{figures}</pre>'
 
 
-def review_html(sitting: Sitting) -> str:
-    review, picture = sitting.review(), io.BytesIO()
+def review_html(session: Session) -> str:
+    review, picture = session.review(), io.BytesIO()
     figure = Figure(figsize=(7, 3.4), layout="constrained")
     review.plot(ax=figure.add_subplot())
     figure.savefig(picture, format="png", dpi=150, facecolor="white")
     source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
-    helps = f"Hints: {sitting.hints}. Moves undone: {sitting.undos}."
+    helps = f"Hints: {session.hints}. Moves undone: {session.undos}."
     caution = f"<p>{helps} The review counts the moves that stood as your own.</p>"
     return (
-        f"<b>Review</b>{review._repr_html_()}{caution * bool(sitting.hints or sitting.undos)}"
+        f"<b>Review</b>{review._repr_html_()}{caution * bool(session.hints or session.undos)}"
         f'<img src="{source}" alt="Your chance of winning, turn by turn" style="width:44em">'
     )

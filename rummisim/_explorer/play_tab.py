@@ -13,8 +13,8 @@ from rummisim._checks import whole_number
 from rummisim._explorer import widgets
 from rummisim._explorer.play_pages import Pages, hint_html, review_html
 from rummisim._explorer.rack_buttons import RackButtons
-from rummisim._explorer.sitting import Sitting
-from rummisim._explorer.widgets import NARROW, WORKING, Widget, set_visible, show
+from rummisim._explorer.session import Session
+from rummisim._explorer.widgets import BUSY_NOTICE, NARROW, Widget, set_visible, show
 from rummisim._files import as_path
 from rummisim.game import Game
 from rummisim.rules import Rules
@@ -49,9 +49,9 @@ class _PlayTab:
         self._order.observe(lambda _: self._show_rack(self._rack.chosen), "value")
         self._take = widgets.menu("River", ())
         self._lay = self._button("Lay tiles", self._lay_chosen, button_style="primary")
-        self._draw = self._button("Draw", lambda: self._move(self._sitting.draw))
+        self._draw = self._button("Draw", lambda: self._move(self._session.draw))
         self._hint = self._button("Hint", self._give_hint)
-        self._undo = self._button("Undo", lambda: self._move(self._sitting.undo))
+        self._undo = self._button("Undo", lambda: self._move(self._session.undo))
         self._keeps = [self._button("Keep", partial(self._keep, place)) for place in range(2)]
         self._receipt = ipywidgets.HTML()
         self._file = widgets.text_box("File", "my-game.txt", {"width": "22em"})
@@ -80,7 +80,7 @@ class _PlayTab:
 
         def act() -> None:
             show(self._receipt, "")
-            show(pane, WORKING)
+            show(pane, BUSY_NOTICE)
             with widgets.reporting_to(pane):
                 show(pane, action() or "")
 
@@ -90,16 +90,16 @@ class _PlayTab:
         rules, typed = self._rules.replace(players=self._players.value), self._seed.value.strip()
         seat = whole_number("your seat", self._seat.value, 0, rules.players - 1)
         game = Game(rules, seed=widgets.typed_number("seed", typed) if typed else None)
-        self._sitting = Sitting(game, seat, self._rival.value)
+        self._session = Session(game, seat, self._rival.value)
         self._saved: set[Path] = set()
         self._show_game()
 
     def _lay_chosen(self) -> None:
-        self._move(lambda: self._sitting.lay(self._rack.chosen, self._take.value or 0))
+        self._move(lambda: self._session.lay(self._rack.chosen, self._take.value or 0))
 
     def _keep(self, place: int) -> None:
-        if self._sitting.offered:  # A second click may have been on its way.
-            self._move(lambda: self._sitting.keep(self._sitting.offered[place]))
+        if self._session.offered:  # A second click may have been on its way.
+            self._move(lambda: self._session.keep(self._session.offered[place]))
 
     def _move(self, make: Callable[[], None]) -> None:
         make()
@@ -107,7 +107,7 @@ class _PlayTab:
 
     def _give_hint(self) -> str:
         """Raise the tiles of the best move, so that one click makes it."""
-        advice = self._sitting.hint()
+        advice = self._session.hint()
         best, tiles = advice.best, list(advice.best.tiles)
         if best.taken:
             tiles.remove(best.taken[0])
@@ -119,13 +119,13 @@ class _PlayTab:
         path = as_path(self._file.value.strip()).absolute()
         if path.exists() and path not in self._saved:
             raise ValueError(f"{path} already exists; choose another name.")
-        self._sitting.record().save(path, overwrite=True)
+        self._session.record().save(path, overwrite=True)
         self._saved.add(path)
         return f"<p>Saved as {escape(str(path))}. <code>rs.review</code> reads it.</p>"
 
     def _show_game(self) -> None:
-        sitting, game = self._sitting, self._sitting.game
-        self._pages = Pages(sitting)
+        session, game = self._session, self._session.game
+        self._pages = Pages(session)
         show(self._board, self._pages.board())
         show(self._log, self._pages.log())
         self._show_rack(())
@@ -133,25 +133,25 @@ class _PlayTab:
         show(self._review, "<p><i>Going through your game…</i></p>" * game.over)
         if game.over:
             with widgets.reporting_to(self._review):
-                show(self._review, review_html(sitting))
+                show(self._review, review_html(session))
 
     def _show_rack(self, chosen: Iterable[Tile]) -> None:
-        game = self._sitting.game
-        rack = () if game.over else game.racks[self._sitting.seat]
+        game = self._session.game
+        rack = () if game.over else game.racks[self._session.seat]
         tiles = sorted(rack, key=_ORDERS[self._order.value])  # type: ignore[arg-type]
         self._rack.show(tiles, cards=game.rules.cards, chosen=chosen, new=self._pages.gained)
 
     def _show_buttons(self) -> None:
-        sitting, game = self._sitting, self._sitting.game
+        session, game = self._session, self._session.game
         cards, river = game.rules.cards, () if game.over else game.view().river
         for button in (self._lay, self._draw, self._hint, self._take):
-            button.disabled = game.over or bool(sitting.offered)
-        self._undo.disabled = not sitting.can_undo
+            button.disabled = game.over or bool(session.offered)
+        self._undo.disabled = not session.can_undo
         self._draw.description = "Draw" if game.pool else "Pass"
         takes = [(f"take {Tiles(river[-n:], cards=cards)}", n) for n in range(1, len(river) + 1)]
         self._take.options, self._take.value = [("take nothing", 0), *takes], 0
         set_visible(self._take, game.rules.draw == "river")
-        for button, tile in zip(self._keeps, sitting.offered, strict=False):
+        for button, tile in zip(self._keeps, session.offered, strict=False):
             button.description = f"Keep {tile_name(tile, cards=cards)}"
         for button in self._keeps:
-            set_visible(button, sitting.offered)
+            set_visible(button, session.offered)

@@ -10,7 +10,7 @@ import ipywidgets
 from rummisim import dice
 from rummisim._explorer import widgets
 from rummisim._explorer.replay_tab import SEED, position, replay_of
-from rummisim._explorer.widgets import NARROW, WIDE, WORKING, Widget
+from rummisim._explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Widget
 from rummisim._tiles.grammar import OKEY_GAMES
 from rummisim.notation import parse_table, parse_tiles
 from rummisim.odds import rack_odds
@@ -46,7 +46,7 @@ def _table_tab(rules: Rules) -> list[Widget]:
     objective = widgets.menu("Play most", list(OBJECTIVES))
 
     def pages() -> Iterator[str]:
-        yield WORKING
+        yield BUSY_NOTICE
         options = {"table": table.value, "opened": opened.value, "objective": objective.value}
         move = solve(rack.value, river=river.value, rules=rules, **options)
         play = move._repr_html_()
@@ -82,7 +82,7 @@ def _hand_tab(rules: Rules) -> list[Widget]:
     boxes = [hand, indicator, table, opened] if rules.game == "okey101" else [hand, indicator]
 
     def pages() -> Iterator[str]:
-        yield WORKING
+        yield BUSY_NOTICE
         options = {"indicator": indicator.value or None, "table": table.value}
         yield okey_hand(hand.value, opened=opened.value, rules=rules, **options)._repr_html_()
 
@@ -94,7 +94,7 @@ def _roll_tab(rules: Rules) -> list[Widget]:
     roll, rerolls = widgets.text_box("Roll", first_faces, WIDE), widgets.menu("Rerolls", [2, 1, 0])
 
     def pages() -> Iterator[str]:
-        yield WORKING
+        yield BUSY_NOTICE
         yield dice.solve(roll.value, rerolls=rerolls.value, rules=rules)._repr_html_()
 
     return [widgets.note(_hint(rules)), roll, rerolls, widgets.live_pane(pages, roll, rerolls)]

@@ -13,7 +13,7 @@ from rummisim._checks import whole_number
 from rummisim._drawing import html
 from rummisim._drawing.scene import Scene
 from rummisim._explorer import widgets
-from rummisim._explorer.widgets import NARROW, WORKING, Widget
+from rummisim._explorer.widgets import BUSY_NOTICE, NARROW, Widget
 from rummisim._games.families import family_of
 from rummisim._games.settings import checked_settings
 from rummisim._tiles import sections
@@ -45,7 +45,7 @@ def replay_tab(rules: Rules) -> list[Widget]:
         numbers = widgets.typed_number("seed", seed.value), widgets.typed_number("game", game.value)
         chosen = (*numbers, first.value, others.value)
         if chosen != latest:  # A step through the same game is too quick to announce.
-            yield WORKING
+            yield BUSY_NOTICE
         replay, latest = replay_of(rules, *chosen), chosen
         turn.max = len(replay.turns)
         yield _position_html(replay, turn.value) if has_table else replay._repr_html_()

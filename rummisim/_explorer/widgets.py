@@ -13,7 +13,7 @@ Widget = Any
 
 WIDE = {"width": "min(95%, 46em)"}
 NARROW = {"width": "15em"}
-WORKING = '<p role="status"><i>Working… The first use of a solver or a bot compiles it.</i></p>'
+BUSY_NOTICE = '<p role="status"><i>Working… The first use of a solver or a bot compiles it.</i></p>'
 
 # Widgets give their text the tall lines of a form, and their tables no padding. The tints are
 # see-through, to suit a light theme and a dark one.

@@ -30,7 +30,7 @@ _FILLER = re.compile(r"\bin(?:to)? the river\b|\bthe trump\b|\b(?:and|then)\W*$"
 _VERSION = re.compile(r"rummisim record\W*(?:version)?\W*(\d{1,9})\W*", re.I)
 _FIELD = re.compile(r"([^\W\d]+) ?[:=] ?(.*)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_NUMBERING = re.compile(r"\d+ ?[.):]? |\d+[.):]|[-*•] ")
+_LINE_NUMBER = re.compile(r"\d+ ?[.):]? |\d+[.):]|[-*•] ")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 
 
@@ -105,7 +105,7 @@ def _add_line(typed: TypedRecord, line: str, number: int) -> None:
             raise _unreadable(line)
         _add_field(typed, one_of("field", named[1], FIELDS), Field(named[2], number))
         return
-    numbering = _NUMBERING.match(line)
+    numbering = _LINE_NUMBER.match(line)
     line = line[numbering.end() :] if numbering else line
     verbs = list(_DEED.finditer(line))
     if not verbs:

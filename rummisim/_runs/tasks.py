@@ -28,7 +28,7 @@ _PYTHON_BOTS = threading.Lock()  # a worker's threads share a bot, which may kee
 _STEP_SECONDS, _MAX_STEP = 0.05, 1 << 14  # how often a task looks at the clock
 
 
-class Playing(Protocol):
+class JobState(Protocol):
     """A job's working state on one thread. Another thread may only `stop` it."""
 
     def play(self, indices: range) -> Any:
@@ -46,7 +46,7 @@ class Job(Protocol):
     @property
     def runs_in_python(self) -> bool: ...
 
-    def start(self) -> Playing: ...
+    def start(self) -> JobState: ...
 
     def product(self, indices: range, parts: list[Any]) -> Any:
         """Turn what `play` returned for these indices into what is sent back."""
@@ -80,8 +80,8 @@ class Games:
     def runs_in_python(self) -> bool:
         return any(map(runs_in_python, self.settings.lineup))
 
-    def start(self) -> Playing:
-        return _PlayingGames(self)
+    def start(self) -> JobState:
+        return _GamesState(self)
 
     def product(self, indices: range, parts: list[Any]) -> Any:
         games, players, turns = zip(*itertools.chain(*parts), strict=True)
@@ -89,7 +89,7 @@ class Games:
         return self.pack(played) if self.pack else played
 
 
-class _PlayingGames:
+class _GamesState:
     def __init__(self, job: Games) -> None:
         family, self._numbering = family_of(job.settings.rules), job.numbering
         self._engine = family.Engine(job.settings, record_turns=job.record_turns)
@@ -125,7 +125,7 @@ class Watch:
 
     def __init__(self) -> None:
         self.played, self.stopped = 0, False
-        self.playing: Playing | None = None
+        self.playing: JobState | None = None
 
     def stop(self) -> None:
         self.stopped = True

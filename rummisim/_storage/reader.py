@@ -26,7 +26,7 @@ class OnDisk(Source):
         self.folder, self.manifest = folder.absolute(), manifest
         self.settings, self.columns = manifest.cells[cell].settings, manifest.cells[cell].columns
         self.spans, self.totals, self.sample = [], {}, []
-        self.failure: str | None = None  # why the sitting that just ended left games unplayed
+        self.failure: str | None = None  # why the call that just ended left games unplayed
         self._cell = cell
         self._read: dict[str, pd.DataFrame] = {}
 

@@ -39,8 +39,8 @@ _COLORS = _spellings(COLOR_LETTERS) | {
     word: COLOR_LETTERS.index(letter) for word, letter in LETTER_OF_WORD.items()
 }
 SUITS = _spellings(SUIT_LETTERS, SUIT_SYMBOLS, SUIT_NAMES, (name[:-1] for name in SUIT_NAMES))
-_COUNTING = "one two three four five six seven eight nine ten eleven twelve thirteen"
-NUMBER_WORDS = _spellings(_COUNTING.split(), start=1)
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen"
+NUMBER_WORDS = _spellings(_NUMBER_WORDS.split(), start=1)
 FACES = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13, "ace": 1, "jack": 11, "queen": 12, "king": 13}
 JOKER_WORDS = ("joker", "okey", "wildcard", "wild", "w", "comodin", "jolly", "curinga", "dzoker")
 JOKER_WORD = f"(?:{'|'.join(JOKER_WORDS)}|[*])"

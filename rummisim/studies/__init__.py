@@ -1,5 +1,5 @@
 """Ready-made experiments for any rules, as tidy tables. `rummisim.report` draws four of them."""
 
-from rummisim.studies._running import STUDIES, Findings, run
+from rummisim.studies._runner import STUDIES, Findings, run
 
 __all__ = ["STUDIES", "Findings", "run"]

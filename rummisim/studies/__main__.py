@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from rummisim.studies._running import STUDIES, rebuild
+from rummisim.studies._runner import STUDIES, rebuild
 
 
 def main() -> int:

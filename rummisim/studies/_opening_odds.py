@@ -20,7 +20,7 @@ STRATEGIES = ("casual", "greedy", "keeper", "expert")
 _RACKS, _DEALS = 200_000, 50_000
 _THRESHOLDS = (1 / 3, 2 / 3, 1, 4 / 3, 5 / 3, 2)  # times the rules' own
 _MORE_TILES = (0, 1, 2, 4, 6, 8, 12)
-_HOLDING = {None: "any rack", 0: "no joker", 1: "one joker", 2: "two jokers"}
+_JOKER_LABELS = {None: "any rack", 0: "no joker", 1: "one joker", 2: "two jokers"}
 _CHEAP_POINTS, _CHEAP_KINDS = 30, 52
 
 
@@ -35,7 +35,7 @@ def _chances(setup: Setup, rules: Rules, size: int) -> Iterator[dict[str, object
     """Yield the chance of holding an opening, by the jokers held: counted if cheap, or sampled."""
     fewest = size - (rules.tiles - rules.jokers)
     is_free = not rules.dealt_jokers and not rules.redeal_pairs
-    for jokers, holding in _HOLDING.items():
+    for jokers, holding in _JOKER_LABELS.items():
         if jokers is not None and not (is_free and fewest <= jokers <= min(rules.jokers, size)):
             continue
         if jokers == 0 and not rules.jokers:

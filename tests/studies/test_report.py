@@ -7,7 +7,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim.studies import _running
+from rummisim.studies import _runner
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
 NO_OPENING = {"thresholds", "sizes", "in_play"}
@@ -23,7 +23,7 @@ SKIPPED = {
 
 @pytest.fixture(autouse=True)
 def fewest_games(monkeypatch):
-    monkeypatch.setitem(_running.SHARES, "tiny", 1e-9)
+    monkeypatch.setitem(_runner.SHARES, "tiny", 1e-9)
     monkeypatch.setattr("rummisim.studies._parts._FEWEST", 2)
 
 
@@ -41,7 +41,7 @@ def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
 
 @pytest.mark.slow
 def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_path, monkeypatch):
-    monkeypatch.setitem(_running.SHARES, "tiny", 1 / 10_000)
+    monkeypatch.setitem(_runner.SHARES, "tiny", 1 / 10_000)
 
     def bot(view):
         return view.solve()
@@ -90,8 +90,8 @@ def test_the_validation_study_gives_the_exact_references():
 def test_stored_tables_serve_only_the_same_setup(tmp_path, monkeypatch):
     monkeypatch.setattr("rummisim.studies._player_count._DEALS", 20)
     monkeypatch.setattr("rummisim.studies._player_count.STRATEGIES", ["greedy"])
-    assert "made tables greedy" in next(_running.rebuild("player_count", tmp_path))
-    assert "up to date" in next(_running.rebuild("player_count", tmp_path))
+    assert "made tables greedy" in next(_runner.rebuild("player_count", tmp_path))
+    assert "up to date" in next(_runner.rebuild("player_count", tmp_path))
     stored = rs.studies.run("player_count", strategies=["greedy", "points"], data=tmp_path)
     assert "1 tables are from the stored full-size run, and 1 were played" in repr(stored)
     assert stored["tables"].groupby("strategy")["n"].max().to_dict() == {"greedy": 20, "points": 2}

@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim._explorer.sitting import Sitting
+from rummisim._explorer.session import Session
 from rummisim.notation import parse_tiles
 from rummisim.tiles import spoken
 from tests.tiles.tabs import Tab
@@ -102,12 +102,12 @@ def test_saving_never_replaces_another_file(tmp_path):
         assert len(rs.Record.read(tmp_path / "game.txt")) == turns
 
 
-def sitting(rack, *, opened, table="R3-5, B1-6", river="", **switches):
+def session(rack, *, opened, table="R3-5, B1-6", river="", **switches):
     rules = rs.Rules(players=2, **switches)
     game = rs.Game.from_position(
         [rack, "K13 O1"], table=table, opened=[0] * opened, river=river, rules=rules, seed=1
     )
-    return Sitting(game, 0, "greedy")
+    return Session(game, 0, "greedy")
 
 
 @pytest.mark.parametrize(
@@ -125,14 +125,14 @@ def sitting(rack, *, opened, table="R3-5, B1-6", river="", **switches):
     ],
 )
 def test_a_wrong_move_explains_itself(tiles, opened, switches, reason):
-    game = sitting(f"{tiles} O7", opened=opened, **switches)
+    game = session(f"{tiles} O7", opened=opened, **switches)
     with pytest.raises(ValueError, match=reason):
         game.lay(parse_tiles(tiles, rs.Rules()))
     assert game.game.turn == 1 and not game.can_undo
 
 
 def test_the_river_is_taken_from_and_a_draw_is_chosen():
-    game = sitting("K1 K2 O7", opened=True, river="O9 K3 B9", draw="river")
+    game = session("K1 K2 O7", opened=True, river="O9 K3 B9", draw="river")
     with pytest.raises(ValueError, match="no place for"):
         game.lay(parse_tiles("K1", rs.Rules()), take=2)
     game.lay(parse_tiles("K1 K2", rs.Rules()), take=2)

@@ -20,14 +20,14 @@ SLOW_ROLLS = 200_000  # the tables of a layout with fewer are made again in a mo
 _MEMORY_BYTES = 120_000_000
 
 _MEMORY: dict[tuple[Layout, str], NDArray[Any]] = {}
-_MAKING = threading.RLock()  # so that the threads of a run make a table once
+_TABLE_LOCK = threading.RLock()  # so that the threads of a run make a table once
 
 
 def table(
     layout: Layout, name: str, dtype: DTypeLike, size: int, make: Callable[[Layout], Tables]
 ) -> NDArray[Any]:
     """Return a flat, read-only table. If it is not kept, `make` gives it along with others."""
-    with _MAKING:
+    with _TABLE_LOCK:
         found = _MEMORY.pop((layout, name), None)
         if found is None:
             found = _read(_folder(layout), name, np.dtype(dtype), size)

@@ -33,7 +33,7 @@ from rummisim.tiles import Tile, Tiles
 _Kernels = dict[tuple[Argument, ...], Callable[[Record], None]]
 
 _KERNELS: WeakKeyDictionary[Any, _Kernels] = WeakKeyDictionary()
-_COMPILING = threading.Lock()
+_COMPILE_LOCK = threading.Lock()
 _THE_VIEW = object()
 _KINDS = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
 _LARGEST_WHOLE = 2**53  # that a view's parameters hold exactly
@@ -64,7 +64,7 @@ class CompiledBot:
             function, values = _bound(bot.function)
             arguments = tuple(map(_argument, values))
             numbers = _numbers(values, arguments)
-            with _COMPILING:
+            with _COMPILE_LOCK:
                 self.address = address_of(_kernel(function, arguments), VIEW)
         except Exception as error:  # numba raises many kinds, with no common base
             raise ValueError(

@@ -12,13 +12,14 @@ from rummisim.records import Record
 from rummisim.reviews import Review, review
 from rummisim.solver import Move
 from rummisim.tiles import Tile, Tiles
+from rummisim.views import View
 
 # Playing out hundreds of games with a bot that itself plays out games would take hours.
 _STAND_INS = {"search": "expert"}
 _HINT_DEALS = 600
 
 
-class Sitting:
+class Session:
     """The `game`, in which the person has `seat` and every other seat plays as `rival`."""
 
     def __init__(self, game: Game, seat: int, rival: str) -> None:
@@ -50,7 +51,7 @@ class Sitting:
         self._go_on(trial)
 
     def _with_take(self, tiles: Sequence[Tile], take: int) -> Move:
-        view = self.game.view()
+        view: View = self.game.view()
         move = view.solve(take=take, hold=list((Counter(view.rack) - Counter(tiles)).elements()))
         if len(move.tiles) <= len(tiles):
             raise ValueError("No way was found to lay these tiles with the one from the river.")
