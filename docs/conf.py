@@ -24,7 +24,7 @@ nb_render_markdown_format = "myst"
 default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-napoleon_use_ivar = True  # a list of attributes, which are not indexed a second time
+napoleon_custom_sections = [("Attributes", "params_style")]  # which allows two names on a line
 autodoc_default_options = {"members": True}
 
 html_theme = "furo"

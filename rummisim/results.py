@@ -151,7 +151,7 @@ class Results(Displayed):
                 else "the installed rummisim is not the one that played it"
             )
             raise ValueError(f"cannot replay: game {game} would be played differently; {cause}")
-        return cast(Replay, replay)  # or its kin, in another kind of game
+        return cast(Replay, replay)  # the discard games and dice have classes of their own
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the run to a folder, wholly or not at all.

@@ -41,7 +41,7 @@ class _Start(NamedTuple):
     rules: Rules
     table: Table
     opened: bool
-    # Set only by `solve`, whose having no play means that there is none.
+    # Set only by `solve`, since only there does an empty move show that no play exists.
     river: Tiles | None = None
 
 

@@ -1,11 +1,20 @@
 """Helpers that the tests of several packages share."""
 
 import pandas as pd
+import pytest
 
 import rummisim as rs
 
 TINY = rs.Rules(players=2, colors=3, values=5, rack_size=6, opening_points=0)
 QUIET = {"threads": 1, "progress": False}
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects by the marks
+def pytest_collection_modifyitems(items):
+    """Count the manual's examples as slow, since they play thousands of games."""
+    for item in items:
+        if item.path.suffix == ".md":
+            item.add_marker(pytest.mark.slow)
 
 
 def covers(found, truth):

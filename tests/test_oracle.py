@@ -94,6 +94,7 @@ def small_position(rng):
     return pool[: rng.randint(2, 8)], sets, rules
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_the_integer_program_agrees_with_brute_force(seed):
     rng = random.Random(seed)

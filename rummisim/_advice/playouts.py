@@ -23,7 +23,7 @@ from rummisim.solver import Move
 from rummisim.strategies import Strategy, as_player
 from rummisim.views import View
 
-# Beside a Move: what the seat's own strategy chooses, and a play that runs out of time.
+# Two options that are no Move: the choice of the seat's own strategy, and a play out of time.
 Trial = Move | Literal["own", "fails"]
 Outcomes = NDArray[np.void]
 

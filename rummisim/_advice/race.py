@@ -16,7 +16,7 @@ from rummisim.solver import Move
 
 Values = NDArray[np.float64]
 
-# Each stage doubles the deals, and so many moves may enter it. That bounds the work.
+# How many moves may enter each stage. Each stage doubles the deals, so this bounds the work.
 _ENTRANTS = (12, 8, 5, 3, 3)
 _FEWEST_DEALS = 16
 _CLEARLY = 1.3  # times the 95% margin, since the race is looked at several times
@@ -74,7 +74,7 @@ def race(
 def difference(first: Values, second: Values, measure: str) -> Estimate:
     """Estimate how much `first` exceeds `second`, on the deals that they share."""
     gaps = first[: len(second)] - second[: len(first)]
-    # One imagined deal each way keeps an interval for wins from shrinking to nothing by luck.
+    # Counting one extra deal for each move keeps luck from closing an interval for wins.
     spread = mean(np.append(gaps, [-1, 1]) if measure == "win" else gaps)
     centre, margin = float(gaps.mean()), spread.high - spread.value
     most = 1.0 if measure == "win" else math.inf

@@ -99,7 +99,7 @@ def in_words(table: pd.DataFrame, column: str, names: Names | None) -> dict[Hash
 
 def split(table: pd.DataFrame, series: str | None) -> dict[Hashable, pd.DataFrame]:
     if series is None:
-        # Naming a lone series after its strategy gives it that strategy's look.
+        # Naming a lone series after its strategy gives it that strategy's colour and marker.
         strategies = set(table.get("strategies", []))
         return {strategies.pop() if len(strategies) == 1 else None: table}
     return dict(iter(table.groupby(series, sort=False, observed=True)))

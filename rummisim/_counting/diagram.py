@@ -116,7 +116,7 @@ class Diagram:
         supply = sum(edges.shape[1] - 1 for edges in self.edges)
         no = self.count(False, draws)
         yes = np.array([float(comb(supply, drawn)) for drawn in range(draws + 1)]) - no
-        # Subtracting is accurate only while YES is the commoner answer.
+        # Subtracting from the total is accurate only while YES is the commoner answer.
         rare = np.flatnonzero(yes < no)
         if len(rare):
             yes[: rare[-1] + 1] = self.count(True, int(rare[-1]))

@@ -17,7 +17,7 @@ from rummisim.tiles import Table, Tiles
 
 _COUNT = re.compile(r"(?:(\d{1,4})|an?|one)? ?(?:tiles?|cards?)?", re.I)
 _DECLARATION = re.compile(r" ?= ?\w+")
-# The deeds that can make up one turn.
+# The actions that can make up one turn.
 _SHAPES = [
     *({"draws"}, {"draws", "discards"}, {"passes"}, {"plays"}, {"takes", "plays"}),
     *({"failed"}, {"failed", "draws"}, {"failed", "passes"}),

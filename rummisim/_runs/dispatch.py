@@ -141,7 +141,7 @@ class _Run:
             outcome = future.result()
         except Exception as error:
             if self._is_local or isinstance(error, ValueError):
-                raise  # it would only come again
+                raise  # another try would fail in the same way
             if task.attempt == _ATTEMPTS:
                 raise _executor_failed(error) from error
             self._waiting.appendleft(task._replace(attempt=task.attempt + 1))

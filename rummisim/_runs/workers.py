@@ -34,7 +34,7 @@ class Workforce:
             )
         self.executor: Executor | None = executor
         self.threads = checked_threads(threads)
-        self.queue = self.threads  # tasks to keep with an executor, learnt as they come back
+        self.queue = self.threads  # tasks to have under way; adjusted as they come back
         self.bar = ProgressBar(None, False)
         self._progress = None if progress is None else flag("progress", progress)
 

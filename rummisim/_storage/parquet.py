@@ -42,7 +42,7 @@ def _common(kinds: set[str | None]) -> str:
     known = [pd.api.types.pandas_dtype(kind) for kind in kinds if kind]
     widest = np.result_type(*(getattr(kind, "numpy_dtype", kind) for kind in known))
     if None in kinds or not all(isinstance(kind, np.dtype) for kind in known):
-        return str(pd.array(np.zeros(1, widest)).dtype)  # its kin that can be missing
+        return str(pd.array(np.zeros(1, widest)).dtype)  # the nullable type
     return str(widest)
 
 

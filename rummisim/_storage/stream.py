@@ -33,7 +33,7 @@ class Request:
     manifest: Manifest
     seed_was_drawn: bool
     overwrite: bool
-    shard: tuple[int, int]  # from 0, and of how many
+    shard: tuple[int, int]  # its number from 0, and how many there are
 
     @property
     def folder(self) -> Path:

@@ -31,6 +31,7 @@ def imagined_racks(view, rivals, deals=150):
         yield [unpack_bag(bag, view.rules) for bag in bags]
 
 
+@pytest.mark.slow
 def test_going_out_is_sure_and_the_search_stops_early():
     advice = rs.advise("R6 B7 J", table="R3-5, K7 O7 R7", rival_tiles=[5, 9, 12], seed=1)
     best = advice.options.iloc[0]
@@ -39,6 +40,7 @@ def test_going_out_is_sure_and_the_search_stops_early():
     assert "draw" in advice.options["play"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("aim", "column"), [("wins", "win"), ("score", "score")])
 def test_options_are_ranked_with_intervals(aim, column):
     advice = rs.advise(RACK, table=TABLE, rival_tiles=[5, 9, 12], aim=aim, deals=64, seed=1)
@@ -50,6 +52,7 @@ def test_options_are_ranked_with_intervals(aim, column):
     assert "<table>" in advice._repr_html_()
 
 
+@pytest.mark.slow
 def test_win_chances_agree_with_plain_games_from_the_same_position():
     """Neither the shared deals nor the sharing out of the pool may bias a chance."""
     rack, players = "R1 R2 B5 B6 K9 O9 O13", ["greedy", "greedy"]
@@ -61,6 +64,7 @@ def test_win_chances_agree_with_plain_games_from_the_same_position():
     assert row["win"] == pytest.approx((plain.games["winner"] == 0).mean(), abs=0.03)
 
 
+@pytest.mark.slow
 def test_only_what_the_seat_knows_is_used():
     def advice(racks, pool):
         game = rs.Game.from_position(racks, table=TABLE, opened=[0, 1], rules=TWO, seed=pool)
@@ -69,6 +73,7 @@ def test_only_what_the_seat_knows_is_used():
     pd.testing.assert_frame_equal(advice([RACK, "B8 K9 J"], 1), advice([RACK, "O1 O13 K4"], 2))
 
 
+@pytest.mark.slow
 def test_a_record_gives_the_advice_of_the_game_that_it_records():
     game = game_at(30)
     record = rs.Record.parse(str(rs.Record.of(game, seat=game.seat)))
@@ -111,6 +116,7 @@ def test_tiles_taken_from_the_river_stay_with_their_taker():
         assert {"B1", "B2"} <= set(map(str, racks[1]))
 
 
+@pytest.mark.slow
 def test_a_named_player_is_advised_within_its_limits():
     position = {"table": "R1-3, B1-3, K1-3", "rival_tiles": [5], "deals": 16, "seed": 1}
     free = rs.advise("O1 O3", **position)
@@ -119,12 +125,14 @@ def test_a_named_player_is_advised_within_its_limits():
     assert limited.options["play"].tolist() == ["draw"] and "The only move" in str(limited)
 
 
+@pytest.mark.slow
 def test_a_handicap_changes_what_opens():
     child = rs.Player("family", opening_points=6)
     assert not rs.advise("R1-3", opened=False, deals=8, seed=1).best
     assert not rs.advise("R1-3", opened=False, player=child, deals=8, seed=1).best.rack
 
 
+@pytest.mark.slow
 def test_stronger_rivals_lower_the_chance():
     def chance(rivals):
         advice = rs.advise(game_at(1).view(), rivals=rivals, deals=800, seed=1)
@@ -172,6 +180,7 @@ def test_bad_input(options, message):
         rs.advise("R1 B2", **options)
 
 
+@pytest.mark.slow
 def test_a_view_is_the_whole_position():
     with pytest.raises(ValueError, match="leave out table"):
         rs.advise(game_at(1).view(), table="R1-3")

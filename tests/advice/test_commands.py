@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import rummisim as rs
 from rummisim.cli import main
 
@@ -10,6 +12,7 @@ KITCHEN = str(Path(__file__).parents[1] / "fixtures" / "record-1" / "kitchen.txt
 QUICK = ["--deals=16", "--seed=1"]
 
 
+@pytest.mark.slow
 def test_advise(capsys):
     position = ["R6", "K1", "--table=R3-5", "--rival-tiles=5,9", "--rivals-opened=yes,no"]
     assert main(["advise", *position, "--rivals=club", "--json", *QUICK]) == 0
@@ -25,6 +28,7 @@ def test_advise(capsys):
     assert json.loads(capsys.readouterr().out)["options"] == advice.options.to_dict("records")
 
 
+@pytest.mark.slow
 def test_a_record_is_advised_on_and_reviewed(capsys):
     assert main(["advise", "--record", KITCHEN, *QUICK]) == 0
     assert str(rs.advise(rs.Record.read(KITCHEN), deals=16, seed=1)) in capsys.readouterr().out

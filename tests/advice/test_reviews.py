@@ -24,6 +24,7 @@ def replay():
     return rs.simulate(1, strategies="family", seed=2, threads=1).replay(0)
 
 
+@pytest.mark.slow
 def test_luck_and_skill_add_up_to_the_result(replay):
     review = rs.review(replay, seat=replay.winner, deals=24, seed=1)
     turns = review.turns
@@ -34,6 +35,7 @@ def test_luck_and_skill_add_up_to_the_result(replay):
     assert (turns["laid"] <= turns["possible"]).all() and turns["win"].iloc[-1] == 1
 
 
+@pytest.mark.slow
 def test_a_replay_its_game_and_its_record_get_one_review(replay):
     game = rs.Game.from_replay(replay, len(replay.turns) + 1)
     text = str(rs.Record.of(replay, seat=1))
@@ -42,6 +44,7 @@ def test_a_replay_its_game_and_its_record_get_one_review(replay):
     pd.testing.assert_frame_equal(first, rs.review(text, deals=8, seed=1).turns)
 
 
+@pytest.mark.slow
 def test_a_missed_win_is_error_and_what_follows_is_luck():
     review = rs.review(MISSED_WIN, deals=200, seed=1)
     (row,) = review.missed.to_dict("records")
@@ -57,6 +60,7 @@ def test_a_missed_win_is_error_and_what_follows_is_luck():
     assert "with the best move" in [text.get_text() for text in ax.texts]
 
 
+@pytest.mark.slow
 def test_a_game_that_is_not_over():
     review = rs.review(KITCHEN, deals=16, seed=1)
     assert review.won is None and review.turns["luck"].isna().tolist() == [False, False, True]

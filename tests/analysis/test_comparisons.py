@@ -86,6 +86,7 @@ def test_precision_stops_the_run_and_the_cap_is_reported():
     assert "short of the precision" in repr(capped)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_on_real_games_under_the_stopping_rule():
     arms, runs = (
         {jokers: TINY.replace(values=3, rack_size=3, jokers=jokers) for jokers in (2, 4)},
@@ -128,6 +129,7 @@ def _missing(random):
     return np.where(random.random(values.shape) < [[[0.8]], [[0.3]]], np.nan, values), 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sample", "most"), [(_rare, 1), (_missing, 0.975)])
 def test_differences_cover_with_rare_events_and_with_missing_values(sample, most):
     random, hits = np.random.default_rng(0), []

@@ -98,6 +98,7 @@ def test_standings_in_the_discard_games_agree_with_replays(preset):
     assert metrics.drama(results).value == pytest.approx(np.mean(by_game))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chances", [[0.25] * 4, [0.3, 0.25, 0.25, 0.2]])
 def test_balance_is_biased_but_its_interval_covers(chances):
     samples = np.random.default_rng(0).choice(4, (300, 500), p=chances)

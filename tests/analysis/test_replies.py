@@ -28,6 +28,7 @@ def test_a_reply_is_saved_and_replayed_as_any_strategy(reply, tmp_path):
     assert as_text.games.equals(run.games)
 
 
+@pytest.mark.slow
 def test_a_gain_that_fresh_deals_do_not_confirm_leaves_the_player_as_it_was():
     found = rs.tune("family", rules=TWO.replace(must_play="always", jokers=0), games=1000, seed=1)
     assert not found.confirmed and found == rs.Strategy("family")

@@ -126,6 +126,7 @@ def key_of(source, name="f", *, keep_source=True):
     return Key(rs.compare.__wrapped__, {"arms": [], "statistic": namespace[name]}).digest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep_source", [True, False])
 @pytest.mark.parametrize(
     "template",
@@ -252,6 +253,7 @@ def test_format_1_is_read_under_any_python():
     assert (stored["rows"].to_numpy().tolist(), stored["mean"].high) == ([["2 jokers", 0.5]], 0.75)
 
 
+@pytest.mark.slow
 def test_a_player_that_a_function_seats_by_default_is_a_dependency():
     def best(rack):
         return rs.advise(rack, seed=1).options

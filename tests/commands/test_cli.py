@@ -257,6 +257,7 @@ def test_an_unwritable_path_is_refused_before_any_play(tmp_path, capsys, monkeyp
     assert "Permission denied" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_help_imports_nothing_slow():
     process = subprocess.run(
         [sys.executable, "-X", "importtime", *RUMMISIM[1:], "simulate", "--help"],
@@ -269,6 +270,7 @@ def test_help_imports_nothing_slow():
     assert not imported & {"numba", "numpy", "pandas"}
 
 
+@pytest.mark.slow
 @posix
 def test_a_closed_pipe_is_quiet_and_the_run_is_still_saved(tmp_path):
     reader, writer = os.pipe()
@@ -280,6 +282,7 @@ def test_a_closed_pipe_is_quiet_and_the_run_is_still_saved(tmp_path):
     assert len(rs.load(tmp_path / "run").games) == 5
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(
     ("arguments", "cue"),

@@ -47,6 +47,7 @@ def test_the_same_on_a_processor_without_special_instructions():
     assert subprocess.run([sys.executable, "-c", program], env=env).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_layer_rounds_as_a_plain_loop_does():
     rng = np.random.default_rng(1)
     sums, weights, values = np.zeros(4), rng.normal(size=(4, 4)), rng.normal(size=3)

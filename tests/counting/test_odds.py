@@ -152,6 +152,7 @@ def test_bad_input(question, message):
         question()
 
 
+@pytest.mark.slow
 def test_a_count_that_is_too_large_is_refused_until_effort_allows_it(monkeypatch):
     monkeypatch.setattr(_counting, "_WORK", 1_000_000)
     rules = Rules(opening_points=31)

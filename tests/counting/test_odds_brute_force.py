@@ -100,6 +100,7 @@ SMALL_GAMES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)
 @pytest.mark.parametrize("kind", ["any", "single", "run"])
 def test_opening_odds(rules, kind):
@@ -122,6 +123,7 @@ def test_opening_odds(rules, kind):
                 assert largest_unopenable_rack(jokers=jokers, rules=game) == largest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)
 def test_counts_that_stop_at_one_rack_size(rules, monkeypatch):
     racks = EveryRack(box(rules), rules)
@@ -139,6 +141,7 @@ def test_counts_that_stop_at_one_rack_size(rules, monkeypatch):
 
 
 # Large hands with full wrap are too large to count; the test above has the small ones.
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [game for game in SMALL_GAMES if game.wrap != "full"], ids=str)
 def test_winning_hands(rules):
     racks = EveryRack(box(rules), rules)
@@ -181,6 +184,7 @@ def random_position(seed):
     return rules.replace(opening_points=points), tiles[:cut], tiles[cut:], racks, best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(120))
 def test_rack_odds(seed):
     rules, rack, unseen, racks, best = random_position(seed)

@@ -91,6 +91,7 @@ def made_by_hand(tiles, table):
     return rs.Move(parse_tiles(tiles, RULES), sets, 0, rack=rs.Tiles())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["standard", "xp", "machiavelli"])
 @pytest.mark.parametrize("bot", [clone, compiled_clone], ids=["plain", "njit"])
 def test_a_clone_plays_greedys_games(bot, rules):
@@ -102,6 +103,7 @@ def test_a_bot_may_return_just_tiles(prepare):
     assert fingerprints(prepare(points_clone)) == fingerprints("points") != fingerprints("greedy")
 
 
+@pytest.mark.slow
 def test_compiling_a_bot_does_not_change_its_games():
     assert fingerprints(cautious) == fingerprints(compiled_cautious) != fingerprints("greedy")
 
@@ -122,6 +124,7 @@ def asks(view, name="expert"):
 compiled_asks = numba.njit(asks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["expert", "casual", "random(draw_chance=0.5)", "family"])
 @pytest.mark.parametrize("bot", [asks, compiled_asks], ids=["plain", "njit"])
 def test_a_bot_that_asks_plays_that_strategys_games(bot, name):
@@ -144,11 +147,13 @@ def test_a_compiled_bot_solves_within_limits():
         run(partial(compiled, miss=2.0))
 
 
+@pytest.mark.slow
 def test_a_compiled_bot_that_asks_for_no_strategy_is_told():
     with pytest.raises(rs.BotError, match=r"turn 1, seat 0 \(asks\): unknown strategy 'exprt'"):
         run(partial(compiled_asks, name="exprt"))
 
 
+@pytest.mark.slow
 def test_a_compiled_bot_takes_parameters_without_compiling_again():
     def picky(view, least=1, limits=(99, 99), share=1.0):
         move = view.solve()
@@ -166,6 +171,7 @@ def test_a_compiled_bot_takes_parameters_without_compiling_again():
             run(partial(compiled, **options))
 
 
+@pytest.mark.slow
 def test_a_recompiled_bot_runs_its_new_code():
     objective = "tiles"
     bot = numba.njit(lambda view: view.solve(objective=objective))
@@ -175,6 +181,7 @@ def test_a_recompiled_bot_runs_its_new_code():
     assert fingerprints(bot) == fingerprints("points")
 
 
+@pytest.mark.slow
 def test_a_compiled_bot_prints_as_a_plain_one_does(capsys):
     def talker(view):
         print(view.rack[-1], view.rack, view.rack_sizes, view.seats_opened)
@@ -186,11 +193,13 @@ def test_a_compiled_bot_prints_as_a_plain_one_does(capsys):
     assert printed[0] == printed[1] != ""
 
 
+@pytest.mark.slow
 def test_threads_do_not_change_results():
     lineup = [compiled_cautious, "greedy", compiled_clone, compiled_cautious]
     assert fingerprints(lineup, games=400, threads=3) == fingerprints(lineup, games=400)
 
 
+@pytest.mark.slow
 def test_a_bot_is_compiled_once_and_the_engine_not_again():
     run("greedy")
     engine = [*play_games.overloads.values(), *find_play.overloads.values()]
@@ -208,6 +217,7 @@ def rebuilds_its_moves(view):
     return view.move_to(view.solve().table[::-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "switches",
     [{}, {"table_on_opening_turn": True}, {"opening_sets": "run", "wrap": "full", "cards": True}],
@@ -364,6 +374,7 @@ def blunders(view):
     raise KeyError(mistake)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "reason"),
     [

@@ -41,6 +41,7 @@ def test_a_rack_without_a_play_has_no_candidates():
     assert candidates(parse_tiles("R1 R2 R3 K5", RULES), [], False) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened", [True, False])
 def test_candidates_are_legal_and_different(opened):
     rng, listed = random.Random(1), 0

@@ -83,6 +83,7 @@ def test_each_scoring_line(roll, points, bonus):
     assert (found.points, found.bonus) == (points, bonus)
 
 
+@pytest.mark.slow
 def test_scores_match_brute_force():
     rng = random.Random(1)
     seen = {check_roll(crowded_roll(rng, jokers)) for jokers in [0] * 1500 + [1] * 200 + [2] * 10}

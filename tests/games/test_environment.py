@@ -7,6 +7,7 @@ Environment = pytest.importorskip("rummisim.environment").Environment
 
 
 # PettingZoo warns of every dict observation, but for those of its own games.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Observation")
 @pytest.mark.parametrize("rules", ["standard", "river"])
 def test_pettingzoos_own_checks(rules):
@@ -14,6 +15,7 @@ def test_pettingzoos_own_checks(rules):
     pettingzoo_test.seed_test(lambda: Environment(rules), num_cycles=100)
 
 
+@pytest.mark.slow
 def test_always_taking_the_first_play_is_greedy():
     env, rewards = Environment(), {}
     env.reset(seed=1)

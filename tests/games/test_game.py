@@ -24,6 +24,7 @@ def simulated(rules, lineup, games=3, **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "lineup"),
     [

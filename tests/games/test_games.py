@@ -26,6 +26,7 @@ def test_greedy_makes_the_best_play_at_every_turn(preset):
     audit(rs.simulate(2, rules=preset, seed=2), greedy_seats=range(8))
 
 
+@pytest.mark.slow
 def test_random_rules_and_players_play_legal_games():
     blocked = 0
     for results in itertools.islice(random_games(seed=3, games=1), 200):
@@ -34,6 +35,7 @@ def test_random_rules_and_players_play_legal_games():
     assert blocked >= 20  # or the blocked-game switches went untested
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "turns", "spread", "reference_games", "blocked"),
     [
@@ -106,6 +108,7 @@ def test_a_run_without_a_seed_keeps_the_one_it_drew():
     assert results.games.equals(rs.simulate(5, seed=results.seed).games)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_every_thread():
     rs.simulate(1)
     before = set(threading.enumerate())

@@ -169,6 +169,7 @@ def agree_with_the_referee(name, plays):
     return verdicts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["replace", "rack_only", "locked", "new_set", "both"])
 def test_random_plays_agree_with_the_referee(name):
     verdicts = agree_with_the_referee(name, 150)

@@ -46,6 +46,7 @@ def assert_within(results, sets, tiles):
         assert keeps_all_but(old, new, sets), turn
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", TABLE_PRESETS)
 def test_every_strategy_keeps_to_its_limits_under_every_preset(preset):
     rules = rs.Rules.preset(preset)

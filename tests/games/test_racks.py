@@ -25,6 +25,7 @@ def dealt(count, **options):
     return blocks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "exact"),
     [
@@ -43,6 +44,7 @@ def test_openings_agree_with_the_exact_count(options, exact):
     assert_near(estimate, exact)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "switches",
     [
@@ -154,6 +156,7 @@ def test_bad_input_is_named(options, message):
 # Other deals and other games
 
 
+@pytest.mark.slow
 def test_dealt_jokers_agree_with_the_exact_count():
     rules = rs.Rules(players=2, jokers=3, dealt_jokers=1, rack_size=8)
     assert_near(rs.simulate_deals(40_000, rules=rules, seed=2), rs.opening_odds(rules=rules))

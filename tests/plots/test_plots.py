@@ -71,6 +71,7 @@ def test_text_is_neither_clipped_nor_overlapping_on_screen_or_in_print(plot):
         assert not any(first.overlaps(second) for first, second in pairs)
 
 
+@pytest.mark.slow
 def test_the_callers_figure_and_global_state_are_left_alone(tmp_path):
     figure, ax = plt.subplots(figsize=(7, 5))
     settings = dict(mpl.rcParams)
@@ -113,6 +114,7 @@ def test_a_distribution_shows_the_share_of_each_value():
     assert (list(x), list(y)) == (list(shares.index), pytest.approx(list(shares)))
 
 
+@pytest.mark.slow
 def test_export_writes_print_sizes_data_and_caption_and_text_stays_text(tmp_path):
     arms = {"base": TINY, "=cmd": TINY.replace(jokers=0), "_$\\x$ <b>": TINY.replace(jokers=4)}
     found = rs.compare(arms, deals=50, seed=7, **QUIET)
@@ -129,6 +131,7 @@ def test_export_writes_print_sizes_data_and_caption_and_text_stays_text(tmp_path
         assert fact in caption.read_text()
 
 
+@pytest.mark.slow
 def test_provenance_may_come_from_attrs_or_options(tmp_path):
     data = table(["greedy", "casual(sets=1)"])
     data.attrs["rules"] = rs.Rules.preset("xp")

@@ -155,6 +155,7 @@ def test_a_bots_table_must_put_a_freed_joker_with_a_rack_tile():
         game.play(game.view().move_to(after))
 
 
+@pytest.mark.slow
 def test_partners_share_wins_in_every_summary():
     rules, lineup = rs.Rules(partners=True), ["expert", "random"] * 2
     results = rs.simulate(300, rules=rules, strategies=lineup, seed=1, record_turns=True)
@@ -208,6 +209,7 @@ def test_house_rules_survive_a_file_the_command_line_and_a_saved_run(tmp_path, c
     audit(saved)
 
 
+@pytest.mark.slow
 def test_a_sweep_and_a_design_vary_them(tmp_path):
     vary = {"max_rounds": [None, 3], "play_on": [False, True], "draw_penalty": [0, 1]}
     rs.Sweep(5, vary=vary, seed=1).run(tmp_path / "sweep", threads=1)

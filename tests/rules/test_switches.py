@@ -158,6 +158,7 @@ def angler(view):
     return view.solve()
 
 
+@pytest.mark.slow
 def test_weighing_the_river_beats_ignoring_it():
     blind = numba.njit(lambda view: view.solve())
     rules = rs.Rules(draw="river", players=2)
@@ -165,6 +166,7 @@ def test_weighing_the_river_beats_ignoring_it():
     assert results.summary().win_rate_by_strategy["greedy"].low > 0.5
 
 
+@pytest.mark.slow
 def test_a_bot_takes_from_the_river_compiled_or_not():
     plain, compiled = (
         rs.simulate(10, rules="river", strategies=bot, seed=1)

@@ -167,12 +167,14 @@ def test_a_full_disk_keeps_what_was_finished(tmp_path, monkeypatch, played, good
     assert len(pd.read_parquet(tmp_path / "games")) == 60
 
 
+@pytest.mark.slow
 @posix
 def test_kills_at_random_moments_lose_nothing():
     command = [sys.executable, "-m", "tests.kill_check", "12"]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
 
 
+@pytest.mark.slow
 @posix
 def test_the_command_survives_kill_and_a_write_that_really_fails(tmp_path):
     import resource

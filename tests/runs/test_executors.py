@@ -22,6 +22,7 @@ from tests.runs.conftest import Inline
 OPTIONS = {"rules": rs.Rules(players=2), "seed": 4}
 
 
+@pytest.mark.slow
 def test_threads_and_processes_give_a_local_runs_games(tmp_path):
     threshold = 2
     bot = lambda view: view.solve() if len(view.rack) > threshold else None  # noqa: E731

@@ -23,6 +23,7 @@ EXPERIMENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_an_experiment_comes_out_the_same_whoever_plays_it(name):
     play, elsewhere = EXPERIMENTS[name], Inline(lambda count: count == 2)
@@ -57,6 +58,7 @@ def test_the_command_reports_a_failed_cell_and_prints_the_others(tmp_path, monke
     assert "Cell 1: 1 game" in out and "cell 0 failed" in err
 
 
+@pytest.mark.slow
 def test_a_design_goes_on_past_a_candidate_that_fails():
     with pytest.warns(UserWarning, match="1 of the rule sets failed"):
         found = rs.design(

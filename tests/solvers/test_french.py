@@ -131,6 +131,7 @@ def test_clusters_that_the_play_does_not_need_stay_as_they_lie():
     assert french.shapes(table[:2]) < french.shapes(french.read(move.table))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_solver_agrees_with_brute_force(kind):
     seen = outcomes(kind, 15 if kind in ("crowded", "late_fixed") else 50, seed=1)

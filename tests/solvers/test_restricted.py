@@ -31,6 +31,7 @@ def test_each_joker_rule_allows_what_it_should(rack, table, played_by_rule):
         assert (len(move.tiles), move.exact) == (played, True), rule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["new_set", "locked"])
 def test_what_is_left_after_taking_out_a_set_must_still_split(rule):
     rules = rs.Rules(players=2, values=7, joker_rule=rule, wrap="full")
@@ -38,6 +39,7 @@ def test_what_is_left_after_taking_out_a_set_must_still_split(rule):
     assert check_against_referee(Position(rules, ["R5", "K2", "R6"], table, True, "tiles")).exact
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_solver_agrees_with_the_oracle(seed):
     moves = [check_against_referee(each) for each in itertools.islice(mixed_positions(seed), 120)]

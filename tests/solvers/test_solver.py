@@ -24,11 +24,13 @@ def test_known_positions(known):
     check_against_referee(Position(rules, known.rack, known.table, known.opened, "tiles"))
 
 
+@pytest.mark.slow
 def test_agrees_with_the_referee():
     for position in itertools.islice(mixed_positions(seed=1), 2000):
         check_against_referee(position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "switches",
     [

@@ -30,6 +30,7 @@ def test_an_opening_is_worth_what_the_rules_say(tiles, worth):
     assert played(worth) == len(tiles.split()) > played(worth + 1)
 
 
+@pytest.mark.slow
 def test_the_oracle_agrees_with_brute_force():
     rng, plays_seen = random.Random(1), 0
     for _ in range(25):
@@ -41,6 +42,7 @@ def test_the_oracle_agrees_with_brute_force():
     assert plays_seen > 3
 
 
+@pytest.mark.slow
 def test_the_solver_agrees_with_the_oracle():
     moves = [check_against_referee(each) for each in itertools.islice(mixed_positions(2), 60)]
     assert all(move.exact for move in moves)
@@ -79,6 +81,7 @@ def test_corners_of_the_quick_search(rack, table, played):
     assert str(rs.solve(rack, table=table, rules=TWIST).tiles) == played
 
 
+@pytest.mark.slow
 def test_a_search_that_is_cut_short_still_plays_legally(monkeypatch):
     positions = [each for seed in range(6) for each in game_positions(random.Random(seed), TWIST)]
     monkeypatch.setattr(plays, "QUICK_STEPS", 40)
@@ -94,6 +97,7 @@ def test_sets_that_the_play_does_not_need_stay_as_they_lie():
     assert str(move.table) == "R1 R2 R3 R4 R5 R6 R7, K3 D K6, B3 B4 B5 B6"
 
 
+@pytest.mark.slow
 def test_a_time_limit_is_kept_and_a_plain_play_is_never_overlooked(monkeypatch):
     monkeypatch.setattr(plays, "BUDGET", 0)
     rules = TWIST.replace(max_disturbed=0, joker_penalty=31)

@@ -136,5 +136,6 @@ def agree_with_the_referee(count):
     return valid
 
 
+@pytest.mark.slow
 def test_random_clusters_agree_with_the_referee():
     assert 40 < agree_with_the_referee(400) < 360

@@ -245,6 +245,7 @@ def test_a_false_joker_needs_its_tile():
         rs.is_set("R5 F R7", rules="okey")
 
 
+@pytest.mark.slow
 def test_compiled_code_sees_jokers_as_python_does():
     importlib.import_module("rummisim._games.rummikub.adapters")  # which teaches numba of Tile
     double = JOKERS["D"]

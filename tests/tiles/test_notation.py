@@ -166,6 +166,7 @@ def test_text_and_pickles_round_trip(rules):
         assert (copy, repr(copy)) == (value, repr(value))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [STANDARD, CARDS])
 def test_jumbled_text_is_read_or_refused_with_its_own_message(rules):
     bits = [*"RBKOJQATHSCD♥*-,;    013", "12", "red", "black", "hearts", "jack", "joker", "to"]

@@ -87,6 +87,7 @@ def plain_readings(tiles, rules):
             yield sum(numbers), True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrap", ["none", "ace_high", "full"])
 def test_every_small_hand_agrees_with_brute_force(wrap):
     rules = Rules(colors=3, values=5, wrap=wrap, rack_size=1)

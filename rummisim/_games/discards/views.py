@@ -153,7 +153,7 @@ class View:
     def candidates(self) -> list[Answer]:
         """Return different legal answers: the built-in players' first, then plain ones."""
         answers = [self.ask("expert"), self.ask("greedy")]
-        # In Okey 101 a discard that is taken must be melded at once, and the trump must go out.
+        # In Okey 101 a discard that is taken must be melded at once, and the trump needs a win.
         is_free = self.rules.game != "okey101"
         if self.drawing:
             answers += ["stock", *["discard"] * (is_free and "discard" in self.sources)]

@@ -13,11 +13,11 @@ from rummisim.strategies import Strategy, as_player
 
 
 class Desk:
-    """A DESK record, ready for a built-in strategy or, with None, for a user."""
+    """A spare game and view, ready for a built-in strategy or, with None, for a user's bot."""
 
     def __init__(self, rules: Rules, strategy: Strategy | None) -> None:
         self.strategy = strategy
-        self.record = new_records(requests.DESK)  # a row of one
+        self.record = new_records(requests.DESK)  # an array of one record
         record, self.seen_row = self.record[0], self.record["seen"]
         self.game, self.seen, self.buffer = record["game"], record["seen"], record["buffer"]
         self._bytes = memoryview(self.buffer)

@@ -56,7 +56,7 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> Mover:
     rung, changed = LADDER[strategy.name], dict(strategy.parameters)
     limits = limits_of(strategy)
     if rung.own_depth and are_binding(limits | {"sets": None}, rules):
-        # Its steps could add up to more than the limits, so the limited solver takes them for it.
+        # The kernel's own steps could add up to more than its limits, so the limited solver plays.
         limits, rung = limits | {"sets": rung.own_depth(changed)}, LADDER["greedy"]
     elif rung.own_depth:
         limits["sets"] = None

@@ -54,12 +54,14 @@ def rigged_games(preset, racks, games):
     return audit(rs.simulate(games, rules=preset, strategies=lineup, deal=deal, seed=1, threads=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_mixed_tables_play_legal_games(preset):
     events = mixed_games(preset, 8, seed=0)
     assert events["blocked"] < events["games"] and (preset == "okey" or events["swaps"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("preset", "racks", "ending"), RIGGED)
 def test_rare_endings_pass_the_checker(preset, racks, ending):
     assert rigged_games(preset, racks, 20)[ending]
@@ -87,6 +89,7 @@ def faults(replay):
         yield "is no run", with_turn(-1, table=[t[::-1] if t is run else t for t in table])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_checker_notices_faults(preset):
     results = rs.simulate(50, rules=preset, seed=1, threads=1)
@@ -96,6 +99,7 @@ def test_the_checker_notices_faults(preset):
             check_game(wrong, results.rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "stricter", "message"),
     [

@@ -247,6 +247,7 @@ def distances_checked(preset, games, most_tiles):
     return checked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS[1:])
 def test_the_distance_on_a_table_matches_brute_force(preset):
     assert distances_checked(preset, 8, 8) > 20

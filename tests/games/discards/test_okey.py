@@ -52,12 +52,14 @@ def check_hand(hand, ace_high):
     return advice.distance
 
 
+@pytest.mark.slow
 def test_advice_matches_brute_force():
     rng = random.Random(1)
     found = {check_hand(random_hand(rng, 15), rng.random() < 0.7) for _ in range(40)}
     assert found >= {0, 1, 2, 3}
 
 
+@pytest.mark.slow
 def test_the_win_test_matches_brute_force():
     rng, wins = random.Random(2), 0
     for _ in range(150):

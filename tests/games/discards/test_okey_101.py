@@ -137,6 +137,7 @@ def test_openings_agree_with_brute_force():
     assert len(opens) >= 3
 
 
+@pytest.mark.slow
 def test_lay_offs_agree_with_brute_force():
     rng = random.Random(2)
     for faces in rng.sample(RUNS, 30) + rng.sample(GROUPS, 15):
