@@ -59,7 +59,7 @@ class Turn:
     discarded: Tiles = _NO_TILES
 
     def __str__(self) -> str:
-        deeds = [
+        actions = [
             "runs out of time" * self.failed,
             f"takes {self.taken}" * bool(self.taken),
             f"plays {self.played}" * bool(self.played),
@@ -67,7 +67,7 @@ class Turn:
             f"puts {self.discarded} in the river" * bool(self.discarded),
             "passes" * (not self.played and not self.drawn),
         ]
-        move = ", ".join(filter(None, deeds))
+        move = ", ".join(filter(None, actions))
         return f"{self.number}. Seat {self.seat} {move} and holds {len(self.rack)}"
 
 

@@ -94,14 +94,14 @@ class Pages:
     def _turn(self, shown: Shown) -> str:
         turn = shown.turn
         count = "a tile" if len(turn.drawn) == 1 else f"{len(turn.drawn)} tiles"
-        deeds = [
+        actions = [
             "ran out of time" * turn.failed,
             f"took {turn.taken}" * bool(turn.taken),
             f"played {turn.played}" * bool(turn.played),
             f"drew {turn.drawn if turn.seat == self._seat else count}" * bool(turn.drawn),
             f"put {turn.discarded} in the river" * bool(turn.discarded),
         ]
-        said = " and ".join(filter(None, deeds)) or "passed"
+        said = " and ".join(filter(None, actions)) or "passed"
         line = escape(f"{turn.number}. {self._name(turn.seat)} {said}")
         if not turn.played:
             return f'<div style="padding:3px 0 3px 1em">{line}</div>'

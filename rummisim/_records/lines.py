@@ -15,7 +15,7 @@ FIELDS = (
     *("rules", "players", "me", "rack", "sizes", "opened", "indicator", "trump"),
     *("table", "starts", "river", "pool", "openings", "winner", "scores"),
 )
-_DEEDS = {
+_ACTIONS = {
     "failed": r"(?:runs?|ran) out of time",
     "draws": r"draws?|drew",
     "takes": r"takes?|took",
@@ -25,7 +25,9 @@ _DEEDS = {
     "rolls": r"(?:re)?roll(?:s|ed)?",
     "table": r"table",
 }
-_DEED = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _DEEDS.items()), re.I)
+_ACTION = re.compile(
+    "|".join(rf"\b(?P<{name}>{words})\b" for name, words in _ACTIONS.items()), re.I
+)
 _FILLER = re.compile(r"\bin(?:to)? the river\b|\bthe trump\b|\b(?:and|then)\W*$", re.I)
 _VERSION = re.compile(r"rummisim record\W*(?:version)?\W*(\d{1,9})\W*", re.I)
 _FIELD = re.compile(r"([^\W\d]+) ?[:=] ?(.*)")
@@ -41,10 +43,10 @@ class Field(NamedTuple):
 
 @dataclass
 class TypedTurn:
-    """Who moved, and each deed with the text that follows its verb."""
+    """Who moved, and each action with the text that follows its verb."""
 
     name: str
-    deeds: list[tuple[str, str]]
+    actions: list[tuple[str, str]]
     line: int
     table: Field | None = None
 
@@ -74,7 +76,7 @@ def seat_named(name: str, names: Sequence[str], own: int | None) -> int:
 
 def check_name(name: str) -> None:
     reserved = name.casefold() in FIELDS and name.casefold() != "me"
-    if reserved or _DEED.search(name) or not re.fullmatch(r"[^\W\d][^:=#,;]*", name):
+    if reserved or _ACTION.search(name) or not re.fullmatch(r"[^\W\d][^:=#,;]*", name):
         raise ValueError(
             f"{shortened(name)!r} cannot be a player's name: a name begins with a letter, has "
             "none of : = # , ; and is not one of the record's own words"
@@ -100,26 +102,26 @@ def _add_line(typed: TypedRecord, line: str, number: int) -> None:
         return
     named = _FIELD.fullmatch(line)
     # "me: Ann" is a field, and "me: draws R5" is a turn.
-    if named and (named[1].lower() in set(FIELDS) - {"me"} or not _DEED.search(named[2])):
+    if named and (named[1].lower() in set(FIELDS) - {"me"} or not _ACTION.search(named[2])):
         if typed.turns and named[1].lower() not in FIELDS:
             raise _unreadable(line)
         _add_field(typed, one_of("field", named[1], FIELDS), Field(named[2], number))
         return
     numbering = _LINE_NUMBER.match(line)
     line = line[numbering.end() :] if numbering else line
-    verbs = list(_DEED.finditer(line))
+    verbs = list(_ACTION.finditer(line))
     if not verbs:
         raise _unreadable(line)
     ends = [verb.start() for verb in verbs[1:]] + [len(line)]
-    deeds = [
+    actions = [
         (str(verb.lastgroup), _FILLER.sub("", line[verb.end() : end]).strip(" ,;:."))
         for verb, end in zip(verbs, ends, strict=True)
     ]
-    table = Field(deeds.pop()[1], number) if deeds[-1][0] == "table" else None
+    table = Field(actions.pop()[1], number) if actions[-1][0] == "table" else None
     name = line[: verbs[0].start()].strip(" ,;:-–")
-    if name and deeds:
-        typed.turns.append(TypedTurn(name, deeds, number, table))
-    elif table and not name and not deeds:
+    if name and actions:
+        typed.turns.append(TypedTurn(name, actions, number, table))
+    elif table and not name and not actions:
         _add_field(typed, "table", table)
     else:
         raise _unreadable(line)

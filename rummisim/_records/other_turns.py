@@ -8,7 +8,7 @@ from rummisim._records.entries import NO_TILES, Entry, Heading, at_line
 from rummisim._records.headings import one_tile
 from rummisim._records.knowledge import in_order
 from rummisim._records.lines import TypedTurn
-from rummisim._records.table_turns import check_turn_order, deeds_of, played_tiles, read_draw
+from rummisim._records.table_turns import actions_of, check_turn_order, played_tiles, read_draw
 from rummisim._tiles.grammar import OKEY_GAMES
 from rummisim.notation import parse_tiles
 from rummisim.tiles import Table, Tile
@@ -41,9 +41,9 @@ def follow_dice(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
         with at_line(turn.line):
             seat = index % heading.rules.players
             check_turn_order(turn, heading, seat)
-            if turn.table or {deed for deed, _ in turn.deeds} != {"rolls"}:
+            if turn.table or {action for action, _ in turn.actions} != {"rolls"}:
                 raise ValueError("in the dice game a player only rolls")
-            throws = tuple(parse_tiles(text, heading.rules) for _, text in turn.deeds)
+            throws = tuple(parse_tiles(text, heading.rules) for _, text in turn.actions)
             if len(throws) > _THROWS or any(len(throw) != _DICE for throw in throws):
                 raise ValueError(f"a turn has up to {_THROWS} throws, each showing {_DICE} dice")
             entries.append(Entry(seat=seat, throws=throws, line=turn.line))
@@ -51,27 +51,27 @@ def follow_dice(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
 
 
 def _discard_turn(heading: Heading, turn: TypedTurn, index: int) -> Entry:
-    rules, seat, deeds = heading.rules, index % heading.rules.players, deeds_of(turn)
+    rules, seat, actions = heading.rules, index % heading.rules.players, actions_of(turn)
     check_turn_order(turn, heading, seat)
     if index == 0 and rules.game in OKEY_GAMES:
         shapes, expected = [{"discards"}], "the starter does not draw, and discards"
     else:
         shapes = [{"draws", "discards"}, {"takes", "discards"}]
         expected = "a player draws or takes, and then discards"
-    if set(deeds) - {"plays"} not in shapes:
+    if set(actions) - {"plays"} not in shapes:
         raise ValueError(f"in {rules.game} {expected}")
     count, drawn = None, NO_TILES
-    if "draws" in deeds:
-        count, drawn = read_draw(deeds["draws"], rules, seat == heading.seat)
+    if "draws" in actions:
+        count, drawn = read_draw(actions["draws"], rules, seat == heading.seat)
     if count not in (None, 1):
         raise ValueError(f"this draw takes 1 tile, not {count}")
     return Entry(
         seat=seat,
-        draws=int("draws" in deeds),
+        draws=int("draws" in actions),
         drawn=drawn,
-        taken=one_tile(deeds["takes"], rules) if "takes" in deeds else NO_TILES,
-        played=played_tiles(deeds["plays"], rules) if "plays" in deeds else NO_TILES,
-        discarded=one_tile(deeds["discards"], rules),
+        taken=one_tile(actions["takes"], rules) if "takes" in actions else NO_TILES,
+        played=played_tiles(actions["plays"], rules) if "plays" in actions else NO_TILES,
+        discarded=one_tile(actions["discards"], rules),
         line=turn.line,
     )
 

@@ -32,16 +32,16 @@ def follow(heading: Heading, turns: list[TypedTurn]) -> Knowledge:
             if position.over:
                 raise ValueError(f"the game ended on line {position.past[-1].line}")
             check_turn_order(turn, heading, position.mover)
-            deeds = deeds_of(turn)
-            if set(deeds) not in _SHAPES:
+            actions = actions_of(turn)
+            if set(actions) not in _SHAPES:
                 raise ValueError("a turn is one of a play, a draw and a pass")
-            if turn.table and "plays" not in deeds:
+            if turn.table and "plays" not in actions:
                 raise ValueError("a table is written after this turn, but only a play changes it")
-        if "plays" in deeds:
-            position = position.after(_play(position, deeds, turn))
+        if "plays" in actions:
+            position = position.after(_play(position, actions, turn))
         with at_line(turn.line):
-            if "plays" not in deeds:
-                position = position.after(_draw(position, deeds, turn.line))
+            if "plays" not in actions:
+                position = position.after(_draw(position, actions, turn.line))
             _check_supply(position)
     return position
 
@@ -53,16 +53,16 @@ def check_turn_order(turn: TypedTurn, heading: Heading, mover: int) -> None:
         )
 
 
-def deeds_of(turn: TypedTurn) -> dict[str, str]:
-    """Return each deed's text. "Opens with R10-12 and plays K5" is one play."""
-    deeds: dict[str, str] = {}
-    for deed, text in turn.deeds:
-        if deed in deeds and deed != "plays":
-            raise ValueError("a turn is written on a line of its own, with each deed once")
-        if text and deed in ("passes", "failed"):
+def actions_of(turn: TypedTurn) -> dict[str, str]:
+    """Return each action's text. "Opens with R10-12 and plays K5" is one play."""
+    actions: dict[str, str] = {}
+    for action, text in turn.actions:
+        if action in actions and action != "plays":
+            raise ValueError("a turn is written on a line of its own, with each action once")
+        if text and action in ("passes", "failed"):
             raise ValueError(f"cannot read {text!r}; a note begins with #")
-        deeds[deed] = f"{deeds[deed]}, {text}" if deed in deeds else text
-    return deeds
+        actions[action] = f"{actions[action]}, {text}" if action in actions else text
+    return actions
 
 
 def read_draw(text: str, rules: Rules, own: bool) -> tuple[int | None, Tiles]:
@@ -85,14 +85,14 @@ def played_tiles(text: str, rules: Rules) -> Tiles:
     return played
 
 
-def _draw(position: Knowledge, deeds: Mapping[str, str], line: int) -> Entry:
-    rules, own, failed = position.rules, position.mover == position.seat, "failed" in deeds
+def _draw(position: Knowledge, actions: Mapping[str, str], line: int) -> Entry:
+    rules, own, failed = position.rules, position.mover == position.seat, "failed" in actions
     due = min(rules.failure_penalty if failed else rules.draw_count, position.pool)
-    if "passes" in deeds and due:
+    if "passes" in actions and due:
         raise ValueError(f"nobody passes while the pool has tiles, and it has {position.pool}")
-    if "draws" in deeds and not position.pool:
+    if "draws" in actions and not position.pool:
         raise ValueError("the pool is empty, so this turn is a pass")
-    count, drawn = read_draw(deeds.get("draws", ""), rules, own) if due else (0, NO_TILES)
+    count, drawn = read_draw(actions.get("draws", ""), rules, own) if due else (0, NO_TILES)
     if rules.draw == "until_playable" and not failed and due:
         if count is None or not 1 <= count <= position.pool:
             raise ValueError(f"say how many tiles were drawn, from 1 to {position.pool}")
@@ -100,10 +100,10 @@ def _draw(position: Knowledge, deeds: Mapping[str, str], line: int) -> Entry:
         raise ValueError(f"this draw takes {due} tile{'s' * (due != 1)}, not {count}")
     discarded = NO_TILES
     if rules.draw == "river" and not failed and position.pool >= 2:
-        if "discards" not in deeds:
+        if "discards" not in actions:
             raise ValueError("say which tile goes to the river, as in 'draws, puts K5'")
-        discarded = one_tile(deeds["discards"], rules)
-    elif "discards" in deeds:
+        discarded = one_tile(actions["discards"], rules)
+    elif "discards" in actions:
         raise ValueError("no tile goes to a river on this turn")
     return Entry(
         seat=position.mover,
@@ -115,12 +115,12 @@ def _draw(position: Knowledge, deeds: Mapping[str, str], line: int) -> Entry:
     )
 
 
-def _play(position: Knowledge, deeds: Mapping[str, str], turn: TypedTurn) -> Entry:
+def _play(position: Knowledge, actions: Mapping[str, str], turn: TypedTurn) -> Entry:
     with at_line(turn.line):
-        taken = _taken(position, deeds["takes"]) if "takes" in deeds else NO_TILES
-        played = played_tiles(deeds["plays"], position.rules)
+        taken = _taken(position, actions["takes"]) if "takes" in actions else NO_TILES
+        played = played_tiles(actions["plays"], position.rules)
         _check_held(position, played, taken)
-        table = None if turn.table else _find_table(position, played, deeds["plays"])
+        table = None if turn.table else _find_table(position, played, actions["plays"])
     if turn.table:
         with at_line(turn.table.line):
             table = parse_table(turn.table.text, position.rules)

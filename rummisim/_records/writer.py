@@ -71,7 +71,7 @@ def lines_of(
     yield from _heading_lines(heading)
     yield ""
     for number, entry in enumerate(entries, 1):
-        yield f"{number}. {heading.names[entry.seat]} {_deeds(entry, heading.rules)}"
+        yield f"{number}. {heading.names[entry.seat]} {_actions(entry, heading.rules)}"
         if entry.table:
             yield f"    table: {entry.table}"
     if winner is not None or scores is not None:
@@ -117,10 +117,10 @@ def _rules_text(rules: Rules) -> str:
     return ", ".join(parts)
 
 
-def _deeds(entry: Entry, rules: Rules) -> str:
+def _actions(entry: Entry, rules: Rules) -> str:
     count = entry.draws if entry.draws > 1 or rules.draw == "until_playable" else ""
     discard = "puts {} in the river" if rules.game == "rummikub" else "discards {}"
-    deeds = [
+    actions = [
         "runs out of time" * entry.failed,
         f"draws {entry.drawn or count}".strip() * bool(entry.draws),
         f"takes {entry.taken}" * bool(entry.taken),
@@ -128,4 +128,4 @@ def _deeds(entry: Entry, rules: Rules) -> str:
         discard.format(entry.discarded) * bool(entry.discarded),
         *(f"rolls {throw}" for throw in entry.throws),
     ]
-    return ", ".join(filter(None, deeds)) or "passes"
+    return ", ".join(filter(None, actions)) or "passes"
