@@ -6,6 +6,19 @@ from typing import Any
 
 from rummisim.rules import RulesLike, as_rules
 
+# isort: split
+# Released programs may import these names from here.
+from rummisim.odds import TooLargeToCount as TooLargeToCount
+from rummisim.odds import opening_odds as opening_odds
+from rummisim.odds import rack_odds as rack_odds
+from rummisim.racks import simulate_deals as simulate_deals
+from rummisim.replays import Replay as Replay
+from rummisim.rules import Rules as Rules
+from rummisim.solver import solve as solve
+from rummisim.strategies import STRATEGIES as STRATEGIES
+from rummisim.tiles import Table as Table
+from rummisim.tiles import Tiles as Tiles
+
 Widget = Any
 
 

@@ -19,6 +19,11 @@ from rummisim.rules import RulesLike, as_rules
 from rummisim.tiles import Table, Tile, Tiles
 from rummisim.tiles import spoken as spoken
 
+# isort: split
+# Released programs may import these names from here.
+from rummisim.grids import Grid as Grid
+from rummisim.tiles import JOKER as JOKER
+
 _TAKEN = "Taken from the river: the Key, then the Plunder"
 
 

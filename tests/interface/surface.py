@@ -29,8 +29,8 @@ def public_modules():
 
 
 def names_of(module):
-    """Return the public names that a module defines, or lists in `__all__`."""
-    names = set(getattr(module, "__all__", ()))
+    """Return the public names that a module defines, lists in `__all__` or has from rummisim."""
+    names = {*getattr(module, "__all__", ()), *(vars(module).keys() & rummisim.__all__)}
     for statement in ast.parse(inspect.getsource(module)).body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             names.add(statement.name)
