@@ -43,20 +43,24 @@ def test_it_does_not_draw_on_its_last_turn():
     assert str(game.view().ask("master").tiles) == "R6"
 
 
-def test_with_two_players_it_feeds_nothing_that_lets_the_rival_out():
-    """So a game is lost to a player going out only if it was lost when the pool ran dry."""
+def test_with_two_players_it_lets_the_rival_out_only_if_it_has_no_safe_tile():
+    def lets_out(rack, table):
+        return not rs.solve(rack, table=table, opened=True).rack
+
     results = rs.simulate(30, rules=TWO, strategies=["master", "expert"], rotate=False, seed=3)
-    feeds = 0
+    safe_feeds = 0
     for index in range(30):
-        replay = results.replay(index)
-        racks, table, pool = list(replay.racks), replay.table, len(replay.pool)
-        for turn in replay.turns:
-            if turn.seat == 0 and pool == 0 and turn.played and len(turn.rack) > 6:
-                was_safe = bool(rs.solve(racks[1], table=table, opened=True).rack)
-                assert rs.solve(racks[1], table=turn.table, opened=True).rack or not was_safe
-                feeds += was_safe
-            racks[turn.seat], table, pool = turn.rack, turn.table, turn.pool
-    assert feeds > 10
+        turns = results.replay(index).turns
+        for before, rival, turn in zip(turns[::2], turns[1::2], turns[2::2], strict=False):
+            if rival.pool or not turn.played or not turn.rack or lets_out(rival.rack, rival.table):
+                continue
+            if not lets_out(rival.rack, turn.table):
+                safe_feeds += 1
+                continue
+            assert not rival.played  # so a pass would have ended the game
+            singles = (rs.solve([tile], table=rival.table, opened=True) for tile in before.rack)
+            assert all(lets_out(rival.rack, move.table) for move in singles if move)
+    assert safe_feeds > 10
 
 
 @pytest.mark.parametrize(("players", "deals", "least"), [(2, 60, 0.8), (3, 250, 0.35)])

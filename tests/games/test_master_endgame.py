@@ -1,14 +1,11 @@
 """The master's two-player endgame against plain minimax over every play, in a small box."""
 
 import random
-from collections import Counter
-from functools import cache
 
 import pytest
 
 import rummisim as rs
-from tests.oracle.minimax import Endgame
-from tests.oracle.sets import box
+from tests.oracle.minimax import Endgame, without
 
 pytestmark = pytest.mark.slow
 
@@ -21,17 +18,25 @@ VARIANTS = {
 }
 
 
-@cache
+def random_racks(endgame, rng):
+    """Lay random sets until few tiles are left, and deal those out."""
+    left, most = endgame.box, rng.randint(7, 12)
+    for tiles in rng.sample(endgame.sets, len(endgame.sets)):
+        if len(left) > most:
+            left = without(left, tiles) or left
+    left = rng.sample(left, len(left))
+    first = len(left) // 2 + rng.randint(-1, 1)
+    return tuple(sorted(left[:first])), tuple(sorted(left[first:]))
+
+
 def positions(rules):
     """Return endgames where the seat to move has a winning move and a losing one."""
-    rng, tiles, endgame = random.Random(1), list(Counter(box(rules)).elements()), Endgame(rules)
-    found = []
-    while len(found) < 25:
-        rng.shuffle(tiles)
-        first, second = rng.randint(2, 6), rng.randint(2, 6)
-        racks = tuple(sorted(tiles[:first])), tuple(sorted(tiles[first : first + second]))
-        seat, passed = rng.randrange(2), rng.random() < 0.4
-        if not endgame.is_legal(racks) or (passed and () not in endgame.moves(racks, 1 - seat)):
+    rng, endgame, found = random.Random(1), Endgame(rules), []
+    for _ in range(250):
+        racks, seat, passed = random_racks(endgame, rng), rng.randrange(2), rng.random() < 0.4
+        if not all(1 <= len(rack) <= 6 for rack in racks):
+            continue
+        if passed and () not in endgame.moves(racks, 1 - seat):
             continue
         moves = endgame.moves(racks, seat)
         winning = {move for move in moves if endgame.wins_by(move, racks, seat, passed)}
@@ -43,7 +48,9 @@ def positions(rules):
 @pytest.mark.parametrize("name", VARIANTS)
 def test_it_finds_a_winning_move_wherever_there_is_one(name):
     rules, kinds = VARIANTS[name], set()
-    for racks, table, seat, passed, winning in positions(rules):
+    found = positions(rules)
+    assert len(found) > 5
+    for racks, table, seat, passed, winning in found:
         game = rs.Game.from_position(
             [" ".join(rack) for rack in racks],
             table=", ".join(map(" ".join, table)),
