@@ -90,7 +90,7 @@ def _is_legal(move: rs.Move, rack: rs.Tiles, table: rs.Table) -> bool:
 
 
 def _milliseconds(solvers: Sequence[Callable[[], object]]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     for solver in solvers:
         solver()
-    return 1000 * (time.perf_counter() - start) / len(solvers)
+    return 1000 * (time.process_time() - start) / len(solvers)

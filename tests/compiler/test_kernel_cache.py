@@ -37,12 +37,15 @@ ASK = "from rummisim._core.caller import ask; print(ask(), len(ask.stats.cache_h
 # Vectors, records, and a call through an address.
 PLAY = """
 import numpy as np
-from rummisim._core.compiler.jit import address_of, call, entry_point
+from rummisim._core.compiler.jit import address_of, call, entry_point, inlined
 from rummisim._core.compiler.vectors import load, popcounts, store
 ROW = np.dtype([("address", np.int64), ("lanes", np.int32, (16,))])
+@inlined
+def counted(lanes):
+    return popcounts(lanes), 0
 @entry_point
 def inner(row):
-    store(row.lanes, 0, popcounts(load(row.lanes, 0)))
+    store(row.lanes, 0, counted(load(row.lanes, 0))[0])
 @entry_point
 def outer(row):
     call(row.address, row)

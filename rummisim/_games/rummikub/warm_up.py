@@ -14,7 +14,7 @@ from rummisim._core.compiler.notice import announce
 from rummisim._core.compiler.workers import compile_entry_point, run_apart
 from rummisim._core.rummikub.batch import play_games
 from rummisim._core.rummikub.view import VIEW
-from rummisim._core.solvers import fallback
+from rummisim._core.solvers import fallback, recall
 from rummisim._core.solvers.question import SOLVER
 from rummisim._core.solvers.standard import solver, sweep
 from rummisim._games.rummikub.engine import Engine
@@ -37,7 +37,8 @@ def warm_up(settings: Settings, games: int, cores: int) -> None:
     names = dict.fromkeys(each.name for each in settings.lineup if isinstance(each, Strategy))
     rungs = [LADDER[name] for name in names if not LADDER[name].imagines]
     small = [(rung.kernel, _records(VIEW)) for rung in rungs]
-    jobs += _missing([*small, (fallback.find_play, _records(SOLVER, fallback.MEMORY))])
+    wrappers = [(each.find_play, _records(SOLVER, each.MEMORY)) for each in (fallback, recall)]
+    jobs += _missing(small + wrappers)
     announce(*(job.args[0] for job in jobs))
     with contextlib.suppress(OSError):
         list(run_apart(jobs, min(cores, _MOST_PROCESSES)))
