@@ -57,7 +57,7 @@ def _seat_burden(view: Record, seat: int, hidden_value: int) -> float:
     if seat == view.public.seat:
         return burden_of(rules, view.rack)
     points = tiles * hidden_value / max(1, size(view.unseen))
-    return burden(rules, tiles, points) + _SEAT_BREAK * (seat - view.public.seat)
+    return float(burden(rules, tiles, points) + _SEAT_BREAK * (seat - view.public.seat))
 
 
 @kernel
