@@ -141,12 +141,12 @@ class _Bench:
 
     def disturbed(self) -> Iterator[Row]:
         works = {
-            f"`{preset}`, {limit}": _games(20, preset=preset, max_disturbed=limit)
+            f"`{preset}`, {limit}": _games(10, preset=preset, max_disturbed=limit)
             for preset in rs.PRESETS
             for limit in (0, 1, 3)
             if _allows(preset, max_disturbed=limit)
         }
-        works["`twist` with a river, 1"] = _games(20, preset="twist", draw="river", max_disturbed=1)
+        works["`twist` with a river, 1"] = _games(10, preset="twist", draw="river", max_disturbed=1)
         _warm(self.now, list(works.values()))
         seconds = {name: 1 / self.speed(self.now, work, 1)[0] for name, work in works.items()}
         for name in sorted(seconds, key=seconds.__getitem__)[:-5:-1]:

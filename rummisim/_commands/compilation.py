@@ -46,7 +46,7 @@ def _use_rules(rules: rs.Rules) -> None:
     rs.simulate(1, rules=rules, seed=0, threads=1, progress=False).replay(0)
     if rules.game == "rummikub":
         return
-    for strategy in ("expert", lambda view: view.solve()):
+    for strategy in ("expert", lambda view: view.ask("greedy")):
         rs.simulate(1, rules=rules, strategies=strategy, seed=0, threads=1, progress=False)
 
 
