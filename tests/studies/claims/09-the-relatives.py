@@ -41,9 +41,9 @@ says("None was won with a Hand", ways.estimate("international", "with a Hand").v
 
 shares = skill.estimates.set_index("arm")["value"]
 says("most at dice, and least in Okey", shares.idxmax() == "dice", shares.idxmin() == "okey101")
-says("1.3 fair shares in Okey", shares["okey"])
+says("1.28 fair shares in Okey", shares["okey"])
 says("barely shows", shares["okey101"] < 1.12)
-says("takes 1.6", shares["international"])
+says("takes 1.65", shares["international"])
 says("2.1 fair shares", shares["dice"])
 says("7.3 points a turn against 5.9", list(dice.loc["points a turn", ["expert", "greedy"]]))
 wait = dice.loc["turns per bonus"]
