@@ -5,9 +5,9 @@ Each returns whenever Python is needed, and goes on from the same point when cal
 
 import numpy as np
 
-# Why it returned.
+# Why a kernel returned to Python.
 FINISHED, STOPPED, TURNS_FULL, PAUSED, NEEDS_MOVE, ILLEGAL_MOVE = range(6)
-# Where it goes on.
+# The phase of the game at which it goes on.
 DEALING, CHOOSING, MOVING, PASSING = range(4)
 
 # The fields with which every batch record begins.

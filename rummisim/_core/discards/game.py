@@ -41,7 +41,7 @@ from rummisim._core.randomness import FIRST_SEAT_STREAM, RANDOM, below, stream
 from rummisim._core.rules import RULES
 
 TILES = 106
-MAX_TURNS = 512  # each tile of the stock, and the cap's worth of discards taken after it
+MAX_TURNS = 512  # each tile of the stock, and the most discards that may be taken after it
 _INDICATOR_STREAM = FIRST_SEAT_STREAM + SEATS
 
 
@@ -85,9 +85,9 @@ GAME = np.dtype(
         ("randoms", RANDOM, (SEATS,)),
         ("discards", np.int8, (MAX_TURNS,)),  # each turn's, or NO_TILE once it is taken
         ("over", np.bool_),
-        ("is_foot", np.bool_),  # the win, in International
+        ("is_foot", np.bool_),  # the win was a Foot, in International
         ("hand_score", np.int64),
-        ("penalized", np.bool_),  # the last turn's discard
+        ("penalized", np.bool_),  # the last turn's discard cost a penalty
         ("played", np.int64, (2,)),  # on the last turn
         ("row", GAME_ROW),
         ("players", PLAYER_ROW, (SEATS,)),

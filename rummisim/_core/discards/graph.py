@@ -57,7 +57,7 @@ def _expand(search: Record, source: int, index: int, most_holes: int, most_skips
 
 @inlined
 def _reach(search: Record, items: int, holes: int, skips: int) -> int:
-    """Find or add a node. The hash table is never cleared: a stale entry gives itself away."""
+    """Find or add a node. The hash table is never cleared, since a stale entry fails to match."""
     slot = (items * _HASH >> 64 - SLOT_BITS) & (1 << SLOT_BITS) - 1
     head: int = search.slots[unsigned(slot)]
     if head >= search.node_count or search.nodes[unsigned(head)].slot != slot:

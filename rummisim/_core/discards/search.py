@@ -44,7 +44,7 @@ PIECE = np.dtype(
         "count",  # of its tiles
         "least",  # the places that it adds to the table, holes included
         "most",
-        "holes",  # at its least
+        "holes",  # its holes, when it adds the fewest places
         "skips",  # 1 if it leaves a tile out
         "next",  # in the list of those with the same first item
     ),

@@ -57,7 +57,7 @@ VIEW = np.dtype(
         ("pool_size", np.int64),
         ("marker", np.int64),  # the indicator or the trump
         ("offered", np.int64),  # the discard that may be taken, or NO_TILE
-        ("takes", np.int64),  # of discards, in a row
+        ("takes", np.int64),  # how many discards have been taken in a row
         ("table", TABLE),
         ("opened", np.int8, _BY_SEAT),
         ("opened_pairs", np.int8, _BY_SEAT),

@@ -33,7 +33,7 @@ def time_move(game: Record, view: Record) -> None:
 def _lay_out(game: Record, view: Record) -> None:
     solver = pose(view, MOST_TILES)
     opened = solver.opened
-    if view.is_users:  # whose tiles need not be a play that its solver would find
+    if view.is_users:  # a user's bot may make a play that its solver would not find
         copy(solver.rack, view.play)
         copy(solver.forced, view.play)
         solver.ignores_limits = solve(solver) == 0

@@ -38,16 +38,16 @@ STATE = np.dtype(
         ("over", np.bool_),
         ("blocked", np.bool_),
         ("winner", np.int64),
-        ("drawn", np.int64),  # last of all on the last turn, or NOTHING
-        ("failed", np.bool_),  # the last turn
-        ("played", *BAG),  # on the last turn
-        ("fingerprint", np.uint32),  # of every turn so far
+        ("drawn", np.int64),  # the last tile drawn on the latest turn, or NOTHING
+        ("failed", np.bool_),  # the latest turn's play ran over the time limit
+        ("played", *BAG),  # the tiles laid on the latest turn
+        ("fingerprint", np.uint32),  # a hash of every turn so far
         ("seconds", np.float64),  # so far; NaN once a player with no pace has moved
         ("fallbacks", np.int64),  # turns on which a position was too large to solve
         ("opening_turns", *_BY_SEAT),
         ("dealt_jokers", *_BY_SEAT),
         ("drawn_jokers", *_BY_SEAT),
-        ("fined_draws", *_BY_SEAT),  # made while able to play, under `draw_penalty`
+        ("fined_draws", *_BY_SEAT),  # draws made while able to play, under `draw_penalty`
         ("rack_values", *_BY_SEAT),
         ("scores", *_BY_SEAT),
         ("history", HISTORY),

@@ -149,7 +149,8 @@ def lay_out_move(view: Record) -> None:
         report = view.report[0]
         fell_back, is_wary = report.fell_back, report.is_wary
         lay_out(view.new_layout, view.layout, view.play, opened, view.solver)
-        report.fell_back, report.is_wary = fell_back, is_wary  # a run may not lay out at all
+        # A run might skip this step, so it must not count.
+        report.fell_back, report.is_wary = fell_back, is_wary
         view.has_layout = True
 
 

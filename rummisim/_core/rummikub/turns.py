@@ -189,7 +189,8 @@ def _ready_top(game: Record) -> int:
     dealer, public, deck = game.dealer, game.state.public, game.state.deck
     top: int = game.state.deck_size - public.pool_size
     if public.draws[public.seat] + 1 == dealer.joker_draws[public.seat] and not (
-        game.rules.draw == RIVER and deck[top] == JOKER  # it may be up from an offer
+        # `offer_two` may have brought it up already.
+        game.rules.draw == RIVER and deck[top] == JOKER
     ):
         for place in range(game.state.deck_size - 1, top, -1):
             if deck[place] == JOKER and dealer.fixed[place] == JOKER:

@@ -32,7 +32,7 @@ PUBLIC = np.dtype(
         ("seat", np.int64),  # to move
         ("turns", np.int64),  # played so far
         ("pool_size", np.int64),
-        ("passes", np.int64),  # in a row
+        ("passes", np.int64),  # how many have been made in a row
         ("turns_left", np.int64),  # once the last round has begun, else -1
         ("rounds", np.int64),  # completed
         ("rack_sizes", np.int64, (MAX_PLAYERS,)),
@@ -59,16 +59,16 @@ VIEW = np.dtype(
         ("parameters", np.float64, (MAX_PARAMETERS,)),
         ("random", RANDOM),
         ("is_judged", np.bool_),  # the player might make an illegal move
-        ("is_users", np.bool_),  # so a play that it owes is its fault, and is not made for it
+        ("is_users", np.bool_),  # a user's bot, for which failing to play when obliged is an error
         # The move: nothing played is a draw. Without a layout, the game finds one.
         ("play", *BAG),
         ("has_layout", np.bool_),
         ("new_layout", LAYOUT),
         ("fails", np.bool_),  # the play was over the time limit, and is undone
-        ("report", REPORT, (1,)),  # on positions too large; an array, so as to have an address
+        ("report", REPORT, (1,)),  # the solver's fallbacks; an array, so that it has an address
         ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
-        ("offered", np.int8, (2,)),  # by a draw in the river game, once the move is made
-        ("keeps", np.int64),  # which of those, UNDECIDED, or ASK_PYTHON
+        ("offered", np.int8, (2,)),  # the two tiles of a draw in the river game
+        ("keeps", np.int64),  # which of those is kept, or UNDECIDED, or ASK_PYTHON
         # Working memory. No kernel expects `spare_bag` to outlast a call of another.
         ("spare_bag", *BAG),
         ("unseen", *BAG),

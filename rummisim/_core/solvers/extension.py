@@ -20,9 +20,17 @@ def takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
             )
     if popcount(numbers) <= 1 and popcount(colors) == real and length <= rules.colors:
         return True
-    if popcount(colors) > 1 or popcount(numbers) < real or length > rules.values:
+    if popcount(colors) > 1 or popcount(numbers) < real:
         return False
-    # Read the run from each number that it may start at, moving the 1s and so on up past the last.
+    return fit_a_run(numbers, length, rules)
+
+
+@kernel
+def fit_a_run(numbers: int, length: int, rules: Record) -> bool:
+    """Say whether some numbers, as bits, lie within a run of this length."""
+    if length > rules.values:
+        return False
+    # Try each number as the run's first. Lower numbers then wrap round, to follow the highest.
     turns = rules.values if rules.wrap == FULL_WRAP else 2 if rules.wrap == ACE_HIGH else 1
     for low in range(1, turns + 1):
         below = numbers & (1 << low) - 1

@@ -81,7 +81,7 @@ def find_play(solver: Record, work: Record) -> None:
     has_rack, is_all_forced = size(solver.rack) > 0, size(solver.forced) == size(solver.rack)
     if has_rack and solver.opened and _can_glance(solver) and _glance(solver, work):
         return
-    # A play that was found before the game grew wary may be beyond a glance to lay out.
+    # A glance may be unable to lay out a play that was found before `is_wary` was set.
     if is_wary and has_rack and is_all_forced and work.wants_sets and _solves_exactly(solver, work):
         return
     copy_layout(work.old, solver.old)

@@ -5,7 +5,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, ask, merit, weight
 from rummisim._core.solvers.standard.backtrack import (
-    PICKING,
+    PICKER,
     count_pick,
     list_picks,
     next_pick,
@@ -40,7 +40,7 @@ MEMORY = np.dtype(
         ("kept", *BAG),
         ("best_kept", *BAG),
         ("inexact", np.bool_),
-        ("openings", PICKING),
+        ("openings", PICKER),
     ],
     align=True,
 )

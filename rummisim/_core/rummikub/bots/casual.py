@@ -4,8 +4,8 @@ On a grid, picking up a set means picking up its whole cluster.
 """
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
-from rummisim._core.rules import ACE_HIGH, FULL_WRAP
 from rummisim._core.rummikub.view import pose
+from rummisim._core.solvers.extension import fit_a_run
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
 from rummisim._core.tiles import (
     CODES,
@@ -154,26 +154,12 @@ def _extend_with(view: Record, tile: int) -> bool:
         if may_group | may_run:
             length = layout.sizes[unsigned(index)] + 1
             is_group = may_group and length <= view.rules.colors
-            if is_group or (may_run and _fit_a_run(numbers | number, length, view.rules)):
+            if is_group or (may_run and fit_a_run(numbers | number, length, view.rules)):
                 add_to_set(layout, index, tile)
                 view.set_numbers[index], view.set_colors[index] = numbers | number, colors | color
                 view.play[tile] += 1
                 view.rack[tile] -= 1
                 return True
-    return False
-
-
-@kernel
-def _fit_a_run(numbers: int, length: int, rules: Record) -> bool:
-    if length > rules.values:
-        return False
-    # Read the run from each number that it may start at, moving the 1s and so on up past the last.
-    turns = rules.values if rules.wrap == FULL_WRAP else 2 if rules.wrap == ACE_HIGH else 1
-    for low in range(1, turns + 1):
-        below = numbers & (1 << low) - 1
-        row = numbers - below | below << rules.values
-        if row == 0 or row >> lowest_bit(row) < 1 << length:
-            return True
     return False
 
 

@@ -29,7 +29,7 @@ from rummisim._core.tiles import CODES, copy, size
 _AIM, _BUDGET, _RIVALS = range(WEIGHTS, WEIGHTS + 3)
 _FOR_WINS = _EXPERT_RIVALS = 0
 
-_CLEARLY = 2.0  # standard errors
+_CLEAR_MARGIN = 2.0  # standard errors
 
 
 @entry_point
@@ -53,7 +53,7 @@ def search(view: Record, imagination: Record) -> None:
             squares[plan] += gain * gain
     best = 0
     for plan in range(1, plans):
-        if gains[plan] > max(gains[best], _CLEARLY * math.sqrt(squares[plan])):
+        if gains[plan] > max(gains[best], _CLEAR_MARGIN * math.sqrt(squares[plan])):
             best = plan
     copy(view.play, view.candidates[best])
 

@@ -9,7 +9,7 @@ from rummisim._core.tiles import CODES, JOKER, ROW
 
 @kernel
 def drop_misfits(weave: Record, rules: Record) -> None:
-    """Leave out the tiles with no step that fits, which the search would keep hoping for."""
+    """Leave out the tiles that fit nowhere, so that the search's bound does not count on them."""
     crossword, choices = weave.crossword, weave.frames[0].choices
     for tile in range(ROW, CODES):
         if crossword.loose[tile] == 0:

@@ -44,7 +44,7 @@ PLAN = np.dtype(
         ("is_best", np.bool_),
         ("steps", np.int64),
         ("laid", *BAG),  # number tiles, and the jokers that may go anywhere
-        ("meanings", *BAG),  # of the other jokers
+        ("meanings", *BAG),  # the tiles that the other jokers stand for
         # Working memory.
         ("jokers", np.int64),
         ("real", *_BY_COLOR),

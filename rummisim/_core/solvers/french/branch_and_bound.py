@@ -29,10 +29,10 @@ _TRIES_PER_STEP = 16  # fitting this many cells takes about as long as a step
 
 _FRAME = np.dtype(
     [
-        ("tile", np.int64),  # being decided, or NONE if all are
+        ("tile", np.int64),  # the tile being decided, or NONE if all are
         ("floor", np.int64),  # no loss from here on is lower
         ("taken", np.int64),  # a step, _LEFT_OUT or NONE
-        ("copies", np.int64),  # left out
+        ("copies", np.int64),  # how many copies are left out
         ("choices", STEPS),
     ],
     align=True,

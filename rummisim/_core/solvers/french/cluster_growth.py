@@ -24,8 +24,8 @@ _FRAME = np.dtype(
         ("row", np.int64),
         ("home", np.int64),
         ("cursor", np.int64),  # the sides of cells before this one are decided
-        ("choice", np.int64),  # the next: a colour, then a joker, then the ban
-        ("tile", np.int64),  # that lies here, or NONE
+        ("choice", np.int64),  # what to try next: each colour, then a joker, then no tile
+        ("tile", np.int64),  # the tile that lies here, or NONE
     ],
     align=True,
 )
@@ -38,7 +38,7 @@ GROWTH = np.dtype(
         # Working memory.
         ("old_cells", np.int64),
         ("depth", np.int64),
-        ("key", np.int64),  # of this search and the tiles added
+        ("key", np.int64),  # a hash of this search and the tiles added
         ("searches", np.int64),
         ("memo", np.int64, (_MEMO_SIZE,)),
         ("banned", np.int8, (ROWS, 16)),

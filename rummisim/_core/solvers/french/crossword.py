@@ -20,7 +20,7 @@ _CELL = np.dtype(
     [
         ("face", np.int64),
         ("is_joker", np.bool_),
-        ("is_colorless", np.bool_),  # but for a run that crosses it
+        ("is_colorless", np.bool_),  # it has a colour only while a run crosses it
         ("lines", np.int16, (2,)),
         ("home", np.int64),  # the old cluster in which it is pinned, or NONE
         ("row", np.int64),  # where it is pinned, or where it last fitted
@@ -41,7 +41,7 @@ STEP = np.dtype(
     [
         ("kind", np.int8),
         ("size", np.int8),
-        ("line", np.int16),  # to lengthen, or NONE
+        ("line", np.int16),  # the line to lengthen, or NONE for a new one
         ("faces", np.int8, (MIN_SET,)),
         ("sources", np.int16, (MIN_SET,)),
         ("cost", np.int32),  # cheap steps are tried first

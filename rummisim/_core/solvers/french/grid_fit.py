@@ -13,22 +13,22 @@ from rummisim._core.solvers.french.crossword import GROUP, NONE, RUN
 from rummisim._core.tiles import ROW
 
 CLUSTER_ROWS = 515  # between pinned clusters: no cluster is this tall
-ROWS = 1 << 16  # they wrap round
+ROWS = 1 << 16  # row numbers wrap round at this
 _QUICK_TRIES = 150
 _FAR = 1 << 40
 
 _BY_CELL = (np.int64, (MAX_TILES,))
 BOARD = np.dtype(
     [
-        ("spots", np.int16, (ROWS, 16)),  # 1 more than the cell that lies there
+        ("spots", np.int16, (ROWS, 16)),  # the index of the cell that lies there, plus 1
         ("count", np.int64),
         ("order", *_BY_CELL),  # the cluster's cells, each sharing a line with an earlier one
         ("placed", np.int64),
         ("tries", np.int64),  # so far, as a measure of effort
         ("search", np.int64),
         # By cell.
-        ("seen_in", *_BY_CELL),  # which search
-        ("ranks", *_BY_CELL),  # in `order`
+        ("seen_in", *_BY_CELL),  # the last search that reached the cell
+        ("ranks", *_BY_CELL),  # each cell's place in `order`
         ("rows", *_BY_CELL),
         ("tried", *_BY_CELL),
     ],

@@ -6,9 +6,9 @@ from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.solvers.question import weight
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag
 
-# Forced tiles are only dear, so that a search can bring them in a few at a time.
+# Leaving out a forced tile is costly but allowed, so that a search can lay them a few at a time.
 FORCED = 1 << 32
-IMPOSSIBLE = 1 << 44  # a table tile
+IMPOSSIBLE = 1 << 44  # the price of leaving out a table tile
 
 PRICES = np.dtype(
     [("weights", np.int64, (16,)), ("rack", *BAG), ("optional", *BAG)],

@@ -39,10 +39,10 @@ from rummisim._core.tiles import (
     value,
 )
 
-_ATTEMPTS = 24  # in a row without a gain
+_ATTEMPTS = 24  # attempts in a row without a gain, before giving up
 _ATTEMPTS_TO_ADD = 8  # the same, where tiles never move
 _GROWING_STEPS = 30_000
-_WEAVING_STEPS = 1_000  # what an attempt counts as, among those
+_WEAVING_STEPS = 1_000  # what one attempt costs, out of _GROWING_STEPS
 _STEPS = 60  # of one attempt, and two more for each loose tile
 _BY_PLAN, _BY_ADDING, _FREELY = range(3)
 _SCHEDULE = (_BY_PLAN, _BY_ADDING, _BY_PLAN, _FREELY, _BY_PLAN, _FREELY)

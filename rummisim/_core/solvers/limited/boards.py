@@ -14,7 +14,7 @@ from rummisim._core.tiles import CODES, ROW, Bag
 
 LANE, LANES = 16, 4
 BITS = LANE * LANES
-PAIRS = 6  # that make a set of three with a tile: three in its colour and three in its number
+PAIRS = 6  # pairs that make a set with a tile: three in its colour and three in its number
 MAX_WINDOWS = math.comb(MAX_COLORS, LANES)
 
 WINDOW = np.dtype(

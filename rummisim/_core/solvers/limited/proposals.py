@@ -92,7 +92,7 @@ def _seek_partners(
     jokers: int,
     picked: int,
 ) -> None:
-    """Have an idea for each set of three that a tile could be in."""
+    """Add a half-finished rearrangement for each set of three that a tile could be in."""
     for each in range(PAIRS):
         pair = window.pairs[bit & BITS - 1, each]
         three, wanted = pair | 1 << bit, pair & ~free

@@ -53,10 +53,10 @@ MEMORY = np.dtype(
         ("windows", WINDOW, (MAX_WINDOWS,)),
         # The play so far is in the answer: `played` and `layout`.
         ("rack", *BAG),
-        ("room", np.int64),  # for so many more tiles
+        ("room", np.int64),  # how many more tiles it may lay
         ("moved", np.int64),  # counted only under a clock
         ("depth", np.int64),  # sets that it may still take apart
-        ("untouched", np.int64),  # the sets from here on came of a step, and stay whole
+        ("untouched", np.int64),  # the sets from this index on were made this turn, and stay whole
         ("step", *BAG),
         ("table", LAYOUT),
         ("search", SEARCH),

@@ -12,7 +12,7 @@ from rummisim._core.rules import MAX_VALUES, MIN_SET
 from rummisim._core.solvers.restricted.kept_sets import (
     END,
     JOKERS_ONLY,
-    KEEPING,
+    KEPT_SETS,
     LINES,
     WORDS,
     include,
@@ -38,12 +38,12 @@ _SET = np.dtype(
     ],
     align=True,
 )
-LISTING = np.dtype(
+SET_LIST = np.dtype(
     [
         # For any numbers as bits, those of a shortest run that holds them. Filled in by Python.
         ("covers", np.int16, (2 << MAX_VALUES,)),
         # The question.
-        ("keeping", KEEPING),
+        ("keeping", KEPT_SETS),
         ("lines", np.int64, (LINES,)),  # the tiles held
         ("jokers", np.int64),
         ("thorough", np.bool_),  # a kept set's wild joker may move far

@@ -21,10 +21,10 @@ CEILINGS = np.dtype(
     [
         # Pinned jokers can make more copies of a tile than the box has: a solver for each count.
         ("solvers", SOLVER, (MAX_COPIES + 1,)),
-        ("copies", np.int64),  # in the latest question
+        ("copies", np.int64),  # which of those solvers had the latest question
         ("is_loose", np.bool_),  # there were too many for any, and the surplus was taken as wild
         ("steps", np.int64),
-        # For a bound that spares the asking.
+        # For a quick bound, which often makes it needless to ask that solver.
         ("held", *BAG),
         ("must", *BAG),
         ("hopes", *BAG),

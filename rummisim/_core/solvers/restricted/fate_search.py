@@ -23,7 +23,7 @@ def steps_left(work: Record) -> int:
 
 @kernel
 def improve(solver: Record, work: Record, hoped: Bag) -> None:
-    """Look for a play of the tiles `hoped`, which no play beats, and failing that for the best."""
+    """Try to play all the tiles `hoped`, which is the ceiling, or else look for the best play."""
     fates, listing, timed, before = work.fates, work.search.listing, is_timed(solver), work.best
     if not list_ways(listing.keeping, fates, solver, not timed):
         return
@@ -40,7 +40,7 @@ def improve(solver: Record, work: Record, hoped: Bag) -> None:
     listing.thorough, most = False, solver.old.count
     if not is_exact:  # a play that disturbs few sets is easier to find
         _search(solver, work, solver.rack, fates.forced, ceiling, 0, most, steps_left(work) // 2)
-    if work.best > before:  # and tidier
+    if work.best > before:  # prefer a table that disturbs fewer sets
         best, work.best = work.best, work.best - 1
         _search(solver, work, solver.played, solver.played, best, 0, most, _FEW_STEPS)
         work.best = best

@@ -19,7 +19,7 @@ _JOKER = np.dtype(
         ("place", np.int64),
         ("in_run", np.bool_),
         ("first_tile", np.int64),  # the code of its number in the first colour
-        ("matches", np.int64),  # colours
+        ("matches", np.int64),  # the colours that it matches, as bits
         ("needs", np.int64),  # how many of them free it
         ("count", np.int64),
         ("fates", np.int64, (_MOST_FATES,)),

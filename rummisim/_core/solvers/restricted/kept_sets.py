@@ -15,7 +15,7 @@ from rummisim._core.tiles import CODES, JOKER, ROW
 END = -1
 JOKERS_ONLY = ROW  # the line of sets with no other tile: the column of the number 0
 LINES = ROW + MAX_VALUES + 1
-WORDS = 2  # in a collection of old sets, as bits
+WORDS = 2  # words that it takes to hold a bit for each old set
 _WORD = 63
 
 _WAY = np.dtype(
@@ -24,11 +24,11 @@ _WAY = np.dtype(
         ("core", np.int64),
         ("pinned", np.int64),  # the part of the core that is jokers
         ("wilds", np.int64),
-        ("next", np.int64),  # in the same line
+        ("next", np.int64),  # the next way in the same line
     ],
     align=True,
 )
-KEEPING = np.dtype(
+KEPT_SETS = np.dtype(
     [
         ("watched", np.int64, (WORDS,)),
         ("locked", np.int64, (WORDS,)),

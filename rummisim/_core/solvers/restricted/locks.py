@@ -39,7 +39,7 @@ _LOCK = np.dtype(
 LOCKS = np.dtype(
     [
         ("count", np.int64),
-        ("groups", np.int64),  # these come first
+        ("groups", np.int64),  # how many of the locks are groups, which come first
         ("holds_wild", np.bool_),  # a locked set has a freed joker too
         ("is_locked", np.int8, (MAX_SETS,)),
         ("locks", _LOCK, (MAX_JOKERS,)),

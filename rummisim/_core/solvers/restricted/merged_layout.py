@@ -15,7 +15,7 @@ from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, MAX_SETS, append_set
 
 _UNTOUCHED, _CHOSEN, _TAKEN_OUT = range(3)
 
-BLEND = np.dtype(
+MERGER = np.dtype(
     [
         ("old", LAYOUT),  # with pinned jokers as their tiles
         ("broken", np.int8, (MAX_SETS,)),
@@ -29,68 +29,68 @@ BLEND = np.dtype(
 
 
 @kernel
-def blend_tables(
-    blend: Record, solver: Record, free: Record, fates: Record, locks: Record, decided: int
+def merge_tables(
+    merger: Record, solver: Record, free: Record, fates: Record, locks: Record, decided: int
 ) -> bool:
     """Lay the answer out, unless that breaks a locked set or too many. For `decided`: locks.py."""
     old = solver.old
-    _pin_jokers(blend, old, fates)
+    _pin_jokers(merger, old, fates)
     for index in range(old.count):
-        blend.broken[index] = _UNTOUCHED
+        merger.broken[index] = _UNTOUCHED
     for each in range(decided):
-        blend.broken[locks.locks[each].set] = _TAKEN_OUT
-    _balance(blend, free.layout)
+        merger.broken[locks.locks[each].set] = _TAKEN_OUT
+    _balance(merger, free.layout)
 
     broken = 0
     for index in range(old.count):
-        if blend.broken[index] == _CHOSEN and locks.is_locked[index]:
+        if merger.broken[index] == _CHOSEN and locks.is_locked[index]:
             return False
-        broken += blend.broken[index] == _CHOSEN
+        broken += merger.broken[index] == _CHOSEN
     if UNLIMITED != solver.rules.max_disturbed < broken:
         return False
 
     layout = solver.layout
     layout.count = 0
     for index in range(old.count):
-        if blend.broken[index] == _UNTOUCHED:
+        if merger.broken[index] == _UNTOUCHED:
             append_set(layout, old, index)
     for each in range(decided):
         lay_extended(layout, locks.locks[each], old, solver.rules)
     first_new = layout.count
     for index in range(free.layout.count):
-        if blend.needed[index]:
+        if merger.needed[index]:
             append_set(layout, free.layout, index)
-    clear(blend.moved)
+    clear(merger.moved)
     for each in range(fates.count):
         joker = fates.jokers[each]
-        if blend.broken[joker.set] == _CHOSEN:
-            blend.moved[blend.old.sets[joker.set, joker.place]] += 1
-    blend.moved[JOKER] = 0
-    declare_all(layout, first_new, blend.moved, solver.rules, False)
+        if merger.broken[joker.set] == _CHOSEN:
+            merger.moved[merger.old.sets[joker.set, joker.place]] += 1
+    merger.moved[JOKER] = 0
+    declare_all(layout, first_new, merger.moved, solver.rules, False)
     return True
 
 
 @kernel
-def _pin_jokers(blend: Record, old: Record, fates: Record) -> None:
-    copy_layout(blend.old, old)
+def _pin_jokers(merger: Record, old: Record, fates: Record) -> None:
+    copy_layout(merger.old, old)
     for each in range(fates.count):
         joker = fates.jokers[each]
         fate = joker.fates[joker.chosen]
         if 0 < fate < FREED:
-            blend.old.sets[joker.set, joker.place] = joker.first_tile + lowest_bit(fate)
+            merger.old.sets[joker.set, joker.place] = joker.first_tile + lowest_bit(fate)
 
 
 @kernel
-def _balance(blend: Record, new: Record) -> None:
-    loose, unsettled, count = blend.loose, blend.unsettled, 0
+def _balance(merger: Record, new: Record) -> None:
+    loose, unsettled, count = merger.loose, merger.unsettled, 0
     clear(loose)
     for index in range(new.count):
-        blend.needed[index] = _UNTOUCHED
+        merger.needed[index] = _UNTOUCHED
         for place in range(new.sizes[index]):
             loose[unsigned(new.sets[index, place])] += 1
-    for index in range(blend.old.count):
-        for place in range(blend.old.sizes[index] if blend.broken[index] == _UNTOUCHED else 0):
-            loose[unsigned(blend.old.sets[index, place])] -= 1
+    for index in range(merger.old.count):
+        for place in range(merger.old.sizes[index] if merger.broken[index] == _UNTOUCHED else 0):
+            loose[unsigned(merger.old.sets[index, place])] -= 1
     for tile in range(CODES):
         unsettled[unsigned(count)] = tile
         count += loose[tile] != 0
@@ -99,13 +99,13 @@ def _balance(blend: Record, new: Record) -> None:
         if loose[tile] == 0:
             count -= 1
         elif loose[tile] > 0:
-            count = _choose(blend, new, blend.needed, tile, 1, count)
+            count = _choose(merger, new, merger.needed, tile, 1, count)
         else:
-            count = _choose(blend, blend.old, blend.broken, tile, -1, count)
+            count = _choose(merger, merger.old, merger.broken, tile, -1, count)
 
 
 @kernel
-def _choose(blend: Record, sets: Record, states: Record, tile: int, sign: int, count: int) -> int:
+def _choose(merger: Record, sets: Record, states: Record, tile: int, sign: int, count: int) -> int:
     """Choose the set with a tile that unsettles the fewest others, and note those."""
     best, fewest = 0, CODES
     for index in range(sets.count):
@@ -115,11 +115,11 @@ def _choose(blend: Record, sets: Record, states: Record, tile: int, sign: int, c
         if has_tile and states[index] == _UNTOUCHED:
             upset = 0
             for place in range(sets.sizes[index]):
-                upset += 1 if sign * blend.loose[unsigned(sets.sets[index, place])] <= 0 else -1
+                upset += 1 if sign * merger.loose[unsigned(sets.sets[index, place])] <= 0 else -1
             if upset < fewest:
                 best, fewest = index, upset
     states[best] = _CHOSEN
     for place in range(sets.sizes[best]):
-        blend.unsettled[count + place] = sets.sets[best, place]
-        blend.loose[unsigned(sets.sets[best, place])] -= sign
+        merger.unsettled[count + place] = sets.sets[best, place]
+        merger.loose[unsigned(sets.sets[best, place])] -= sign
     return int(count + sets.sizes[best])

@@ -12,7 +12,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_TILES, MIN_SET, RULES
-from rummisim._core.solvers.restricted.candidate_sets import LISTING, UNLISTED, list_sets
+from rummisim._core.solvers.restricted.candidate_sets import SET_LIST, UNLISTED, list_sets
 from rummisim._core.solvers.restricted.kept_sets import LINES, WORDS, tile_at
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy
 
@@ -31,9 +31,9 @@ _FRAME = np.dtype(
         ("pending", np.int64, (WORDS,)),
         ("allowance", np.int64),  # old sets that may still be disturbed
         ("loss", np.int64),
-        ("digest", np.int64),  # of the tiles left
+        ("digest", np.int64),  # a hash of the tiles left
         ("key", np.int64),
-        ("position", np.int64),  # in `order`
+        ("position", np.int64),  # the place in `order` of the tile being decided
         ("cursor", np.int64),  # the next set to try; leaving the tile out comes after the last
         ("picked", np.int64),  # the set that led here, or LEFT_OUT
         ("left_out", np.int64),
@@ -65,7 +65,7 @@ SEARCH = np.dtype(
         ("lines", np.int64, (LINES,)),
         ("order", np.int8, (CODES,)),
         ("frames", _FRAME, (_MAX_DEPTH,)),
-        ("listing", LISTING),
+        ("listing", SET_LIST),
         ("memo", _MEMO, (_LARGE_MEMO,)),
     ],
     align=True,
@@ -172,7 +172,7 @@ def _fits(search: Record, frame: Record, entry: Record) -> bool:
         lacking |= entry.keeps[word] & ~frame.pending[word]
     if lacking or entry.jokers > search.left[JOKER]:
         return False
-    # A joker need not stand for a tile that is to spare: the two could change places.
+    # A joker need not stand for a tile that is still free, since the two could change places.
     gaps = entry.gaps & at_hand
     while gaps:
         tile = tile_at(entry.line, lowest_bit(gaps))
@@ -215,7 +215,7 @@ def _leave_out(search: Record, frame: Record, child: Record, tile: int) -> bool:
 
 @kernel
 def _take(search: Record, frame: Record, tile: int, copies: int) -> bool:
-    """Use up copies of a tile, and say whether the old sets can bear it."""
+    """Use up copies of a tile, and say whether few enough old sets are then disturbed."""
     keeping = search.listing.keeping
     search.left[unsigned(tile)] -= copies
     frame.digest += copies * _TILE_KEYS[unsigned(tile)]
@@ -281,6 +281,6 @@ def _is_promising(search: Record, frame: Record, depth: int) -> bool:
 
 @kernel
 def _slot(search: Record, key: int) -> Record:
-    """Find a state's place, which must not depend on earlier questions, or games would."""
+    """Find a state's memo slot. Earlier questions must not move it, or games would vary."""
     is_small = search.listing.steps - search.first_step < _SMALL_SEARCH
     return search.memo[unsigned(key & (_SMALL_MEMO if is_small else _LARGE_MEMO) - 1)]

@@ -31,23 +31,23 @@ from rummisim._core.solvers.restricted.fates import (
 )
 from rummisim._core.solvers.restricted.joker_meanings import declare_all, extend_sets
 from rummisim._core.solvers.restricted.locks import LOCKS, list_locks, may_lack_room, take_out
-from rummisim._core.solvers.restricted.merged_layout import BLEND, blend_tables
+from rummisim._core.solvers.restricted.merged_layout import MERGER, merge_tables
 from rummisim._core.solvers.restricted.search import SEARCH
 from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, add, clear, copy, copy_layout, size
 
 STEPS = 50_000_000  # for one question
 _TAKING_STEPS = 20  # to take anchored sets out of a position
-_FEW_COMBINATIONS = 4  # of fates: it is quicker to try them than to bound them
+_FEW_COMBINATIONS = 4  # combinations of fates that are quicker to try than to bound
 
 # Which fates, if they lock a set, are left to the search.
 _NO_FATES, _WILDS_IN_LOCKS, _ALL_FATES = range(3)
 
 MEMORY = np.dtype(
     [
-        ("run_search", np.int64),  # an address
+        ("run_search", np.int64),  # the address of `search.run`
         ("steps", np.int64),
         ("best", np.int64),  # the merit of the play in the solver's answer
-        ("ceiling", np.int64),  # that of the free solver's latest
+        ("ceiling", np.int64),  # the merit of the free solver's latest answer
         ("unproven", np.int64),  # the highest bound that no legal layout was found for
         ("postponed", np.int64),
         ("spare", *BAG),
@@ -55,7 +55,7 @@ MEMORY = np.dtype(
         ("fates", FATES),
         ("locks", LOCKS),
         ("anchors", ANCHORS),
-        ("blend", BLEND),
+        ("merger", MERGER),
         ("ceilings", CEILINGS),
         ("search", SEARCH),
     ],
@@ -241,7 +241,7 @@ def _takes_answer(solver: Record, work: Record, locked: int, anchored: int) -> b
         work.ceiling = 0
         return False
     lay_anchored(free.layout, work.anchors, anchored)
-    if not blend_tables(work.blend, solver, free, work.fates, work.locks, locked):
+    if not merge_tables(work.merger, solver, free, work.fates, work.locks, locked):
         return False
     copy(solver.played, free.played)
     add(solver.played, work.locks.absorbed, 1)

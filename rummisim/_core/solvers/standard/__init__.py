@@ -1,1 +1,1 @@
-"""The exact move solver. docs/solver.md explains how the parts fit together."""
+"""The exact move solver. Start at solver.py, and then read sweep.py."""

@@ -23,7 +23,7 @@ _SET = np.dtype(
     ],
     align=True,
 )
-LISTING = np.dtype(
+SET_LIST = np.dtype(
     [("count", np.int64), ("first", np.int32, (CODES,)), ("sets", _SET, (MAX_LISTED_SETS,))],
     align=True,
 )

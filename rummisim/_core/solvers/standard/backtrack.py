@@ -12,8 +12,8 @@ from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS, SINGLE_RUN
 from rummisim._core.solvers.standard.all_sets import (
     END,
-    LISTING,
     ONLY_JOKERS,
+    SET_LIST,
     UNSPLITTABLE,
     lay_listed_set,
     list_sets,
@@ -38,7 +38,7 @@ _FRAME = np.dtype(
     ],
     align=True,
 )
-PICKING = np.dtype(
+PICKER = np.dtype(
     [
         # The question, beside the listing.
         ("left", *BAG),
@@ -55,7 +55,7 @@ PICKING = np.dtype(
         ("joker_worth", np.int64),
         ("order", np.int8, (CODES,)),
         ("frames", _FRAME, (MAX_SETS + 1,)),
-        ("listing", LISTING),
+        ("listing", SET_LIST),
         ("memo", np.int64, (_MEMO_SIZE, 2)),
     ],
     align=True,

@@ -46,7 +46,7 @@ from rummisim._core.tiles import ROW
 
 STAGGER = 72  # keeps arrays of a power of two in size from competing for one cache line
 HALF = MAX_CANDIDATES + STAGGER  # of the buffer, whose halves are read and written in turn
-PADDED_BIAS = 16  # over that of CHARGED
+PADDED_BIAS = 16  # how far the bias of PADDED exceeds that of CHARGED
 _JOKER_FIELDS = 15 << SPENT | 15 << CHARGED | 7 << RESERVED
 
 

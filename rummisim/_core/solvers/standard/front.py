@@ -29,7 +29,7 @@ from rummisim._core.solvers.standard.options import (
 )
 from rummisim._core.solvers.standard.packed import ALL_FIELDS, ROW_BITS, SEVENS, defenses, excess
 
-_HOPELESS = 1 << 60  # lacks that beat no real state
+_HOPELESS = 1 << 60  # a value of `lacks` that beats no real state
 
 
 @inlined

@@ -19,8 +19,8 @@ from rummisim._core.rules import MAX_COPIES
 # The two budgets are biased so that overspending carries into their top bit.
 UNPLAYED = 0  # tiles left on the rack, 5 bits
 SPENT = 5  # jokers placed so far, 4 bits
-CHARGED = 9  # a budget: those, and the jokers that short runs will need, 5 bits
-PADDED = 14  # a budget: those, and the tiles that this number's groups lack (or less any surplus)
+CHARGED = 9  # a budget: SPENT, and the jokers that short runs will need, 5 bits
+PADDED = 14  # a budget: CHARGED, and the tiles that this number's groups lack, less any surplus
 GROUPS = 20  # groups formed at this number, 3 bits
 RESERVED = 23  # which reserved jokers (see reserves.py) are still counted in the budgets, 3 bits
 THROUGH = 26  # runs through this number, 4 bits a colour
@@ -96,7 +96,7 @@ def _build(
 def _is_sensible(
     stage: int, through: int, short: int, runs: int, held: int, groups: int, next1: int, next2: int
 ) -> bool:
-    """Say whether an option is not plainly matched by another."""
+    """Say whether an option is worth keeping, since no other is plainly as good."""
     if through > max(short, next1, next2) and through + groups > held and through <= runs:
         return False  # extends a run that can go no further, with a tile that a group would take
     if through < runs and through + groups < held:

@@ -7,7 +7,7 @@ from rummisim._core.rules import ACE_HIGH, ANY_SETS, FULL_WRAP, MAX_COLORS, NO_W
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, merit, weight
 from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.solvers.standard.backtrack import (
-    PICKING,
+    PICKER,
     count_pick,
     lay_pick,
     list_picks,
@@ -43,7 +43,7 @@ MEMORY = np.dtype(
     [
         ("quick", QUICK),
         ("sweep", SWEEP),
-        ("doubts_table", np.bool_),  # it may not split into sets, even where there is a rack
+        ("doubts_table", np.bool_),  # the table is not known to split into sets
         ("aces", ACES),
         ("held", *BAG),
         ("must", *BAG),
@@ -52,7 +52,7 @@ MEMORY = np.dtype(
         ("places", *BAG),
         ("rows", np.int64, (MAX_COLORS,)),
         ("seams", SEAMS),
-        ("picking", PICKING),
+        ("picking", PICKER),
     ],
     align=True,
 )

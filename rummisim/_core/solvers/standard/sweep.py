@@ -40,7 +40,7 @@ NO_SOLUTION = 1 << 32  # a loss greater than any real one
 
 _MAX_CHARGE = 15
 _FIRST_WIDTH = 64
-_WIDENING = 4
+_WIDTH_FACTOR = 4
 
 _BY_STATE = (MAX_FRONT + STAGGER,)
 _BOX = np.dtype([(name, np.int64) for name in ("colors", "values", "copies", "wrap")])
@@ -106,7 +106,7 @@ def sweep_numbers(sweep: Record) -> None:
             return
         if width == MAX_FRONT or sweep.steps > MAX_STEPS:
             raise PositionTooLarge
-        width = min(_WIDENING * width, MAX_FRONT)
+        width = min(_WIDTH_FACTOR * width, MAX_FRONT)
 
 
 @kernel

@@ -27,7 +27,7 @@ SEARCH = np.dtype(
     [
         ("program", PROGRAM),
         ("priorities", np.int8, (MAX_COLUMNS,)),
-        ("cost", np.int64),  # to beat, and then of the solution
+        ("cost", np.int64),  # the cost to beat, and then that of the solution
         ("solution", np.int16, (MAX_COLUMNS,)),
         ("complete", np.bool_),  # nothing cheaper exists
         ("bases", BASIS, (_MAX_DEPTH,)),

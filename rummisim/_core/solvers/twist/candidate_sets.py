@@ -26,7 +26,7 @@ _ENTRY = np.dtype(
     ],
     align=True,
 )
-LISTING = np.dtype(
+SET_LIST = np.dtype(
     [
         ("family_count", np.int64),
         ("families", FAMILY, (MAX_FAMILIES,)),

@@ -26,7 +26,7 @@ JOKERLESS_FIELDS = [
     ("options", OPTIONS),
     ("weights", np.int64, (16,)),  # by number, the jokers' first
     ("steps", np.int64),  # still allowed
-    ("salt", np.int64),  # new for each search, which thereby forgets the others
+    ("salt", np.int64),  # changes with each search, so that older memo entries miss
     ("islands", *MEMO),  # twice the loss, plus 1 if that is exact and not a lower bound
 ]
 

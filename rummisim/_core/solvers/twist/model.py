@@ -17,10 +17,10 @@ from rummisim._core.solvers.twist.branch_and_bound import (
     SEARCH,
     UP_LAST,
 )
-from rummisim._core.solvers.twist.candidate_sets import LISTING, NEW
+from rummisim._core.solvers.twist.candidate_sets import NEW, SET_LIST
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add_set, add_to_set, clear
 
-_NUDGE = 2e-3  # times two, times the most sets on a table, is under a half
+_NUDGE = 2e-3  # so small that the nudges of a whole table add up to under a half
 _OLD_NUDGE = _NUDGE / 64  # so that old sets stay as they are
 _UNLIMITED = 30_000
 
@@ -30,8 +30,8 @@ MODEL = np.dtype(
         ("held", *BAG),
         ("must", *BAG),
         ("least_worth", np.int64),
-        ("least_kept", np.int64),  # old sets
-        ("listing", LISTING),
+        ("least_kept", np.int64),  # the fewest old sets that must stay whole
+        ("listing", SET_LIST),
         # Where things are in the program.
         ("listed", *BAG),
         ("rows", np.int64, (CODES,)),

@@ -51,7 +51,7 @@ def lay_answer(layout: Record, work: Record, judge: Record, rules: Record) -> bo
         if node.laid_once | node.laid_jokers:
             _lay(layout, node.laid_once, node.laid_twice, node.laid_jokers)
     steps, work.steps = work.steps, IMPOSSIBLE
-    work.salt += steps < 0  # what a search that was cut short remembers may be too gloomy
+    work.salt += steps < 0  # a search cut short may have stored losses that are too high
     _lay_jokerless(layout, work, last.once, last.twice, last.spare, work.loss - last.loss)
     work.steps = steps
     for kind in range(MIRROR - 1, -1, -1):  # the plain joker is the easiest to place

@@ -127,7 +127,8 @@ def _is_duel(view: Record) -> bool:
 def _plays_endgame(view: Record, mind: Record) -> bool:
     clear(view.play)
     if size(view.unseen) > view.public.rack_sizes[1 - view.public.seat]:
-        # Asked about a Key, whose plunder would spoil our lock, or some tiles are out of the game.
+        # Locks do not hold if a take from the river would add tiles, or if some are out of the
+        # game.
         return bool(size(view.rack) > view.public.rack_sizes[view.public.seat])
     if pass_blocks(view) and not is_obliged(view) and lead(view, mind) > 0:
         return True

@@ -16,7 +16,7 @@ COLORS = STEP = MOST_JOKERS = 4
 ALL_COLORS = (1 << COLORS) - 1
 EACH_NUMBER = 0x0111111111111111
 _SAME_RUN = 0x11111  # a tile, and those above it that could share a joker with it
-_DEDUCTIONS = 3  # rounds
+_DEDUCTIONS = 3  # how many rounds of deduction are made
 
 BOARDS = np.dtype(
     [

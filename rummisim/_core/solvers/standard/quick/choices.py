@@ -19,10 +19,10 @@ COLUMN = 0xFF
 BOTH_COPIES = 0x11  # times a set of colours, gives a column
 
 # A choice's *traits* are four columns, to be tested against the open runs with one `&`.
-PASSING = 0  # the runs through
-ENDING = 8  # their complement
-WASTING = 16  # that, in the colours of which a tile stays on the rack
-HOARDING = 24  # the last run of each colour, where a group would take its tile
+RUN_PASSES = 0  # the runs that pass through this number
+RUN_ENDS = 8  # the runs that do not
+WASTES_TILE = 16  # those that do not, in the colours of which a tile stays on the rack
+STARVES_GROUP = 24  # the last run of each colour, where a group would take its tile
 
 # Its *effects*, above the runs through.
 PADDING = 8  # a bit for each joker in a group
@@ -121,11 +121,16 @@ def _append(choices: Record, held: int, must: int, through: int, groups: int, pa
     for color in range(COLORS):
         left_out |= (1 << popcount(left >> color & BOTH_COPIES)) - 1 << bits
         bits += popcount(optional >> color & BOTH_COPIES)
-    wasting = ~through & (compacted(left) & ALL_COLORS) * BOTH_COPIES
+    wastes_tile = ~through & (compacted(left) & ALL_COLORS) * BOTH_COPIES
     has_room = compacted(places & ~compacted(held & ~through)) & ALL_COLORS
-    hoarding = through & ~(through >> COLORS) & has_room * BOTH_COPIES
+    starves_group = through & ~(through >> COLORS) & has_room * BOTH_COPIES
 
-    traits = through | (~through & COLUMN) << ENDING | wasting << WASTING | hoarding << HOARDING
+    traits = (
+        through
+        | (~through & COLUMN) << RUN_ENDS
+        | wastes_tile << WASTES_TILE
+        | starves_group << STARVES_GROUP
+    )
     effects = through | (1 << padding) - 1 << PADDING | (padding > groups) * LONE_TILE
     effects |= groups << GROUPS
     choices.traits[choices.count] = traits

@@ -22,7 +22,7 @@ MOST_OPTIONAL = 18
 WHICH_TILES = (1 << MOST_OPTIONAL) - 1
 MAX_STATES = 1 << 12  # tried at one number
 
-_BURST = 4  # states faced between two branches
+_BURST = 4  # states compared in a row, without a branch
 _SIGN = -(1 << 31)
 _BY_STATE = (np.int32, (MAX_STATES + 3 * WIDTH,))
 FRONT = np.dtype(

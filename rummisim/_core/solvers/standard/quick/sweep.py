@@ -37,16 +37,16 @@ from rummisim._core.solvers.standard.quick.choices import (
     BOTH_COPIES,
     CHOICES,
     COLUMN,
-    ENDING,
     GROUPS,
-    HOARDING,
     LEFT_COUNT,
     LEFT_OUT,
     LONE_TILE,
     LONGEST_LIST,
     PADDING,
     PARENT,
-    WASTING,
+    RUN_ENDS,
+    STARVES_GROUP,
+    WASTES_TILE,
     added,
     compacted,
     find_choices,
@@ -86,7 +86,7 @@ QUICK = in_whole_vectors(
         ("block", BLOCK),
         ("children", np.int32, (WIDTH * (LONGEST_LIST + 2),)),
         ("memo", *MEMO),
-        ("takes_any", np.bool_),  # of equally good answers
+        ("takes_any", np.bool_),  # any of several equally good answers will do
         ("keeps_trail", np.bool_),
         ("best", np.int64),
         ("count", np.int64),
@@ -336,7 +336,7 @@ def _unwanted(
     idle_joker = ~(short | runs & held >> 8 | (COLUMN if remaining == 3 else held))
     dead_end = runs & ~(short | held >> 8 | held >> 16)
     passing = (too_many | idle_joker) & COLUMN
-    return passing | short << ENDING | runs << WASTING | dead_end << HOARDING
+    return passing | short << RUN_ENDS | runs << WASTES_TILE | dead_end << STARVES_GROUP
 
 
 @kernel
