@@ -8,6 +8,9 @@ import rummisim as rs
 TINY = rs.Rules(players=2, colors=3, values=5, rack_size=6, opening_points=0)
 QUIET = {"threads": 1, "progress": False}
 
+# The claims run inside their notebooks, and cannot be imported in search of doctests.
+collect_ignore = ["studies/claims"]
+
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects by the marks
 def pytest_collection_modifyitems(items):
