@@ -56,7 +56,7 @@ def run(path: Path, *, strict: bool, claims: Path = CLAIMS) -> Outcome:
     client = NotebookClient(notebook, km=kernel, timeout=None, record_timing=False)
     client.execute(cwd=str(path.parent), env=environment, cleanup_kc=True)
     printed = "".join(output.get("text", "") for output in notebook.cells.pop().outputs)
-    verdict = json.loads(printed.rpartition(_VERDICT)[2])
+    verdict = json.loads(printed.rpartition(_VERDICT)[2].splitlines()[0])
     return Outcome(notebook, **verdict, seconds=time.perf_counter() - start)
 
 

@@ -61,3 +61,8 @@ says(
 says("almost 200 turns", round(masters.estimate("one joker", "turns").value, -1))
 says("last 45 turns, and hardly any is blocked", usual.turns, usual.blocked.high < 0.005)
 says("needs 45", usual.turns)
+given("hold ten tiles")
+says(
+    "The last column is lower again",
+    bool((cell[:, "up to 10 tiles"] < cell[:, "jokers, once open"]).all()),
+)
