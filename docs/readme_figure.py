@@ -1,15 +1,12 @@
-"""Draw the README's figure from the stored joker study: ./run python docs/readme_figure.py"""
+"""Copy the README's figure from its notebook: ./run python docs/readme_figure.py"""
 
-import rummisim as rs
+import base64
+from pathlib import Path
 
-table = rs.studies.run("joker_value")["deals"].query("experiment == 'dealt' and statistic == 'won'")
-ax = rs.plots.curves(
-    table.assign(fair=1 / 4),
-    x="level",
-    series="strategy",
-    percent=True,
-    title="What a joker is worth depends on who is playing",
-    xlabel="Jokers dealt to seat 0; the whole table plays one strategy",
-    ylabel="Seat 0's win rate, with 95% band",
-)
-ax.figure.savefig("docs/joker-value.png", dpi=110)
+import nbformat
+
+DOCS = Path(__file__).parent
+cells = nbformat.read(DOCS.parent / "notebooks/05-how-should-you-play.ipynb", as_version=4).cells
+outputs = (output.get("data", {}) for cell in cells for output in cell.get("outputs", ()))
+first = next(data["image/png"] for data in outputs if "image/png" in data)
+(DOCS / "habits.png").write_bytes(base64.b64decode(first))

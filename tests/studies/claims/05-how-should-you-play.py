@@ -96,3 +96,7 @@ says(
 )
 says("until a rival is on their last tile", reply == rs.Strategy("family", joker="keep", alarm=1))
 says("gains half a point", reply.gain)
+says(
+    "Hoarding pays only",
+    bool((hoarding.query("statistic == 'won'").eval("high - value") < 0.02).all()),
+)

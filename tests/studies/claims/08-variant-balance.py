@@ -59,3 +59,4 @@ says(
 says("calls it unclear", best.loc["turn_seconds=30", "verdict"] == "unclear")
 says("at 1.4 shares", best.loc["must_play=always", "value"])
 says("adds 7 seconds", 60 * added["turn_seconds=30"])
+says("saves most of all", longer.idxmin() == "mso")
