@@ -168,8 +168,8 @@ def won_game():
 
 def test_a_legal_game_passes_and_is_summarised():
     seats = [
-        SeatSummary(0, drawn_jokers=0, draws=1, opening_turn=1, score=5),
-        SeatSummary(0, 1, draws=1, opening_turn=4, tiles_left=2, rack_value=5, score=-5),
+        SeatSummary(0, drawn_jokers=0, draws=1, opening_turn=1, score=5, place=1, won=True),
+        SeatSummary(0, 1, draws=1, opening_turn=4, tiles_left=2, rack_value=5, score=-5, place=2),
     ]
     summary = check_game(won_game(), SMALL, greedy_seats=[0])
     assert summary == GameSummary(turns=5, blocked=False, winner=0, pool_left=3, seats=seats)
