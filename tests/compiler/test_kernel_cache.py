@@ -53,6 +53,26 @@ row = np.array([(address_of(inner, ROW), range(16))], ROW)[0]
 outer(row)
 print(row["lanes"].sum(), type(outer._cache).__name__)
 """
+# LLVM drops the unused argument from the entry point's copy of the kernel, but not from the bot's.
+SHARE = """
+import numba
+from numba.extending import intrinsic
+from rummisim._core.compiler.jit import entry_point, kernel
+@intrinsic
+def never_inline(context):
+    return numba.none(), lambda _, builder, *__: builder.function.attributes.add("noinline")
+@kernel
+def difference(unused, left, right):
+    never_inline()
+    return left - right
+@entry_point
+def engine(first, second, third):
+    return difference(first, second, third)
+@numba.njit
+def bot(first, second, third):
+    return difference(first, second, third)
+print(engine(100, 20, 3), bot(100, 20, 3))
+"""
 
 
 @pytest.fixture
@@ -106,6 +126,11 @@ def test_an_unknown_numba_is_tried_and_if_need_be_used_plainly(python, change, c
     printed, warned = python(f"import numba\nnumba.__version__ = '9.0.0'\n{change}\n{PLAY}")
     assert printed == ["32", cache]
     assert ("does not know the workings of numba 9.0.0" in warned) == bool(change)
+
+
+@pytest.mark.slow
+def test_a_bot_can_call_a_kernel_that_an_entry_point_has_reshaped(python):
+    assert python(SHARE) == (["17", "17"], "")
 
 
 def test_running_without_the_compiler_is_refused(python):

@@ -50,6 +50,9 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
+                # The loader matches names even of private functions. Under its old name, this
+                # copy would be called by a user's bot, with arguments that LLVM has since dropped.
+                function.name += ".private"
         super().finalize()
 
 
