@@ -1,5 +1,7 @@
 """Helpers that the tests of several packages share."""
 
+import signal
+
 import pandas as pd
 import pytest
 
@@ -18,6 +20,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.suffix == ".md":
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hear_ctrl_c():
+    """A job in the background ignores Ctrl-C, so a test of it would play on for many minutes."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def covers(found, truth):
