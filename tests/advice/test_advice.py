@@ -85,6 +85,7 @@ def test_a_record_gives_the_advice_of_the_game_that_it_records():
     assert view.random() == game.view().random()
 
 
+@pytest.mark.slow
 def test_imagined_racks_fit_how_the_rivals_played():
     game = rs.Game.from_position([RACK, "O1 O13 K4"], table=TABLE, opened=[0, 1], seat=1, rules=TWO)
     game.play(None)

@@ -105,6 +105,7 @@ def test_intervals_cover_the_truth_on_real_games_under_the_stopping_rule():
     assert ((hits / runs >= 0.9) & (hits / runs < 1)).all()
 
 
+@pytest.mark.slow
 def test_treating_rotations_as_independent_would_fail():
     # Seat 0 holds the same tiles in every rotation of a deal: four rows, but one piece of evidence.
     rules, runs, size = TINY.replace(players=4), 400, 100

@@ -36,6 +36,7 @@ def test_ranks_follow_the_rules_and_ties_share(rank, keys):
     assert np.allclose(played.groupby("match")["won"].sum(), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most", [None, 6])
 def test_an_okey_match_ends_when_someone_runs_out_of_points(most):
     table = {"rules": rs.Rules.preset("okey", players=2), "strategies": ["greedy", "random"]}

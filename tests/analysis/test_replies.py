@@ -12,6 +12,7 @@ def reply():
     return rs.tune("greedy(tiles=40)", rules=TWO, rivals="greedy", games=2000, seed=1)
 
 
+@pytest.mark.slow
 def test_a_reply_keeps_its_limits_and_its_gain_holds_on_other_deals(reply):
     assert reply.confirmed and dict(reply.parameters)["tiles"] == 40
     assert reply.gain.value == pytest.approx(reply.after.value - reply.before.value)
@@ -19,6 +20,7 @@ def test_a_reply_keeps_its_limits_and_its_gain_holds_on_other_deals(reply):
     assert players.loc[players["strategy"] == str(reply), "won"].mean() > 0.7
 
 
+@pytest.mark.slow
 def test_a_reply_is_saved_and_replayed_as_any_strategy(reply, tmp_path):
     assert pickle.loads(pickle.dumps(reply)) == reply
     run = rs.simulate(3, rules=TWO, strategies=[reply, "greedy"], seed=1)

@@ -61,6 +61,7 @@ def test_a_tiny_chance_keeps_its_digits():
     assert chance == pytest.approx(two_groups / comb(104, 8), rel=1e-12, abs=0)
 
 
+@pytest.mark.slow
 def test_fifty_points_agree_with_simulation():
     assert opening_odds(rules=Rules(opening_points=50)) == pytest.approx(0.1839, abs=0.0008)
 

@@ -15,7 +15,11 @@ from rummisim.strategies import Bot
 from tests.oracle.checker import check_game
 
 RULES = rs.Rules()
-BOTH_WAYS = pytest.mark.parametrize("prepare", [lambda bot: bot, numba.njit], ids=["plain", "njit"])
+BOTH_WAYS = pytest.mark.parametrize(
+    "prepare",
+    [lambda bot: bot, pytest.param(numba.njit, marks=pytest.mark.slow)],
+    ids=["plain", "njit"],
+)
 
 
 def clone(view):
@@ -398,6 +402,7 @@ def test_a_compiled_bots_fault_is_named(size, reason):
         run(blunders, deal=rs.Deal(racks={0: rack}, opened=[0]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "reason"),
     [

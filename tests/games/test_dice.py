@@ -111,6 +111,7 @@ def test_exact_odds_match_play(strategy):
     assert odds.totals @ odds.totals.index == pytest.approx(5 * odds.mean)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lower", "upper"), list(itertools.pairwise(LADDER)))
 def test_each_rung_beats_the_one_below(lower, upper):
     found = rs.tournament(upper, against=lower, rules=DICE, deals=300, seed=3)

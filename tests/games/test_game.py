@@ -8,7 +8,6 @@ import rummisim as rs
 from tests.oracle.checker import check_game
 
 TWO = rs.Rules(players=2)
-SLOW = pytest.mark.slow
 
 
 def finish(game, lineup):
@@ -36,10 +35,10 @@ def simulated(rules, lineup, games=3, **options):
         ("okey101", ["random", "greedy", "expert"]),
         ("american", ["random", "greedy", "expert"]),
         ("international", ["random", "greedy", "expert"]),
-        pytest.param("dice", ["random", "greedy"], marks=SLOW),
-        pytest.param("sabra", ["greedy", "casual"], marks=SLOW),
-        pytest.param("twist", ["greedy", "random"], marks=SLOW),
-        pytest.param("french", ["greedy"], marks=SLOW),
+        ("dice", ["random", "greedy"]),
+        ("sabra", ["greedy", "casual"]),
+        ("twist", ["greedy", "random"]),
+        ("french", ["greedy"]),
     ],
     ids=str,
 )
@@ -56,6 +55,7 @@ def test_a_stepped_game_is_the_simulated_one(rules, lineup):
         assert rs.Game.from_replay(replay, len(replay.turns) + 1).over
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["okey", "okey101", "american", "international", "dice"])
 def test_the_relatives_pickle_refuse_and_take_any_candidate(rules):
     game = rs.Game(rules, seed=1)

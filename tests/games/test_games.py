@@ -13,6 +13,7 @@ from tests.games.conftest import FAST, audit, random_games
 from tests.solvers.positions import FREE_PRESETS, TABLE_PRESETS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", TABLE_PRESETS)
 def test_presets_play_legal_games(preset):
     audit(rs.simulate(15, rules=preset, seed=1))

@@ -58,6 +58,7 @@ def test_every_strategy_keeps_to_its_limits_under_every_preset(preset):
         assert_within(rs.simulate(2, rules=rules, strategies=players, seed=1), 2, 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_limits_hold_under_random_rules(seed):
     draw = random.Random(seed)

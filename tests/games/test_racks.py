@@ -67,6 +67,7 @@ def test_each_rack_agrees_with_the_referee(switches):
     assert len(set(expected)) == 2
 
 
+@pytest.mark.slow
 def test_shortcuts_agree_with_the_solver():
     random = np.random.default_rng(4)
     for _ in range(60):

@@ -128,6 +128,7 @@ def test_expert_goes_out_whenever_it_can(strategy, others):
         assert bool(turn.rack) == bool(rs.solve(rack, table=table, opened=opened).rack)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 def test_expert_beats_the_strongest_simple_players(players):
     rivals = ["greedy", "keeper", "hoarder"]
@@ -138,6 +139,7 @@ def test_expert_beats_the_strongest_simple_players(players):
         assert found.win_rate("expert", rival).low > 1 / players
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", [*rs.STRATEGIES[:-1], "search(budget=12)"])
 def test_a_first_move_does_not_depend_on_hidden_tiles(strategy):
     def first_move(rival):

@@ -76,6 +76,7 @@ def test_no_switch_is_left_out():
     assert fields == {name for name, _, _ in CHANGES} | TESTED_ELSEWHERE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "value", "setting"), CHANGES, ids=str)
 def test_a_switch_changes_some_scores(name, value, setting):
     def scores(rules):
@@ -119,6 +120,7 @@ def test_must_play_refuses_a_bots_draw_and_makes_a_built_in_player_play_little()
     assert not first_game("hoarder", rs.Rules(must_play="empty_pool"), **position).turns[0].played
 
 
+@pytest.mark.slow
 def test_a_rack_of_pairs_is_redealt_ten_times_at_most():
     def redeals(pairs):
         results = rs.simulate(40, rules=rs.Rules(redeal_pairs=pairs), seed=1)
@@ -143,6 +145,7 @@ def test_solve_weighs_the_river(rack, river, move, left):
     assert (str(found).partition(" (")[0], str(found.rack)) == (move, left)
 
 
+@pytest.mark.slow
 def test_every_strategy_takes_from_the_river_and_sometimes_leaves_it():
     for strategy in FAST:
         results = rs.simulate(4, rules="river", strategies=strategy, seed=1)

@@ -275,6 +275,7 @@ def test_shards_written_apart_open_as_one_run_and_extend(tmp_path):
     assert_same(rs.load(tmp_path / "all"), simulate())
 
 
+@pytest.mark.slow
 def test_a_run_larger_than_memory_is_summarised_plotted_and_exported(run, monkeypatch):
     whole = simulate()
     monkeypatch.setattr(reader, "_SMALL", 0)

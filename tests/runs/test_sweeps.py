@@ -30,6 +30,7 @@ def grid(games=12, **options):
     return rs.Sweep(games, **{**usual, "rotate": False, **options})
 
 
+@pytest.mark.slow
 def test_each_cell_is_the_run_that_simulate_plays_and_all_are_one_dataset(tmp_path):
     grid(7).run(tmp_path, threads=1)
     for index in (1, 2):
@@ -84,6 +85,7 @@ def test_cells_that_come_out_alike_are_played_once_and_bots_keep_their_labels():
     assert bots.cells["strategies"].tolist() == ["<lambda>", "<lambda>_2"]
 
 
+@pytest.mark.slow
 def test_a_dry_run_writes_nothing_and_is_near_the_size(tmp_path):
     sweep, out = rs.Sweep(3000, vary={"players": [2, 4]}, seed=1), tmp_path / "out"
     forecast = sweep.forecast(out, threads=2)
@@ -138,6 +140,7 @@ def test_a_bad_file_is_explained(tmp_path, text, cause):
         rs.Sweep.read(tmp_path / "grid.toml")
 
 
+@pytest.mark.slow
 def test_the_commands_run_read_replay_and_export_a_sweep(tmp_path, monkeypatch, capsys):
     def command(words):
         code = cli.main(words.split())
@@ -158,6 +161,7 @@ def test_the_commands_run_read_replay_and_export_a_sweep(tmp_path, monkeypatch, 
     assert pd.read_csv("games.csv")["turns"].tolist() == found.games["turns"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", ["sweep.py", "own_bot.py"])
 def test_the_example_scripts_run(tmp_path, monkeypatch, capsys, script):
     monkeypatch.chdir(tmp_path)

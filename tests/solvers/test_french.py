@@ -145,6 +145,7 @@ def test_large_positions_get_legal_plays():
     assert sum(len(solve_and_check(large(rng)).tiles) for _ in range(25)) > 250
 
 
+@pytest.mark.slow
 def test_rearranging_is_never_worse_than_without_a_grid():
     rng, gains = random.Random(2), 0
     for _ in range(200):
@@ -192,6 +193,7 @@ def ask(position, *, forced=(), objective=MOST_TILES, glance=0, extends_only=Fal
     return solver, played
 
 
+@pytest.mark.slow
 def test_forced_tiles_are_played_or_nothing_is():
     rng, refused = random.Random(3), 0
     for _ in range(60):

@@ -49,6 +49,7 @@ def test_the_solver_agrees_with_the_oracle():
     assert sum(map(bool, moves)) > 20
 
 
+@pytest.mark.slow
 def test_the_quick_search_and_the_integer_program_agree(monkeypatch):
     rng = random.Random(3)
     positions = [each for _ in range(15) for each in game_positions(rng, TWIST)]

@@ -90,6 +90,7 @@ SETS_LOSER = "not won and opening_turn > 0 and not opened_pairs and penalties ==
 UNOPENED = "opening_turn.isna() and penalties == 0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "player", "score"),
     [
@@ -173,6 +174,7 @@ def test_american_scores_as_standard_and_exhaustion_as_retail():
         assert list(losers["score"]) == list(least - losers["rack_value"])
 
 
+@pytest.mark.slow
 def test_international_scores():
     seen = set()
     games = mixed("international").games
@@ -253,6 +255,7 @@ def test_the_distance_on_a_table_matches_brute_force(preset):
     assert distances_checked(preset, 8, 8) > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
     ("stronger", "weaker", "games"), [("greedy", "random", 300), ("expert", "greedy", 4000)]
