@@ -2,7 +2,7 @@
 
 EARLIER is another checkout, such as `git worktree add ../earlier COMMIT` makes. The two take turns
 on one thread, timed in processor seconds, and must play the same games. On two quiet cores this
-takes under four minutes.
+takes about seven minutes.
 """
 
 import argparse
@@ -23,6 +23,7 @@ import rummisim as rs
 from benchmarks import processes, yardstick
 from benchmarks.options import parse_options
 from benchmarks.table import HEADING, Row, machine
+from rummisim.matches import MAX_GAMES
 
 HERE = Path(__file__).parents[1]
 SECTIONS = ("players", "presets", "python", "match", "disturbed", "cold", "memory")
@@ -131,7 +132,7 @@ class _Bench:
     def matches(self) -> Iterator[Row]:
         games = max(1, round(8000 * self.scale))
         _warm(self.now, [_games(1), Work("matches", 1, (1,))])
-        for each in sorted({1, min(4, games), min(100, games), games}):
+        for each in sorted({1, min(4, games), min(100, games), min(MAX_GAMES, games)}):
             ratios = [
                 self.speed(self.now, _games(8000), seed)[0]
                 / self.speed(self.now, Work("matches", 8000, (each,)), seed)[0]

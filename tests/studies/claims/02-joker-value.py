@@ -52,7 +52,7 @@ says(
     cell[:, "nothing"][limited].max(),
 )
 says("adds over 20", cell[:, "jokers, always"].min())
-says("adds only 1 point", cell["everything", "nothing"])
+says("adds only 1 percentage point", cell["everything", "nothing"])
 says(
     "from 20 wins in 100 to 42",
     masters.estimate("no joker", won),

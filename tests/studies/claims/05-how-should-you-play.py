@@ -10,6 +10,7 @@ FOURTH, HOLD = "keep a set's fourth tile", "keep three playable tiles"
 WAIT, HOARD = "draw three before opening", "draw up to 12 tiles"
 
 given(
+    "every hundred games",
     "one of four",
     "four players",
     "three others",
@@ -41,7 +42,7 @@ says(
     "makes no difference at all",
     family.difference(FOURTH, "won").low < 0 < family.difference(FOURTH, "won").high,
 )
-says("Missing none adds 21", gain["beginner", LOOK])
+says("Never overlooking one adds 21", gain["beginner", LOOK])
 says(
     "adds 2.5, and costs no points",
     gain["beginner", ONCE],
@@ -52,12 +53,12 @@ says("that you can. Keeping three back loses 4", 3, -gain["beginner", HOLD])
 says("loses 1.4", -gain["beginner", WAIT])
 says("adds 24", gain["family", LOOK])
 says("your jokers. That adds 2", gain["family", ONCE])
-says("makes it 4, but costs 5 points", gain["family", ALWAYS], -points["family", ALWAYS])
+says("gain to 4, but costs 5 points", gain["family", ALWAYS], -points["family", ALWAYS])
 says("playable tiles. Keeping three back loses 4", 3, -gain["family", HOLD])
 says("loses 12", -gain["family", HOARD])
-says("sets adds 21", gain["club", LOOK])
+says("apart adds 21", gain["club", LOOK])
 says("at once, that adds 2", gain["club", ONCE])
-says("which makes it 4", gain["club", ALWAYS])
+says("which raises the gain from that rule to 4", gain["club", ALWAYS])
 says("less than 0.3", abs(gain["club", FOURTH]))
 says("loses 11", -gain["club", HOARD])
 says("still worth 6", gain["champion", LOOK])
