@@ -11,8 +11,6 @@ import pytest
 from rummisim._core.compiler import vectors as v
 from rummisim._core.compiler.dense_layer import dense_layer
 
-_layer = dense_layer(3, 4)
-
 
 @numba.njit
 def _rearrange(ints, words, indices, chosen, out_ints, out_words):
@@ -48,13 +46,12 @@ def test_the_same_on_a_processor_without_special_instructions():
 
 
 @pytest.mark.slow
-def test_a_layer_rounds_as_a_plain_loop_does():
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_a_layer_rounds_as_a_plain_loop_does(real):
     rng = np.random.default_rng(1)
-    sums, weights, values = np.zeros(4), rng.normal(size=(4, 4)), rng.normal(size=3)
-    numba.njit(lambda *arrays: _layer(arrays[0], arrays[1], arrays[2]))(
-        sums, weights.ravel(), values
-    )
-    expected = sum(
-        (value * row for value, row in zip(values, weights[1:], strict=True)), weights[0]
-    )
-    assert sums.tolist() == expected.tolist()
+    net = np.zeros(1, [("sums", real, (4,)), ("weights", real, (16,)), ("values", real, (3,))])[0]
+    net["weights"], net["values"] = rng.normal(size=16), rng.normal(size=3)
+    numba.njit(lambda net: dense_layer(net.sums, net.weights, net.values))(net)
+    biases, *rows = net["weights"].reshape(4, 4)
+    expected = sum((value * row for value, row in zip(net["values"], rows, strict=True)), biases)
+    assert net["sums"].tolist() == expected.tolist()

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 import rummisim as rs
-from rummisim._core.rummikub.bots.expert import HIDDEN, PLANS
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import PLANS
+from rummisim._core.rummikub.view import FEATURES, NEURONS
 from tuning.expert import learner
 from tuning.network import Floats, Network
 from tuning.ppo import advantages, gains
@@ -32,7 +32,7 @@ def train(
 ) -> Floats:
     """Return weights tuned over some rounds of games, each round at the tables given."""
     rng = np.random.default_rng(seed)
-    policy, critic = Network(FEATURES, HIDDEN, PLANS, rng), Network(FEATURES, 64, 1, rng)
+    policy, critic = Network(FEATURES, NEURONS, PLANS, rng), Network(FEATURES, 64, 1, rng)
     if start is not None:
         policy.weights[:] = start
     played = 0

@@ -9,8 +9,8 @@ from scipy.special import expit, log_softmax
 
 from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots import expert
-from rummisim._core.rummikub.bots.features import FEATURES
 from rummisim._core.rummikub.bots.master.mind import MIND, POSITION_FEATURES
+from rummisim._core.rummikub.view import FEATURES, NEURONS
 from rummisim._games.rummikub import ladder
 from tuning.master.classroom import Classroom, Table
 from tuning.master.student import OPTIONS, SECRETS
@@ -42,13 +42,13 @@ _PLANS = {
 
 def like_expert(rng: np.random.Generator) -> Floats:
     """Return a policy that rates plays as the expert rates its plans, but shuns danger."""
-    taught = Network(FEATURES, expert.HIDDEN, expert.PLANS, rng)
+    taught = Network(FEATURES, NEURONS, expert.PLANS, rng)
     taught.weights[:] = np.loadtxt(ladder.weights_file("wins")).ravel()
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     for net, plans in ((gate, range(expert.PLANS)), (chooser, _PLANS.values())):
-        net.first[:, : expert.HIDDEN] = 0
-        net.first[: FEATURES + 1, : expert.HIDDEN] = taught.first
-        net.second[: expert.HIDDEN + 1] = taught.second[:, list(plans)] * _SOFTENING
+        net.first[:, :NEURONS] = 0
+        net.first[: FEATURES + 1, :NEURONS] = taught.first
+        net.second[: NEURONS + 1] = taught.second[:, list(plans)] * _SOFTENING
     chooser.second[0, [candidates.PART, candidates.ALL_BUT_ONE]] -= 1
     chooser.first[:, -1] = 0
     chooser.first[1 + POSITION_FEATURES, -1], chooser.second[-1] = 2, -1

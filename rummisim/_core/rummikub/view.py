@@ -25,6 +25,7 @@ from rummisim._core.tiles import (
 MAX_PARAMETERS = 2048
 NO_KEY = UNDECIDED = -1
 ASK_PYTHON = -2
+FEATURES, NEURONS = 40, 32  # the inputs and hidden units of the expert's network
 
 # What everyone at the table knows, by seat.
 PUBLIC = np.dtype(
@@ -81,8 +82,8 @@ VIEW = np.dtype(
         ("order", np.int64, (CODES,)),
         # The expert's.
         ("largest_play", *BAG),
-        ("features", np.float64, (64,)),
-        ("neurons", np.float64, (64,)),
+        ("features", np.float64, (FEATURES,)),
+        ("neurons", np.float64, (NEURONS,)),
         ("ratings", np.float64, (4,)),
         # The search's: each plan's play, and the sums of its gains and of their squares.
         ("candidates", np.int8, (4, CODES)),

@@ -8,10 +8,10 @@ leaves four plans worth weighing. The network's weights are the view's parameter
 from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import NO_WRAP
-from rummisim._core.rummikub.bots.features import FEATURES, describe, outs
+from rummisim._core.rummikub.bots.features import describe, outs
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.least import play_least
-from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.rummikub.view import FEATURES, NEURONS, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
 
@@ -19,10 +19,8 @@ PLANS = 4
 HOLD, LITTLE, ALL_BUT_JOKERS, ALL = range(PLANS)
 
 # Two layers, each a row of biases and then a row for each input.
-HIDDEN = 32
-_SECOND_LAYER = (FEATURES + 1) * HIDDEN
-WEIGHTS = _SECOND_LAYER + (HIDDEN + 1) * PLANS
-_hidden_layer, _output_layer = dense_layer(FEATURES, HIDDEN), dense_layer(HIDDEN, PLANS)
+_SECOND_LAYER = (FEATURES + 1) * NEURONS
+WEIGHTS = _SECOND_LAYER + (NEURONS + 1) * PLANS
 
 GLANCE = 1  # states that the sweep keeps when glancing; 0 is exact
 _FEW_STUCK = 2
@@ -97,10 +95,10 @@ def _play_most(view: Record, glance: int) -> int:
 @kernel
 def _rate_plans(view: Record) -> None:
     weights, hidden, ratings = view.parameters, view.neurons, view.ratings
-    _hidden_layer(hidden, weights, view.features)
-    for unit in range(HIDDEN):
+    dense_layer(hidden, weights, view.features)
+    for unit in range(NEURONS):
         hidden[unit] = max(0.0, hidden[unit])
-    _output_layer(ratings, weights[_SECOND_LAYER:], hidden)
+    dense_layer(ratings, weights[_SECOND_LAYER:], hidden)
 
 
 @kernel

@@ -19,7 +19,6 @@ from rummisim._core.tiles import (
     value,
 )
 
-FEATURES = 40
 _RACK = 14  # a typical rack, to scale by
 
 

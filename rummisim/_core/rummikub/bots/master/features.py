@@ -11,7 +11,7 @@ from rummisim._core.rules import (
     UNTIL_PLAYABLE,
     VALUE_SCORING,
 )
-from rummisim._core.rummikub.bots.features import FEATURES, describe
+from rummisim._core.rummikub.bots.features import describe
 from rummisim._core.rummikub.bots.master.belief import kept_share
 from rummisim._core.rummikub.bots.master.mind import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.standing import (
@@ -22,6 +22,7 @@ from rummisim._core.rummikub.bots.master.standing import (
     pass_blocks,
     turns_left,
 )
+from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.tiles import (
     CODES,

@@ -4,9 +4,9 @@ import numpy as np
 
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES
 from rummisim._core.rummikub.bots.expert import PLANS
-from rummisim._core.rummikub.bots.features import FEATURES
 from rummisim._core.rummikub.bots.master.network import network
 from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
+from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.tiles import BAG, CODES
 
 POSITION_FEATURES = FEATURES + 36

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, unsigned
+from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.jit import Record, kernel
 
 
 def network(inputs: int, hidden: int, outputs: int) -> np.dtype[Any]:
@@ -24,20 +25,8 @@ def network(inputs: int, hidden: int, outputs: int) -> np.dtype[Any]:
 
 @kernel
 def evaluate(net: Record) -> None:
-    """Fill in the outputs. A whole row of weights is one vector operation."""
-    inputs, hidden, outputs = len(net.inputs), len(net.hidden), len(net.outputs)
-    for unit in range(hidden):
-        net.hidden[unit] = net.weights[unit]
-    for index in range(inputs):
-        signal = net.inputs[index]
-        for unit in range(hidden):
-            net.hidden[unit] += signal * net.weights[unsigned((index + 1) * hidden + unit)]
-    second = (inputs + 1) * hidden
-    for output in range(outputs):
-        net.outputs[output] = net.weights[second + output]
-    for unit in range(hidden):
-        active = max(np.float32(0), net.hidden[unit])
-        for output in range(outputs):
-            net.outputs[output] += (
-                active * net.weights[unsigned(second + (unit + 1) * outputs + output)]
-            )
+    """Fill in the outputs."""
+    dense_layer(net.hidden, net.weights, net.inputs)
+    for unit in range(len(net.hidden)):
+        net.hidden[unit] = max(np.float32(0), net.hidden[unit])
+    dense_layer(net.outputs, net.weights[(len(net.inputs) + 1) * len(net.hidden) :], net.hidden)
