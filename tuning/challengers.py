@@ -9,10 +9,9 @@ from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.locks import splits_without
 from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import (
-    DECIDE,
     NOTHING_MORE,
+    best_plan,
     goes_out,
-    hold_odds,
     list_plays,
     play_best,
     size_up,
@@ -70,9 +69,9 @@ def _challenge(view: Record, memory: Record) -> None:
     if memory.style == _LOCKSMITH and _picks_lock(view, mind, memory.number):
         return
     task = size_up(view, mind)
-    if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
+    if task == NOTHING_MORE:
         return
-    list_plays(view, mind)
+    list_plays(view, mind, best_plan(mind, task))
     if memory.style == _RESPONSE:
         list_other_plays(view, mind)
     play_best(view, mind)

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -15,16 +14,14 @@ from tuning.master.policy import like_expert, train
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 36, "score": 32}
+ROUNDS = {"danger": 12, "wins": 200, "score": 150}
 
-# The policy that "wins" starts from: `like_expert` after 64,400 games under the standard rules.
-START = Path(__file__).with_name("start.txt")
 _BY_LINE = 16
 _preset = rs.Rules.preset
 # Games a round against each table of rivals, by rules. A round's log shows the first ten.
 _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
     rs.Rules(): {
-        "expert": 800,
+        "expert": 1_600,
         "greedy": 180,
         "hoarder": 90,
         "keeper": 90,
@@ -71,15 +68,11 @@ DANGER_TABLES = [
 def versions(name: str, rounds: int) -> Iterator[Floats]:
     """Yield better and better weights."""
     seed = SEEDS[name]
+    first = like_expert(np.random.default_rng(seed))
     if name == "danger":
-        policy = like_expert(np.random.default_rng(seed))
-        yield fit_danger(DANGER_TABLES, policy, rounds=rounds, seed=seed)
+        yield fit_danger(DANGER_TABLES, first, rounds=rounds, seed=seed)
     else:
-        start = (
-            read_weights("wins")
-            if name == "score"
-            else np.array(START.read_text().split(), np.float32)
-        )
+        start = read_weights("wins") if name == "score" else first
         yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, log_softmax
+from scipy.special import log_softmax
 
 from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots import expert
@@ -24,9 +24,10 @@ _EPOCHS = 2
 _BATCH = 2048
 _RATE = 2e-3
 _EXPLORATION = 0.01  # the bonus for keeping options open, at the start
-_HALF_PACE = 30  # the round by which the rate has halved
-_FORGETTING = 0.2  # of the mean, in a round
+_HALF_PACE = 50  # the round by which the rate has halved
+_FORGETTING = 0.1  # of the mean, in a round
 _CRITIC_ROUNDS = 2  # at the start, in which the critic alone learns
+_NEVER = -1e4  # the rating of a choice that is not open
 _SCORE_SCALE = 150
 _SOFTENING = 0.8  # of the expert's ratings, so that the student tries other things
 # The expert's plan that each kind of play starts out as.
@@ -123,23 +124,18 @@ def _improve(
         for batch in np.array_split(rng.permutation(len(rows)), len(rows) // _BATCH + 1):
             critic.descend(critic(known[batch]) - targets[batch, None], rate)
             if learners:
-                gated, chose = rows["gate_chance"][batch] > 0, rows["options"][batch] > 1
-                _step_gate(learners[0], rows, batch[gated], surplus, rate, bonus)
+                chose = rows["options"][batch] > 1
+                _step_gate(learners[0], rows, batch, surplus, rate, bonus)
                 _step_chooser(learners[1], rows, batch[chose], surplus, rate, bonus)
 
 
 def _step_gate(
     gate: Network, rows: Rows, batch: NDArray[np.intp], surplus: Floats, rate: float, bonus: float
 ) -> None:
-    ratings, each = gate(rows["position"][batch]), np.arange(len(batch))
-    plan = ratings[:, 1:].argmax(1) + 1
-    odds = ratings[:, expert.HOLD] - ratings[each, plan]
-    holding, held = expit(odds), rows["held"][batch]
-    ratio = np.where(held, holding, 1 - holding) / rows["gate_chance"][batch]
-    slope = gains(ratio, surplus[batch]) * (held - holding) - bonus * odds * holding * (1 - holding)
-    slopes = np.zeros_like(ratings)
-    slopes[:, expert.HOLD], slopes[each, plan] = -slope, slope
-    gate.descend(slopes, rate)
+    ratings = gate(rows["position"][batch])
+    ratings[~rows["may_hold"][batch], expert.HOLD] = _NEVER
+    chosen, chance = rows["plan"][batch], rows["plan_chance"][batch]
+    gate.descend(-_slopes(ratings, chosen, chance, surplus[batch], bonus), rate)
 
 
 def _step_chooser(
@@ -154,13 +150,20 @@ def _step_chooser(
     row, each = batch[owner], np.arange(len(owner))
     kinds = rows["kinds"][row, option]
     ratings = chooser(np.hstack([rows["position"][row], rows["plays"][row, option]]))
-    table = np.full((len(batch), OPTIONS), -1e4, np.float32)
+    table = np.full((len(batch), OPTIONS), _NEVER, np.float32)
     table[owner, option] = ratings[each, kinds]
-    logs = log_softmax(table, axis=1)
-    chances, chosen = np.exp(logs), np.arange(OPTIONS) == rows["chosen"][batch, None]
-    ratio = chances[chosen] / rows["chance"][batch]
-    spread = -chances * (logs - (chances * logs).sum(1, keepdims=True))
-    slope = gains(ratio, surplus[batch])[:, None] * (chosen - chances) + bonus * spread
+    slope = _slopes(table, rows["chosen"][batch], rows["chance"][batch], surplus[batch], bonus)
     slopes = np.zeros_like(ratings)
     slopes[each, kinds] = -slope[owner, option]
     chooser.descend(slopes, rate)
+
+
+def _slopes(
+    ratings: Floats, choices: NDArray[np.intp], chance: Floats, surplus: Floats, bonus: float
+) -> Floats:
+    """Return what each rating is worth raising, for choices that were made with a `chance`."""
+    logs = log_softmax(ratings, axis=1)
+    chances, chosen = np.exp(logs), np.arange(ratings.shape[1]) == choices[:, None]
+    spread = -chances * (logs - (chances * logs).sum(1, keepdims=True))
+    weights = gains(chances[chosen] / chance, surplus)
+    return np.asarray(weights[:, None] * (chosen - chances) + bonus * spread)

@@ -6,18 +6,19 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import below, uniform
+from rummisim._core.rummikub.bots.expert import HOLD, PLANS
 from rummisim._core.rummikub.bots.master.belief import infer
-from rummisim._core.rummikub.bots.master.danger import describe_tile, picture_rival
+from rummisim._core.rummikub.bots.master.danger import assess_rack, describe_tile, picture_rival
 from rummisim._core.rummikub.bots.master.mind import (
     MIND,
     PLAY_FEATURES,
     POSITION_FEATURES,
     TILE_FEATURES,
 )
+from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.player import (
     DECIDE,
     NOTHING_MORE,
-    hold_odds,
     list_plays,
     rate_play,
     size_up,
@@ -37,7 +38,7 @@ from tuning.arena import WITNESS
 OPTIONS = 8  # the master lists seven plays at most
 SECRETS = 10
 _ROWS = 1 << 17
-_SURE_ODDS, _ROUTINE_SHARE = 3.0, 0.2
+_SURE, _ROUTINE_SHARE = 0.95, 0.2
 _NEARNESS = 0.6  # a rack is this much less of a threat for each tile that is stuck
 _MOST_FED = 0.7  # the share of the other racks that may reach the table before a tile matters
 
@@ -47,8 +48,9 @@ DECISION = np.dtype(
         ("seat", np.int32),
         ("position", np.float32, (POSITION_FEATURES,)),
         ("secrets", np.float32, (SECRETS,)),  # of the true racks, for the critic alone
-        ("gate_chance", np.float32),  # of what the gate did, or 0 if it was not asked
-        ("held", np.bool_),
+        ("may_hold", np.bool_),
+        ("plan", np.int8),
+        ("plan_chance", np.float32),
         ("options", np.int32),
         ("chosen", np.int32),
         ("chance", np.float32),
@@ -82,12 +84,10 @@ def learn(view: Record, student: Record) -> None:
     if student.count + CODES >= _ROWS:
         raise ValueError("the student's log is full; play fewer games at a time")
     decision = student.decisions[student.count]
-    decision.gate_chance = decision.options = 0
-    if task == DECIDE and _is_routine(view, mind):
+    decision.may_hold, decision.options = task == DECIDE, 0
+    if not _plan(view, student, decision):
         return
-    decision.held = task == DECIDE and _holds(view, mind, decision)
-    if not decision.held:
-        _choose(view, student, decision)
+    _choose(view, student, decision)
     if student.studies_danger:
         if decision.options > 0:
             _write_examples(view, student)
@@ -100,41 +100,52 @@ def learn(view: Record, student: Record) -> None:
 
 
 @kernel
-def _is_routine(view: Record, mind: Record) -> bool:
-    """Skip most of the turns where holding is all but certain, since they teach little."""
-    return hold_odds(mind) > _SURE_ODDS and uniform(view.random) > _ROUTINE_SHARE
+def _plan(view: Record, student: Record, decision: Record) -> bool:
+    """Return False on most of the turns where holding is all but certain: they teach little."""
+    chances = student.chances
+    evaluate(student.mind.gate)
+    for plan in range(PLANS):
+        is_open = plan != HOLD or decision.may_hold
+        chances[plan] = student.mind.gate.outputs[plan] if is_open else -math.inf
+    decision.plan = _sample(view, student, PLANS)
+    decision.plan_chance = chances[decision.plan]
+    return bool(chances[HOLD] < _SURE or uniform(view.random) < _ROUTINE_SHARE)
 
 
 @kernel
-def _holds(view: Record, mind: Record, decision: Record) -> bool:
-    chance = 1 / (1 + math.exp(-hold_odds(mind)))
-    holds = uniform(view.random) < chance
-    decision.gate_chance = chance if holds else 1 - chance
-    return holds
+def _sample(view: Record, student: Record, count: int) -> int:
+    """Turn the ratings in `student.chances` into chances, and pick one by them."""
+    chances, top, total = student.chances, -math.inf, 0.0
+    for option in range(count):
+        top = max(top, chances[option])
+    for option in range(count):
+        chances[option] = math.exp(chances[option] - top)
+        total += chances[option]
+    for option in range(count):
+        chances[option] /= total
+    roll, chosen = uniform(view.random), 0
+    while chosen < count - 1 and roll >= chances[chosen]:
+        roll, chosen = roll - chances[chosen], chosen + 1
+    return chosen
 
 
 @kernel
 def _choose(view: Record, student: Record, decision: Record) -> None:
-    mind, chances = student.mind, student.chances
-    list_plays(view, mind)
+    mind = student.mind
+    list_plays(view, mind, decision.plan)
     if student.has_other_plays:
         list_other_plays(view, mind)
-    count, top, total = mind.found.count, -math.inf, 0.0
+    count = decision.options = mind.found.count
     if count == 0:
         return
     for option in range(count):
-        chances[option] = rate_play(view, mind, option)
-        top, decision.kinds[option] = max(top, chances[option]), mind.found.kinds[option]
+        student.chances[option] = rate_play(view, mind, option)
+        decision.kinds[option] = mind.found.kinds[option]
         for index in range(PLAY_FEATURES):
             decision.plays[option, index] = mind.chooser.inputs[POSITION_FEATURES + index]
-    for option in range(count):
-        chances[option] = math.exp(chances[option] - top)
-        total += chances[option]
-    roll, chosen = uniform(view.random) * total, 0
-    while chosen < count - 1 and roll >= chances[chosen]:
-        roll, chosen = roll - chances[chosen], chosen + 1
-    decision.options, decision.chosen, decision.chance = count, chosen, chances[chosen] / total
-    copy(view.play, mind.found.plays[chosen])
+    decision.chosen = _sample(view, student, count)
+    decision.chance = student.chances[decision.chosen]
+    copy(view.play, mind.found.plays[decision.chosen])
 
 
 @kernel
@@ -143,6 +154,7 @@ def list_other_plays(view: Record, mind: Record) -> None:
     found, held = mind.found, size(view.rack)
     if found.count == 0:
         return
+    assess_rack(view, mind)
     order_by_cost(found, view.rack)
     if view.public.opened[view.public.seat]:
         offer_small_plays(view, found, 1, False)

@@ -1,24 +1,27 @@
 """The *danger* of a tile: how much nearer to going out the rivals would be with it on the table.
 
-For each rival we work out the chance that each unseen tile is on its rack and can join no three,
+We work out the chance that each unseen tile is on the next rival's rack and can join no three,
 and how much our tile would lower that chance. This treats tiles as independent, which they are not,
 so a small network corrects it. The network was fitted to the solver's answers for true racks.
+The next rival stands for all of them, which saves time and loses no measurable strength.
 """
 
 import math
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP
+from rummisim._core.rummikub.bots.master.bait import rate_baits
 from rummisim._core.rummikub.bots.master.belief import infer
 from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
-from rummisim._core.tiles import CODES, ROW, jokers_in, size
+from rummisim._core.tiles import CODES, ROW, Bag, jokers_in, size
 
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
 _NEVER_SURE = 0.01  # keeps chances above 0, to divide by
 _JOKER_COST = 100.0
 _RELIEF = 0.001  # the danger worth running to shed one point, where points count
+_LURE = 1.0  # how far bait makes up for danger
 _BY_NEIGHBOR = 3  # inputs
 _FIRST = MARGIN - 1  # add a number to get its column
 
@@ -26,24 +29,40 @@ _FIRST = MARGIN - 1  # add a number to get its column
 @kernel
 def assess_rack(view: Record, mind: Record) -> None:
     """Fill in the dangers of the rack's tiles, and make them the candidates' costs."""
+    players, own = view.rules.players, view.public.seat
     for tile in range(CODES):
         mind.dangers[tile] = mind.helps[tile] = 0
     infer(view, mind)
-    for seat in range(view.rules.players):
-        if seat == view.public.seat or view.public.rack_sizes[seat] == 0:
-            continue
-        picture_rival(view, mind, seat)
-        totals = mind.dangers if is_rival(view, seat) else mind.helps
-        for tile in range(ROW, CODES):
-            if view.rack[tile] > 0:
-                describe_tile(view, mind, tile)
-                evaluate(mind.assessor)
-                totals[tile] += _positive(mind.assessor.outputs[0])
+    rivals = partners = rival = partner = 0
+    for step in range(players - 1, 0, -1):  # so that the nearest of each is kept
+        seat = (own + step) % players
+        if view.public.rack_sizes[seat] > 0:
+            if is_rival(view, seat):
+                rivals, rival = rivals + 1, seat
+            else:
+                partners, partner = partners + 1, seat
+    if rivals > 0:
+        _assess_for(view, mind, rival, rivals, mind.dangers)
+    if partners > 0:
+        _assess_for(view, mind, partner, partners, mind.helps)
+    rate_baits(view, mind)
     relief = _RELIEF if mind.aims_for_score or view.rules.blocked_winner == LOWEST_VALUE else 0.0
     for tile in range(CODES):
-        mind.found.costs[tile] = mind.dangers[tile] - mind.helps[tile] - relief * (tile // ROW)
+        danger = mind.dangers[tile] / (1 + _LURE * mind.baits[tile])
+        mind.found.costs[tile] = danger - mind.helps[tile] - relief * (tile // ROW)
     for kind in range(ROW):
         mind.found.costs[kind] = _JOKER_COST
+
+
+@kernel
+def _assess_for(view: Record, mind: Record, seat: int, seats: int, gains: Bag) -> None:
+    """Fill in what our tiles would do for so many seats, all taken to be like this one."""
+    picture_rival(view, mind, seat)
+    for tile in range(ROW, CODES):
+        if view.rack[tile] > 0:
+            describe_tile(view, mind, tile)
+            evaluate(mind.assessor)
+            gains[tile] = seats * _positive(mind.assessor.outputs[0])
 
 
 @kernel

@@ -12,6 +12,7 @@ from rummisim._core.rules import (
     VALUE_SCORING,
 )
 from rummisim._core.rummikub.bots.features import describe
+from rummisim._core.rummikub.bots.master.bait import mark_stuck
 from rummisim._core.rummikub.bots.master.belief import kept_share
 from rummisim._core.rummikub.bots.master.mind import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.standing import (
@@ -23,7 +24,6 @@ from rummisim._core.rummikub.bots.master.standing import (
     turns_left,
 )
 from rummisim._core.rummikub.view import FEATURES
-from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.tiles import (
     CODES,
     ROW,
@@ -32,7 +32,6 @@ from rummisim._core.tiles import (
     clear,
     copy,
     jokers_in,
-    numbers_held,
     size,
     value,
 )
@@ -53,21 +52,14 @@ def describe_position(view: Record, mind: Record, stuck: Bag) -> None:
 @kernel
 def describe_roughly(view: Record, mind: Record) -> None:
     """Do so without the survey's solver, counting as stuck only the tiles that are in no three."""
-    rules, known, stuck = view.rules, mind.spare, mind.kept
-    copy(known, view.rack)
-    add(known, view.public.table, 1)
+    stuck = mind.kept
     clear(stuck)
     clear(view.largest_play)
-    once = twice = thrice = 0
-    for color in range(rules.colors):
-        held = numbers_held(known, color, rules)
-        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
-    for color in range(rules.colors):
-        starts = fillable_triples(numbers_held(known, color, rules), 0)
-        placed = thrice | starts | starts << 1 | starts << 2
-        placed |= placed >> rules.values
-        for number in range(1, rules.values + 1):
-            stuck[ROW * number + color] = view.rack[ROW * number + color] * (~placed >> number & 1)
+    mark_stuck(view, mind)
+    for color in range(view.rules.colors):
+        for number in range(1, view.rules.values + 1):
+            tile = ROW * number + color
+            stuck[tile] = view.rack[tile] * (mind.stuck[color] >> number & 1)
     describe(view, stuck, False)
     describe_position(view, mind, stuck)
 
@@ -88,6 +80,8 @@ def _standing(view: Record, mind: Record, stuck: Bag) -> tuple[float, ...]:
         min(2 / rounds, 1.0),
         kept_share(view, view.public.seat),
         1.0 * (view.public.waits[view.public.seat] == 0),
+        1.0 * (size(view.largest_play) == 0),  # described roughly
+        1.0 * (size(stuck) == 0),
     )
 
 
@@ -145,12 +139,13 @@ def describe_play(view: Record, mind: Record, play: Bag) -> None:
     """Fill in the chooser's inputs: the gate's, and what this play would do."""
     for index in range(POSITION_FEATURES):
         mind.chooser.inputs[index] = mind.gate.inputs[index]
-    danger = aid = 0.0
+    danger = aid = bait = 0.0
     fresh = 0
     for tile in range(CODES):
         if play[tile] > 0:
             danger += play[tile] * mind.dangers[tile]
             aid += play[tile] * mind.helps[tile]
+            bait += mind.baits[tile]
             fresh += view.public.table[tile] == 0
     copy(mind.kept, view.rack)
     add(mind.kept, play, -1)
@@ -162,6 +157,8 @@ def describe_play(view: Record, mind: Record, play: Bag) -> None:
         10 * danger,
         4 * math.sqrt(danger / tiles),
         2 * math.sqrt(aid),
+        bait / 4,
+        bait / tiles / 2,
         tiles / 8,
         1.0 * (tiles == 1),
         fresh / 4,

@@ -9,14 +9,15 @@ from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
 from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.tiles import BAG, CODES
 
-POSITION_FEATURES = FEATURES + 36
-PLAY_FEATURES = 16
+POSITION_FEATURES = FEATURES + 38
+PLAY_FEATURES = 18
 TILE_FEATURES = 35
 
 # A grid has a row for each colour, and a column for each number with a margin on both sides.
 MARGIN = 2
 COLUMNS = MARGIN + MAX_VALUES + MARGIN
 _GRID = (np.float32, (MAX_COLORS, COLUMNS))
+_NUMBERS = (np.int64, (MAX_COLORS,))  # each colour's, as bits
 
 SEARCHED_RACK = 6  # the endgame is searched exactly where neither rack is larger
 _PARTS = 1 << SEARCHED_RACK
@@ -33,7 +34,7 @@ ENDGAME = np.dtype(
 )
 MIND = np.dtype(
     [
-        ("gate", network(POSITION_FEATURES, 64, PLANS)),  # whether to play at all
+        ("gate", network(POSITION_FEATURES, 64, PLANS)),  # how much to play
         ("chooser", network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS)),  # which play
         ("assessor", network(TILE_FEATURES, 16, 1)),  # what a tile hands a rival
         ("aims_for_score", np.bool_),
@@ -51,6 +52,10 @@ MIND = np.dtype(
         ("stuck_tiles", np.float64),  # expected of that rival
         ("dangers", np.float32, (CODES,)),
         ("helps", np.float32, (CODES,)),  # the same for a partner
+        ("known", *_NUMBERS),  # on our rack or the table
+        ("stuck", *_NUMBERS),
+        ("wanted", *_NUMBERS),
+        ("baits", np.float32, (CODES,)),
         ("found", CANDIDATES),
         ("lock", *BAG),
         ("kept", *BAG),

@@ -1,15 +1,16 @@
 """The master's turn.
 
 It goes out if it can, and hands a two-player game with an empty pool to the endgame. Otherwise one
-network, the gate, says whether to play at all, which spares most turns the cost of listing plays.
-Another, the chooser, then rates real plays by what they shed and what they give away.
+network, the gate, picks a plan: to hold, or to play little, something or all. That spares most
+turns the cost of listing plays. Another, the chooser, then rates the plan's real plays by what they
+shed and what they give away.
 """
 
 import math
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
-from rummisim._core.rummikub.bots.expert import ALL, ALL_BUT_JOKERS, GLANCE, HOLD, LITTLE, survey
+from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, survey
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
@@ -58,17 +59,16 @@ _LEAD_TRIES = 3
 @entry_point
 def master(view: Record, mind: Record) -> None:
     task = size_up(view, mind)
-    if task == NOTHING_MORE or (task == DECIDE and hold_odds(mind) > 0):
-        return
-    list_plays(view, mind)
-    play_best(view, mind)
+    if task != NOTHING_MORE:
+        list_plays(view, mind, best_plan(mind, task))
+        play_best(view, mind)
 
 
 @kernel
 def play_best(view: Record, mind: Record) -> None:
     best_rating = -math.inf
     for index in range(mind.found.count):
-        rating = rate_play(view, mind, index)
+        rating = rate_play(view, mind, index) if mind.found.count > 1 else 0.0
         if rating > best_rating:
             best_rating = rating
             copy(view.play, mind.found.plays[index])
@@ -136,30 +136,45 @@ def _plays_endgame(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def hold_odds(mind: Record) -> float:
-    """Return the gate's log odds on holding. Its outputs began as the expert's four plans."""
+def best_plan(mind: Record, task: int) -> int:
     evaluate(mind.gate)
-    ratings = mind.gate.outputs
-    return float(ratings[HOLD] - max(ratings[LITTLE], ratings[ALL_BUT_JOKERS], ratings[ALL]))
+    best = HOLD if task == DECIDE else LITTLE
+    for plan in range(LITTLE, PLANS):
+        if mind.gate.outputs[plan] > mind.gate.outputs[best]:
+            best = plan
+    return best
 
 
 @kernel
-def list_plays(view: Record, mind: Record) -> None:
-    """Fill `mind.found` with the largest plays, the safest small ones and some between."""
-    found, held = mind.found, size(view.rack)
+def list_plays(view: Record, mind: Record, plan: int) -> None:
+    """Fill `mind.found` with a plan's plays: none, the safest small ones, a range, or the largest."""
+    found, largest = mind.found, view.largest_play
     found.count = 0
-    if size(view.largest_play) == 0:  # the position was only roughly described
+    if plan == HOLD:
+        return
+    if size(largest) == 0:  # the position was only roughly described
         if best_of(view, view.rack) == 0:
             return
-        copy(view.largest_play, view.solver.played)
-    offer(found, view.largest_play, LARGEST if jokers_in(view.largest_play) else JOKERS_KEPT)
-    assess_rack(view, mind)
-    if size(view.largest_play) == 1 and found.kinds[0] != LARGEST and view.public.pool_size > 0:
-        return
-    order_by_cost(found, view.rack)
+        copy(largest, view.solver.played)
+    is_only_play = size(largest) == 1 and jokers_in(largest) == 0 and view.public.pool_size > 0
+    is_last = turns_left(view) <= view.rules.players
+    if is_last or (plan != ALL and not is_only_play):
+        assess_rack(view, mind)
+        order_by_cost(found, view.rack)
+        offer_small_plays(view, found, _SMALL_PLAYS, True)
+        if plan == LITTLE and found.count > 0 and not is_last:
+            return
+        _offer_larger_plays(view, mind)
+    offer(found, largest, LARGEST if jokers_in(largest) else JOKERS_KEPT)
+
+
+@kernel
+def _offer_larger_plays(view: Record, mind: Record) -> None:
+    found, held = mind.found, size(view.rack)
     if jokers_in(view.largest_play) > 0:
         offer_without_jokers(view, found)
-    offer_small_plays(view, found, _SMALL_PLAYS, True)
+    else:
+        offer(found, view.largest_play, JOKERS_KEPT)
     if held <= _FEW_TILES:
         offer_all_but_one(view, found, view.largest_play, 1)
     else:
