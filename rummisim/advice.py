@@ -118,11 +118,11 @@ class Advice:
         return f"A toss-up: {order(self.best)}, or {order(close[0].move)}{more}"
 
     def _rows(self) -> Iterator[tuple[str, ...]]:
-        yield "Move", "Win chance", "Score", "Behind the best", "Deals"
-        scale, unit = (100, " points") if self.aim == "wins" else (1, "")
+        yield "Move", "Win chance", "Score", f"{self.aim.capitalize()} given up", "Deals"
+        scale, unit = (100, " in 100") if self.aim == "wins" else (1, "")
         for each in self._standings:
             win, score, gap = each.win, each.score, each.behind
-            behind = f"{scale * gap.value:.1f}{unit} ± {scale * (gap.value - gap.low):.1f}"
+            behind = f"{scale * gap.value:.1f} ± {scale * (gap.value - gap.low):.1f}{unit}"
             yield (
                 in_words(each.move, self._view),
                 f"{win.value:.0%} ({win.low:.0%} to {win.high:.0%})",

@@ -18,6 +18,7 @@ says("count for as much as jokers", bool(win["in sets", 9] > win["jokers", 2]))
 says("does about as well", bool(abs(win["in sets", 6] - win["jokers", 1]) < 0.015))
 says("wins 17%", win["in sets", 0])
 says("win 30% against 19%", win["opens at once", 1], win["opens at once", 0])
-says("and no twins", bool(win["twins", 0] > win["twins", 1] > win["twins", 2]))
+says("identical tiles hurt", bool(win["twins", 0] > win["twins", 1] > win["twins", 2]))
 spread = win["points", 120] - win["points", 60]
-says("help, but much less", bool(0 < spread < (win["in sets", 9] - win["in sets", 0]) / 2))
+by_twins, by_sets = win["twins", 0] - win["twins", 2], win["in sets", 9] - win["in sets", 0]
+says("each matters much less", bool(spread > 0 and max(spread, by_twins) < by_sets / 2))

@@ -43,9 +43,9 @@ says(
 )
 says("The longer you keep a joker, the more you win", wins.is_monotonic_increasing)
 says("when a rival is on their last tile", points.idxmax() == "until a rival has 1")
-says("brings 42 wins in 100", letting_go.estimate("the same, never to open", won))
+says("brings 42 wins in 100", letting_go.estimate("never even open with it", won))
 says("gains about 2 points", letting_go.difference("until a rival has 1", score))
-says("costs 13 points", -letting_go.difference("the same, never to open", score).value)
+says("costs 13 points", -letting_go.difference("never even open with it", score).value)
 says(
     "adds 6 or 7 percentage points",
     cell[:, "nothing"][limited].min(),
@@ -64,5 +64,6 @@ says("needs 45", usual.turns)
 given("hold ten tiles")
 says(
     "The last column is lower again",
-    bool((cell[:, "up to 10 tiles"] < cell[:, "jokers, once open"]).all()),
+    bool((cell[:, "up to 10 tiles"] < cell[:, "jokers, unless to open"]).all()),
 )
+says("brings 42, but", 100 * letting_go.estimate("never even open with it", won).value)

@@ -4,7 +4,7 @@ own = edge[edge["strategies"] == "family"]
 rest = edge[edge["strategies"] != "family"]
 
 given(
-    "**Three.** With three",
+    "Three, if you want",
     "Two is a longer",
     "Four is quicker",
     "five or six",
@@ -22,7 +22,8 @@ given(
 )
 given("With three", "With four", "with six", "three players", "games of four", "starter of four")
 given("14 seconds", "four players", "half a minute", "game of four", "where zero")
-says("about 19 turns each", value["rounds", 3])
+says("38% of duels", felt["comebacks", 2])
+says("about 19 turns", value["rounds", 3])
 says("one game in five", felt["comebacks", 3])
 says("less than half a percentage point", 100 * own["value"].abs().max())
 says("about 22 minutes", value["minutes", 2])
@@ -33,8 +34,8 @@ says("The table is still bare", len(duel.replay(0).turns[23].table) <= 6)
 says("40 turns in a duel, and 11", value["rounds", 2], value["rounds", 4])
 says("rare at every size", bool(value["blocked"].max() < 0.005))
 says("0.1% of games", felt["shut out", 3])
-says("it is 4%", felt["shut out", 4])
-says("it is 56%", felt["shut out", 6])
+says("it is 4.5%", felt["shut out", 4])
+says("it is 55.5%", felt["shut out", 6])
 says("Comebacks fall away", felt["comebacks"].is_monotonic_decreasing)
 says("between 1.25 and 1.38", felt["club"].min(), felt["club"].max())
 says("49.8% of duels and 25.1%", value["won", 2], value["won", 4])

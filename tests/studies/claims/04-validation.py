@@ -69,3 +69,6 @@ agrees = jokers["prototype"].between(jokers["low"], jokers["high"])
 says("interpretation, the programs agree", agrees.filter(like="greedy").all())
 one = jokers.loc["keeper table, wins with jokers=1"]
 says("more than 40% of the wins, and the prototype's 33%", one["value"], one["prototype"])
+closed = retried["prototype"].between(retried["low"], retried["high"])
+says("closes the gap for racks with no joker or with one", list(closed) == [True, True, False])
+says("It overshoots", bool(retried["high"].iloc[2] < retried["prototype"].iloc[2]))

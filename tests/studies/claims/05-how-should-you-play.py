@@ -3,11 +3,11 @@ points = worth.query("statistic == 'score'").set_index(["level", "arm"])["value"
 cell = hoarding.set_index(["statistic", "sets", "tiles"])["value"].sort_index()
 LOOK, ONCE, ALWAYS = (
     "overlook nothing",
-    "keep jokers once open",
-    "keep jokers, even from the opening",
+    "keep jokers, unless to open",
+    "keep jokers, never open with one",
 )
 FOURTH, HOLD = "keep a set's fourth tile", "keep three playable tiles"
-WAIT, HOARD = "draw three before opening", "draw up to 12 tiles"
+WAIT, HOARD = "draw three before opening", "hoard until you hold 12"
 
 given(
     "every hundred games",
@@ -21,7 +21,7 @@ given(
 )
 given(
     "fair share is 25%",
-    "up to 12",
+    "you hold 12",
     "Keeping three",
     "Waiting three",
     "six sets",
@@ -33,8 +33,9 @@ says(
     family.estimate("play all you see", "won"),
     family.estimate(LOOK, "won"),
 )
-says("adds 4 more", gain["family", ALWAYS])
-given("wins in 100. Every")
+says("adds 2 wins in 100", gain["family", ONCE] / 100)
+says("at almost no cost in points", bool(abs(points["family", ONCE]) < 0.5))
+says("adds 4, but costs 5 points", gain["family", ALWAYS], -points["family", ALWAYS])
 says("is useless or worse", all(gain["family", each] < 0.1 for each in (FOURTH, HOLD, WAIT, HOARD)))
 says("lay about 20 tiles", cell["won", "6"].gt(0.3).idxmax())
 says("a million games", family.deals * 4 * 8)
@@ -100,4 +101,15 @@ says("gains half a point", reply.gain)
 says(
     "Hoarding pays only",
     bool((hoarding.query("statistic == 'won'").eval("high - value") < 0.02).all()),
+)
+says("a chance of 35%", 0.35, rs.Strategy("family", miss=0.35) == rs.Strategy("family"))
+says("about once a game", round(draws[1].value) == 1)
+says("makes 1.2 such draws", draws[1])
+says("Halve them", 0.4 < draws[2].value / draws[1].value < 0.6)
+says("wins 34 games in 100", sight["value"].iloc[2])
+says("more than any tactic", bool(100 * sight["low"].iloc[2] - 25 > gain["family", ALWAYS]))
+says(
+    "Every oversight that you cure pays",
+    sight["value"].is_monotonic_increasing,
+    all(each.high - each.value < 0.1 for each in draws),
 )

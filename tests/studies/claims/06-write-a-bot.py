@@ -20,9 +20,10 @@ says("The games stay about as long", max(turns) < 1.15 * min(turns))
 says("almost none is blocked", max(sweep.estimate(each, "blocked").high for each in alarms) < 0.01)
 says("the gaps are far wider than the intervals", wins[0].low - wins[1].high > 0.04)
 
-free, bound = (limited.estimate(f"patient, {kind} limits", "won") for kind in ("no", "same"))
-says("from winning 77% of its games to winning 9%", free, bound)
-says("Patience backfires", limited.difference("patient, same limits", "won").high < -0.1)
+for quotation, kind in (("from 75% to 89%", "no"), ("from 25% to 1%", "with")):
+    arms = (f"plays all, {kind} limits", f"patient, {kind} limits")
+    says(quotation, *(limited.estimate(arm, "won") for arm in arms))
+says("Patience backfires", limited.difference("patient, with limits", "won").high < -0.1)
 
 says("in 82% of their games", duel.estimate("closer", "won"))
 says("but `closer` wins 82%", duel.estimate("closer", "won"))

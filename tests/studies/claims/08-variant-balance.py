@@ -56,7 +56,10 @@ says(
     best.loc["turn_seconds=30", "value"],
     hoards["turn_seconds=30"] == 0,
 )
-says("calls it unclear", best.loc["turn_seconds=30", "verdict"] == "unclear")
+says("reaches just past the bound", best.loc["turn_seconds=30", "verdict"] == "unclear")
 says("at 1.4 shares", best.loc["must_play=always", "value"])
 says("adds 7 seconds", 60 * added["turn_seconds=30"])
 says("saves most of all", longer.idxmin() == "mso")
+says("takes 1.2 times", best.loc["turn_seconds=30", "value"])
+says("in place of 2.7 times", best.loc["no change", "value"])
+given("to 1.25 shares")

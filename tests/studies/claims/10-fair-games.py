@@ -21,3 +21,6 @@ says("gives 76%", restraint.estimate(1, "won"))
 says("in 63% of single games", chance["club against family", 1])
 says("27% of the time", 1 - chance["club against family", 5])
 says("9 are enough", enough["club against beginner"])
+given("at most two sets")
+mixed = 0.75 * restraint.estimate(2, "won").value + 0.25 * restraint.estimate(1, "won").value
+says("wins 49% of them all", mixed)

@@ -6,6 +6,7 @@ of the box unable to split into sets. Each side sheds down to a lock, and the li
 """
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.standing import burden_of, is_obliged, lead, turns_left
 from rummisim._core.rummikub.candidates import (
@@ -18,8 +19,9 @@ from rummisim._core.rummikub.candidates import (
 from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve_unlimited
 from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, size
 
-_ORDERS = 3
-_UPWARD, _DOWNWARD, _OUTWARD = range(_ORDERS)
+_TRIES = 32  # at a light lock
+_BLUR = 3.0  # numbers, by which a try jumbles the order of the tiles
+_STRIDES = 4
 _RETRIES = 4  # of a play that turns out to spoil its lock
 _SMALL_PLAYS = 3, 24  # the second only if none of the first is safe
 _NONE = -1
@@ -48,10 +50,10 @@ def keep_a_lock(view: Record, mind: Record) -> bool:
     is_ahead = lead(view, mind) > 0 and view.public.opened[view.public.seat]
     if is_ahead and not has_to_play and not is_last:
         return True
-    assess_rack(view, mind)
-    order_by_cost(mind.found, view.rack)
     if (is_last or not has_to_play) and _shed_to_lock(view, mind, is_last):
         return True
+    assess_rack(view, mind)
+    order_by_cost(mind.found, view.rack)
     # Stay in the game for as long as we can, since the rival may yet err or run out of plays.
     for most in _SMALL_PLAYS:
         mind.found.count = 0
@@ -67,8 +69,10 @@ def keep_a_lock(view: Record, mind: Record) -> bool:
 def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
     """Play all that we can but a lock: one that takes the lead if possible, and is light."""
     found, best = mind.found, (False, 0.0)
-    for order in range(_ORDERS):
-        _find_lock(view, mind, order)
+    for _ in range(_TRIES):
+        _find_lock(view, mind)
+        if size(view.play) > 0 and not is_last and (False, burden_of(view.rules, mind.lock)) >= best:
+            continue
         copy(mind.spare, view.rack)
         add(mind.spare, mind.lock, -1)
         found.count = 0
@@ -100,26 +104,32 @@ def _first_safe(view: Record, mind: Record, start: int) -> int:
 
 
 @kernel
-def _find_lock(view: Record, mind: Record, order: int) -> None:
-    """Pare the rack down to `mind.lock`. Locks are local, so whole numbers go before tiles do."""
-    lock, values = mind.lock, view.rules.values
+def _find_lock(view: Record, mind: Record) -> None:
+    """Pare the rack down to `mind.lock`, around a random number, since light locks are local."""
+    found, lock = mind.found, mind.lock
+    centre = 1 + uniform(view.random) * (view.rules.values - 1)
+    for tile in range(CODES):
+        blur = _BLUR * uniform(view.random)
+        found.costs[tile] = blur - abs(tile // ROW - centre) if tile >= ROW else CODES
+    order_by_cost(found, view.rack)
     copy(lock, view.rack)
-    for step in range(values):
-        first = ROW * _number_at(values, order, step)
-        copy(mind.spare, lock)
-        for tile in range(first, first + ROW):
-            mind.spare[tile] = 0
-        if size(mind.spare) < size(lock) and not splits_without(view, mind.spare):
-            copy(lock, mind.spare)
-    for place in range(size(view.rack)):
-        tile = mind.found.order[place]
-        if lock[tile] > 0:
-            lock[tile] -= 1
-            lock[tile] += size(lock) == 0 or splits_without(view, lock)
+    first, count = 0, size(view.rack)
+    while first < count:
+        # Most of a large rack is far from the lock, and can go several tiles at a time.
+        last = first + max(1, (count - first) // _STRIDES)
+        if last == first + 1 or not _drops(view, mind, first, last):
+            for place in range(first, last):
+                _drops(view, mind, place, place + 1)
+        first = last
 
 
 @kernel
-def _number_at(values: int, order: int, step: int) -> int:
-    if order == _OUTWARD:
-        return (values + 1) // 2 + ((step + 1) // 2 if step % 2 else -(step // 2))
-    return step + 1 if order == _UPWARD else values - step
+def _drops(view: Record, mind: Record, first: int, last: int) -> bool:
+    """Take some of `found.order` out of the lock, if it is still a lock without them."""
+    copy(mind.spare, mind.lock)
+    for place in range(first, last):
+        mind.spare[mind.found.order[place]] -= 1
+    if size(mind.spare) == 0 or splits_without(view, mind.spare):
+        return False
+    copy(mind.lock, mind.spare)
+    return True
