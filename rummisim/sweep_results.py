@@ -8,6 +8,7 @@ from html import escape
 import pandas as pd
 
 from rummisim._checks import one_of, whole_number
+from rummisim._display import Displayed
 from rummisim._storage import parquet
 from rummisim._storage.csv import write_csv
 from rummisim._storage.manifest import TABLES, Manifest
@@ -23,7 +24,7 @@ def cell_table(manifest: Manifest) -> pd.DataFrame:
     return labels
 
 
-class SweepResults:
+class SweepResults(Displayed):
     """What `Sweep.run` and `load` return for a sweep. Indexing it gives one cell's `Results`.
 
     Each table starts with the columns of `cells`, which say where in the grid a row belongs.

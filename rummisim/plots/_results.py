@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rummisim._checks import flag, one_of
+from rummisim._words import rules_in_words
 from rummisim.comparisons import Comparison
 from rummisim.designs import Designs
 from rummisim.matches import Matches
@@ -14,7 +15,9 @@ from rummisim.plots._curves import curves, distribution
 from rummisim.plots._dots import bars, dots
 from rummisim.plots._grid import tournament
 from rummisim.results import Results
+from rummisim.rules import PRESETS
 from rummisim.summaries import Summary
+from rummisim.sweep_results import SweepResults
 from rummisim.tournaments import Tournament
 
 
@@ -40,6 +43,20 @@ def _summary(result: Summary, statistic: str | None, by: str | None = None, **op
     )
     by_seat = rows[rows["seat"].notna()]
     return _named(rows[rows[by].notna()], by, **{"fair": by_seat["value"].mean(), **options})
+
+
+@plot.register
+def _sweep(result: SweepResults, statistic: str | None, **options: Any) -> Axes:
+    rows = _rows_of(result.summary(), statistic)
+    varied = [name for name in ("rules", "strategies") if rows[name].nunique() > 1] or ["rules"]
+    if rows["seat"].isna().all() and rows["strategy"].isna().all():
+        return _named(rows, varied[0], **{"series": varied[1] if varied[1:] else None, **options})
+    has_mixed_tables = rows.groupby("cell")["strategy"].count().min() > 1
+    by = "strategy" if has_mixed_tables else "seat"
+    rows = rows[rows[by].notna()]
+    words = rows.assign(rules=[rules_in_words(each, PRESETS) for each in rows["rules"]])
+    rows = rows.assign(table=words[varied].astype(str).agg(": ".join, axis=1))
+    return _named(rows, "table", **{"series": by, **options})
 
 
 @plot.register

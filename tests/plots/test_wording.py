@@ -95,6 +95,15 @@ def test_results_plot_themselves_and_show_their_numbers_in_jupyter():
     assert "&lt;i&gt;" in found._repr_html_() and "<i>" not in found._repr_html_()
 
 
+def test_a_sweep_plots_a_statistic_for_every_cell(tmp_path):
+    grid = rs.Sweep(20, vary={"players": [2, 4]}, strategies=["greedy", "points"], seed=1)
+    found = grid.run(tmp_path / "sweep")
+    lengths = [each.summary().turns.value for each in found]
+    assert list(found.plot("turns").lines[0].get_xdata()) == lengths[::2]
+    labels = [each.get_text() for each in found.plot("win_rate").get_yticklabels()]
+    assert labels[1:3] == ["2 players: points", "Standard: greedy"]
+
+
 def test_a_table_rounds_each_column_by_itself():
     data = pd.concat([ROWS[:1], ROWS[:1].assign(statistic="turns", value=32.66)])
     shown = plots.table(data.eval("low = value * 0.99\nhigh = value * 1.01"))
