@@ -17,6 +17,7 @@ from rummisim.tiles import Table, Tile, Tiles
 from rummisim.views import View
 
 _LAST_TURN_DREW = 0.5  # for a rival who has opened, where its turns are not known
+_LOOKS = 3  # the turns that such a rival has had to notice a play
 
 
 class Clue(NamedTuple):
@@ -68,13 +69,15 @@ def _seen(view: View, rival: int, tiles: int) -> Iterator[Clue]:
 
 
 def _guessed(view: View, rival: int, tiles: int) -> Iterator[Clue]:
-    """Without its turns, suppose that the rival last faced the table as it is."""
+    """Without its turns, suppose that the rival faced the table as it is on its last few."""
     table, pool = view.table, view.pool_size
     if not view.seats_opened[rival]:
         if tiles > view.rules.rack_size:
             yield Clue(table, False, tiles - 1, pool)
     elif table:
         yield Clue(table, True, tiles, pool, _LAST_TURN_DREW if pool else 0)
+        for earlier in range(1, _LOOKS):
+            yield Clue(table, True, tiles - earlier * bool(pool), pool)
 
 
 @lru_cache(maxsize=64)
