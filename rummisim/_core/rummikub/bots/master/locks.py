@@ -71,7 +71,11 @@ def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
     found, best = mind.found, (False, 0.0)
     for _ in range(_TRIES):
         _find_lock(view, mind)
-        if size(view.play) > 0 and not is_last and (False, burden_of(view.rules, mind.lock)) >= best:
+        if (
+            size(view.play) > 0
+            and not is_last
+            and (False, burden_of(view.rules, mind.lock)) >= best
+        ):
             continue
         copy(mind.spare, view.rack)
         add(mind.spare, mind.lock, -1)

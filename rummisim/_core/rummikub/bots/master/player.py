@@ -147,7 +147,7 @@ def best_plan(mind: Record, task: int) -> int:
 
 @kernel
 def list_plays(view: Record, mind: Record, plan: int) -> None:
-    """Fill `mind.found` with a plan's plays: none, the safest small ones, a range, or the largest."""
+    """Fill `mind.found` with the plan's plays: none, small safe ones, a range, or the largest."""
     found, largest = mind.found, view.largest_play
     found.count = 0
     if plan == HOLD:
