@@ -70,6 +70,11 @@ def test_it_beats_the_expert(players, deals, least):
     assert found.win_rate("master").low > least
 
 
+def test_playing_for_score_it_gains_from_three_experts():
+    player = "master(aim=score)"
+    assert rs.tournament([player], against="expert", deals=200, seed=1).score(player).low > 10
+
+
 @pytest.mark.parametrize(
     "switches",
     [
