@@ -84,7 +84,7 @@ says(
     "wins 13% of these games, keeping jokers wins 22%, and hoarding as well wins 44%",
     *(sharp.estimate(arm, "won") for arm in ("play all you see", "keep jokers", "hoard too")),
 )
-says("wins 55%", sharp.estimate("master", "won"))
+says("wins 56%", sharp.estimate("master", "won"))
 says(
     "from 4% to 6%",
     ordinary.estimate("play all you see", "won"),
@@ -106,7 +106,7 @@ says("a chance of 35%", 0.35, rs.Strategy("family", miss=0.35) == rs.Strategy("f
 says("about once a game", round(draws[1].value) == 1)
 says("makes 1.2 such draws", draws[1])
 says("Halve them", 0.4 < draws[2].value / draws[1].value < 0.6)
-says("wins 34 games in 100", sight["value"].iloc[2])
+says("wins 35 games in 100", sight["value"].iloc[2])
 says("more than any tactic", bool(100 * sight["low"].iloc[2] - 25 > gain["family", ALWAYS]))
 says(
     "Every oversight that you cure pays",
