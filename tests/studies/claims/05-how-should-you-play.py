@@ -105,7 +105,7 @@ says(
 says("a chance of 35%", 0.35, rs.Strategy("family", miss=0.35) == rs.Strategy("family"))
 says("about once a game", round(draws[1].value) == 1)
 says("makes 1.2 such draws", draws[1])
-says("Halve them", 0.4 < draws[2].value / draws[1].value < 0.6)
+says("down to 0.7", draws[2])
 says("wins 35 games in 100", sight["value"].iloc[2])
 says("more than any tactic", bool(100 * sight["low"].iloc[2] - 25 > gain["family", ALWAYS]))
 says(
