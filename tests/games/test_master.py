@@ -104,6 +104,11 @@ def test_it_keeps_to_its_limits(players):
     assert results.turns["played"].max() == 5
 
 
+def test_it_does_not_hoard_more_than_the_clock_lets_it_lay():
+    found = rs.tournament(["master"], against="novice", rules="tournament", deals=50, seed=1)
+    assert found.win_rate("master").low > 0.6
+
+
 def test_a_game_does_not_depend_on_those_before_it():
     results = rs.simulate(8, strategies="master", seed=2, threads=1)
     assert results.replay(7).scores == tuple(results.players["score"][-4:])

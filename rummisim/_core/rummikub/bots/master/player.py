@@ -45,6 +45,7 @@ from rummisim._core.rummikub.candidates import (
     order_by_cost,
 )
 from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.solvers.pace import fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, solve
 from rummisim._core.tiles import add, clear, copy, jokers_in, size
 
@@ -98,7 +99,14 @@ def size_up(view: Record, mind: Record) -> int:
     clear(view.play)
     if pass_blocks(view) and not has_to_play and abs(lead(view, mind)) > doubt(view, mind):
         return NOTHING_MORE if lead(view, mind) > 0 else PLAY
-    return PLAY if has_to_play else DECIDE
+    return PLAY if has_to_play or _is_overloaded(view) else DECIDE
+
+
+@kernel
+def _is_overloaded(view: Record) -> bool:
+    """Say whether the rack is too large to lay in one turn, moving half as many tiles again."""
+    solver, held = view.solver, size(view.rack)
+    return bool(held > solver.limits.tiles or not fits_clock(solver, held, (held + 1) // 2))
 
 
 @kernel
