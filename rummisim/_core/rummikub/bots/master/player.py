@@ -106,6 +106,8 @@ def size_up(view: Record, mind: Record) -> int:
 def _is_overloaded(view: Record) -> bool:
     """Say whether the rack is too large to lay in one turn, moving half as many tiles again."""
     solver, held = view.solver, size(view.rack)
+    if not solver.limits.active:
+        return False
     return bool(held > solver.limits.tiles or not fits_clock(solver, held, (held + 1) // 2))
 
 
