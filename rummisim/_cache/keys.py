@@ -28,6 +28,7 @@ from rummisim.strategies import Strategy, as_player
 _LIBRARIES = {"rummisim", "numpy", "pandas", "scipy", "numba", "matplotlib", "pyarrow"}
 _HOW_NOT_WHAT = ("threads", "progress", "executor")
 _PLAYERS = ("strategies", "strategy", "against", "rivals", "player")
+_SEATED_BY = {"tune": ("expert", "master"), "design": ("expert", "master")}  # as replies
 _MAX_PARTS = 200_000
 _MAX_FILE_BYTES = 1 << 26
 
@@ -206,6 +207,7 @@ class Key:
         if isinstance(function, FunctionType):
             defaults = getattr(inspect.unwrap(function), "__kwdefaults__", None) or {}
             self.words.update(each for each in defaults.values() if isinstance(each, str))
+            self.words.update(_SEATED_BY.get(function.__name__, ()))
 
     def _class(self, kind: type) -> object:
         members = {}

@@ -117,6 +117,11 @@ def test_a_change_in_how_games_are_played_outdates_an_entry(cache, monkeypatch, 
         turns()
 
 
+@pytest.mark.parametrize("search", [rs.tune, rs.design])
+def test_a_search_for_a_reply_depends_on_the_trained_players(search):
+    assert {"expert", "master"} <= Key(search.__wrapped__, {}).words
+
+
 def key_of(source, name="f", *, keep_source=True):
     filename = f"<cell {hash((source, keep_source))}>"
     if keep_source:
