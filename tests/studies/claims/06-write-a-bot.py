@@ -3,7 +3,7 @@ given("Two experts")
 are_its_limits = rs.Strategy("family", sets=3, miss=0.35, tiles=12) == rs.Strategy("family")
 says("at most three sets apart", 3, are_its_limits)
 says("at most 12 tiles", 12, are_its_limits)
-says("laid all 13 at once", len(game.turns[-1].played), game.turns[-1].seat == 0)
+says("laid all 15 at once", len(game.turns[-1].played), game.turns[-1].seat == 0)
 
 wins = [sweep.estimate(alarm, "won") for alarm in alarms]
 says("wins 60% of its games", wins[0])

@@ -6,7 +6,6 @@ blocked = house.estimates.query("statistic == 'blocked'").set_index("arm")["valu
 best = replies.set_index("arm")
 usual = house.estimate("standard", "minutes")
 hints = edges.differences.query("low > 0 or high < 0").set_index("arm")["value"]
-hoards = {rule: dict(reply.parameters).get("hoard", 0) for rule, reply in found.replies.items()}
 
 given(
     "game of four",
@@ -23,7 +22,7 @@ given(
     "large for four",
     "with three",
     "40 seconds",
-    "at 35",
+    "and 35 seconds",
     "At 30 seconds",
 )
 given("for 7 seconds", "1.5 to move", "about 16 tiles", "four studies")
@@ -50,16 +49,14 @@ says("barely helps", first.estimate("standard, rack_limit=16", "hoarding").low >
 says("95% of games", first.estimate("standard, max_disturbed=0", "blocked"))
 says("takes 2.7 shares", best.loc["no change", "value"])
 says("leaves it 2.2", best.loc["turn_seconds=40", "value"])
-says("still hoards", hoards["turn_seconds=35"] > 0)
-says(
-    "merely keeps its jokers, for 1.2 shares",
-    best.loc["turn_seconds=30", "value"],
-    hoards["turn_seconds=30"] == 0,
-)
-says("reaches just past the bound", best.loc["turn_seconds=30", "verdict"] == "unclear")
-says("at 1.4 shares", best.loc["must_play=always", "value"])
+clock, must = best.loc["turn_seconds=30"], best.loc["must_play=always"]
+says("leave it 1.8", best.loc["turn_seconds=35", "value"])
+says("and it takes 1.4", clock["value"])
+says("also leaves it 1.4 shares", must["value"])
+says("which is no more than it takes", bool(clock["value"] <= must["high"]))
+says("Neither rule meets the bound", bool(min(clock["low"], must["low"]) > 1.25))
 says("adds 7 seconds", 60 * added["turn_seconds=30"])
 says("saves most of all", longer.idxmin() == "mso")
-says("takes 1.2 times", best.loc["turn_seconds=30", "value"])
+says("takes 1.4 times", best.loc["turn_seconds=30", "value"])
 says("in place of 2.7 times", best.loc["no change", "value"])
 given("to 1.25 shares")
