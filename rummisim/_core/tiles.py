@@ -66,6 +66,14 @@ def add(target: Bag, source: Bag, times: int) -> None:
 
 
 @kernel
+def are_equal(bag: Bag, other: Bag) -> bool:
+    differences = np.int8(0)
+    for tile in range(CODES):
+        differences = np.int8(differences | bag[tile] ^ other[tile])
+    return bool(differences == 0)
+
+
+@kernel
 def size(bag: Bag) -> int:
     return _sum_of_counts(bag)
 

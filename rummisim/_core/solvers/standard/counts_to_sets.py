@@ -61,13 +61,13 @@ def _build_runs(
     for number in range(1, last + 1):
         for _ in range(_starts(sweep, rules, color, number)):
             for step in range(MIN_SET):
-                places[(number + step - 1) % last + 1] -= 1
+                places[_wrapped(number + step, last)] -= 1
 
     for number in range(1, last + 1):
         for _ in range(_starts(sweep, rules, color, number)):
             length = MIN_SET
             while True:
-                place = (number + length - 1) % last + 1 if circular else number + length
+                place = _wrapped(number + length, last) if circular else number + length
                 if places[place] == 0:
                     break
                 places[place] -= 1
@@ -77,6 +77,14 @@ def _build_runs(
     for _ in range(places[1]):  # what no run reached is whole circles
         _lay_run(layout, loose, rules, color, 1, rules.values)
     return True
+
+
+@kernel
+def _wrapped(number: int, last: int) -> int:
+    """Go round from the last number to 1. A division would take most of the time of a layout."""
+    while number > last:
+        number -= last
+    return number
 
 
 @kernel
@@ -98,7 +106,7 @@ def _lay_run(
             return False
         index = add_set(layout)
         for number in range(first, first + piece):
-            tile = ROW * ((number - 1) % rules.values + 1) + color
+            tile = ROW * _wrapped(number, rules.values) + color
             if loose[tile] == 0:
                 tile = JOKER
             loose[tile] -= 1
@@ -113,11 +121,11 @@ def _build_groups(layout: Record, loose: Bag, rules: Record, number: int, groups
     first = layout.count
     for _ in range(groups):
         add_set(layout)
-    dealt = 0
+    index = first
     for tile in range(ROW * number, ROW * number + rules.colors):
         for _ in range(loose[tile]):
-            add_to_set(layout, first + dealt % groups, tile)
-            dealt += 1
+            add_to_set(layout, index, tile)
+            index = index + 1 if index + 1 < layout.count else first
     for index in range(first, layout.count):
         while layout.sizes[index] < MIN_SET:
             add_to_set(layout, index, JOKER)

@@ -94,16 +94,11 @@ def _sweep_quickly(solver: Record, work: Record) -> int:
     is_usual = rules.colors <= COLORS and rules.values >= ROOMY and rules.wrap != FULL_WRAP
     if not is_usual or solver.glance or (solver.wants_sets and not quick.takes_any):
         return UNSURE
-    quick.keeps_trail = solver.wants_sets
-    if rules.wrap == ACE_HIGH:
-        verdict = sweep_high_aces(work, solver)
-    else:
-        points_first = solver.objective == MOST_POINTS
-        is_table = solver.opened and size(solver.forced) == 0 < size(solver.rack)
-        must_splits = is_table and not (work.doubts_table or solver.wants_sets)
-        verdict = quick_sweep(
-            quick, work.used, work.held, work.must, rules.values, points_first, must_splits
-        )
+    quick.keeps_trail, quick.hurries = solver.wants_sets, not solver.wants_sets
+    verdict = _sweep_bare_problem(solver, work)
+    if verdict == UNSURE and quick.hurries and (quick.takes_any or rules.wrap == ACE_HIGH):
+        quick.hurries = False  # these ties are the quick sweep's to break, in its usual order
+        verdict = _sweep_bare_problem(solver, work)
     if verdict != SOLVED or not solver.wants_sets:
         return verdict
     if rules.wrap == NO_WRAP:
@@ -111,6 +106,18 @@ def _sweep_quickly(solver: Record, work: Record) -> int:
     copy(sweep.held, work.used)
     sweep.jokers = work.used[JOKER]
     return SOLVED if _has_room(solver, work) else UNSURE
+
+
+@kernel
+def _sweep_bare_problem(solver: Record, work: Record) -> int:
+    if solver.rules.wrap == ACE_HIGH:
+        return sweep_high_aces(work, solver)
+    values, points_first = solver.rules.values, solver.objective == MOST_POINTS
+    is_table = solver.opened and size(solver.forced) == 0 < size(solver.rack)
+    must_splits = is_table and not (work.doubts_table or solver.wants_sets)
+    return quick_sweep(
+        work.quick, work.used, work.held, work.must, values, points_first, must_splits
+    )
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The quick sweep where a run may end in a high 1.
 
 A 1 that ends a run is a tile of one number more than the last. Every way of moving 1s up there is
-swept in turn. A group of them is as good there as anywhere.
+swept in turn. A group of them is as good there as anywhere. Of two ways that play different tiles
+equally well the first is taken, but not by a sweep that hurries.
 """
 
 import numpy as np
@@ -16,7 +17,7 @@ from rummisim._core.solvers.standard.quick.sweep import (
     quick_sweep,
     trace,
 )
-from rummisim._core.tiles import BAG, JOKER, ROW, Bag, copy
+from rummisim._core.tiles import BAG, JOKER, ROW, Bag, are_equal, copy
 
 ACES = np.dtype([("held", *BAG), ("must", *BAG), ("used", *BAG)], align=True)
 
@@ -28,7 +29,7 @@ def sweep_high_aces(work: Record, solver: Record) -> int:
     points_first, high = solver.objective == MOST_POINTS, ROW * (values + 1)
     copy(aces.held, work.held)
     copy(aces.must, work.must)
-    best, most = -1, merit(solver, work.held)
+    best, most, is_tied = -1, merit(solver, work.held), False
     while True:
         verdict = quick_sweep(
             work.quick, aces.used, aces.held, aces.must, values + 1, points_first, False
@@ -39,14 +40,16 @@ def sweep_high_aces(work: Record, solver: Record) -> int:
             for color in range(COLORS):
                 aces.used[ROW + color] += aces.used[high + color]
                 aces.used[high + color] = 0
-            if merit(solver, aces.used) > best:
-                best = merit(solver, aces.used)
+            found = merit(solver, aces.used)
+            is_tied |= found == best and not are_equal(aces.used, work.used)
+            if found > best:
+                best, is_tied = found, False
                 copy(work.used, aces.used)
                 if solver.wants_sets:
                     trace(work.quick, work.sweep, values + 1)
                     work.sweep.groups[1] += work.sweep.groups[values + 1]
         if best == most or not _move_next(aces, work.held, work.must, high):
-            return SOLVED if best >= 0 else IMPOSSIBLE
+            return IMPOSSIBLE if best < 0 else UNSURE if is_tied and work.quick.hurries else SOLVED
 
 
 @kernel

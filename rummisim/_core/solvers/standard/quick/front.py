@@ -1,18 +1,20 @@
 """The quick sweep's states at one number, and striking out those that another beats.
 
 A state's loss ends in a bit for each tile left out, and of two states that differ in those alone
-neither beats the other. Of equal states, the first is kept.
+neither beats the other. Of equal states, the first is kept. Where those bits run out, each pattern
+of them that is still in the front is given a shorter *name*, which makes room for more.
 """
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, popcount, unsigned
+from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
 from rummisim._core.compiler.vectors import (
     WIDTH,
     Vector,
     lane_numbers,
     least,
     load,
+    popcounts,
     store,
     store_chosen,
     true_lanes,
@@ -20,7 +22,15 @@ from rummisim._core.compiler.vectors import (
 
 MOST_OPTIONAL = 18
 WHICH_TILES = (1 << MOST_OPTIONAL) - 1
+NAME_BITS = 8
+NAMES = 1 << NAME_BITS
 MAX_STATES = 1 << 12  # tried at one number
+# A state is three columns and a bit for each joker spent. Fewer bits are better.
+SHORT, NO_RUN, SPENT = 8, 16, 24  # above the runs of one tile
+TILE_FIRST, POINT_FIRST = 1 << 8, 1 << 5  # what a tile or a point weighs in a loss
+
+# How much worse a state's prospects are for each of these, as tuned on real games.
+_TILE_COST, _JOKER_COST, _NO_RUN_COST, _DEBT_COST = 8, 6, 2, 1
 
 _BURST = 4  # states compared in a row, without a branch
 _SIGN = -(1 << 31)
@@ -32,6 +42,8 @@ FRONT = np.dtype(
         ("jokers", *_BY_STATE),
         ("unwanted", *_BY_STATE),  # the traits that the next choice must lack
         ("steps", *_BY_STATE),  # how each was reached
+        ("costs", *_BY_STATE),
+        ("named", np.int32, (NAMES,)),  # the bits that each name stands for
     ]
 )
 BLOCK = np.dtype([(name, np.int32, (WIDTH,)) for name in ("states", "losses", "ranks")])
@@ -86,11 +98,53 @@ def drop_beaten_by_later(front: Record, count: int, first_rival: int) -> int:
             state, loss = front.states[unsigned(index)], front.losses[unsigned(index)]
             defenses = _defenses(state, loss, states, losses) | (places == index)
             weakest, index = least(weakest, defenses), index + 1
-        unbeaten = true_lanes(~(weakest == 0) & (count > places))
-        store_chosen(front.states, kept, states, unbeaten)
-        store_chosen(front.losses, kept, losses, unbeaten)
-        store_chosen(front.jokers, kept, load(front.jokers, start), unbeaten)
-        store_chosen(front.unwanted, kept, load(front.unwanted, start), unbeaten)
-        store_chosen(front.steps, kept, load(front.steps, start), unbeaten)
-        kept += popcount(unbeaten)
+        kept = _keep(front, kept, start, true_lanes(~(weakest == 0) & (count > places)))
     return kept
+
+
+@kernel
+def keep_likeliest(front: Record, count: int, width: int) -> int:
+    """Narrow a front to the `width` states that look the most promising, and return its size."""
+    for start in range(0, count, WIDTH):
+        states, losses = load(front.states, start), load(front.losses, start)
+        costs = (losses >> MOST_OPTIONAL) * _TILE_COST + TILE_FIRST * (
+            popcounts(states >> SPENT) * _JOKER_COST
+            + popcounts(states & (1 << SPENT) - (1 << NO_RUN)) * _NO_RUN_COST
+            + popcounts(states & (1 << NO_RUN) - 1) * _DEBT_COST
+        )
+        store(front.costs, start, costs * MAX_STATES + lane_numbers(costs) + start)
+    kept = 0
+    for start in range(0, count, WIDTH):
+        costs = load(front.costs, start)
+        cheaper = costs & 0
+        for index in range(count):
+            cheaper = cheaper - (costs > front.costs[unsigned(index)])
+        chosen = true_lanes((width > cheaper) & (count - start > lane_numbers(costs)))
+        kept = _keep(front, kept, start, chosen)
+    return kept
+
+
+@inlined
+def _keep(front: Record, kept: int, start: int, chosen: int) -> int:
+    """Move some of the states from `start` on up behind those `kept`, and count them in."""
+    store_chosen(front.states, kept, load(front.states, start), chosen)
+    store_chosen(front.losses, kept, load(front.losses, start), chosen)
+    store_chosen(front.jokers, kept, load(front.jokers, start), chosen)
+    store_chosen(front.unwanted, kept, load(front.unwanted, start), chosen)
+    store_chosen(front.steps, kept, load(front.steps, start), chosen)
+    return kept + popcount(chosen)
+
+
+@kernel
+def give_names(front: Record, count: int) -> bool:
+    """Replace the bits of the tiles left out by names. Return False if there are too few."""
+    names = 0
+    for index in range(count):
+        if names == NAMES:
+            return False
+        name, front.named[names] = 0, front.losses[index] & WHICH_TILES
+        while front.named[name] != front.named[names]:
+            name += 1
+        front.losses[index] = front.losses[index] & ~WHICH_TILES | name
+        names += name == names
+    return True

@@ -3,6 +3,10 @@
 Unless it `takes_any`, it answers only where the best tiles are unique, so it cannot matter which
 sweep is asked. To know that, a state's loss ends in a bit for each tile left out. The bits are also
 the answer.
+
+Most of the time would go into the few positions whose fronts grow large. So a sweep that `hurries`
+goes on from its first large front with only a few likely states. If they leave no tile out, that is
+the answer. Otherwise it goes back, and can now drop every state that has lost more than they did.
 """
 
 import numpy as np
@@ -14,6 +18,7 @@ from rummisim._core.compiler.vectors import (
     gather_near,
     in_whole_vectors,
     lane_numbers,
+    least,
     load,
     popcounts,
     prefetch,
@@ -56,10 +61,19 @@ from rummisim._core.solvers.standard.quick.front import (
     FRONT,
     MAX_STATES,
     MOST_OPTIONAL,
+    NAME_BITS,
+    NAMES,
+    NO_RUN,
+    POINT_FIRST,
+    SHORT,
+    SPENT,
+    TILE_FIRST,
     WHICH_TILES,
     beaten_by_front,
     beaten_within,
     drop_beaten_by_later,
+    give_names,
+    keep_likeliest,
 )
 from rummisim._core.solvers.standard.quick.memo import MEMO, UNKNOWN, look_up
 from rummisim._core.tiles import JOKER, Bag, copy
@@ -67,17 +81,29 @@ from rummisim._core.tiles import JOKER, Bag, copy
 # Tiles left out, as bits, are 0 or more.
 SOLVED, IMPOSSIBLE, UNSURE = 0, -1, -2
 
-# A state is three columns and a bit for each joker spent. Fewer bits are better.
-_SHORT, _NO_RUN, _SPENT = 8, 16, 24  # above the runs of one tile
-# Its `jokers` counts those left, and above that, the unpinned ones.
+# A state's `jokers` counts those left, and above that, the unpinned ones.
 _UNPINNED, _RUNS_SEEN = 8, 16
 # Its step is the runs through the last number, then its groups and its parent.
 _STEP_GROUPS, _STEP_PARENT = 8, 10
-_TILE_FIRST, _POINT_FIRST = 1 << 8, 1 << 5
 
-# What is known of a number beforehand. `held` and `pins` have the columns of four numbers.
+_LARGE_FRONT, _FEW_STATES = 16, 4
+_MOST_NAMED = 60  # tiles that could be left out, where their bits are given names
+# Past MOST_OPTIONAL tiles left out, points could outweigh a tile, so losses stop counting there.
+_GREAT_LOSS = TILE_FIRST * (MOST_OPTIONAL + 1) << MOST_OPTIONAL
+_ANY_LOSS = (1 << 31) - 1
+
+# What is known of a number beforehand.
 _NUMBER = np.dtype(
-    [(name, np.int64) for name in ("number", "held", "pins", "pinned", "optional", "list")]
+    [
+        ("number", np.int64),
+        ("held", np.int64),  # the columns of four numbers, from this one on
+        ("pins", np.int64),  # the same
+        ("pinned", np.int64),
+        ("list", np.int64),
+        ("first_bit", np.int64),  # of its tiles in a loss
+        ("named_tiles", np.int64),  # how many tiles the front after it gives names to, if any
+        ("states", np.int64),  # the size of the front before it, once that is made
+    ]
 )
 QUICK = in_whole_vectors(
     [
@@ -87,7 +113,10 @@ QUICK = in_whole_vectors(
         ("children", np.int32, (WIDTH * (LONGEST_LIST + 2),)),
         ("memo", *MEMO),
         ("takes_any", np.bool_),  # any of several equally good answers will do
+        ("hurries", np.bool_),  # and then never takes any
         ("keeps_trail", np.bool_),
+        ("limit", np.int64),  # the greatest loss that a state may have
+        ("fork", np.int64),  # the first place at which a front was narrowed, or else `count`
         ("best", np.int64),
         ("count", np.int64),
         ("numbers", _NUMBER, (16,)),  # those that a set can touch, and one past the last
@@ -119,12 +148,12 @@ def quick_sweep(
         return IMPOSSIBLE
     optional = popcount(boards.held & ~boards.must)
     optional += popcount(boards.held_twice & ~boards.must_twice)
-    if optional > MOST_OPTIONAL:
+    if optional > (_MOST_NAMED if quick.hurries and not points_first else MOST_OPTIONAL):
         return UNSURE
     if must_splits and held[JOKER] == must[JOKER] and joinable(boards) == 0:
         copy(used, must)
         return SOLVED
-    known = look_up(quick.memo, boards, 2 * values + points_first)
+    known = look_up(quick.memo, boards, 4 * values + 2 * quick.hurries + points_first)
     if known.answer == UNKNOWN or quick.keeps_trail:
         known.answer = _sweep(quick, values, points_first)
     left_out: int = known.answer
@@ -184,7 +213,7 @@ def _spread_out(tiles: int) -> int:
 @inlined
 def _describe_numbers(quick: Record, values: int) -> None:
     boards, choices, count = quick.boards, quick.choices, 0
-    numbers = _numbers_in_play(boards, values)
+    numbers, bits, tiles = _numbers_in_play(boards, values), 0, 0
     while numbers:
         here, number = quick.numbers[unsigned(count)], lowest_bit(numbers) >> 2
         held = _columns(boards.held, boards.held_twice, number)
@@ -193,7 +222,11 @@ def _describe_numbers(quick: Record, values: int) -> None:
         must = _column(boards.must, boards.must_twice, number)
         here.number, here.held, here.pins = number, held, pins
         here.pinned = pins & COLUMN | in_groups << PADDING
-        here.optional = popcount(held & ~must & COLUMN)
+        optional = popcount(held & ~must & COLUMN)
+        if bits + optional > MOST_OPTIONAL:
+            quick.numbers[count - 1].named_tiles, bits = tiles, NAME_BITS
+        here.first_bit, here.named_tiles = bits, 0
+        bits, tiles = bits + optional, tiles + optional
         here.list = listed = find_choices(choices, held & COLUMN, must)
         prefetch(choices.traits, choices.lists[unsigned(listed)].start)
         prefetch(choices.effects, choices.lists[unsigned(listed)].start)
@@ -206,30 +239,44 @@ def _sweep(quick: Record, values: int, points_first: bool) -> int:
     """Return the tiles that the best answer leaves out, or IMPOSSIBLE, or UNSURE."""
     _describe_numbers(quick, values)
     boards, first, lowest = quick.boards, quick.fronts[0], quick.numbers[0]
-    first.states[0], first.losses[0] = COLUMN << _NO_RUN, 0
+    first.states[0], first.losses[0] = COLUMN << NO_RUN, 0
     first.jokers[0] = boards.jokers | boards.unpinned << _UNPINNED
     if lowest.number > values - 2:
         first.unwanted[0] = COLUMN
     else:
         first.unwanted[0] = 0 if lowest.number == values - 2 else ~lowest.held & COLUMN
-    count, optional = 1, 0
-    for place in range(quick.count):
-        number = quick.numbers[unsigned(place)].number
-        weight = _POINT_FIRST * number + 1 if points_first else _TILE_FIRST + number
-        count = _next_front(quick, count, place, values, weight, optional)
+    lowest.states, quick.limit, quick.fork = 1, _ANY_LOSS, quick.count
+    left_out = _sweep_from(quick, 0, values, points_first, quick.hurries)
+    if left_out == 0 or quick.fork == quick.count:
+        return left_out
+    return _sweep_from(quick, quick.fork, values, points_first, False)
+
+
+@kernel
+def _sweep_from(quick: Record, first: int, values: int, points_first: bool, narrows: bool) -> int:
+    """Make the fronts from a place on, and answer as `_sweep` does."""
+    count, width = quick.numbers[unsigned(first)].states, _LARGE_FRONT if narrows else MAX_STATES
+    for place in range(first, quick.count):
+        here, new = quick.numbers[unsigned(place)], quick.fronts[unsigned(place + 1)]
+        here.states = count
+        count = _next_front(quick, count, place, values, points_first)
         if count <= 0:
             return IMPOSSIBLE if count == 0 else UNSURE
-        optional += quick.numbers[unsigned(place)].optional
-    return _sole_best(quick, quick.fronts[unsigned(quick.count)], count)
+        if count > width:
+            quick.fork, width = min(quick.fork, place), _FEW_STATES
+            count = keep_likeliest(new, count, width)
+        if here.named_tiles and not give_names(new, count):
+            return UNSURE
+    return _sole_best(quick, quick.fronts[unsigned(quick.count)], count, points_first)
 
 
 @inlined
-def _next_front(
-    quick: Record, count: int, place: int, values: int, weight: int, optional: int
-) -> int:
+def _next_front(quick: Record, count: int, place: int, values: int, points_first: bool) -> int:
     """Make one number's front from the last, and return its size, or -1 if it grows too large."""
     old, new = quick.fronts[unsigned(place)], quick.fronts[unsigned(place + 1)]
     here, following = quick.numbers[unsigned(place)], quick.numbers[unsigned(place + 1)]
+    weight = POINT_FIRST * here.number + 1 if points_first else TILE_FIRST + here.number
+    greatest = _ANY_LOSS if points_first else _GREAT_LOSS
     kept = tried = first = first_rival = 0
     while first < count:
         made = _pair(quick, old, first, min(count, first + WIDTH), here)
@@ -240,15 +287,15 @@ def _next_front(
             effects = load(quick.children, start)
             parents = effects >> PARENT & WIDTH - 1
             losses = (effects >> LEFT_COUNT & 15) * (weight << MOST_OPTIONAL)
-            losses = losses + ((effects >> LEFT_OUT & 0xFF) << optional)
-            losses = losses + gather_near(old.losses, first, parents)
+            losses = losses + ((effects >> LEFT_OUT & 0xFF) << here.first_bit)
+            losses = least(losses + gather_near(old.losses, first, parents), losses & 0 | greatest)
             states = gather_near(old.states, first, parents)
             jokers = gather_near(old.jokers, first, parents)
             states, jokers, unwanted, illegal = _advance(
                 states, jokers, effects, here, following, values
             )
 
-            absent = illegal | (lane_numbers(states) > made - start - 1)
+            absent = illegal | (losses > quick.limit) | (lane_numbers(states) > made - start - 1)
             fallen = beaten_within(quick.block, min(made - start, WIDTH), states, losses, absent)
             fallen |= beaten_by_front(new, kept, states, losses) | true_lanes(absent)
             chosen = fallen ^ (1 << WIDTH) - 1
@@ -292,7 +339,7 @@ def _advance(
 ) -> tuple[Vector, Vector, Vector, Vector]:
     """Apply choices to states. The last result marks those that lack the jokers for it."""
     held, pins, through = here.held, here.pins, effects & COLUMN
-    ones = compacted(through & state >> _NO_RUN)
+    ones = compacted(through & state >> NO_RUN)
     short = added(ones, state & COLUMN)
 
     # Jokers as bits: those placed here, and above them those that short runs will need.
@@ -307,8 +354,8 @@ def _advance(
     # Finished runs with nothing ahead to take are forgotten, so that more states compare.
     can_bridge = (jokers & 0xFF > 0) & ((jokers & 0xFF << _UNPINNED > 0) | pins >> 8)
     runs = through & (short | held >> 8 | held >> 16 & can_bridge)
-    spent_bits = ((state >> _SPENT) + 1 << spent) - 1
-    state = ones | short << _SHORT | (runs ^ COLUMN) << _NO_RUN | spent_bits << _SPENT
+    spent_bits = ((state >> SPENT) + 1 << spent) - 1
+    state = ones | short << SHORT | (runs ^ COLUMN) << NO_RUN | spent_bits << SPENT
     has_joker = (slack > 0) & (free_slack > 0)
     has_two = (slack > 1) & (free_slack > 1)
     remaining = values + 1 - following.number
@@ -340,17 +387,32 @@ def _unwanted(
 
 
 @kernel
-def _sole_best(quick: Record, front: Record, count: int) -> int:
+def _sole_best(quick: Record, front: Record, count: int, points_first: bool) -> int:
     """Return the tiles that the best state leaves out: UNSURE for a tie or a placeless joker."""
     best = 0
     for index in range(1, count):
         best = index if front.losses[unsigned(index)] < front.losses[unsigned(best)] else best
     loss, jokers = front.losses[unsigned(best)], front.jokers[unsigned(best)]
-    quick.best = best
-    for index in range(0 if quick.takes_any else count):
+    quick.best, quick.limit = best, loss | WHICH_TILES
+    for index in range(0 if quick.takes_any and not quick.hurries else count):
         if loss < front.losses[unsigned(index)] <= loss | WHICH_TILES:
             return UNSURE
-    return UNSURE if jokers & 0xFF > 0 and jokers >> _RUNS_SEEN == 0 else int(loss & WHICH_TILES)
+    is_placeless = jokers & 0xFF > 0 and jokers >> _RUNS_SEEN == 0
+    if is_placeless or (loss >= _GREAT_LOSS and not points_first):
+        return UNSURE
+    return _spelled_out(quick, loss)
+
+
+@inlined
+def _spelled_out(quick: Record, loss: int) -> int:
+    """Return a bit for each tile that a last state leaves out, looking up the names in its loss."""
+    bits, later = loss & WHICH_TILES, 0
+    for place in range(quick.count - 1, -1, -1):
+        tiles = quick.numbers[unsigned(place)].named_tiles
+        if tiles > 0:
+            later |= bits >> NAME_BITS << tiles
+            bits = int(quick.fronts[place + 1].named[bits & NAMES - 1])
+    return later | bits
 
 
 @kernel
