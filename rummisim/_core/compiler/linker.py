@@ -13,6 +13,8 @@ from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from rummisim._core.compiler.front_end import operators_remembered, short_pipeline
+
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -73,7 +75,12 @@ def _after_callees(libraries: list[Any], seen: set[Any]) -> Iterator[Any]:
             yield library
 
 
-class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
+class _KernelCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        return [short_pipeline()]
+
+
+class LinkOnlyCompiler(_KernelCompiler):
     """A `pipeline_class` for functions that only other compiled functions call."""
 
     def compile_extra(self, function: Any) -> Any:
@@ -82,7 +89,7 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-class EntryCompiler(Compiler):  # type: ignore[misc]
+class EntryCompiler(_KernelCompiler):
     """A `pipeline_class` for functions that Python calls."""
 
     def compile_extra(self, function: Any) -> Any:
@@ -92,6 +99,7 @@ class EntryCompiler(Compiler):  # type: ignore[misc]
         thresholds = gc.get_threshold()
         gc.set_threshold(thresholds[0] and _OBJECTS_BETWEEN_COLLECTIONS)
         try:
-            return super().compile_extra(function)
+            with operators_remembered():
+                return super().compile_extra(function)
         finally:
             gc.set_threshold(*thresholds)

@@ -27,18 +27,18 @@ _HALF = WIDTH // 2
 _PLACES = [[*(bit for bit in range(8) if byte >> bit & 1), *[0] * 8][:8] for byte in range(256)]
 
 
-class _VectorType(types.Type):
+class VectorType(types.Type):
     def __init__(self, dtype: Any, width: int) -> None:
         self.dtype, self.width = dtype, width
         self.lanes = ir.VectorType(ir.IntType(dtype.bitwidth), width)
         super().__init__(f"vector({dtype})")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _VectorType, (self.dtype, self.width)
+        return VectorType, (self.dtype, self.width)
 
 
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.lanes))
-_INTS, _WORDS = _VectorType(types.int32, WIDTH), _VectorType(types.int64, WORDS)
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.lanes))
+_INTS, _WORDS = VectorType(types.int32, WIDTH), VectorType(types.int64, WORDS)
 _BY_DTYPE = {types.int32: _INTS, types.int64: _WORDS}
 
 
@@ -50,7 +50,7 @@ def in_whole_vectors(fields: list[Any]) -> np.dtype[Any]:
 
 def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
     def typer(left: Any, right: Any) -> Any:
-        return next((kind for kind in (left, right) if isinstance(kind, _VectorType)), None)
+        return next((kind for kind in (left, right) if isinstance(kind, VectorType)), None)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector, operands = signature.return_type, []
@@ -62,9 +62,9 @@ def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any])
         return emit(builder, *operands)
 
     type_callable(operation)(lambda context: typer)
-    lower_builtin(operation, _VectorType, _VectorType)(lower)
-    lower_builtin(operation, _VectorType, types.Integer)(lower)
-    lower_builtin(operation, types.Integer, _VectorType)(lower)
+    lower_builtin(operation, VectorType, VectorType)(lower)
+    lower_builtin(operation, VectorType, types.Integer)(lower)
+    lower_builtin(operation, types.Integer, VectorType)(lower)
 
 
 def _comparison(sign: str) -> Callable[[Any, Any, Any], Any]:
@@ -86,7 +86,7 @@ for _operation, _emit in {
     _define(_operation, _emit)
 
 type_callable(operator.invert)(lambda _: lambda kind: kind if kind in (_INTS, _WORDS) else None)
-lower_builtin(operator.invert, _VectorType)(lambda _, builder, __, args: builder.not_(args[0]))
+lower_builtin(operator.invert, VectorType)(lambda _, builder, __, args: builder.not_(args[0]))
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
@@ -230,6 +230,11 @@ def _least(context: Any, left: Any, right: Any) -> Any:
     return left(left, left), emit
 
 
+def _least_lane(context: Any, lanes: Any) -> Any:
+    name = f"llvm.vector.reduce.umin.v{WORDS}i64"
+    return types.int64(_WORDS), lambda _, builder, __, args: _call(builder, name, _WORD, *args)
+
+
 def _lane_numbers(context: Any, like: Any) -> Any:
     return like(like), lambda *_: like.lanes(list(range(like.width)))
 
@@ -249,4 +254,5 @@ prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
 true_lanes: Callable[[Vector], int] = intrinsic(_true_lanes)
 popcounts: Callable[[Vector], Vector] = intrinsic(_popcounts)
 least: Callable[[Vector, Vector], Vector] = intrinsic(_least)  # taking the lanes as unsigned
+least_lane: Callable[[Vector], int] = intrinsic(_least_lane)  # of WORDS, likewise
 lane_numbers: Callable[[Vector], Vector] = intrinsic(_lane_numbers)  # 0, 1, ... in a like vector
