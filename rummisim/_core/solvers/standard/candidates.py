@@ -45,20 +45,19 @@ from rummisim._core.solvers.standard.packed import (
 from rummisim._core.tiles import ROW
 
 STAGGER = 72  # keeps arrays of a power of two in size from competing for one cache line
-HALF = MAX_CANDIDATES + STAGGER  # of the buffer, whose halves are read and written in turn
 PADDED_BIAS = 16  # how far the bias of PADDED exceeds that of CHARGED
 _JOKER_FIELDS = 15 << SPENT | 15 << CHARGED | 7 << RESERVED
 
 
 @inlined
-def list_candidates(sweep: Record, rules: Record, number: int, count: int) -> tuple[int, int]:
-    """Expand a front of `count` states. Return where the candidates start, and their count."""
+def list_candidates(sweep: Record, rules: Record, number: int, count: int) -> int:
+    """Expand a front of `count` states, and return how many candidates that makes."""
     busy = _take_front(sweep, rules, number, count)
-    at, made = 0, _choose_groups(sweep, rules, number, count)
+    made = _choose_groups(sweep, rules, number, count)
     while busy:
-        made = _choose_runs(sweep, rules, number, lowest_bit(busy) // FIELD, at, made)
-        at, busy = HALF - at, busy & busy - 1
-    return at, made
+        made = _choose_runs(sweep, rules, number, lowest_bit(busy) // FIELD, made)
+        busy &= busy - 1
+    return made
 
 
 @kernel
@@ -119,8 +118,8 @@ def _choose_groups(sweep: Record, rules: Record, number: int, count: int) -> int
 
 
 @inlined
-def _choose_runs(sweep: Record, rules: Record, number: int, color: int, at: int, count: int) -> int:
-    """Expand the candidates at `at` by one colour's options, into the buffer's other half."""
+def _choose_runs(sweep: Record, rules: Record, number: int, color: int, count: int) -> int:
+    """Expand the candidates by one colour's options, and return how many there are then."""
     radix = rules.copies + 1
     tile = unsigned(ROW * number + color)
     next1, next2 = unsigned(ROW * (number + 1) + color), unsigned(ROW * (number + 2) + color)
@@ -134,18 +133,27 @@ def _choose_runs(sweep: Record, rules: Record, number: int, color: int, at: int,
         sweep.narrowed = True
 
     states, reserve = sweep.states[unsigned(color)], sweep.reserve_at[tile] << RESERVED
-    made, end = HALF - at, at + count
-    first = made
-    spread = (1 << FIELD * color) - 1  # moves the runs through to their colour's field
-    while at < end:
-        candidate = sweep.candidates[unsigned(at)]
+    for index in range(count):
+        candidate = sweep.candidates[index]
         entry = states[unsigned(candidate >> PARENT)] + (candidate >> GROUPS & 7) * radix
         options = load_words(sweep.options, start + entry)
-        children = options + candidate + (options & 7 << THROUGH) * spread
+        runs = options & 7 << THROUGH
+        children = candidate + options - runs + (runs << FIELD * color)
         if reserve:
             refund = (reserve | 1 << CHARGED | 1 << PADDED) * (candidate & reserve != 0)
             children = children - (refund & (options & 15 << CHARGED > 0))
-        store(sweep.candidates, made, children)
-        made += popcount(true_lanes(children & OVER_BUDGET == 0) & (1 << radix) - 1)
-        at += 1
-    return made - first
+        store(sweep.children, radix * index, children)
+    return _keep_affordable(sweep, radix * count)
+
+
+@inlined
+def _keep_affordable(sweep: Record, count: int) -> int:
+    """Make the candidates of those children that are within their budgets, and count them."""
+    made = start = 0
+    while start < count:
+        children = load(sweep.children, start)
+        is_fit = (children & OVER_BUDGET == 0) & (count - start > lane_numbers(children))
+        chosen = true_lanes(is_fit)
+        store_chosen(sweep.candidates, made, children, chosen)
+        made, start = made + popcount(chosen), start + WORDS
+    return made

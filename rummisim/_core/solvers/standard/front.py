@@ -11,6 +11,7 @@ from rummisim._core.compiler.vectors import (
     gather,
     lane_numbers,
     least,
+    least_lane,
     load,
     store,
     true_lanes,
@@ -30,17 +31,18 @@ from rummisim._core.solvers.standard.options import (
 from rummisim._core.solvers.standard.packed import ALL_FIELDS, ROW_BITS, SEVENS, defenses, excess
 
 _HOPELESS = 1 << 60  # a value of `lacks` that beats no real state
+_INDEX_BITS = MAX_FRONT.bit_length()
 
 
 @inlined
-def keep_front(sweep: Record, rules: Record, number: int, at: int, count: int, width: int) -> int:
-    """Make the front from the candidates at `at`, within `width` states, and return its size."""
+def keep_front(sweep: Record, rules: Record, number: int, count: int, width: int) -> int:
+    """Make the front from `count` candidates, within `width` states, and return its size."""
     trail = sweep.trail_starts[unsigned(number)]
     if width == 1:
-        return _keep_one(sweep, rules, number, at, count)
+        return _keep_one(sweep, rules, number, count)
     kept = start = 0
     while start < count:
-        debts, lacks, waiting = _make_states(sweep, rules, number, at + start, count - start)
+        debts, lacks, waiting = _make_states(sweep, rules, number, start, count - start)
         # Once a state is dropped for lack of room, those that it would beat may join after all.
         has_room = kept + popcount(waiting) <= width
         if has_room and kept + popcount(waiting) > 1:
@@ -61,12 +63,12 @@ def keep_front(sweep: Record, rules: Record, number: int, at: int, count: int, w
 
 
 @inlined
-def _keep_one(sweep: Record, rules: Record, number: int, at: int, count: int) -> int:
+def _keep_one(sweep: Record, rules: Record, number: int, count: int) -> int:
     """Do the same for a front of one state, which a glance mostly has, without its branches."""
     debt, lack, step, cost = ALL_FIELDS, _HOPELESS, 0, _HOPELESS
     start, narrowed = 0, False
     while start < count:
-        _, _, waiting = _make_states(sweep, rules, number, at + start, count - start)
+        _, _, waiting = _make_states(sweep, rules, number, start, count - start)
         while waiting:
             lane, waiting = unsigned(lowest_bit(waiting)), waiting & waiting - 1
             new_debt, new_lack = sweep.new_debts[lane], sweep.new_lacks[lane]
@@ -180,15 +182,16 @@ def _remove(sweep: Record, trail: int, count: int, index: int) -> int:
 def _drop_worst(sweep: Record, trail: int, count: int) -> int:
     """Narrow the front by its least promising state."""
     sweep.narrowed = True
-    worst, worst_cost, index = 0, -1, 0
-    while index < count:
-        cost = _cost(sweep, sweep.lacks[unsigned(index)], sweep.trail[unsigned(trail + index)])
-        worst, worst_cost = index if cost > worst_cost else worst, max(cost, worst_cost)
-        index += 1
-    return _remove(sweep, trail, count, worst)
+    worst, start = load(sweep.lacks, 0) | -1, 0
+    while start < count:
+        costs = _cost(sweep, load(sweep.lacks, start), load(sweep.trail, trail + start))
+        places = lane_numbers(costs) + start
+        worst = least(worst, ~costs << _INDEX_BITS | places | (places > count - 1))
+        start += WORDS
+    return _remove(sweep, trail, count, least_lane(worst) & (1 << _INDEX_BITS) - 1)
 
 
 @inlined
-def _cost(sweep: Record, lacks: int, step: int) -> int:
+def _cost(sweep: Record, lacks: Vector, step: Vector) -> Vector:
     """Return a state's loss, counting each joker that it has spent or owes as two tiles."""
-    return int((lacks >> ROW_BITS) + (step >> CHARGED & 15) * 2 * sweep.weights[MAX_VALUES // 2])
+    return (lacks >> ROW_BITS) + (step >> CHARGED & 15) * (2 * sweep.weights[MAX_VALUES // 2])

@@ -10,12 +10,17 @@ The sweep may leave jokers over; counts_to_sets.py finds them a place.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel, unsigned
+from rummisim._core.compiler.jit import Record, call, entry_point, inlined, kernel, unsigned
 from rummisim._core.compiler.vectors import WORDS, in_whole_vectors
 from rummisim._core.rules import MAX_COLORS, MAX_VALUES
-from rummisim._core.solvers.standard.candidates import HALF, STAGGER, list_candidates
+from rummisim._core.solvers.standard.candidates import STAGGER, list_candidates
 from rummisim._core.solvers.standard.front import keep_front
-from rummisim._core.solvers.standard.limits import MAX_FRONT, MAX_STEPS, PositionTooLarge
+from rummisim._core.solvers.standard.limits import (
+    MAX_CANDIDATES,
+    MAX_FRONT,
+    MAX_STEPS,
+    PositionTooLarge,
+)
 from rummisim._core.solvers.standard.options import (
     CHARGED,
     GROUPS,
@@ -50,7 +55,7 @@ SWEEP = in_whole_vectors(
         *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
         *((name, np.int64, _BY_STATE) for name in ("debts", "lacks", "old_debts", "old_lacks")),
         ("states", np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
-        ("candidates", np.int64, (2 * HALF,)),
+        *((name, np.int64, (MAX_CANDIDATES + STAGGER,)) for name in ("candidates", "children")),
         ("trail", np.int64, ((MAX_VALUES + 1) * (MAX_FRONT + STAGGER),)),
         ("trail_starts", np.int64, (16,)),
         ("columns", np.int64, (16,)),
@@ -116,10 +121,23 @@ def _pass(sweep: Record, rules: Record, width: int) -> int:
     for number in range(1, rules.values + 1):
         if count == 0:
             break
-        sweep.trail_starts[unsigned(number)] = sweep.trail_starts[unsigned(number - 1)] + count
-        at, made = list_candidates(sweep, rules, number, count)
-        count = keep_front(sweep, rules, number, at, made, width)
+        sweep.trail_starts[unsigned(number)] = sweep.trail_starts[unsigned(number - 1)]
+        if not _is_idle(sweep, rules, number, count):
+            sweep.trail_starts[unsigned(number)] += count
+            made = list_candidates(sweep, rules, number, count)
+            count = keep_front(sweep, rules, number, made, width)
     return _finish(sweep, rules, count)
+
+
+@inlined
+def _is_idle(sweep: Record, rules: Record, number: int, count: int) -> bool:
+    """Say that a number has no tile and no run to serve. It then shares the last one's trail."""
+    if sweep.columns[unsigned(number)] or (number >= rules.values - 2 and sweep.jokers > 0):
+        return False
+    runs = 0
+    for index in range(count):
+        runs |= ~sweep.lacks[index] & SEVENS
+    return runs == 0
 
 
 @kernel
@@ -153,7 +171,9 @@ def _finish(sweep: Record, rules: Record, count: int) -> int:
     if best_loss < NO_SOLUTION:
         sweep.spent = sweep.debts[best] >> 2 * ROW_BITS
         for number in range(rules.values, 0, -1):
-            step = sweep.trail[sweep.trail_starts[number] + best]
+            start = sweep.trail_starts[number]
+            is_idle = start == sweep.trail_starts[number - 1]
+            step = best << PARENT if is_idle else sweep.trail[start + best]
             sweep.through[number] = step >> THROUGH & ALL_FIELDS
             sweep.groups[number] = step >> GROUPS & 7
             best = step >> PARENT
