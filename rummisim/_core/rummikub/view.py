@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.vectors import WIDTH
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
@@ -23,6 +24,7 @@ from rummisim._core.tiles import (
 )
 
 MAX_PARAMETERS = 2048
+MOST_NEARBY = 8  # sets that the casual player considers picking up
 NO_KEY = UNDECIDED = -1
 ASK_PYTHON = -2
 
@@ -73,9 +75,10 @@ VIEW = np.dtype(
         ("spare_bag", *BAG),
         ("unseen", *BAG),
         # The casual player's: each set's numbers and colours as bits, and the sets near a play.
-        ("set_numbers", np.int16, (MAX_SETS,)),
-        ("set_colors", np.int16, (MAX_SETS,)),
-        ("nearby", np.int64, (8,)),
+        ("set_numbers", np.int32, (MAX_SETS + WIDTH,)),
+        ("set_colors", np.int32, (MAX_SETS + WIDTH,)),
+        ("nearby", np.int64, (MOST_NEARBY,)),
+        ("nearby_tiles", np.int8, (MOST_NEARBY, CODES)),
         # For finding a small play: what each tile costs, and the tiles in that order.
         ("costs", np.int64, (CODES,)),
         ("order", np.int64, (CODES,)),

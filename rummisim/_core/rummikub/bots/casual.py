@@ -3,8 +3,9 @@
 On a grid, picking up a set means picking up its whole cluster.
 """
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
-from rummisim._core.rummikub.view import pose
+from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
+from rummisim._core.rummikub.view import MOST_NEARBY, pose
 from rummisim._core.solvers.extension import fit_a_run
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
 from rummisim._core.tiles import (
@@ -26,7 +27,6 @@ from rummisim._core.tiles import (
 )
 
 _SETS = 0  # the parameter's place
-_MOST_NEARBY = 8  # sets considered for picking up
 
 
 @entry_point
@@ -145,22 +145,32 @@ def _let_solver_extend(view: Record) -> None:
 
 @kernel
 def _extend_with(view: Record, tile: int) -> bool:
+    """Add a tile to the first set that takes it, if any does."""
     layout = view.new_layout
     number, color = (tile != JOKER) << tile // ROW, (tile != JOKER) << tile % ROW
-    for index in range(layout.count):
-        numbers, colors = view.set_numbers[unsigned(index)], view.set_colors[unsigned(index)]
-        may_group = (popcount(numbers | number) <= 1) & (colors & color == 0)
-        may_run = (popcount(colors | color) <= 1) & (numbers & number == 0)
-        if may_group | may_run:
-            length = layout.sizes[unsigned(index)] + 1
-            is_group = may_group and length <= view.rules.colors
-            if is_group or (may_run and fit_a_run(numbers | number, length, view.rules)):
+    for start in range(0, layout.count, WIDTH):
+        numbers, colors = load(view.set_numbers, start), load(view.set_colors, start)
+        groups = true_lanes(_is_single(numbers | number) & (colors & color == 0))
+        runs = true_lanes(_is_single(colors | color) & (numbers & number == 0))
+        sets = (groups | runs) & (1 << min(layout.count - start, WIDTH)) - 1
+        while sets:
+            lane, index, sets = sets & -sets, start + lowest_bit(sets), sets & sets - 1
+            length, longer = layout.sizes[index] + 1, view.set_numbers[index] | number
+            is_group = groups & lane != 0 and length <= view.rules.colors
+            if is_group or (runs & lane != 0 and fit_a_run(longer, length, view.rules)):
                 add_to_set(layout, index, tile)
-                view.set_numbers[index], view.set_colors[index] = numbers | number, colors | color
+                view.set_numbers[index] = longer
+                view.set_colors[index] |= color
                 view.play[tile] += 1
                 view.rack[tile] -= 1
                 return True
     return False
+
+
+@kernel
+def _is_single(bits: Vector) -> Vector:
+    """Mark the lanes with at most one bit."""
+    return bits & bits - 1 == 0
 
 
 @kernel
@@ -184,8 +194,10 @@ def _find_nearby(view: Record, wanted: Bag) -> int:
         touches = 0
         for place in range(layout.sizes[index]):
             touches |= near[layout.sets[index, place]]
-        if touches and count < _MOST_NEARBY and (count == 0 or view.nearby[count - 1] != first):
+        if touches and count < MOST_NEARBY and (count == 0 or view.nearby[count - 1] != first):
             view.nearby[count] = first
+            clear(view.nearby_tiles[count])
+            count_set(view.nearby_tiles[count], layout, first, 1)
             count += 1
     return count
 
@@ -201,7 +213,7 @@ def _pick_up(view: Record, chosen: int) -> None:
         return
     clear(solver.table)
     while chosen:
-        count_set(solver.table, view.new_layout, view.nearby[unsigned(lowest_bit(chosen))], 1)
+        add(solver.table, view.nearby_tiles[unsigned(lowest_bit(chosen))], 1)
         chosen &= chosen - 1
 
 

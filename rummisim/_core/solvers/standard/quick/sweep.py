@@ -150,7 +150,7 @@ def quick_sweep(
     optional += popcount(boards.held_twice & ~boards.must_twice)
     if optional > (_MOST_NAMED if quick.hurries and not points_first else MOST_OPTIONAL):
         return UNSURE
-    if must_splits and held[JOKER] == must[JOKER] and joinable(boards) == 0:
+    if must_splits and held[JOKER] == must[JOKER] and (optional == 0 or joinable(boards) == 0):
         copy(used, must)
         return SOLVED
     known = look_up(quick.memo, boards, 4 * values + 2 * quick.hurries + points_first)
