@@ -6,14 +6,26 @@ whose other tiles need further new sets. Once that balances, all other old sets 
 
 import numpy as np
 
+from rummisim._core.compiler.arrays import counts_over
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
 from rummisim._core.rules import MAX_TILES, UNLIMITED
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare_all
 from rummisim._core.solvers.restricted.locks import lay_extended
-from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, MAX_SETS, append_set, clear, copy_layout
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    JOKER,
+    LAYOUT,
+    MAX_SET_SIZE,
+    MAX_SETS,
+    append_set,
+    clear,
+    copy_layout,
+)
 
 _UNTOUCHED, _CHOSEN, _TAKEN_OUT = range(3)
+_places_over = counts_over(list(range(MAX_SET_SIZE)), MAX_SET_SIZE)
 
 MERGER = np.dtype(
     [
@@ -109,10 +121,8 @@ def _choose(merger: Record, sets: Record, states: Record, tile: int, sign: int, 
     """Choose the set with a tile that unsettles the fewest others, and note those."""
     best, fewest = 0, CODES
     for index in range(sets.count):
-        has_tile = False
-        for place in range(sets.sizes[index]):
-            has_tile |= sets.sets[index, place] == tile
-        if has_tile and states[index] == _UNTOUCHED:
+        places = _places_over(sets.sets[index], tile - 1) & ~_places_over(sets.sets[index], tile)
+        if (places & (1 << sets.sizes[index]) - 1 != 0) & (states[index] == _UNTOUCHED):
             upset = 0
             for place in range(sets.sizes[index]):
                 upset += 1 if sign * merger.loose[unsigned(sets.sets[index, place])] <= 0 else -1

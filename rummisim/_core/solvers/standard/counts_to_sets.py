@@ -1,6 +1,6 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET
 from rummisim._core.solvers.standard.packed import field
 from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set, clear
@@ -44,7 +44,8 @@ def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Re
         if not _build_runs(layout, loose, places, sweep, rules, color):
             return False
     for number in range(1, rules.values + 1):
-        _build_groups(layout, loose, rules, number, sweep.groups[number])
+        if sweep.groups[number] > 0:
+            _build_groups(layout, loose, rules, number, sweep.groups[number])
     return _place_jokers(layout, rules, loose[JOKER])
 
 
@@ -55,15 +56,19 @@ def _build_runs(
     """Start a run wherever the count of runs rises, and extend each as far as places remain."""
     last = rules.values + (rules.wrap == ACE_HIGH)
     circular = rules.wrap == FULL_WRAP
+    rises = 0  # as bits, the numbers at which a run starts
     for number in range(1, last + 1):
         places[number] = field(sweep.through[number], color)
+        rises |= (_starts(sweep, rules, color, number) > 0) << number
     places[last + 1] = 0
-    for number in range(1, last + 1):
-        for _ in range(_starts(sweep, rules, color, number)):
-            for step in range(MIN_SET):
-                places[_wrapped(number + step, last)] -= 1
+    numbers = rises
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & numbers - 1
+        for step in range(MIN_SET):
+            places[_wrapped(number + step, last)] -= _starts(sweep, rules, color, number)
 
-    for number in range(1, last + 1):
+    while rises:
+        number, rises = lowest_bit(rises), rises & rises - 1
         for _ in range(_starts(sweep, rules, color, number)):
             length = MIN_SET
             while True:

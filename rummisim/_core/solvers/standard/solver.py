@@ -21,7 +21,13 @@ from rummisim._core.solvers.standard.counts_to_sets import (
     surely_builds,
 )
 from rummisim._core.solvers.standard.quick.aces import ACES, sweep_high_aces
-from rummisim._core.solvers.standard.quick.boards import COLORS, board, count_boards, fill_boards
+from rummisim._core.solvers.standard.quick.boards import (
+    COLORS,
+    board,
+    count_boards,
+    fill_boards,
+    survey,
+)
 from rummisim._core.solvers.standard.quick.memo import UNKNOWN, look_up
 from rummisim._core.solvers.standard.quick.sweep import (
     IMPOSSIBLE,
@@ -33,10 +39,23 @@ from rummisim._core.solvers.standard.quick.sweep import (
 )
 from rummisim._core.solvers.standard.seams import SEAMS, least_wrapped_loss
 from rummisim._core.solvers.standard.sweep import NO_SOLUTION, SWEEP, least_loss
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, clear, copy, numbers_held, size, value
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    JOKER,
+    ROW,
+    Bag,
+    add,
+    clear,
+    copy,
+    numbers_held,
+    size,
+    value,
+)
 
 _UNBOUNDED = 1 << 60
 _FEW_SETS = 14  # up to here, picking finds an opening sooner than the sweep
+_NARROW, _JOKERS_TO_SPARE = 8, 2  # the states that `_uses_all` keeps, and when it tries
 
 # One bare problem: to use most of `held` and all of `must`.
 MEMORY = np.dtype(
@@ -131,9 +150,29 @@ def _search_table(solver: Record, work: Record) -> bool:
         clear(work.used)
         solver.layout.count = 0
         return True
-    if not _sweep(solver, work):
+    if not (_uses_all(solver, work) or _sweep(solver, work, work.must)):
         return False
     return _has_room(solver, work) or _pick(solver, work, False, merit(solver, work.used))
+
+
+@kernel
+def _uses_all(solver: Record, work: Record) -> bool:
+    """Say whether a narrow sweep finds a place for every tile, which no other play could equal.
+
+    That is likely where jokers are left even if all tiles must be played, and there a full sweep
+    is at its slowest. The quick sweep has tried as much on the positions that boards can hold.
+    """
+    rules, boards, sweep = solver.rules, work.quick.boards, work.sweep
+    if solver.wants_sets or solver.glance or rules.wrap != NO_WRAP or rules.colors > COLORS:
+        return False
+    if fill_boards(boards, work.held, work.held) or not survey(boards, rules.values):
+        return False
+    if boards.unpinned < _JOKERS_TO_SPARE:
+        return False
+    sweep.glance, sweep.tries_once = _NARROW, True
+    is_found = _sweep(solver, work, work.held)
+    sweep.glance, sweep.tries_once = 0, False
+    return is_found
 
 
 @kernel
@@ -160,11 +199,11 @@ def _drop_dead_tiles(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _sweep(solver: Record, work: Record) -> bool:
-    """Sweep the bare problem, and leave the best tiles in `used`."""
+def _sweep(solver: Record, work: Record, must: Bag) -> bool:
+    """Sweep the tiles held, and leave the best tiles in `used`."""
     sweep, rules = work.sweep, solver.rules
     copy(sweep.held, work.held)
-    copy(sweep.must, work.must)
+    copy(sweep.must, must)
     sweep.jokers = work.held[JOKER]
     if rules.wrap == NO_WRAP:
         loss = least_loss(sweep, rules, NO_SOLUTION)
@@ -237,7 +276,7 @@ def _choose_opening(solver: Record, work: Record) -> bool:
         # The best sets of all are the best opening if they are worth enough, whatever the jokers
         # stand for. If not, their score is still the most that picking can hope for.
         solved = _sweep_quickly(solver, work) == SOLVED
-        if not solved and not _sweep(solver, work):
+        if not solved and not _sweep(solver, work, work.must):
             return False
         is_enough = value(work.used, 1) >= max(1, rules.opening_points)
         if is_enough and (solved or _has_room(solver, work)):

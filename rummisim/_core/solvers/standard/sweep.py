@@ -72,6 +72,7 @@ SWEEP = in_whole_vectors(
         ("first_runs", np.int64),
         ("steps", np.int64),
         ("glance", np.int64),  # if not 0, settle for any answer from a front this narrow
+        ("tries_once", np.bool_),  # and if that finds none, give up
         # The answer: the loss, which is at first the one to beat, and the sets by number.
         ("best", np.int64),
         ("through", np.int64, (16,)),
@@ -107,7 +108,11 @@ def sweep_numbers(sweep: Record) -> None:
     while True:
         sweep.best = min(sweep.best, _pass(sweep, rules, width))
         is_found = sweep.best < limit
-        if (is_found and (sweep.best == 0 or sweep.glance)) or not sweep.narrowed:
+        if (
+            (is_found and (sweep.best == 0 or sweep.glance))
+            or sweep.tries_once
+            or not sweep.narrowed
+        ):
             return
         if width == MAX_FRONT or sweep.steps > MAX_STEPS:
             raise PositionTooLarge
