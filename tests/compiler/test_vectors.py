@@ -36,6 +36,11 @@ def check_rearranging():
         assert list(out_words[1, :8]) == list(words[indices[:8]])
 
 
+def test_the_least_lane_is_taken_as_unsigned():
+    least = numba.njit(lambda words: v.least_lane(v.load(words, 0)))
+    assert least(np.array([9, -1, 1 << 40, 7, 3, 8, -5, 4])) == 3
+
+
 def test_lanes_are_chosen_and_gathered():
     check_rearranging()
 

@@ -25,6 +25,15 @@ def test_known_positions(known):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("switches", [{}, {"jokers": 0}, {"wrap": "ace_high"}, {"copies": 3}])
+def test_racks_with_more_tiles_than_a_loss_has_bits(switches):
+    rng, rules = random.Random(1), rs.Rules(**switches)
+    for tiles in range(19, 70, 2):
+        rack = rng.sample(sorted(box(rules)), tiles)
+        check_against_referee(Position(rules, rack, [], True, "tiles"))
+
+
+@pytest.mark.slow
 def test_agrees_with_the_referee():
     for position in itertools.islice(mixed_positions(seed=1), 2000):
         check_against_referee(position)

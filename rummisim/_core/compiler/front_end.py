@@ -6,6 +6,7 @@ from typing import Any
 
 from numba.core import typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import PassManager
+from numba.core.types.misc import unliteral
 
 from rummisim._core.compiler.vectors import VectorType
 
@@ -37,20 +38,21 @@ def short_pipeline() -> Any:
 @contextmanager
 def operators_remembered() -> Iterator[None]:
     """Choose among the meanings of an operator only once for the same kinds of operand."""
-    resolve, known = types.Function.get_call_type, {}
+    function_type: Any = types.Function
+    resolve, known = function_type.get_call_type, {}
 
     def recall(function: Any, context: Any, args: Any, keywords: Any) -> Any:
         if keywords or getattr(function.typing_key, "__module__", "") not in _PLAIN_MODULES:
             return resolve(function, context, args, keywords)
         key = function, *args
         if all(isinstance(each, _ARITHMETIC) for each in args):
-            key = function, *map(types.unliteral, args)
+            key = function, *map(unliteral, args)
         if key not in known:
             known[key] = resolve(function, context, key[1:], keywords)
         return known[key]
 
-    types.Function.get_call_type = recall
+    function_type.get_call_type = recall
     try:
         yield
     finally:
-        types.Function.get_call_type = resolve
+        function_type.get_call_type = resolve

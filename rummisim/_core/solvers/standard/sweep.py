@@ -107,12 +107,8 @@ def sweep_numbers(sweep: Record) -> None:
     width = sweep.glance or _FIRST_WIDTH
     while True:
         sweep.best = min(sweep.best, _pass(sweep, rules, width))
-        is_found = sweep.best < limit
-        if (
-            (is_found and (sweep.best == 0 or sweep.glance))
-            or sweep.tries_once
-            or not sweep.narrowed
-        ):
+        is_enough = sweep.best < limit and (sweep.best == 0 or sweep.glance != 0)
+        if is_enough or sweep.tries_once or not sweep.narrowed:
             return
         if width == MAX_FRONT or sweep.steps > MAX_STEPS:
             raise PositionTooLarge
