@@ -29,7 +29,7 @@ def test_known_positions(known):
 def test_racks_with_more_tiles_than_a_loss_has_bits(switches):
     rng, rules = random.Random(1), rs.Rules(**switches)
     for tiles in range(19, 70, 2):
-        rack = rng.sample(sorted(box(rules)), tiles)
+        rack = rng.sample(sorted(box(rules).elements()), tiles)
         check_against_referee(Position(rules, rack, [], True, "tiles"))
 
 
