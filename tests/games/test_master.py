@@ -70,6 +70,11 @@ def test_it_beats_the_expert(players, deals, least):
     assert found.win_rate("master").low > least
 
 
+def test_playing_for_score_it_gains_from_three_experts():
+    player = "master(aim=score)"
+    assert rs.tournament([player], against="expert", deals=200, seed=1).score(player).low > 10
+
+
 @pytest.mark.parametrize(
     "switches",
     [
@@ -97,6 +102,11 @@ def test_it_keeps_to_its_limits(players):
         6, rules=rules, strategies="master(sets=2, tiles=5)", record_turns=True, seed=1
     )
     assert results.turns["played"].max() == 5
+
+
+def test_it_does_not_hoard_more_than_the_clock_lets_it_lay():
+    found = rs.tournament(["master"], against="novice", rules="tournament", deals=50, seed=1)
+    assert found.win_rate("master").low > 0.6
 
 
 def test_a_game_does_not_depend_on_those_before_it():
