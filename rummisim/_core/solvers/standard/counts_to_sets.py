@@ -1,6 +1,6 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET
 from rummisim._core.solvers.standard.packed import field
 from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set, clear
@@ -44,7 +44,8 @@ def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Re
         if not _build_runs(layout, loose, places, sweep, rules, color):
             return False
     for number in range(1, rules.values + 1):
-        _build_groups(layout, loose, rules, number, sweep.groups[number])
+        if sweep.groups[number] > 0:
+            _build_groups(layout, loose, rules, number, sweep.groups[number])
     return _place_jokers(layout, rules, loose[JOKER])
 
 
@@ -55,19 +56,23 @@ def _build_runs(
     """Start a run wherever the count of runs rises, and extend each as far as places remain."""
     last = rules.values + (rules.wrap == ACE_HIGH)
     circular = rules.wrap == FULL_WRAP
+    rises = 0  # as bits, the numbers at which a run starts
     for number in range(1, last + 1):
         places[number] = field(sweep.through[number], color)
+        rises |= (_starts(sweep, rules, color, number) > 0) << number
     places[last + 1] = 0
-    for number in range(1, last + 1):
-        for _ in range(_starts(sweep, rules, color, number)):
-            for step in range(MIN_SET):
-                places[(number + step - 1) % last + 1] -= 1
+    numbers = rises
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & numbers - 1
+        for step in range(MIN_SET):
+            places[_wrapped(number + step, last)] -= _starts(sweep, rules, color, number)
 
-    for number in range(1, last + 1):
+    while rises:
+        number, rises = lowest_bit(rises), rises & rises - 1
         for _ in range(_starts(sweep, rules, color, number)):
             length = MIN_SET
             while True:
-                place = (number + length - 1) % last + 1 if circular else number + length
+                place = _wrapped(number + length, last) if circular else number + length
                 if places[place] == 0:
                     break
                 places[place] -= 1
@@ -77,6 +82,14 @@ def _build_runs(
     for _ in range(places[1]):  # what no run reached is whole circles
         _lay_run(layout, loose, rules, color, 1, rules.values)
     return True
+
+
+@kernel
+def _wrapped(number: int, last: int) -> int:
+    """Go round from the last number to 1. A division would take most of the time of a layout."""
+    while number > last:
+        number -= last
+    return number
 
 
 @kernel
@@ -98,7 +111,7 @@ def _lay_run(
             return False
         index = add_set(layout)
         for number in range(first, first + piece):
-            tile = ROW * ((number - 1) % rules.values + 1) + color
+            tile = ROW * _wrapped(number, rules.values) + color
             if loose[tile] == 0:
                 tile = JOKER
             loose[tile] -= 1
@@ -113,11 +126,11 @@ def _build_groups(layout: Record, loose: Bag, rules: Record, number: int, groups
     first = layout.count
     for _ in range(groups):
         add_set(layout)
-    dealt = 0
+    index = first
     for tile in range(ROW * number, ROW * number + rules.colors):
         for _ in range(loose[tile]):
-            add_to_set(layout, first + dealt % groups, tile)
-            dealt += 1
+            add_to_set(layout, index, tile)
+            index = index + 1 if index + 1 < layout.count else first
     for index in range(first, layout.count):
         while layout.sizes[index] < MIN_SET:
             add_to_set(layout, index, JOKER)
