@@ -14,7 +14,7 @@ from rummisim._analysis.tallies import Floats, PairedTally, Tally
 from rummisim._cache_hook import experiment
 from rummisim._checks import one_of, whole_number
 from rummisim._games.lineups import one_player, read_players
-from rummisim._games.rummikub.ladder import HABITS, LADDER, Value
+from rummisim._games.rummikub.ladder import HABITS, LADDER, TRAINED, Value
 from rummisim._games.settings import MAX_SEED, checked_seed, checked_settings
 from rummisim._runs.workers import progress_bar
 from rummisim.estimates import Estimate
@@ -47,7 +47,6 @@ _STYLES: tuple[dict[str, Value], ...] = (
     {"joker": "keep", "alarm": 1},
     {"joker": "keep", "keep_fourth": True},
 )
-_TRAINED = ("expert", "master")
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -241,7 +240,7 @@ def _neighbours(player: Strategy) -> Iterator[Strategy]:
 def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:
     for style in _STYLES:
         yield _changed(player, style)
-    for name in _TRAINED:
+    for name in TRAINED:
         yield Strategy(name, aim=aim, **_limits(player))
 
 
@@ -267,5 +266,5 @@ def _default_games(rules: Rules, players: list[Player]) -> int:
     cost = 20 if rules.twist or rules.grid else 4 if is_declared or rules.wrap != "none" else 1
     strategies = [player.strategy for player in players]
     names = {each.name if isinstance(each, Strategy) else "bot" for each in strategies}
-    cost *= 100 if "search" in names else 10 if "bot" in names else 3 if names & {*_TRAINED} else 1
+    cost *= 100 if "search" in names else 10 if "bot" in names else 3 if names & {*TRAINED} else 1
     return max(MIN_GAMES, 300_000 // cost // max(1, rules.copies - 1))

@@ -4,9 +4,8 @@ import numpy as np
 
 from rummisim._bridge.records import new_records
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.master.danger import assess_rack
-from rummisim._core.rummikub.bots.master.locks import splits_without
+from rummisim._core.rummikub.bots.master.locks import find_lock, splits_without
 from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import (
     NOTHING_MORE,
@@ -17,7 +16,9 @@ from rummisim._core.rummikub.bots.master.player import (
     size_up,
 )
 from rummisim._core.rummikub.bots.master.standing import (
+    block_chance,
     burden_of,
+    doubt,
     lead,
     losers_to_come,
     weigh_racks,
@@ -29,7 +30,7 @@ from rummisim._core.rummikub.candidates import (
     order_by_cost,
 )
 from rummisim._core.rummikub.view import count_unseen
-from rummisim._core.tiles import CODES, ROW, Bag, add, copy, jokers_in, size
+from rummisim._core.tiles import CODES, Bag, add, copy, jokers_in, size
 from rummisim._games.rummikub.master import read_weights, teach
 from tuning.arena import Guest
 from tuning.master.student import list_other_plays
@@ -38,21 +39,27 @@ from tuning.network import Floats
 STYLES = {
     "feeder": "draws the pool dry, passes when ahead, and otherwise feeds a safe tile",
     "free_rider": "feeds the least dangerous tile, and only when nobody else is left to",
+    "wary_rider": "as free_rider, but counts on sure losers only, and risks a `number`% block",
     "sprinter": "as free_rider, but then plays all that it can but its `number` most dangerous",
     "locksmith": "as master, but with two players tries `number` random ways to a lighter lock",
     "response": "as master, with other plays to choose from and weights of its own",
 }
-_FEEDER, _FREE_RIDER, _SPRINTER, _LOCKSMITH, _RESPONSE = range(len(STYLES))
+_FEEDER, _FREE_RIDER, _WARY_RIDER, _SPRINTER, _LOCKSMITH, _RESPONSE = range(len(STYLES))
 _CHALLENGER = np.dtype([("mind", MIND), ("style", np.int64), ("number", np.int64)], align=True)
+_USUAL_NUMBERS = {"wary_rider": 50, "sprinter": 12, "locksmith": 100}
 _SMALL_PLAYS = 30
 
 
-def challenger(style: str, number: int = 0, policy: Floats | None = None) -> Guest:
+def challenger(style: str, number: int | None = None, policy: Floats | None = None) -> Guest:
     guest = Guest(_challenge, new_records(_CHALLENGER))
     memory = guest.memory[0]
-    memory["style"], memory["number"] = list(STYLES).index(style), number
-    policy = read_weights("wins") if policy is None else policy
-    teach(memory["mind"], "wins", policy, read_weights("danger"))
+    memory["style"] = list(STYLES).index(style)
+    memory["number"] = _USUAL_NUMBERS.get(style, 0) if number is None else number
+    if memory["style"] < _LOCKSMITH:  # so the master can train against it before it has a policy
+        memory["mind"]["assessor"]["weights"] = read_weights("danger")
+    else:
+        policy = read_weights("wins") if policy is None else policy
+        teach(memory["mind"], "wins", policy, read_weights("danger"))
     return guest
 
 
@@ -80,11 +87,8 @@ def _challenge(view: Record, memory: Record) -> None:
 @kernel
 def _play_by_rote(view: Record, mind: Record, style: int, number: int) -> None:
     found, public = mind.found, view.public
-    if public.opened[public.seat]:
-        if public.pool_size > 0 or lead(view, mind) > 0:
-            return
-        if style != _FEEDER and losers_to_come(view, mind)[0] > 0:
-            return
+    if public.opened[public.seat] and (public.pool_size > 0 or _waits(view, mind, style, number)):
+        return
     assess_rack(view, mind)
     order_by_cost(found, view.rack)
     found.count = 0
@@ -99,6 +103,14 @@ def _play_by_rote(view: Record, mind: Record, style: int, number: int) -> None:
             return
     if found.count > 0 and public.passes > 0:
         copy(view.play, found.plays[0])
+
+
+@kernel
+def _waits(view: Record, mind: Record, style: int, number: int) -> bool:
+    if style == _WARY_RIDER:
+        chance = block_chance(view, mind, mind.burdens[view.public.seat])
+        return 100 * chance > number or losers_to_come(view, mind, doubt(view, mind))[0] > 0
+    return lead(view, mind) > 0 or (style != _FEEDER and losers_to_come(view, mind, 0.0)[0] > 0)
 
 
 @kernel
@@ -117,7 +129,7 @@ def _picks_lock(view: Record, mind: Record, tries: int) -> bool:
         return False
     lightest = CODES
     for _ in range(tries):
-        _pare_at_random(view, mind)
+        find_lock(view, mind)
         copy(mind.spare, view.rack)
         add(mind.spare, mind.lock, -1)
         if size(mind.lock) < lightest and size(mind.spare) > 0 and best_of(view, mind.spare) > 0:
@@ -127,18 +139,3 @@ def _picks_lock(view: Record, mind: Record, tries: int) -> bool:
                 lightest = size(mind.lock)
                 copy(view.play, mind.spare)
     return lightest < CODES
-
-
-@kernel
-def _pare_at_random(view: Record, mind: Record) -> None:
-    """Drop tiles from the rack, the furthest from a random number first, while it stays a lock."""
-    centre = 1 + uniform(view.random) * (view.rules.values - 1)
-    for tile in range(CODES):
-        noise = 3 * uniform(view.random)
-        mind.found.costs[tile] = noise - abs(tile // ROW - centre) if tile >= ROW else CODES
-    order_by_cost(mind.found, view.rack)
-    copy(mind.lock, view.rack)
-    for place in range(size(view.rack)):
-        tile = mind.found.order[place]
-        mind.lock[tile] -= 1
-        mind.lock[tile] += size(mind.lock) == 0 or splits_without(view, mind.lock)

@@ -20,6 +20,7 @@ import pandas as pd
 import rummisim
 from rummisim._cache import codec, syntax
 from rummisim._cache.codec import Uncacheable
+from rummisim._games.rummikub.ladder import TRAINED
 from rummisim.results import Results
 from rummisim.rules import as_rules
 from rummisim.strategies import Strategy, as_player
@@ -28,7 +29,7 @@ from rummisim.strategies import Strategy, as_player
 _LIBRARIES = {"rummisim", "numpy", "pandas", "scipy", "numba", "matplotlib", "pyarrow"}
 _HOW_NOT_WHAT = ("threads", "progress", "executor")
 _PLAYERS = ("strategies", "strategy", "against", "rivals", "player")
-_SEATED_BY = {"tune": ("expert", "master"), "design": ("expert", "master")}  # as replies
+_SEATED_BY = {"tune": TRAINED, "design": TRAINED}  # as replies
 _MAX_PARTS = 200_000
 _MAX_FILE_BYTES = 1 << 26
 

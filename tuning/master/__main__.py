@@ -14,7 +14,7 @@ from tuning.master.policy import like_expert, train
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 200, "score": 150}
+ROUNDS = {"danger": 12, "wins": 330, "score": 120}
 
 _BY_LINE = 16
 _preset = rs.Rules.preset
@@ -22,17 +22,32 @@ _preset = rs.Rules.preset
 _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
     rs.Rules(): {
         "expert": 1_600,
+        SELF: 90,
+        "wary_rider": 60,
+        "free_rider": 30,
+        "feeder": 30,
+        f"{SELF} {SELF} wary_rider": 40,
+        f"{SELF} {SELF} sprinter": 20,
         "greedy": 180,
         "hoarder": 90,
         "keeper": 90,
         "minimal": 30,
         "family": 30,
-        SELF: 30,
         f"expert {SELF} hoarder": 15,
     },
-    rs.Rules(players=3): {"expert": 200, SELF: 10, "greedy": 40, "hoarder": 25},
+    rs.Rules(players=3): {
+        "expert": 320,
+        SELF: 60,
+        "wary_rider": 50,
+        "free_rider": 30,
+        "feeder": 20,
+        f"{SELF} wary_rider": 50,
+        f"{SELF} sprinter": 20,
+        "greedy": 40,
+        "hoarder": 25,
+    },
     rs.Rules(players=2): {"expert": 6, SELF: 2, "greedy": 10, "hoarder": 8, "keeper": 6},
-    _preset("retail"): {"expert": 35, "greedy": 35, "hoarder": 25, "keeper": 20},
+    _preset("retail"): {"expert": 35, SELF: 10, "greedy": 35, "hoarder": 25, "keeper": 20},
     _preset("nz"): {"expert": 35, "greedy": 35, "hoarder": 40, "keeper": 15},
     _preset("mso"): {"expert": 4, "greedy": 5},
     _preset("four_jokers"): {"expert": 15, "greedy": 25, "hoarder": 15},

@@ -10,6 +10,7 @@ import rummisim as rs
 from rummisim._bridge.records import new_records
 from rummisim._games.rummikub.master import teach
 from tuning.arena import Arena, Guest, Outcomes
+from tuning.challengers import STYLES, challenger
 from tuning.master.student import STUDENT, learn
 from tuning.network import Floats
 
@@ -18,7 +19,7 @@ SELF = "self"  # in a lineup, the student
 
 @dataclass(frozen=True)
 class Table:
-    """So many games a round of the student against some rivals, repeated to fill the seats."""
+    """So many games a round against strategies or challengers, repeated to fill the seats."""
 
     rules: rs.Rules
     rivals: Sequence[str]
@@ -47,12 +48,14 @@ class Classroom:
         self._play(table, studies_danger=True)
         return np.array(self._student["examples"][: self._student["count"]])
 
+    def _player(self, name: str) -> str | Guest:
+        return self._guest if name == SELF else challenger(name) if name in STYLES else name
+
     def _play(self, table: Table, *, studies_danger: bool) -> Outcomes:
         key = table.rules, tuple(table.rivals)
         if key not in self._arenas:
             names = [SELF, *list(table.rivals) * table.rules.players][: table.rules.players]
-            lineup = [self._guest if name == SELF else name for name in names]
-            self._arenas[key] = Arena(table.rules, lineup)
+            self._arenas[key] = Arena(table.rules, [self._player(name) for name in names])
         self._student["count"], self._student["studies_danger"] = 0, studies_danger
         games = range(self.played, self.played + table.games)
         self.played += table.games

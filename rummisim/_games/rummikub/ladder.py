@@ -171,3 +171,4 @@ LADDER = {
     ),
     "master": Rung(master, {"aim": _AIM}, prepares_mind=prepare_mind),
 }
+TRAINED = ("expert", "master")  # they play by a network, whose `aim` may be chosen

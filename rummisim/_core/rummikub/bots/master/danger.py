@@ -8,6 +8,9 @@ The next rival stands for all of them, which saves time and loses no measurable 
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP
 from rummisim._core.rummikub.bots.master.bait import rate_baits
@@ -15,7 +18,7 @@ from rummisim._core.rummikub.bots.master.belief import infer
 from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
-from rummisim._core.tiles import CODES, ROW, Bag, jokers_in, size
+from rummisim._core.tiles import CODES, ROW, jokers_in, size
 
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
 _NEVER_SURE = 0.01  # keeps chances above 0, to divide by
@@ -55,7 +58,9 @@ def assess_rack(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _assess_for(view: Record, mind: Record, seat: int, seats: int, gains: Bag) -> None:
+def _assess_for(
+    view: Record, mind: Record, seat: int, seats: int, gains: NDArray[np.float32]
+) -> None:
     """Fill in what our tiles would do for so many seats, all taken to be like this one."""
     picture_rival(view, mind, seat)
     for tile in range(ROW, CODES):

@@ -14,9 +14,12 @@ from rummisim._core.rules import (
 from rummisim._core.rummikub.bots.features import describe
 from rummisim._core.rummikub.bots.master.bait import mark_stuck
 from rummisim._core.rummikub.bots.master.belief import kept_share
+from rummisim._core.rummikub.bots.master.habits import describe_habits
 from rummisim._core.rummikub.bots.master.mind import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.standing import (
+    block_chance,
     burden_of,
+    doubt,
     is_rival,
     lead,
     losers_to_come,
@@ -45,7 +48,7 @@ def describe_position(view: Record, mind: Record, stuck: Bag) -> None:
     for index in range(FEATURES):
         mind.gate.inputs[index] = view.features[index]
     row = _standing(view, mind, stuck) + _order_of_play(view, mind) + _rules(view.rules)
-    for index, feature in enumerate(row):
+    for index, feature in enumerate(row + describe_habits(view, mind) + _close_race(view, mind)):
         mind.gate.inputs[FEATURES + index] = max(-_LIMIT, min(feature, _LIMIT))
 
 
@@ -91,7 +94,7 @@ def _order_of_play(view: Record, mind: Record) -> tuple[float, ...]:
     following, previous = (public.seat + 1) % players, (public.seat - 1) % players
     is_dry = public.pool_size == 0
     lightest = min(mind.best_rival, mind.burdens[public.seat])
-    losers_left, last_loser = losers_to_come(view, mind)
+    losers_left, last_loser = losers_to_come(view, mind, 0.0)
     unopened = largest = 0
     for step in range(1, players):
         seat = (public.seat + step) % players
@@ -109,6 +112,34 @@ def _order_of_play(view: Record, mind: Record) -> tuple[float, ...]:
         largest / 14,
         unopened / 2,
         1.0 * public.opened[following],
+    )
+
+
+@kernel
+def _close_race(view: Record, mind: Record) -> tuple[float, ...]:
+    """Where hidden tiles would decide a blocked game, nobody knows who is left to play."""
+    public, players = view.public, view.rules.players
+    margin, own = doubt(view, mind), mind.burdens[public.seat]
+    lightest, chance = min(mind.best_rival, own), block_chance(view, mind, own)
+    is_dry, is_close = public.pool_size == 0, abs(lead(view, mind)) <= margin
+    sure_losers = losers_to_come(view, mind, margin)[0]
+    contenders = contenders_to_come = 0
+    for step in range(1, players):
+        is_contender = mind.burdens[(public.seat + step) % players] <= lightest + margin
+        contenders += is_contender
+        contenders_to_come += is_contender and is_dry and step < players - public.passes
+    may_block = is_dry and sure_losers == 0
+    return (
+        chance,
+        1.0 * is_close,
+        (2 * chance - 1) * is_close,
+        (2 * chance - 1) * may_block,
+        1.0 * may_block,
+        1.0 * (may_block and is_close),
+        1.0 * (may_block and lead(view, mind) < -margin),
+        sure_losers / 2,
+        1.0 * (contenders + is_close > 1),
+        contenders_to_come / 2,
     )
 
 
@@ -149,7 +180,8 @@ def describe_play(view: Record, mind: Record, play: Bag) -> None:
             fresh += view.public.table[tile] == 0
     copy(mind.kept, view.rack)
     add(mind.kept, play, -1)
-    margin = mind.best_rival - burden_of(view.rules, mind.kept)
+    burden = burden_of(view.rules, mind.kept)
+    margin = mind.best_rival - burden
     tiles = size(play)
     unplayed = max(0, size(view.largest_play) - tiles)
     row = (
@@ -171,6 +203,8 @@ def describe_play(view: Record, mind: Record, play: Bag) -> None:
         1.0 * (margin > 0),
         margin / 8,
         max(0.0, min(margin / 4, 1.0)),
+        block_chance(view, mind, burden),
+        1.0 * (abs(margin) <= doubt(view, mind)),
     )
     for index, feature in enumerate(row):
         mind.chooser.inputs[POSITION_FEATURES + index] = max(-_LIMIT, min(feature, _LIMIT))

@@ -70,7 +70,7 @@ def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
     """Play all that we can but a lock: one that takes the lead if possible, and is light."""
     found, best = mind.found, (False, 0.0)
     for _ in range(_TRIES):
-        _find_lock(view, mind)
+        find_lock(view, mind)
         if (
             size(view.play) > 0
             and not is_last
@@ -108,7 +108,7 @@ def _first_safe(view: Record, mind: Record, start: int) -> int:
 
 
 @kernel
-def _find_lock(view: Record, mind: Record) -> None:
+def find_lock(view: Record, mind: Record) -> None:
     """Pare the rack down to `mind.lock`, around a random number, since light locks are local."""
     found, lock = mind.found, mind.lock
     centre = 1 + uniform(view.random) * (view.rules.values - 1)

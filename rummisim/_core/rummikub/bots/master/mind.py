@@ -9,8 +9,8 @@ from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
 from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.tiles import BAG, CODES
 
-POSITION_FEATURES = FEATURES + 38
-PLAY_FEATURES = 18
+POSITION_FEATURES = FEATURES + 66
+PLAY_FEATURES = 20
 TILE_FEATURES = 35
 
 # A grid has a row for each colour, and a column for each number with a margin on both sides.
@@ -34,7 +34,7 @@ ENDGAME = np.dtype(
 )
 MIND = np.dtype(
     [
-        ("gate", network(POSITION_FEATURES, 64, PLANS)),  # how much to play
+        ("gate", network(POSITION_FEATURES, 96, PLANS)),  # how much to play
         ("chooser", network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS)),  # which play
         ("assessor", network(TILE_FEATURES, 16, 1)),  # what a tile hands a rival
         ("aims_for_score", np.bool_),

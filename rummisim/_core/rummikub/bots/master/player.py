@@ -123,7 +123,8 @@ def _can_wait(view: Record, mind: Record) -> bool:
     """Say whether a pass is likely enough that our largest play is not worth finding yet."""
     if size(view.rack) <= _FEW_TILES or not view.public.opened[view.public.seat]:
         return False
-    return lead(view, mind) > doubt(view, mind) or losers_to_come(view, mind)[0] > 0
+    margin = doubt(view, mind)
+    return lead(view, mind) > margin or losers_to_come(view, mind, margin)[0] > 0
 
 
 @kernel

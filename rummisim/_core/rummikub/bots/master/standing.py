@@ -67,17 +67,18 @@ def lead(view: Record, mind: Record) -> float:
 
 
 @kernel
-def losers_to_come(view: Record, mind: Record) -> tuple[int, int]:
-    """Count those who would lose a blocked game and have a turn between our pass and the block.
+def losers_to_come(view: Record, mind: Record, margin: float) -> tuple[int, int]:
+    """Count those who trail by more than a margin and have a turn between our pass and the block.
 
-    The last of them has to play, or lose. Also return the size of that player's rack.
+    The last of them has to play, or lose. Also return the size of that player's rack. One who
+    trails by less than `doubt` may know that it leads, and pass.
     """
     public, players = view.public, view.rules.players
     lightest = min(mind.best_rival, mind.burdens[public.seat])
     losers = tiles = 0
     for step in range(1, players - public.passes if public.pool_size == 0 else 0):
         seat = (public.seat + step) % players
-        if mind.burdens[seat] > lightest:
+        if mind.burdens[seat] > lightest + margin:
             losers, tiles = losers + 1, public.rack_sizes[seat]
     return losers, tiles
 
@@ -85,9 +86,26 @@ def losers_to_come(view: Record, mind: Record) -> tuple[int, int]:
 @kernel
 def doubt(view: Record, mind: Record) -> float:
     """Return the lead that hidden tiles could overturn."""
-    if view.rules.blocked_winner == FEWEST_TILES:
-        return 0.5
+    return 0.5 if view.rules.blocked_winner == FEWEST_TILES else _spread(mind)
+
+
+@kernel
+def _spread(mind: Record) -> float:
+    """Return the standard deviation of the lightest rival's value, in tiles."""
     return _VALUE_SPREAD * math.sqrt(abs(mind.best_rival))
+
+
+@kernel
+def block_chance(view: Record, mind: Record, own: float) -> float:
+    """Return roughly the chance that a rack of this burden would win a blocked game."""
+    rules, spread, chance = view.rules, _spread(mind) + _SEAT_BREAK, 1.0
+    if rules.blocked_winner == FEWEST_TILES:  # so values only settle a tie
+        spread *= _TIE_BREAK * (rules.values + 1) / 2
+    for side in range(sides(rules)):
+        if is_rival(view, side) and view.public.rack_sizes[side] > 0:
+            ahead = (mind.burdens[side] - own) / spread
+            chance *= (1 + ahead / math.sqrt(1 + ahead * ahead)) / 2  # near the normal curve's area
+    return chance
 
 
 @kernel
