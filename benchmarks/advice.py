@@ -60,7 +60,7 @@ def sample_positions(player: str, players: int, games: int) -> pd.DataFrame:
     """Sample positions by what the seat can see: more often near the end, for the high chances."""
     rows, chance = [], random.Random(1)
     for index in range(games):
-        game, sampled = rs.Game(rs.Rules(players=players), seed=101, index=index), []
+        game, sampled = rs.Game(rs.Rules(players=players), seed=104, index=index), []
         while not game.over:
             view = game.view()
             move = view.ask(player)
@@ -92,7 +92,7 @@ def gap(rows: pd.DataFrame, truth: str) -> str:
 
 
 def calibration(scale: float) -> None:
-    for player, players, games in (("family", 4, 500), ("family", 2, 250), ("club", 3, 150)):
+    for player, players, games in (("family", 4, 1_500), ("family", 2, 600), ("club", 3, 500)):
         rows = sample_positions(player, players, round(games * scale))
         print(f"\n{players} of {player}, {rows['game'].nunique():,} games")
         print(f"{'':14}positions  forecast    won  less won     less true racks' playouts")

@@ -16,8 +16,8 @@ from rummisim.solver import best_move
 from rummisim.tiles import Table, Tile, Tiles
 from rummisim.views import View
 
-_LAST_TURN_DREW = 0.5  # for a rival who has opened, where its turns are not known
-_LOOKS = 3  # the turns that such a rival has had to notice a play
+_DRAWING = 0.6  # the share of turns that end in a draw, for a rival with many tiles who has opened
+_RECENT_TURNS = 9  # of all the players, over which the table is taken to have been as it is
 
 
 class Clue(NamedTuple):
@@ -75,9 +75,10 @@ def _guessed(view: View, rival: int, tiles: int) -> Iterator[Clue]:
         if tiles > view.rules.rack_size:
             yield Clue(table, False, tiles - 1, pool)
     elif table:
-        yield Clue(table, True, tiles, pool, _LAST_TURN_DREW if pool else 0)
-        for earlier in range(1, _LOOKS):
-            yield Clue(table, True, tiles - earlier * bool(pool), pool)
+        drawing = _DRAWING * (1 - 1 / max(1, tiles)) if pool else 0  # a last tile was not drawn
+        for looks in range(1, _RECENT_TURNS // view.rules.players + 1):
+            newer, doubt = divmod(looks * drawing, 1)
+            yield Clue(table, True, tiles - int(newer), pool, doubt)
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ import pytest
 
 import rummisim as rs
 from rummisim._advice.playouts import lineup_of, playouts_for
-from rummisim._advice.views import view_of
+from rummisim._advice.views import typed_position, view_of
 from rummisim._bridge.conversion import unpack_bag
 
 TABLE = "R3-5, K7 O7 R7, B9-11, K10-13"
@@ -100,6 +100,12 @@ def test_imagined_racks_fit_how_the_rivals_played():
     share = np.mean([bool(view.solve(rack=[tile])) for tile in view.unseen])
     assert playable("greedy") == pytest.approx(share, abs=0.06)
     assert playable("random(draw_chance=1)") == pytest.approx(4 * share, abs=0.12)
+
+
+def test_a_typed_rivals_last_tile_is_not_one_that_it_has_just_drawn():
+    typed = {"table": TABLE, "river": (), "opened": True, "passes": 0, "rules": TWO}
+    view = view_of(typed_position(RACK, rival_tiles=[1], rivals_opened=[True], **typed))
+    assert not any(view.solve(rack=racks[1]) for racks in imagined_racks(view, "greedy"))
 
 
 @pytest.mark.slow
