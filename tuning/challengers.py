@@ -42,9 +42,12 @@ STYLES = {
     "wary_rider": "as free_rider, but counts on sure losers only, and risks a `number`% block",
     "sprinter": "as free_rider, but then plays all that it can but its `number` most dangerous",
     "locksmith": "as master, but with two players tries `number` random ways to a lighter lock",
-    "response": "as master, with other plays to choose from and weights of its own",
+    "response": "as master, with weights of its own",
+    "wide_response": "the same, with other plays to choose from too",
 }
-_FEEDER, _FREE_RIDER, _WARY_RIDER, _SPRINTER, _LOCKSMITH, _RESPONSE = range(len(STYLES))
+_FEEDER, _FREE_RIDER, _WARY_RIDER, _SPRINTER, _LOCKSMITH, _RESPONSE, _WIDE_RESPONSE = range(
+    len(STYLES)
+)
 _CHALLENGER = np.dtype([("mind", MIND), ("style", np.int64), ("number", np.int64)], align=True)
 _USUAL_NUMBERS = {"wary_rider": 50, "sprinter": 12, "locksmith": 100}
 _SMALL_PLAYS = 30
@@ -79,7 +82,7 @@ def _challenge(view: Record, memory: Record) -> None:
     if task == NOTHING_MORE:
         return
     list_plays(view, mind, best_plan(mind, task))
-    if memory.style == _RESPONSE:
+    if memory.style == _WIDE_RESPONSE:
         list_other_plays(view, mind)
     play_best(view, mind)
 
