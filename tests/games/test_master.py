@@ -29,6 +29,20 @@ def test_it_passes_into_a_blocked_game_only_if_that_wins(aim):
     assert after_passes(["R6 K1 K13 B12", "B1 B2 O13", "K3 K5 O7"], 2).ask(master)
 
 
+def test_it_does_not_leave_the_feeding_to_rivals_who_are_tied_for_the_lead():
+    chances = passes = 0
+    for index in range(12):
+        game = rs.Game(THREE, seed=1, index=index)
+        while not game.over:
+            view = game.view()
+            move = view.ask("master")
+            own, *rivals = (view.rack_sizes[(view.seat + step) % 3] for step in range(3))
+            if not view.pool_size and own > rivals[0] == rivals[1] and view.solve():
+                chances, passes = chances + 1, passes + (not move)
+            game.play(move)
+    assert passes < chances / 10
+
+
 def test_a_blocked_game_is_judged_by_value_where_the_rules_say_so():
     rules = THREE.replace(blocked_winner="lowest_value")
     assert not after_passes(["R2 K1 B1 B1", "B11 B13 O13", "K13 K11 O7"], 2, rules).ask("master")

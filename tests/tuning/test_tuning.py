@@ -9,6 +9,7 @@ import rummisim as rs
 from rummisim._games.rummikub.ladder import LADDER
 from rummisim._games.rummikub.master import read_weights
 from tuning import exploit
+from tuning.challengers import challenger
 from tuning.expert import training
 from tuning.expert.learner import LEARNER
 from tuning.master import policy
@@ -26,6 +27,11 @@ def test_the_arena_plays_the_games_that_simulate_does():
     assert low < rate == players.loc[players["strategy"] == "keeper", "won"].mean() < high
 
 
+def test_a_free_rider_gains_little_from_two_masters():
+    *_, high = exploit.win_rate(challenger("wary_rider"), "master", rs.Rules(players=3), 600, 1)
+    assert high < 0.41
+
+
 def test_the_experts_training_repeats_and_leaves_the_ladder_alone():
     def trained(rounds):
         table = rs.Rules(), [LEARNER, "greedy", LEARNER, "keeper"], 20
@@ -38,7 +44,7 @@ def test_the_experts_training_repeats_and_leaves_the_ladder_alone():
 
 
 def test_the_masters_training_changes_its_weights():
-    tables, start = [Table(rs.Rules(), ["greedy", SELF], 10)], read_weights("wins")
+    tables, start = [Table(rs.Rules(), ["greedy", SELF, "feeder"], 10)], read_weights("wins")
     danger = fit_danger(tables, start, rounds=1, seed=1)
     *_, trained = islice(policy.train(tables, start, danger, aim="score", seed=1), 3)
     assert np.isfinite(trained).all()

@@ -10,13 +10,14 @@ import rummisim as rs
 from rummisim._games.rummikub.master import read_weights, weights_file
 from tuning.master.classroom import SELF, Table
 from tuning.master.danger import fit_danger
-from tuning.master.policy import like_expert, train
+from tuning.master.policy import like_expert, train, unsure
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 330, "score": 120}
+ROUNDS = {"danger": 12, "wins": 330, "score": 160}
 
 _BY_LINE = 16
+_CONFIDENCE = 0.2  # in the plans that win, when starting to play for score
 _preset = rs.Rules.preset
 # Games a round against each table of rivals, by rules. A round's log shows the first ten.
 _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
@@ -87,7 +88,7 @@ def versions(name: str, rounds: int) -> Iterator[Floats]:
     if name == "danger":
         yield fit_danger(DANGER_TABLES, first, rounds=rounds, seed=seed)
     else:
-        start = read_weights("wins") if name == "score" else first
+        start = unsure(read_weights("wins"), _CONFIDENCE) if name == "score" else first
         yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
 
 

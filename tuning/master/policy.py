@@ -56,6 +56,13 @@ def like_expert(rng: np.random.Generator) -> Floats:
     return np.concatenate([gate.weights, chooser.weights])
 
 
+def unsure(policy: Floats, confidence: float) -> Floats:
+    """Return a policy with its plans' ratings scaled down, so that a student tries other plans."""
+    gate, scaled = Network.like(MIND["gate"], np.random.default_rng(0)), policy.copy()
+    scaled[gate.first.size : gate.weights.size] *= confidence
+    return scaled
+
+
 def train(
     tables: Sequence[Table],
     start: Floats,
