@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
+from rummisim._bridge.limits import prepare_limits
 from rummisim._bridge.records import new_records
-from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.compiler.jit import Record, address_of, call, entry_point
 from rummisim._core.rules import MAX_PLAYERS
 from rummisim._core.rummikub.bots.look_ahead import look_ahead
@@ -18,7 +18,7 @@ from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import VIEW
 from rummisim._core.tiles import CODES, copy
-from rummisim._games.rummikub.movers import prepare_game, prepare_strategy
+from rummisim._games.rummikub.movers import limits_of, prepare_game, prepare_strategy
 from rummisim.deals import pack_deal
 from rummisim.strategies import as_player
 
@@ -63,7 +63,8 @@ class Arena:
             mover = prepare_strategy(view, strategy, self.rules)
             self._game["tracks_layout"] |= mover.needs_layout
             return mover.address
-        prepare_solver(view, self.rules)
+        limits = limits_of(rs.Strategy("master"))  # so that a clock binds it too
+        self._game["tracks_layout"] |= prepare_limits(view, limits, self.rules)
         view["thinker"]["address"] = address_of(player.kernel, VIEW, player.memory.dtype)
         view["thinker"]["memory"] = player.memory.ctypes.data
         address = view["adviser"] = address_of(look_ahead, VIEW)

@@ -1,4 +1,4 @@
-"""Train the master's weights: "danger", "wins" and "score", each of which needs those before."""
+"""Train the master's weights: first "danger", and then "wins" and "score" in any order."""
 
 import argparse
 from collections.abc import Iterator
@@ -10,14 +10,13 @@ import rummisim as rs
 from rummisim._games.rummikub.master import read_weights, weights_file
 from tuning.master.classroom import SELF, Table
 from tuning.master.danger import fit_danger
-from tuning.master.policy import like_expert, train, unsure
+from tuning.master.policy import like_expert, train
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
-ROUNDS = {"danger": 12, "wins": 330, "score": 160}
+ROUNDS = {"danger": 12, "wins": 300, "score": 280}
 
 _BY_LINE = 16
-_CONFIDENCE = 0.2  # in the plans that win, when starting to play for score
 _preset = rs.Rules.preset
 # Games a round against each table of rivals, by rules. A round's log shows the first ten.
 _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
@@ -53,11 +52,16 @@ _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
     _preset("mso"): {"expert": 4, "greedy": 5},
     _preset("four_jokers"): {"expert": 15, "greedy": 25, "hoarder": 15},
     _preset("xp"): {"expert": 8, "greedy": 25, "hoarder": 10},
-    _preset("double"): {"greedy": 12, "hoarder": 5},
+    _preset("double"): {"greedy": 12, "hoarder": 5, "minimal": 10},
     _preset("river"): {"expert": 5, "greedy": 20, "hoarder": 8},
-    _preset("machiavelli"): {"expert": 8, "greedy": 25, "hoarder": 15},
+    _preset("machiavelli"): {"expert": 8, "greedy": 25, "hoarder": 15, "novice": 50},
     _preset("sabra"): {"greedy": 6},
     _preset("vatikan"): {"greedy": 6},
+    _preset("french"): {"expert": 15, "greedy": 110, "keeper": 60},
+    _preset("twist"): {"greedy": 20},
+    rs.Rules(turn_seconds=30): {"greedy": 110},
+    rs.Rules(turn_seconds=40): {"greedy": 50, "club": 15},
+    rs.Rules(must_play="always"): {"greedy": 120},
     rs.Rules(partners=True): {f"expert {SELF} expert": 10, f"greedy {SELF} greedy": 15},
     rs.Rules(max_rounds=8): {"greedy": 25, SELF: 10},
     rs.Rules(rack_limit=18): {"expert": 10},
@@ -84,12 +88,11 @@ DANGER_TABLES = [
 def versions(name: str, rounds: int) -> Iterator[Floats]:
     """Yield better and better weights."""
     seed = SEEDS[name]
-    first = like_expert(np.random.default_rng(seed))
+    first = like_expert(np.random.default_rng(seed), "score" if name == "score" else "wins")
     if name == "danger":
         yield fit_danger(DANGER_TABLES, first, rounds=rounds, seed=seed)
     else:
-        start = unsure(read_weights("wins"), _CONFIDENCE) if name == "score" else first
-        yield from islice(train(TABLES, start, read_weights("danger"), aim=name, seed=seed), rounds)
+        yield from islice(train(TABLES, first, read_weights("danger"), aim=name, seed=seed), rounds)
 
 
 def as_text(weights: Floats) -> str:

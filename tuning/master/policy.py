@@ -41,10 +41,10 @@ _PLANS = {
 }
 
 
-def like_expert(rng: np.random.Generator) -> Floats:
+def like_expert(rng: np.random.Generator, aim: str) -> Floats:
     """Return a policy that rates plays as the expert rates its plans, but shuns danger."""
     taught = Network(FEATURES, NEURONS, expert.PLANS, rng)
-    taught.weights[:] = np.loadtxt(ladder.weights_file("wins")).ravel()
+    taught.weights[:] = np.loadtxt(ladder.weights_file(aim)).ravel()
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     for net, plans in ((gate, range(expert.PLANS)), (chooser, _PLANS.values())):
         net.first[:, :NEURONS] = 0

@@ -4,6 +4,7 @@ import math
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import (
+    ALWAYS,
     LOWEST_VALUE,
     NEVER,
     NO_WRAP,
@@ -27,6 +28,7 @@ from rummisim._core.rummikub.bots.master.standing import (
     turns_left,
 )
 from rummisim._core.rummikub.view import FEATURES
+from rummisim._core.solvers.pace import turn_seconds
 from rummisim._core.tiles import (
     CODES,
     ROW,
@@ -48,7 +50,8 @@ def describe_position(view: Record, mind: Record, stuck: Bag) -> None:
     for index in range(FEATURES):
         mind.gate.inputs[index] = view.features[index]
     row = _standing(view, mind, stuck) + _order_of_play(view, mind) + _rules(view.rules)
-    for index, feature in enumerate(row + describe_habits(view, mind) + _close_race(view, mind)):
+    rest = _clock(view) + describe_habits(view, mind) + _close_race(view, mind)
+    for index, feature in enumerate(row + rest):
         mind.gate.inputs[FEATURES + index] = max(-_LIMIT, min(feature, _LIMIT))
 
 
@@ -162,7 +165,19 @@ def _rules(rules: Record) -> tuple[float, ...]:
         math.sqrt(rules.draw_penalty) / 2,
         1.0 * rules.partners,
         1.0 * (rules.scoring != VALUE_SCORING),
+        1.0 * (rules.must_play == ALWAYS),
+        1.0 * rules.grid,
+        1.0 * rules.twist,
     )
+
+
+@kernel
+def _clock(view: Record) -> tuple[float, float]:
+    """Return how short a turn is, and the share of it that laying the whole rack would take."""
+    clock, held = view.rules.turn_seconds, size(view.rack)
+    if clock <= 0 or not view.solver.limits.active:
+        return 0.0, 0.0
+    return 30 / clock, turn_seconds(view.solver, held, (held + 1) // 2) / clock
 
 
 @kernel

@@ -9,7 +9,7 @@ from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
 from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.tiles import BAG, CODES
 
-POSITION_FEATURES = FEATURES + 66
+POSITION_FEATURES = FEATURES + 71
 PLAY_FEATURES = 20
 TILE_FEATURES = 35
 
