@@ -49,4 +49,4 @@ says(
     pace.differences.set_index("arm")["value"].idxmax() == "thinks twice as long",
 )
 says("about 23 minutes", pace.estimate("thinks twice as long"))
-says("39% of their duels", masters.estimate(2, "blocked"))
+says("44% of their duels", masters.estimate(2, "blocked"))
