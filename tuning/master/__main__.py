@@ -10,11 +10,13 @@ import rummisim as rs
 from rummisim._games.rummikub.master import read_weights, weights_file
 from tuning.master.classroom import SELF, Table
 from tuning.master.danger import fit_danger
-from tuning.master.policy import like_expert, train
+from tuning.master.policy import like_expert, train, unsure
 from tuning.network import Floats
 
 SEEDS = {"danger": 900_011, "wins": 900_012, "score": 900_013}  # no study or test plays these
 ROUNDS = {"danger": 12, "wins": 300, "score": 280}
+# The policy for wins then takes a second course, which starts with this confidence in its plans.
+_SECOND_SEED, _SECOND_ROUNDS, _SECOND_CONFIDENCE = 900_014, 140, 0.35
 
 _BY_LINE = 16
 _preset = rs.Rules.preset
@@ -68,11 +70,24 @@ _SCHEDULE: dict[rs.Rules, dict[str, int]] = {
     rs.Rules(draw_penalty=10): {"greedy": 30, "expert": 15},
     rs.Rules(draw_count=2): {"greedy": 15, "expert": 8},
 }
-TABLES = [
-    Table(rules, rivals.split(), games)
-    for rules, row in _SCHEDULE.items()
-    for rivals, games in row.items()
-]
+# The second course adds the tables at which the first leaves it behind the expert.
+_WEAK_SPOTS: dict[rs.Rules, dict[str, int]] = {
+    _preset("vatikan"): {"expert": 800, "greedy": 40, "hoarder": 20},
+    _preset("machiavelli"): {"expert": 200},
+    _preset("tournament"): {"expert": 150, "greedy": 30},
+    _preset("pressman"): {"novice": 50},
+}
+
+
+def _tables(schedule: dict[rs.Rules, dict[str, int]]) -> list[Table]:
+    return [
+        Table(rules, rivals.split(), games)
+        for rules, row in schedule.items()
+        for rivals, games in row.items()
+    ]
+
+
+TABLES = _tables(_SCHEDULE)
 # The assessor learns from the solver of the plain game, and most from long endgames.
 DANGER_TABLES = [
     Table(rs.Rules(), ["expert"], 220),
@@ -91,8 +106,19 @@ def versions(name: str, rounds: int) -> Iterator[Floats]:
     first = like_expert(np.random.default_rng(seed), "score" if name == "score" else "wins")
     if name == "danger":
         yield fit_danger(DANGER_TABLES, first, rounds=rounds, seed=seed)
-    else:
-        yield from islice(train(TABLES, first, read_weights("danger"), aim=name, seed=seed), rounds)
+        return
+    policy = first
+    for policy in islice(train(TABLES, first, read_weights("danger"), aim=name, seed=seed), rounds):
+        yield policy
+    if name == "wins":
+        yield from islice(second_course(as_text(policy)), _SECOND_ROUNDS)
+
+
+def second_course(saved: str) -> Iterator[Floats]:
+    """Go on from weights as they are saved, so that this course can be repeated by itself."""
+    start = unsure(np.array(saved.split(), np.float32), _SECOND_CONFIDENCE)
+    tables = _tables(_WEAK_SPOTS) + TABLES
+    return train(tables, start, read_weights("danger"), aim="wins", seed=_SECOND_SEED)
 
 
 def as_text(weights: Floats) -> str:
