@@ -22,7 +22,7 @@ class Table:
     """So many games a round against strategies or challengers, repeated to fill the seats."""
 
     rules: rs.Rules
-    rivals: Sequence[str]
+    rivals: Sequence[str | Guest]
     games: int
 
 
@@ -33,7 +33,7 @@ class Classroom:
         self._guest = Guest(learn, new_records(STUDENT))
         self._student = self._guest.memory[0]
         self._student["has_other_plays"] = has_other_plays
-        self._arenas: dict[tuple[rs.Rules, tuple[str, ...]], Arena] = {}
+        self._arenas: dict[tuple[rs.Rules, tuple[str | Guest, ...]], Arena] = {}
         self._seed, self.played = seed, 0
 
     def teach(self, aim: str, policy: Floats, danger: Floats) -> None:
@@ -48,7 +48,9 @@ class Classroom:
         self._play(table, studies_danger=True)
         return np.array(self._student["examples"][: self._student["count"]])
 
-    def _player(self, name: str) -> str | Guest:
+    def _player(self, name: str | Guest) -> str | Guest:
+        if isinstance(name, Guest):
+            return name
         return self._guest if name == SELF else challenger(name) if name in STYLES else name
 
     def _play(self, table: Table, *, studies_danger: bool) -> Outcomes:

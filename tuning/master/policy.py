@@ -93,6 +93,11 @@ def train(
         yield average
 
 
+def after(rounds: int, policies: Iterator[Floats]) -> Floats:
+    """Return the policy that training has reached after so many rounds."""
+    return next(itertools.islice(policies, rounds - 1, None))
+
+
 def _play_round(
     classroom: Classroom, tables: Sequence[Table], aim: str
 ) -> tuple[Rows, NDArray[np.intp], Floats, list[float]]:
