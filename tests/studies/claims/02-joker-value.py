@@ -54,11 +54,11 @@ says(
 says("adds over 20", cell[:, "jokers, always"].min())
 says("adds only 1 percentage point", cell["everything", "nothing"])
 says(
-    "from 19 wins in 100 to 42",
+    "from 20 wins in 100 to 42",
     masters.estimate("no joker", won),
     masters.estimate("one joker", won),
 )
-says("about 180 turns", round(masters.estimate("one joker", "turns").value, -1))
+says("about 150 turns", round(masters.estimate("one joker", "turns").value, -1))
 says("last 45 turns, and hardly any is blocked", usual.turns, usual.blocked.high < 0.005)
 says("needs 45", usual.turns)
 given("hold ten tiles")
