@@ -7,7 +7,20 @@ says("the biggest play is not always the best", wins["K5 O5"] > wins["K5 O5 J"])
 says("four of its five tiles go down", len(move.tiles), len(move.tiles) + len(move.rack))
 says("has no set of its own", not rs.solve("R6 B7 K5 O5 K12"))
 says("better to borrow `B5` from the table and keep the joker", str(advice.best.tiles) == "K5 O5")
-says("The gain is a few wins", 0.02 < wins["K5 O5"] - wins["K5 O5 J"] < 0.07)
+
+
+def cost_of_the_joker(seed):
+    again = rs.advise(
+        "K5 O5 K12 O1 J", table=table, rival_tiles=[9, 10, 11], deals=6_000, seed=seed
+    )
+    return again.options["behind"][[str(move.tiles) for move in again.moves].index("K5 O5 J")]
+
+
+costs = [cost_of_the_joker(seed) for seed in (2, 3, 4)]
+says("That happened here to `K5 O5 J`", wins["K5 O5"] - wins["K5 O5 J"] > 2 * max(costs))
+says("on three other seeds", len(costs))
+says("it costs only a few wins", min(costs) > 0.02, max(costs) < 0.05)
+given("in a hundred")
 
 says("at most three sets apart", 3, rs.Strategy("family", sets=3) == rs.Strategy("family"))
 says("about 13 minutes", summary.minutes)
