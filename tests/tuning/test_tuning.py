@@ -1,7 +1,5 @@
 """The training scripts still run, and learn something, on a few games."""
 
-from itertools import islice
-
 import numpy as np
 import pytest
 
@@ -46,7 +44,7 @@ def test_the_experts_training_repeats_and_leaves_the_ladder_alone():
 def test_the_masters_training_changes_its_weights():
     tables, start = [Table(rs.Rules(), ["greedy", SELF, "feeder"], 10)], read_weights("wins")
     danger = fit_danger(tables, start, rounds=1, seed=1)
-    *_, trained = islice(policy.train(tables, start, danger, aim="score", seed=1), 3)
+    trained = policy.train(tables, start, danger, aim="score", rounds=3, seed=1)
     assert np.isfinite(trained).all()
     assert not np.array_equal(trained, start)
     assert np.allclose(np.array(as_text(trained).split(), float), trained, atol=1e-4)

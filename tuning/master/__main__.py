@@ -11,7 +11,7 @@ from rummisim._games.rummikub.master import read_weights, weights_file
 from tuning.challengers import challenger
 from tuning.master.classroom import Table
 from tuning.master.danger import fit_danger
-from tuning.master.policy import after, like_expert, train, unsure
+from tuning.master.policy import like_expert, train, unsure
 from tuning.master.schedule import DANGER_TABLES, FIRST_COURSE, SECOND_COURSE, THIRD_COURSE
 from tuning.network import Floats
 
@@ -42,10 +42,8 @@ def danger() -> Floats:
 
 
 def first_course(aim: str) -> Floats:
-    seed = SEEDS[aim]
-    start = like_expert(np.random.default_rng(seed), aim)
-    policies = train(FIRST_COURSE, start, read_weights("danger"), aim=aim, seed=seed)
-    return as_saved(after(ROUNDS[aim], policies))
+    start = like_expert(np.random.default_rng(SEEDS[aim]), aim)
+    return as_saved(_study(aim, FIRST_COURSE, start, aim=aim))
 
 
 def second_course(policy: Floats) -> Floats:
@@ -65,13 +63,17 @@ def third_course(policy: Floats) -> Floats:
 
 
 def _study(
-    name: str, tables: list[Table], start: Floats, *, has_other_plays: bool = False
+    name: str,
+    tables: list[Table],
+    start: Floats,
+    *,
+    aim: str = "wins",
+    has_other_plays: bool = False,
 ) -> Floats:
-    assessor, seed = read_weights("danger"), SEEDS[name]
-    policies = train(
-        tables, start, assessor, aim="wins", seed=seed, has_other_plays=has_other_plays
+    assessor, rounds, seed = read_weights("danger"), ROUNDS[name], SEEDS[name]
+    return train(
+        tables, start, assessor, aim=aim, rounds=rounds, seed=seed, has_other_plays=has_other_plays
     )
-    return after(ROUNDS[name], policies)
 
 
 def as_text(weights: Floats) -> str:

@@ -1,7 +1,6 @@
 """Proximal policy optimisation (Schulman and others, 2017) of the gate and the chooser."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,17 +68,18 @@ def train(
     danger: Floats,
     *,
     aim: str,
+    rounds: int,
     seed: int,
     has_other_plays: bool = False,
-) -> Iterator[Floats]:
-    """Play round after round at all the tables, and yield the mean of the recent policies."""
+) -> Floats:
+    """Play so many rounds at all the tables, and return the mean of the recent policies."""
     rng = np.random.default_rng(seed)
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     gate.weights[:], chooser.weights[:] = np.split(start, [len(gate.weights)])
     critic = Network(POSITION_FEATURES + SECRETS, 96, 1, rng)
     classroom = Classroom(seed, has_other_plays=has_other_plays)
     means, policy, average = [], start, start
-    for done in itertools.count():
+    for done in range(rounds):
         classroom.teach(aim, policy, danger)
         rows, ends, rewards, mean = _play_round(classroom, tables, aim)
         learners = (gate, chooser) if done >= _CRITIC_ROUNDS else None
@@ -90,12 +90,7 @@ def train(
         if done % 10 == 9:
             recent = " ".join(f"{reward:.3f}" for reward in np.mean(means[-10:], axis=0)[:10])
             print(f"round {done + 1}, {classroom.played:,} games; tables: {recent}", flush=True)
-        yield average
-
-
-def after(rounds: int, policies: Iterator[Floats]) -> Floats:
-    """Return the policy that training has reached after so many rounds."""
-    return next(itertools.islice(policies, rounds - 1, None))
+    return average
 
 
 def _play_round(
