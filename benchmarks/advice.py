@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 import rummisim as rs
-from rummisim._advice.playouts import lineup_of, playouts_for
-from rummisim._advice.views import typed_position, view_of
-from rummisim._bridge.conversion import code
+from rummisim.advice.playouts import lineup_of, playouts_for
+from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.estimates import proportion
+from rummisim.positions.bridge.conversion import code
 
 BANDS = [-1, 0.1, 0.3, 0.5, 0.75, 1]
 DEALS = 16

@@ -19,8 +19,8 @@ from typing import Any
 from distributed import Client
 
 import rummisim as rs
-from rummisim._runs.workers import checked_threads
-from rummisim.forecasts import duration, size
+from rummisim.runs.forecasts import duration, size
+from rummisim.runs.workers import checked_threads
 from tests.runs.cluster import cluster
 
 BILLION, PROJECTED_CORES, PAIRS = 10**9, (2, 64, 1000), 3

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import rummisim as rs
 from benchmarks.table import Row
-from rummisim.notation import box
+from rummisim.positions.notation import box
 
 _RACKS = (14, 20, 30, 45, 60, 80, 212)
 _SAMPLE = 300

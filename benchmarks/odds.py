@@ -9,10 +9,16 @@ from collections.abc import Callable
 from functools import partial
 from unittest import mock
 
-from rummisim import _counting
 from rummisim._core import disk_cache
-from rummisim._counting import store
-from rummisim.odds import TooLargeToCount, draws_to_open, opening_odds, rack_odds, winning_hands
+from rummisim.odds import (
+    TooLargeToCount,
+    counting,
+    draws_to_open,
+    opening_odds,
+    rack_odds,
+    store,
+    winning_hands,
+)
 from rummisim.rules import Rules, as_rules
 
 RACK = "R1 R5 R9 B2 B2 B7 B12 K3 K8 K13 O4 O6 O10 O11"
@@ -58,7 +64,7 @@ QUESTIONS: dict[str, Callable[[], object]] = {
 def main() -> None:
     for label, question in QUESTIONS.items():
         store._MEMORY.clear()
-        _counting._try_every_size.cache_clear()
+        counting._try_every_size.cache_clear()
         with (
             tempfile.TemporaryDirectory() as folder,
             mock.patch.object(disk_cache, "user_cache_dir", return_value=folder),

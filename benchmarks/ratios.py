@@ -23,7 +23,7 @@ import rummisim as rs
 from benchmarks import processes, yardstick
 from benchmarks.options import parse_options
 from benchmarks.table import HEADING, Row, machine
-from rummisim.matches import MAX_GAMES
+from rummisim.experiments.matches import MAX_GAMES
 
 HERE = Path(__file__).parents[1]
 SECTIONS = ("players", "presets", "python", "match", "disturbed", "cold", "memory")

@@ -1,16 +1,16 @@
 """The dice game: what a roll scores, what to reroll, and the odds."""
 
-from rummisim._checks import whole_number
+from rummisim._base.checks import whole_number
 from rummisim._core.dice.scores import DICE
-from rummisim._games.dice.advice import Advice, advise
-from rummisim._games.dice.engine import check_player
-from rummisim._games.dice.odds import Odds, exact_odds
-from rummisim._games.dice.rolls import Roll, read_roll
-from rummisim._games.dice.tables import REROLLS
-from rummisim._games.dice.views import View
-from rummisim.notation import TilesLike, parse_tiles
+from rummisim.games.dice.advice import Advice, advise
+from rummisim.games.dice.dice_engine import check_player
+from rummisim.games.dice.dice_view import View
+from rummisim.games.dice.odds import Odds, exact_odds
+from rummisim.games.dice.rolls import Roll, read_roll
+from rummisim.games.dice.tables import REROLLS
+from rummisim.games.strategies import Strategy, as_player
+from rummisim.positions.notation import TilesLike, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.strategies import Strategy, as_player
 from rummisim.tiles import Tiles
 
 __all__ = ["Advice", "Odds", "Roll", "View", "odds", "score", "solve"]

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._checks import one_of, whole_number
+from rummisim._base.checks import one_of, whole_number
 from rummisim._core.rummikub.user_moves import MOST_MOVES
-from rummisim.game import Game
-from rummisim.notation import box
+from rummisim.games.game import Game
+from rummisim.positions.notation import box
+from rummisim.positions.solver import Move
 from rummisim.rules import RulesLike, as_rules
-from rummisim.solver import Move
 from rummisim.tiles import Tile
 
 try:

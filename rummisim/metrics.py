@@ -15,18 +15,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummisim._analysis import counts
-from rummisim._analysis.experiments import by_seat, check_rivals
-from rummisim._analysis.standings import NOBODY, Standings, table_of, winners_of
-from rummisim._analysis.tallies import clustered_mean
-from rummisim._checks import flag, one_of
-from rummisim._games.lineups import read_players
-from rummisim._games.settings import checked_seed
-from rummisim.comparisons import compare
-from rummisim.estimates import Estimate, proportion
-from rummisim.players import PlayersLike
-from rummisim.results import Results
+from rummisim._base.checks import flag, one_of
+from rummisim.estimates import Estimate, counts, proportion
+from rummisim.estimates.tallies import clustered_mean
+from rummisim.experiments.comparisons import compare
+from rummisim.experiments.shared import by_seat, check_rivals
+from rummisim.experiments.standings import NOBODY, Standings, table_of, winners_of
+from rummisim.games.lineups import read_players
+from rummisim.games.players import PlayersLike
+from rummisim.games.settings import checked_seed
 from rummisim.rules import RulesLike, as_rules
+from rummisim.runs.results import Results
 
 __all__ = [
     "balance",

@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 import rummisim as rs
-from rummisim._runs import dispatch
+from rummisim.runs import dispatch
 
 GAMES = 1200
 OPTIONS = {"rules": rs.Rules(players=2), "strategies": ["points", "greedy"], "seed": 3}

@@ -13,7 +13,7 @@ MODULES = {"free": "positions", "restricted": "restricted_positions", "twist": "
 
 
 def main(positions, seed=0, solver="free"):
-    module, count = importlib.import_module(f"tests.solvers.{MODULES[solver]}"), int(positions)
+    module, count = importlib.import_module(f"tests.core.solvers.{MODULES[solver]}"), int(positions)
     failures = inexact = refused = 0
     for done, position in enumerate(itertools.islice(module.mixed_positions(int(seed)), count), 1):
         try:

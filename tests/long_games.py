@@ -8,8 +8,8 @@ import random
 import sys
 
 import rummisim as rs
+from tests.core.solvers.positions import TABLE_PRESETS
 from tests.games.conftest import FAST, audit, random_games
-from tests.solvers.positions import TABLE_PRESETS
 
 GAMES_PER_TABLE = 10
 SEED = 11

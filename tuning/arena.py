@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim._bridge.limits import prepare_limits
-from rummisim._bridge.records import new_records
 from rummisim._core.compiler.jit import Record, address_of, call, entry_point
 from rummisim._core.rules import MAX_PLAYERS
 from rummisim._core.rummikub.bots.look_ahead import look_ahead
@@ -18,9 +16,11 @@ from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import VIEW
 from rummisim._core.tiles import CODES, copy
-from rummisim._games.rummikub.movers import limits_of, prepare_game, prepare_strategy
-from rummisim.deals import pack_deal
-from rummisim.strategies import as_player
+from rummisim.games.rummikub.movers import limits_of, prepare_game, prepare_strategy
+from rummisim.games.strategies import as_player
+from rummisim.positions.bridge.limits import prepare_limits
+from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.deals import pack_deal
 
 Integers = NDArray[np.int64]
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rummisim._bridge.records import new_records
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.locks import find_lock, splits_without
@@ -31,7 +30,8 @@ from rummisim._core.rummikub.candidates import (
 )
 from rummisim._core.rummikub.view import count_unseen
 from rummisim._core.tiles import CODES, Bag, add, copy, jokers_in, size
-from rummisim._games.rummikub.master import read_weights, teach
+from rummisim.games.rummikub.master import read_weights, teach
+from rummisim.positions.bridge.memory import new_records
 from tuning.arena import Guest
 from tuning.master.student import list_other_plays
 from tuning.network import Floats

@@ -10,17 +10,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rummisim._analysis import experiments, tidy
-from rummisim._analysis.tallies import Floats
-from rummisim._cache.runs import without_rows
-from rummisim._checks import flag, one_of
-from rummisim._storage.histograms import bin_shares, histogram, table_with
-from rummisim._words import column_in_words
+from rummisim._base.checks import flag, one_of
+from rummisim._base.words import column_in_words
+from rummisim.estimates import tidy
+from rummisim.estimates.tallies import Floats
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
 from rummisim.plots._dots import highlighted
 from rummisim.plots._style import FAIR_LINE, MUTED
-from rummisim.results import Results
 
 _MARKERS_PER_LINE = 15
 _MAX_BINS = 50
@@ -142,7 +139,7 @@ def _written(x: pd.Series, labels: object) -> pd.Series:
 
 @with_shared_parameters
 def distribution(
-    results: Results | Mapping[Any, Results],
+    results: Any,
     column: str = "turns",
     *,
     title: str | None = None,
@@ -161,20 +158,20 @@ def distribution(
     {title, xlabel, note, ax}
     """
     runs = results if isinstance(results, Mapping) else {"": results}
-    if not runs or not all(isinstance(run, Results) for run in runs.values()):
+    if not runs or not all(hasattr(run, "_spread") for run in runs.values()):
         raise ValueError("results must be what simulate returns, or a dict from labels to those")
-    counts = {label: histogram(without_rows(run._tables), column) for label, run in runs.items()}
-    least, most = min(map(min, counts.values())), max(map(max, counts.values()))
+    spreads = {label: run._spread(column) for label, run in runs.items()}
+    values = [value for spread in spreads.values() for value in spread.counts]
+    least, most = min(values), max(values)
     width = math.ceil((most - least + 1) / _MAX_BINS)
     starts = range(least // width * width, most + 1, width)
-    rows = []
-    for label, run in runs.items():
-        source = experiments.provenance(run._settings)
-        shares = bin_shares(without_rows(run._tables), column, counts[label], starts)
-        for start, share in zip(starts, shares, strict=True):
-            rows.append({"run": label, column: start + (width - 1) / 2, **asdict(share), **source})
-    table = experiments.tidy(rows)
-    whose = table_with(without_rows(next(iter(runs.values()))._tables), column)
+    table = pd.DataFrame(
+        {"run": label, column: start + (width - 1) / 2, **asdict(share), **spread.provenance}
+        for label, spread in spreads.items()
+        for start, share in zip(starts, spread.shares(starts), strict=True)
+    )
+    table = table if table["deal"].any() else table.drop(columns="deal")
+    whose = next(iter(spreads.values())).table
     ax = curves(
         table if isinstance(results, Mapping) else table.drop(columns="run"),
         x=column,

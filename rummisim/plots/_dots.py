@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rummisim._analysis import tidy
-from rummisim._checks import flag
-from rummisim._words import Numbers, column_in_words
+from rummisim._base.checks import flag
+from rummisim._base.words import Numbers, column_in_words
+from rummisim.estimates import tidy
+from rummisim.games.strategies import STRATEGIES
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
 from rummisim.plots._style import FAIR_LINE, MUTED, NOTE_SIZE
-from rummisim.strategies import STRATEGIES
 
 _INCHES_PER_DOT, _INCHES_PER_LABEL, _INCHES_PER_BAR = 0.09, 0.13, 0.17
 _INCHES_BETWEEN_ROWS = 0.11

@@ -15,11 +15,10 @@ from matplotlib.colors import is_color_like, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from rummisim._analysis import tidy
-from rummisim._checks import one_of
-from rummisim._files import reporting, write_whole
-from rummisim._storage.csv import inert
-from rummisim._words import printable
+from rummisim._base.checks import one_of
+from rummisim._base.files import inert, reporting, write_whole
+from rummisim._base.words import printable
+from rummisim.estimates import tidy
 from rummisim.plots import _layout, _restyle
 from rummisim.plots._style import SETTINGS, styled
 from rummisim.rules import RulesLike

@@ -1,18 +1,18 @@
 """Heat maps that are also tables."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from rummisim._analysis import tidy
-from rummisim._checks import flag, one_of
-from rummisim._words import column_in_words
+from rummisim._base.checks import flag, one_of
+from rummisim._base.words import column_in_words
+from rummisim.estimates import tidy
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
-from rummisim.tournaments import Tournament
 
 _INCHES_PER_ROW = 0.32
 # Cells are tints over the background, so that text stays readable on a light or a dark one.
@@ -77,7 +77,7 @@ def heatmap(
 
 @with_shared_parameters
 def tournament(
-    data: Tournament | pd.DataFrame,
+    data: Any,
     *,
     statistic: str = "win_rate",
     names: tidy.Names | None = None,

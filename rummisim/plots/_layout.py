@@ -18,8 +18,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
-from rummisim._analysis import tidy
-from rummisim._words import printable
+from rummisim._base.words import printable
+from rummisim.estimates import tidy
 from rummisim.plots._labels import Labels
 from rummisim.plots._style import NOTE_COLOR, NOTE_SIZE, SETTINGS, looks, styled
 

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from rummisim._drawing.axes import OWN_COLOR
 from rummisim.plots import _layout
+from rummisim.tiles.drawing.axes import OWN_COLOR
 
 Color = tuple[float, float, float, float]
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from rummisim._analysis import tidy
-from rummisim._html.tables import Sheet, sheet_of
+from rummisim.estimates import tidy
+from rummisim.estimates.sheets import Sheet, sheet_of
 from rummisim.plots._docs import with_shared_parameters
 
 

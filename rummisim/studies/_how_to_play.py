@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from rummisim.experiments.tournaments import tournament
 from rummisim.studies._parts import DoesNotApply, Part, Setup, with_gains
-from rummisim.tournaments import tournament
 
 STRATEGIES = ("casual", "greedy", "expert")
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from rummisim.deals import Deal
+from rummisim.positions.deals import Deal
 from rummisim.studies._parts import DoesNotApply, Part, Setup, with_gains
 
 STRATEGIES = ("casual", "greedy", "keeper", "expert")

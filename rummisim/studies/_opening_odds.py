@@ -7,12 +7,12 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from rummisim._analysis.experiments import by_seat
-from rummisim._analysis.tallies import Floats
+from rummisim.estimates.tallies import Floats
+from rummisim.experiments.shared import by_seat
 from rummisim.odds import opening_odds
-from rummisim.racks import simulate_deals
-from rummisim.results import Results
 from rummisim.rules import Rules
+from rummisim.runs.racks import simulate_deals
+from rummisim.runs.results import Results
 from rummisim.studies._parts import DoesNotApply, Part, Setup
 
 STRATEGIES = ("casual", "greedy", "keeper", "expert")

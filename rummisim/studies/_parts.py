@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummisim._analysis.experiments import by_seat
-from rummisim._analysis.tallies import Floats
-from rummisim._games.settings import Settings, checked_settings
-from rummisim._runs.frames import columns_of
-from rummisim.comparisons import Comparison, compare
-from rummisim.deals import Deal
-from rummisim.results import Results
+from rummisim.estimates.tallies import Floats
+from rummisim.experiments.comparisons import Comparison, compare
+from rummisim.experiments.shared import by_seat
+from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.strategies import StrategyLike
+from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
-from rummisim.strategies import StrategyLike
+from rummisim.runs.frames import columns_of
+from rummisim.runs.results import Results
 
 _FEWEST = 8
 

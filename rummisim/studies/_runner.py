@@ -9,16 +9,16 @@ from types import ModuleType
 
 import pandas as pd
 
-from rummisim._analysis.experiments import look_up
-from rummisim._cache.entries import NotStored
-from rummisim._cache_hook import experiment
-from rummisim._checks import one_of
-from rummisim._files import as_path
-from rummisim._games.settings import checked_seed
-from rummisim.caches import Cache
+from rummisim._base.cache_hook import experiment
+from rummisim._base.checks import one_of
+from rummisim._base.files import as_path
 from rummisim.estimates import Estimate
+from rummisim.experiments.cache.entries import NotStored
+from rummisim.experiments.cache.folders import Cache
+from rummisim.experiments.shared import look_up
+from rummisim.games.settings import checked_seed
+from rummisim.games.strategies import StrategyLike, as_players
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.strategies import StrategyLike, as_players
 from rummisim.studies import (
     _how_to_play,
     _joker_value,

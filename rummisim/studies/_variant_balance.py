@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from rummisim.rules import PRESETS, Rules
-from rummisim.simulation import simulate
+from rummisim.runs.simulation import simulate
 from rummisim.studies._parts import DoesNotApply, Part, Setup, first_seat_edge
 
 STRATEGIES = ("casual", "greedy", "expert")

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim._advice.playouts import lineup_of, playouts_for
-from rummisim._advice.views import typed_position, view_of
-from rummisim._bridge.conversion import unpack_bag
+from rummisim.advice.playouts import lineup_of, playouts_for
+from rummisim.advice.typed_view import typed_position, view_of
+from rummisim.positions.bridge.conversion import unpack_bag
 
 TABLE = "R3-5, K7 O7 R7, B9-11, K10-13"
 RACK = "R6 B7 J K1 K2 O9 O10 B12 R2"

@@ -5,8 +5,8 @@ import random
 import pandas as pd
 
 import rummisim as rs
+from tests.core.solvers.positions import random_variant
 from tests.oracle.checker import check_game
-from tests.solvers.positions import random_variant
 
 FAST = [name for name in rs.STRATEGIES if name != "search"]
 LIMITED = ("beginner", "family", "club", "champion")

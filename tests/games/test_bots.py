@@ -8,10 +8,10 @@ import pytest
 
 import rummisim as rs
 from rummisim._core.rummikub.batch import play_games
-from rummisim._core.solvers.standard.solver import find_play
-from rummisim._games.rummikub import compiled_bots
-from rummisim.notation import parse_table, parse_tiles
-from rummisim.strategies import Bot
+from rummisim._core.solvers.standard.standard_solver import find_play
+from rummisim.games.rummikub import compiled_bots
+from rummisim.games.strategies import Bot
+from rummisim.positions.notation import parse_table, parse_tiles
 from tests.oracle.checker import check_game
 
 RULES = rs.Rules()

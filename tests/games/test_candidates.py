@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 
 import rummisim as rs
-from rummisim._bridge import conversion
-from rummisim._bridge.records import new_records
-from rummisim._bridge.solvers import prepare_solver
 from rummisim._core.rummikub.candidates import CANDIDATES, list_candidates
 from rummisim._core.rummikub.view import VIEW
-from rummisim.notation import parse_table, parse_tiles
+from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.notation import parse_table, parse_tiles
 from tests.oracle import positions, referee
 
 RULES = rs.Rules()

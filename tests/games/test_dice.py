@@ -13,7 +13,7 @@ import pytest
 
 import rummisim as rs
 from rummisim._core import disk_cache
-from rummisim._games.dice import store
+from rummisim.games.dice import store
 from tests.oracle import dice as oracle
 
 LADDER = ["random", "greedy", "expert"]

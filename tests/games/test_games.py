@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
+from tests.core.solvers.positions import FREE_PRESETS, TABLE_PRESETS
 from tests.games.conftest import FAST, audit, random_games
-from tests.solvers.positions import FREE_PRESETS, TABLE_PRESETS
 
 
 @pytest.mark.slow

@@ -7,8 +7,8 @@ from itertools import chain, combinations_with_replacement, islice, product
 import pytest
 
 import rummisim as rs
-from rummisim._games.rummikub.legality import check_play, disturbed
-from rummisim.notation import box, parse_table
+from rummisim.games.rummikub.legality import check_play, disturbed
+from rummisim.positions.notation import box, parse_table
 from tests.oracle import restricted
 
 RULES = {

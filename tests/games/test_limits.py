@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import rummisim as rs
+from rummisim.positions.notation import parse_tiles
+from tests.core.solvers.positions import TABLE_PRESETS, random_variant
 from tests.oracle.checker import check_game
-from tests.solvers.positions import TABLE_PRESETS, random_variant
 
 UNLIMITED = ["random", "novice", "casual", "greedy", "keeper", "minimal", "hoarder", "expert"]
 
@@ -148,7 +149,7 @@ def test_habits_keep_what_they_say(habits, rack, played):
     racks, rules = [rack, "K1 K3 K5 B1 B3"], rs.Rules(players=2)
     view = rs.Game.from_position(racks, table="K9-11", opened=[0, 1], rules=rules).view()
     move = view.ask(rs.Strategy("family", miss=0, **habits))
-    assert sorted(move.tiles) == sorted(rs.notation.parse_tiles(played, rules))
+    assert sorted(move.tiles) == sorted(parse_tiles(played, rules))
 
 
 def test_minutes_add_up_the_turns():

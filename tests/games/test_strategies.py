@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import rummisim as rs
+from tests.core.solvers.positions import TABLE_PRESETS, names
 from tests.oracle import referee
 from tests.oracle.checker import check_game
-from tests.solvers.positions import TABLE_PRESETS, names
 
 PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"
 

@@ -9,7 +9,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import plots
-from rummisim._words import Numbers, rules_in_words
+from rummisim._base.words import Numbers, rules_in_words
 from rummisim.plots._export import _provenance
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)

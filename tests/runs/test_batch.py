@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim._analysis.tallies import clustered_mean
-from rummisim._runs import dispatch, frames, tasks
-from rummisim._storage import reader, stream
+from rummisim.estimates.tallies import clustered_mean
+from rummisim.runs import dispatch, frames, tasks
+from rummisim.runs.storage import reader, stream
 from tests.conftest import assert_same, contents
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
@@ -296,12 +296,9 @@ def test_a_run_larger_than_memory_is_summarised_plotted_and_exported(run, monkey
 
 
 def test_a_distributions_interval_takes_the_game_as_its_unit(monkeypatch):
-    from rummisim._storage.histograms import bin_shares, histogram
-
     monkeypatch.setattr(dispatch, "MAX_CHUNK", 300)
     results = simulate(1000)
-    counts = histogram(results._tables, "dealt_jokers")
-    share = next(bin_shares(results._tables, "dealt_jokers", counts, range(3)))
+    share = next(results._spread("dealt_jokers").shares(range(3)))
     expected = clustered_mean((results.players["dealt_jokers"] == 0).to_numpy().reshape(-1, 4))
     assert (share.value, share.n) == (expected.value, 1000)
     assert share.high - share.low == pytest.approx(expected.high - expected.low, rel=0.05)

@@ -14,7 +14,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim._runs import dispatch, tasks, workers
+from rummisim.runs import dispatch, tasks, workers
 from tests.conftest import assert_same
 from tests.runs.cluster import cluster
 from tests.runs.conftest import Inline

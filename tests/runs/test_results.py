@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 import rummisim as rs
-from rummisim._games.settings import checked_settings
-from rummisim.simulation import play
+from rummisim.games.settings import checked_settings
+from rummisim.runs.simulation import play
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
 

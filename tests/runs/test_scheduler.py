@@ -7,8 +7,8 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim._games.rummikub.engine import Engine
-from rummisim._runs import dispatch, resources, workers
+from rummisim.games.rummikub.table_engine import Engine
+from rummisim.runs import dispatch, resources, workers
 from tests.runs.conftest import Inline
 
 TWO = rs.Rules(players=2)

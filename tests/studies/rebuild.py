@@ -18,8 +18,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from rummisim import _cache_hook
-from rummisim._files import write_whole
+from rummisim._base import cache_hook
+from rummisim._base.files import write_whole
 from tests.studies import prose
 
 ROOT = Path(__file__).parents[2]
@@ -64,10 +64,10 @@ def conclude(variables: dict[str, object], text: str, claims_file: str) -> None:
     """Run in the notebook's kernel, after its last cell."""
     import traceback
 
-    from rummisim._cache.entries import listed
-    from rummisim.caches import _USED
+    from rummisim.experiments.cache.entries import listed
+    from rummisim.experiments.cache.folders import _USED
 
-    unused, cache = [], _cache_hook.active
+    unused, cache = [], cache_hook.active
     try:
         problems = prose.check(text, Path(claims_file), variables)
         unused = [str(p) for p in listed(cache.folder) if p not in _USED] if cache else []

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rummisim as rs
-from rummisim._games.rummikub.ladder import LADDER
-from rummisim._games.rummikub.master import read_weights
+from rummisim.games.rummikub.ladder import LADDER
+from rummisim.games.rummikub.master import read_weights
 from tuning import exploit
 from tuning.challengers import challenger
 from tuning.expert import training

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 import rummisim as rs
-from rummisim._bridge.records import new_records
 from rummisim._core.compiler.jit import Record, entry_point
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.expert import PLANS, WEIGHTS, best_plan, carry_out, has_choice
 from rummisim._core.rummikub.view import FEATURES
+from rummisim.positions.bridge.memory import new_records
 from tuning.arena import WITNESS, Arena, Guest
 from tuning.network import Floats
 

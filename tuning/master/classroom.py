@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim._bridge.records import new_records
-from rummisim._games.rummikub.master import teach
+from rummisim.games.rummikub.master import teach
+from rummisim.positions.bridge.memory import new_records
 from tuning.arena import Arena, Guest, Outcomes
 from tuning.challengers import STYLES, challenger
 from tuning.master.student import STUDENT, learn

@@ -10,7 +10,7 @@ from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots import expert
 from rummisim._core.rummikub.bots.master.mind import MIND, POSITION_FEATURES
 from rummisim._core.rummikub.view import FEATURES, NEURONS
-from rummisim._games.rummikub import ladder
+from rummisim.games.rummikub import ladder
 from tuning.master.classroom import Classroom, Table
 from tuning.master.student import OPTIONS, SECRETS
 from tuning.network import Floats, Network

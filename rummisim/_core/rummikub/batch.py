@@ -16,7 +16,7 @@ from rummisim._core.batches import (
     TURNS_FULL,
 )
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
-from rummisim._core.compiler.records import copy_record
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, deal, show

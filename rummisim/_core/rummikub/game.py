@@ -4,7 +4,7 @@ import numpy as np
 
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.compiler.records import copy_record
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.randomness import FIRST_SEAT_STREAM, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES

@@ -1,1 +1,0 @@
-"""Weighing moves by playing imagined games to their end."""

@@ -1,1 +1,0 @@
-"""The statistics that comparisons, tournaments, matches and designs share."""

@@ -1,1 +1,0 @@
-"""What each command does and prints. Each imports only what it needs, to start sooner."""

@@ -1,1 +1,0 @@
-"""The three families of games: Rummikub, the discard games and the dice game."""

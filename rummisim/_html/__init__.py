@@ -1,1 +1,0 @@
-"""Tables and pages for Jupyter and the browser."""

@@ -1,1 +1,0 @@
-"""The page that `rummisim.report` makes."""

@@ -1,1 +1,0 @@
-"""The presets, and which switches may go together."""

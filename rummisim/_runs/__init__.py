@@ -1,1 +1,0 @@
-"""Playing many games: the scheduler, and the tables that it fills."""

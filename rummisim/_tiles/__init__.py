@@ -1,1 +1,0 @@
-"""How tiles are typed and drawn."""

@@ -1,0 +1,1 @@
+"""Which move to make, and how well a game was played."""

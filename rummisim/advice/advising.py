@@ -1,0 +1,260 @@
+"""Which move should I make here?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from rummisim._base.checks import one_of, whole_number
+from rummisim.advice.moves import in_words, moves_to_weigh
+from rummisim.advice.playouts import lineup_of, names_from, playouts_for
+from rummisim.advice.race import Standing, race
+from rummisim.advice.typed_view import check_has_table, typed_position, view_of
+from rummisim.games.settings import checked_seed
+from rummisim.games.view import View
+from rummisim.positions.notation import TableLike, TilesLike
+from rummisim.positions.pictures import picture
+from rummisim.positions.solver import Move
+from rummisim.records.record import Record
+from rummisim.rules import Rules, RulesLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_PLAYER = "family"
+DEALS = (8, 1_000_000)  # the fewest and the most that can be asked for
+_MEASURES = {"wins": "win", "score": "score"}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Advice:
+    """The moves that `advise` weighed, best first. Print it for the verdict in words.
+
+    Attributes
+    ----------
+    aim
+        What the moves are ranked by: "wins" or "score".
+    player, rivals
+        The strategies that played the games out, the rivals' in turn order.
+    seed
+        The seed that repeats this advice.
+    """
+
+    aim: str
+    player: str
+    rivals: tuple[str, ...]
+    seed: int
+    _view: View
+    _standings: tuple[Standing, ...]
+
+    @property
+    def best(self) -> Move:
+        """The best move found. It is empty for a draw or a pass."""
+        return self._standings[0].move
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every move weighed, in the order of `options`."""
+        return tuple(standing.move for standing in self._standings)
+
+    @property
+    def toss_up(self) -> bool:
+        """Whether some other move may be as good as the best, by its 95% interval."""
+        return bool(self._close())
+
+    @property
+    def options(self) -> pd.DataFrame:
+        """A row for each move, best first.
+
+        `play` names it. `win` is its chance of winning, from `low` to `high` with 95% confidence,
+        and `score` its mean score. `behind` is what it gives up to the best move, in the aim.
+        `deals` counts the imagined deals on which it was tried.
+        """
+        import pandas as pd  # Deferred: the command line does without it.
+
+        rows = []
+        for each in self._standings:
+            row: dict[str, object] = {"play": in_words(each.move, self._view)}
+            row |= {"win": each.win.value, "low": each.win.low, "high": each.win.high}
+            for name, part in (("score", each.score), ("behind", each.behind)):
+                row |= {name: part.value, f"{name}_low": part.low, f"{name}_high": part.high}
+            rows.append(row | {"deals": each.win.n})
+        return pd.DataFrame(rows)
+
+    def __repr__(self) -> str:
+        rows = list(self._rows())
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        table = [*self.best.steps, f"Table after: {self.best.table}"] * bool(self.best)
+        return "\n".join([self._verdict(), *table, "", *lines, "", self._method()])
+
+    def _repr_html_(self) -> str:
+        best, (heads, *rows) = self.best, self._rows()
+        cells = ["".join(f"<th>{escape(text)}</th>" for text in heads)]
+        cells += ["".join(f"<td>{escape(text)}</td>" for text in row) for row in rows]
+        return (
+            picture(best, title=self._verdict())._repr_html_()
+            + f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+            + f"<p>{escape(self._method())}</p>"
+        )
+
+    def _close(self) -> list[Standing]:
+        first, *others = self._standings
+        if self.aim == "wins" and first.win.low == 1:
+            return []
+        return [each for each in others if each.behind.low <= 0]
+
+    def _verdict(self) -> str:
+        def order(move: Move) -> str:
+            return "play " * bool(move and not move.taken) + in_words(move, self._view)
+
+        if len(self._standings) == 1:
+            return f"The only move: {order(self.best)}"
+        if not (close := self._close()):
+            return f"Best: {order(self.best)}"
+        more = f", or {len(close) - 1} more" * (len(close) > 1)
+        return f"A toss-up: {order(self.best)}, or {order(close[0].move)}{more}"
+
+    def _rows(self) -> Iterator[tuple[str, ...]]:
+        yield "Move", "Win chance", "Score", f"{self.aim.capitalize()} given up", "Deals"
+        scale, unit = (100, " in 100") if self.aim == "wins" else (1, "")
+        for each in self._standings:
+            win, score, gap = each.win, each.score, each.behind
+            behind = f"{scale * gap.value:.1f} ± {scale * (gap.value - gap.low):.1f}{unit}"
+            yield (
+                in_words(each.move, self._view),
+                f"{win.value:.0%} ({win.low:.0%} to {win.high:.0%})",
+                f"{score.value:+.1f} ± {score.high - score.value:.1f}",
+                "" if each is self._standings[0] else behind,
+                f"{win.n:,}",
+            )
+
+    def _method(self) -> str:
+        view, count = self._view, len(self.rivals)
+        seats = [(view.seat + step) % view.rules.players for step in range(1, count + 1)]
+        rivals = "; ".join(
+            f"{name} with {view.rack_sizes[seat]}" + ", not opened" * (not view.seats_opened[seat])
+            for name, seat in zip(self.rivals, seats, strict=True)
+        )
+        return (
+            f"You play on as {self.player}. Rivals and their tiles: {rivals or 'none'}. "
+            f"Pool: {view.pool_size}. Rules: {view.rules}. 95% intervals; seed {self.seed}."
+        )
+
+
+def advise(
+    rack: TilesLike | View | Record,
+    *,
+    table: TableLike = (),
+    opened: bool = True,
+    rival_tiles: Iterable[int] | int | None = None,
+    rivals_opened: Iterable[bool] | bool | None = None,
+    river: TilesLike = (),
+    passes: int = 0,
+    rules: RulesLike | None = None,
+    rivals: Any = DEFAULT_PLAYER,
+    player: Any = None,
+    aim: str = "wins",
+    deals: int = 1600,
+    seed: int | None = None,
+) -> Advice:
+    """Rank the moves of a position, a draw included, by playing each out on imagined deals.
+
+    Only what the seat may know is used. The hidden tiles are dealt so as to fit how the rivals
+    have played, every move is tried on the same deals, and moves that fall behind are dropped.
+
+    Parameters
+    ----------
+    rack
+        Your tiles. Or else the whole position: a `View`, or a `Record` that stops at its own
+        seat's turn. Those two also tell how the rivals have played, and take none of the options
+        from `table` to `rules`.
+    table
+        The sets on the table, as in "R3-5, K7 O7 R7".
+    opened
+        Whether you have opened.
+    rival_tiles
+        How many tiles each rival holds, beginning with the next to move. By default each holds a
+        dealt rack, or once the table has sets, no more than you. The pool is whatever remains.
+    rivals_opened
+        Whether they have opened: one value for all, or one each. By default, those who hold fewer
+        tiles than were dealt have.
+    river
+        The river from left to right, where the rules have one.
+    passes
+        How many players have just passed in a row.
+    rules
+        A `Rules`, a preset or a rules file; "standard" by default. A preset's name takes its
+        number of players from `rival_tiles`.
+    rivals
+        The built-in strategy that the rivals play, or one for each, beginning with the next.
+    player
+        Your own strategy and limits, such as "club" or Strategy("family", sets=1). It plays your
+        later turns, and moves beyond its limits are left out. By default any legal move may be
+        advised, and "family" plays your later turns.
+    aim
+        "wins" ranks by the chance of winning, and "score" by the mean score.
+    deals
+        The most imagined deals, from 8 to a million. Four times as many halve the intervals.
+    seed
+        Decides the imagined deals. By default one is chosen, and kept as `advice.seed`.
+
+    Examples
+    --------
+    >>> advice = advise("R6 B7 J", table="R3-5, K7 O7 R7", rival_tiles=[5, 9, 12], seed=1)
+    >>> advice.best.tiles, advice.toss_up
+    (Tiles(R6 B7 J), False)
+    """
+    position = {
+        "table": table,
+        "opened": opened,
+        "rival_tiles": rival_tiles,
+        "rivals_opened": rivals_opened,
+        "river": river,
+        "passes": passes,
+    }
+    view, own_rules = _view(rack, position, rules)
+    aim, deals = one_of("aim", aim, _MEASURES), whole_number("deals", deals, *DEALS)
+    seed, own = checked_seed(seed), DEFAULT_PLAYER if player is None else player
+    lineup = lineup_of(own, rivals, view.seat, own_rules)
+    moves = moves_to_weigh(view, lineup[view.seat], limited=player is not None, seed=seed)
+    standings = race(playouts_for(view, lineup), moves, _MEASURES[aim], seed, range(deals))
+    names = names_from(view.seat, lineup)
+    return Advice(
+        aim=aim,
+        player=names[0],
+        rivals=tuple(names[1:]),
+        seed=seed,
+        _view=view,
+        _standings=tuple(standings),
+    )
+
+
+def _view(
+    given: Any, position: dict[str, Any], rules: RulesLike | None
+) -> tuple[View, tuple[Rules, ...]]:
+    """Return the position asked about, and the rules by which each seat plays."""
+    if not hasattr(given, "rules"):
+        rules = "standard" if rules is None else rules
+        typed = typed_position(given, **position, rules=rules)
+        return view_of(typed), typed.own_rules
+    check_has_table(given.rules)
+    defaults = advise.__kwdefaults__ or {}
+    for name, value in (position | {"rules": rules}).items():
+        if type(value) is not type(defaults[name]) or value != defaults[name]:
+            raise ValueError(f"a {type(given).__name__} is the whole position; leave out {name}")
+    if isinstance(given, View):
+        return given, (given.rules,) * given.rules.players
+    if not isinstance(given, Record):
+        raise ValueError(
+            f"advise takes a rack, a View or a Record, not a {type(given).__name__}; for a Game, "
+            "pass game.view()"
+        )
+    *_, last = given._knowledge()
+    if last.over or given.winner is not None:
+        raise ValueError("this record's game is over; rs.review goes through it")
+    if last.mover != last.seat:
+        raise ValueError(f"the record stops before a turn of {given.names[last.mover]}, not yours")
+    return view_of(last), last.own_rules

@@ -1,0 +1,70 @@
+"""Compiling ahead of use, for a class or a job array."""
+
+import time
+from functools import partial
+
+from tqdm import tqdm
+
+import rummisim as rs
+from rummisim._core.compiler.workers import run_apart
+from rummisim._core.rummikub.batch import play_games
+from rummisim._core.rummikub.view import VIEW
+from rummisim.games.rummikub.movers import prepare_strategy
+from rummisim.games.rummikub.warm_up import missing_parts
+from rummisim.positions.bridge.memory import new_records
+from rummisim.runs.workers import checked_threads
+
+_MOST_PROCESSES = 8  # each takes about 400 MB
+
+
+def compile(*, presets: list[str], threads: int | None) -> None:
+    """Compile what some presets and the built-in players need, or with no presets, everything."""
+    rules = [rs.Rules.preset(name) for name in presets or rs.PRESETS]
+    processes, start = min(checked_threads(threads), _MOST_PROCESSES), time.monotonic()
+    folder = getattr(play_games._cache, "folder", None)  # type: ignore[attr-defined]
+    if folder is None:
+        raise ValueError("compiled code cannot be kept with this version of numba")
+    if not folder.is_writable():
+        raise ValueError(
+            f"cannot write to {folder.path.parent}; free some space, or set NUMBA_CACHE_DIR"
+        )
+    shared: list[partial[None]] = []
+    own = [partial(_use_rules, each) for each in rules]
+    if any(each.game == "rummikub" for each in rules):
+        shared = missing_parts()
+        own = [partial(_use_views), partial(_use_players), partial(_use_analyses), *own]
+    with tqdm(desc="Compiling", total=len(shared + own), disable=None, leave=False) as bar:
+        for jobs in (shared, own):  # or each process would compile the shared parts for itself
+            for _, error in run_apart(jobs, processes):
+                if error:
+                    raise ValueError(f"could not compile: {error}")
+                bar.update()
+    print(f"Ready after {time.monotonic() - start:.0f} s. The code is in {folder.path.parent}")
+
+
+def _use_rules(rules: rs.Rules) -> None:
+    rs.simulate(1, rules=rules, seed=0, threads=1, progress=False).replay(0)
+    if rules.game == "rummikub":
+        return
+    for strategy in ("expert", lambda view: view.ask("greedy")):
+        rs.simulate(1, rules=rules, strategies=strategy, seed=0, threads=1, progress=False)
+
+
+def _use_players() -> None:
+    for name in rs.STRATEGIES:
+        prepare_strategy(new_records(VIEW)[0], rs.Strategy(name), rs.Rules())
+
+
+def _use_views() -> None:
+    rs.solve("R1 R2 R3 R4", table="B1 B2 B3")
+    game = rs.Game(seed=0)
+    while not game.over:
+        view = game.view()
+        view.candidates(), view.splits("R1 R2 R3"), view.ask("greedy")
+        game.play(view.solve())
+    rs.simulate(1, strategies=lambda view: view.solve(), seed=0, threads=1, progress=False)
+
+
+def _use_analyses() -> None:
+    rs.opening_odds(rules=rs.Rules(values=5, rack_size=5, opening_points=9))
+    rs.simulate_deals(1, seed=0)

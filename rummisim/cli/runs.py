@@ -1,0 +1,171 @@
+"""Commands that play, read and export runs and sweeps."""
+
+import dataclasses
+import logging
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rummisim._base.interrupts import listening, unwinding
+from rummisim.cli.notices import color_key, given, print_json
+from rummisim.rules import Rules
+from rummisim.runs.forecasts import Forecast, forecast
+from rummisim.runs.loading import load
+from rummisim.runs.results import Results
+from rummisim.runs.simulation import plan
+from rummisim.runs.simulation import simulate as play
+from rummisim.runs.sweep_results import SweepResults
+from rummisim.runs.sweeps import Sweep
+
+_CONNECT_SECONDS = 30
+
+
+def simulate(
+    *,
+    games: int,
+    rules: Rules,
+    strategies: list[str] | None,
+    threads: int | None,
+    scheduler: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    options |= {"rules": rules, "strategies": strategies or "greedy"}
+    out = options["out"]
+    if out is None and options["record_turns"] and not dry_run:
+        raise ValueError("--record-turns needs --out PATH")
+    request = plan(games, deal=None, **options)
+    if dry_run:
+        _check_dry_run(scheduler)
+        found = forecast(request, threads=threads, progress=None)
+        return _print_forecast(found, as_json)
+    with _executor(scheduler, threads) as executor, _interruptible(out):
+        results = play(games, threads=threads, executor=executor, **options)
+    _print_summary(results, as_json)
+    _print_saved(out, options["shard"], as_json)
+
+
+def sweep(
+    *,
+    file: str,
+    games: int | None,
+    seed: int | None,
+    record_turns: bool,
+    summary_only: bool,
+    out: str | None,
+    scheduler: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    kept = given(record_turns=record_turns or None, summary_only=summary_only or None)
+    grid = Sweep.read(file, **given(games=games, seed=seed), **kept)
+    if dry_run:
+        _check_dry_run(scheduler)
+        return _print_forecast(grid.forecast(out, **options), as_json)
+    if out is None:
+        raise ValueError("a sweep needs --out PATH, or --dry-run")
+    with _executor(scheduler, options["threads"]) as executor, _interruptible(out):
+        results = grid.run(out, executor=executor, **options)
+    _print_summary(results, as_json)
+    _print_saved(out, options["shard"], as_json)
+    if results.failures:
+        failures = (f"cell {cell} failed: {why}" for cell, why in results.failures.items())
+        raise ValueError("\n".join(failures))
+
+
+def summary(*, path: str, partial: bool, as_json: bool) -> None:
+    _print_summary(load(path, partial=partial), as_json)
+
+
+def export(*, path: str, partial: bool, file: str, table: str, overwrite: bool) -> None:
+    results = load(path, partial=partial)
+    with unwinding():
+        results.to_csv(file, table=table, overwrite=overwrite)
+    print(f"Wrote {file}")
+
+
+def replay(*, path: str, partial: bool, game: int, cell: int | None) -> None:
+    results = load(path, partial=partial)
+    if isinstance(results, SweepResults):
+        if cell is None:
+            raise ValueError(f"{path} is a sweep; give --cell, from 0 to {len(results) - 1}")
+        results = results[cell]
+    elif cell is not None:
+        raise ValueError(f"{path} is a single run, which has no cells")
+    print(listening(lambda: results.replay(game)), *color_key(results.rules), sep="\n")
+
+
+def _check_dry_run(scheduler: str | None) -> None:
+    if scheduler is not None:
+        raise ValueError("a dry run times this machine; give the cluster's cores as --threads")
+
+
+@contextmanager
+def _executor(scheduler: str | None, threads: int | None) -> Iterator[Any]:
+    if scheduler is None:
+        yield None
+        return
+    if threads is not None or not scheduler.strip():
+        raise ValueError("--scheduler needs an address, and takes the place of --threads")
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("--scheduler needs Dask: install rummisim with the extra [dask]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures reach us as errors
+    with Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False) as client:
+        if not client.nthreads():
+            print(f"rummisim: waiting for workers to join {scheduler}", file=sys.stderr)
+        yield client
+
+
+@contextmanager
+def _interruptible(out: str | None) -> Iterator[None]:
+    """Let Ctrl-C save the games under way, and only then end the process."""
+    if out is None:
+        yield
+        return
+    try:
+        with unwinding():
+            yield
+    except KeyboardInterrupt:
+        print(
+            f"rummisim: stopped; the same command goes on from {out}", file=sys.stderr, flush=True
+        )
+        signal.raise_signal(signal.SIGINT)
+        raise
+
+
+def _print_forecast(found: Forecast, as_json: bool) -> None:
+    print_json(vars(found)) if as_json else print(found)
+
+
+def _print_saved(out: str | None, shard: tuple[int, int] | None, as_json: bool) -> None:
+    if out is not None and not as_json:
+        print(f"Saved {f'shard {shard[0]}/{shard[1]} ' if shard else ''}in {out}")
+
+
+def _print_summary(results: Results | SweepResults, as_json: bool) -> None:
+    if isinstance(results, Results):
+        print_json(_fields(results)) if as_json else print(results.summary())
+    elif as_json:
+        labels = results.cells.to_dict("records")
+        cells = [{"labels": own, **_fields(run)} for own, run in zip(labels, results, strict=True)]
+        print_json({"seed": results.seed, "cells": cells})
+    else:
+        print(*(f"Cell {cell}: {run.summary()}" for cell, run in enumerate(results)), sep="\n\n")
+
+
+def _fields(results: Results) -> dict[str, Any]:
+    found = results.summary()
+    return {
+        "games": found.turns.n,
+        "rules": dataclasses.asdict(results.rules),
+        "strategies": results.strategies,
+        "rotate": results._settings.rotate,
+        "seed": results.seed,
+        **{name: each for name, each in dataclasses.asdict(found).items() if name[0] != "_"},
+    }

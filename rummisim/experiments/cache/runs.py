@@ -1,0 +1,112 @@
+"""Runs and matches, whose rows are too many to keep and are played again when asked for."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from rummisim._base.checks import one_of
+from rummisim.experiments.matches import Matches
+from rummisim.runs.results import Results
+from rummisim.runs.sources import OnlyTotals, Piece, Source
+from rummisim.runs.totals import Totals, add_to, counts_of
+
+PlayAgain = Callable[[int], Any]  # is told how many games that takes
+
+_GROUPINGS = ("strategy", "player", "seat")
+
+
+def reduced(result: object) -> tuple[str, Any]:
+    """Return the result's kind, and what is stored of it."""
+    if isinstance(result, Results):
+        source = result._tables
+        totals: Totals = {}
+        add_to(totals, source.totals)
+        for _, tables in source.pieces(["games", "players"]) if source else ():
+            add_to(totals, counts_of(tables))
+        spans = [(int(span.start), int(span.stop)) for span in source.spans]
+        sample = [] if source else list(source.sample)
+        return "run", [source.settings, spans, source.columns, totals, sample]
+    if isinstance(result, Matches):
+        summaries = {by: result.summary(by=by) for by in _GROUPINGS}
+        return "matches", [
+            result.games,
+            result._settings,
+            summaries,
+            repr(result),
+            len(result.players),
+        ]
+    return "value", result
+
+
+def restored(kind: str, stored: Any, play_again: PlayAgain) -> object:
+    if kind == "run":
+        return Results._of(StoredRun(play_again, *stored))
+    return StoredMatches(play_again, *stored) if kind == "matches" else stored
+
+
+class StoredRun(Source):
+    def __init__(
+        self,
+        play_again: PlayAgain,
+        settings: Any,
+        spans: list[tuple[int, int]],
+        columns: Any,
+        totals: Totals,
+        sample: list[int],
+    ) -> None:
+        self._play_again, self.settings, self.columns = play_again, settings, columns
+        self.spans, self.sample, self.counted = [range(*span) for span in spans], sample, totals
+        # As in any run, the counts are among the totals only if there are no rows to count.
+        self.totals = {k: v for k, v in totals.items() if not (columns and k.startswith("counts/"))}
+
+    @cached_property
+    def _played(self) -> Source:
+        source: Source = self._play_again(self.games)._tables
+        return source
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return self._played[name]
+
+    def pieces(self, names: Collection[str], within: range | None = None) -> Iterator[Piece]:
+        return self._played.pieces(names, within) if self.columns else iter(())
+
+    def without_rows(self) -> Source:
+        bare = OnlyTotals(self.settings, range(self.games))
+        bare.totals = self.counted
+        return bare
+
+    def fingerprints(self, indices: range) -> list[int]:
+        return []  # one game's replay must not play them all; the entry's key vouches for it
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "_played": self._played if self.columns else None,
+            "_play_again": None,
+        }
+
+
+class StoredMatches(Matches):
+    _play_again: PlayAgain
+    _summaries: dict[str, pd.DataFrame]
+    _text: str
+    _rows: int
+
+    def __init__(self, play_again: PlayAgain, *stored: Any) -> None:
+        names = ("games", "_settings", "_summaries", "_text", "_rows")
+        vars(self).update(zip(names, stored, strict=True), _play_again=play_again)
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        return self._play_again(self._rows // self._settings.rules.players * self.games).players
+
+    def summary(self, *, by: str = "strategy") -> pd.DataFrame:
+        return self._summaries[one_of("grouping", by, _GROUPINGS)].copy()
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matches, (self.players, self.games, self._settings)

@@ -1,0 +1,1 @@
+"""The tabs of `rummisim.explore`. Only that function imports them, as they need ipywidgets."""

@@ -1,0 +1,134 @@
+"""What the person at the table sees of a game. No rival's tile shows until the game is over."""
+
+from __future__ import annotations
+
+import base64
+import io
+from dataclasses import replace
+from html import escape
+
+from matplotlib.figure import Figure
+
+from rummisim.advice.advising import Advice
+from rummisim.explorer.session import Session
+from rummisim.games.replays import Replay
+from rummisim.positions.changes import parts_of
+from rummisim.positions.pictures import sections
+from rummisim.positions.pictures.turns import Shown, follow
+from rummisim.tiles import Tile
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene, Section
+
+
+class Pages:
+    def __init__(self, session: Session) -> None:
+        self._session, self._seat = session, session.seat
+        self._replay: Replay = session.game.replay()
+        turns = list(follow(self._replay.turns, self._replay.table))
+        own = [index for index, shown in enumerate(turns) if shown.turn.seat == self._seat]
+        self._own = turns[own[-1]] if own else None
+        self._answers = turns[own[-1] + 1 :] if own else turns
+
+    @property
+    def gained(self) -> list[Tile]:
+        """The tiles that the person's last turn put on their rack."""
+        return [*self._own.turn.drawn, *self._own.turn.taken[1:]] if self._own else []
+
+    def board(self) -> str:
+        game = self._session.game
+        parts = [self._table()]
+        if game.rules.draw == "river" and not game.over:
+            parts.append(sections.river(game.view().river))
+        if game.over:
+            parts += [
+                sections.row(f"{self._name(seat)}: {score:+}", rack)
+                for seat, (rack, score) in enumerate(zip(game.racks, game.scores, strict=True))
+            ]
+        lines = () if game.over else (self._rivals(),)
+        page = html.scene_html(Scene(tuple(parts), self._title(), lines))
+        return html.page(page + html.label_html("Your rack" * (not game.over)))
+
+    def log(self) -> str:
+        """Return the person's last turn and those since. A play unfolds to show what moved."""
+        turns = [*filter(None, [self._own]), *self._answers]
+        return html.page("".join(map(self._turn, turns))) if turns else ""
+
+    def _title(self) -> str:
+        game = self._session.game
+        if game.over:
+            winner = self._replay.winner or 0
+            won = (winner - self._seat) % game.rules.sides == 0
+            who = "You win" if won else f"{self._name(winner)} wins"
+            return f"{who}{' a blocked game' * self._replay.blocked}. The seed was {game.seed}."
+        view, rules = game.view(), game.rules
+        kind = {"any": "sets", "single": "one set", "run": "one run"}[rules.opening_sets]
+        worth = f" worth {rules.opening_points} or more" * bool(rules.opening_points)
+        return "Your turn" + f": to open, lay {kind}{worth} from your rack" * (not view.opened)
+
+    def _rivals(self) -> str:
+        view = self._session.game.view()
+        players = view.rules.players
+        seats = [(self._seat + step) % players for step in range(1, players)]
+        rivals = [
+            f"{self._name(seat)} holds {view.rack_sizes[seat]}"
+            + ", not opened" * (not view.seats_opened[seat])
+            for seat in seats
+        ]
+        return " · ".join([*rivals, f"pool {view.pool_size}"])
+
+    def _table(self) -> Section:
+        """Mark what the rivals have played since the person's turn, with each set in its place."""
+        table, played = self._session.game.table, [t for s in self._answers for t in s.turn.played]
+        own = self._own.change if self._own else None
+        before = [part.rows for part in own.new] if own else parts_of(self._replay.table)
+        label = "Table" + " (+ played since your turn)" * bool(played)
+        change = sections.change_of(before, table, played)
+        if change is None:
+            return sections.sets(label, table, played)
+        if self._answers and (last := self._answers[-1].change):
+            places = {part.rows: index for index, part in enumerate(last.new)}
+            parts = sorted(change.new, key=lambda part: places.get(part.rows, len(places)))
+            change = replace(change, new=tuple(parts))
+        return sections.changed(label, table, change, {})
+
+    def _turn(self, shown: Shown) -> str:
+        turn = shown.turn
+        count = "a tile" if len(turn.drawn) == 1 else f"{len(turn.drawn)} tiles"
+        actions = [
+            "ran out of time" * turn.failed,
+            f"took {turn.taken}" * bool(turn.taken),
+            f"played {turn.played}" * bool(turn.played),
+            f"drew {turn.drawn if turn.seat == self._seat else count}" * bool(turn.drawn),
+            f"put {turn.discarded} in the river" * bool(turn.discarded),
+        ]
+        said = " and ".join(filter(None, actions)) or "passed"
+        line = escape(f"{turn.number}. {self._name(turn.seat)} {said}")
+        if not turn.played:
+            return f'<div style="padding:3px 0 3px 1em">{line}</div>'
+        body = html.scene_html(Scene(tuple(shown.table()), lines=shown.steps()))
+        return html.fold_html(line, body, is_open=False)
+
+    def _name(self, seat: int) -> str:
+        return "You" if seat == self._seat else f"Seat {seat} ({self._session.rival})"
+
+
+def hint_html(advice: Advice) -> str:
+    """Return the advice in words, since the table and the rack are already on show."""
+    verdict, *rest = str(advice).splitlines()
+    steps = html.scene_html(Scene((), verdict, advice.best.steps))
+    figures = escape("\n".join(rest[rest.index("") + 1 :]))
+    return f'{steps}<pre style="white-space:pre-wrap;margin:.5em 0">{figures}</pre>'
+
+
+def review_html(session: Session) -> str:
+    review, picture = session.review(), io.BytesIO()
+    figure = Figure(figsize=(7, 3.4), layout="constrained")
+    review.plot(ax=figure.add_subplot())
+    figure.savefig(picture, format="png", dpi=150, facecolor="white")
+    source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
+    helps = f"Hints: {session.hints}. Moves undone: {session.undos}."
+    caution = f"<p>{helps} The review counts the moves that stood as your own.</p>"
+    return (
+        f"<b>Review</b>{review._repr_html_()}{caution * bool(session.hints or session.undos)}"
+        f'<img src="{source}" alt="Your chance of winning, turn by turn" style="width:44em">'
+    )

@@ -1,0 +1,117 @@
+"""The tab that answers a question about typed tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+
+import ipywidgets
+
+from rummisim import dice
+from rummisim.explorer import widgets
+from rummisim.explorer.replay_tab import SEED, position, replay_of
+from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Widget
+from rummisim.games.okey import okey_hand
+from rummisim.odds import rack_odds
+from rummisim.positions.notation import parse_table, parse_tiles
+from rummisim.positions.solver import OBJECTIVES, solve
+from rummisim.rules import Rules
+from rummisim.rules.sets import declares_jokers
+from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
+from rummisim.tiles.grammar import OKEY_GAMES
+
+
+def rack_tab(rules: Rules) -> list[Widget]:
+    if rules.game in OKEY_GAMES:
+        return _hand_tab(rules)
+    if rules.game == "dice":
+        return _roll_tab(rules)
+    if rules.game != "rummikub":
+        return [widgets.note(f"There is no advice on a hand of {rules.game}; see the Replay tab.")]
+    return _table_tab(rules)
+
+
+def _table_tab(rules: Rules) -> list[Widget]:
+    # The next player's position after a game's first play is sure to suit the rules.
+    replay = replay_of(rules, SEED, 0, "greedy", "greedy")
+    step = next((turn.number for turn in replay.turns if turn.played), 0)
+    racks, sets = position(replay, step)
+    rack = widgets.text_box("Rack", racks[step % rules.players], WIDE, "no tiles")
+    table = widgets.text_box("Table", sets, WIDE, "no sets")
+    river = widgets.text_box("River", "", WIDE, "no tiles; type them from left to right")
+    boxes = [rack, table, river] if rules.draw == "river" else [rack, table]
+    opened = ipywidgets.Checkbox(
+        rules.starts_opened, description="I have opened", disabled=rules.starts_opened
+    )
+    objective = widgets.menu("Play most", list(OBJECTIVES))
+
+    def pages() -> Iterator[str]:
+        yield BUSY_NOTICE
+        options = {"table": table.value, "opened": opened.value, "objective": objective.value}
+        move = solve(rack.value, river=river.value, rules=rules, **options)
+        play = move._repr_html_()
+        if opened.value:
+            yield play
+            return
+        yield _side_by_side(play, "<p><i>Counting the odds of opening…</i></p>")
+        yield _side_by_side(play, _odds_html(rack.value, table.value, rules))
+
+    pane = widgets.live_pane(pages, *boxes, opened, objective)
+    return [widgets.note(_hint(rules)), *boxes, widgets.row(objective, opened), pane]
+
+
+def _odds_html(rack: str, table: str, rules: Rules) -> str:
+    try:
+        odds = rack_odds(parse_tiles(rack, rules), seen=parse_table(table, rules), rules=rules)
+    except ValueError as refusal:
+        return f"<p>No odds of opening: {escape(str(refusal))}.</p>"
+    return f"<b>The odds of opening</b>{odds._repr_html_()}"
+
+
+def _side_by_side(*parts: str) -> str:
+    columns = "".join(f'<div style="flex:1 1 24em">{part}</div>' for part in parts)
+    return f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em">{columns}</div>'
+
+
+def _hand_tab(rules: Rules) -> list[Widget]:
+    replay = replay_of(rules, SEED, 0, "greedy", "greedy")
+    hand = widgets.text_box("Hand", replay.racks[0], WIDE)
+    indicator = widgets.text_box("Indicator", replay.indicator, NARROW)
+    table = widgets.text_box("Table", "", WIDE, "no sets")
+    opened = widgets.menu("Opened", {"not yet": False, "with sets": "sets", "with pairs": "pairs"})
+    boxes = [hand, indicator, table, opened] if rules.game == "okey101" else [hand, indicator]
+
+    def pages() -> Iterator[str]:
+        yield BUSY_NOTICE
+        options = {"indicator": indicator.value or None, "table": table.value}
+        yield okey_hand(hand.value, opened=opened.value, rules=rules, **options)._repr_html_()
+
+    return [widgets.note(_hint(rules)), *boxes, widgets.live_pane(pages, *boxes)]
+
+
+def _roll_tab(rules: Rules) -> list[Widget]:
+    first_faces = " ".join(faces.split()[0] for faces in rules.dice_layout)
+    roll, rerolls = widgets.text_box("Roll", first_faces, WIDE), widgets.menu("Rerolls", [2, 1, 0])
+
+    def pages() -> Iterator[str]:
+        yield BUSY_NOTICE
+        yield dice.solve(roll.value, rerolls=rerolls.value, rules=rules)._repr_html_()
+
+    return [widgets.note(_hint(rules)), roll, rerolls, widgets.live_pane(pages, roll, rerolls)]
+
+
+def _hint(rules: Rules) -> str:
+    colors = [f"{each} {COLOR_NAMES[COLOR_LETTERS.index(each)]}" for each in rules.color_letters]
+    has_table = rules.game in ("rummikub", "okey101")
+    sentences = [
+        "Type cards like QH, 10S or 3-7D, and a joker as *."
+        if rules.cards
+        else f"Type {', '.join(colors)}, and J for a joker.",
+        "D is the double joker, C the colour change and M the mirror." * rules.twist,
+        "F is a false joker." * (rules.game in OKEY_GAMES),
+        "Commas part the sets." * has_table,
+        "Crossing sets go row by row: {R5 R6 R7 / . B6 . / . K6 .}." * rules.grid,
+        "Declare a table's joker like J=R6 in a run, or J=5 in a group." * declares_jokers(rules),
+        "Press Enter.",
+    ]
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,99 @@
+"""The tab that steps through a game with every rack open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from rummisim._base.checks import whole_number
+from rummisim.explorer import widgets
+from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, Widget
+from rummisim.games.families import family_of
+from rummisim.games.replays import Replay
+from rummisim.games.settings import checked_settings
+from rummisim.games.strategies import STRATEGIES
+from rummisim.positions.pictures import sections
+from rummisim.positions.pictures.turns import Shown, follow
+from rummisim.rules import Rules
+from rummisim.runs.simulation import MAX_GAMES
+from rummisim.tiles import Table, Tiles
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
+
+SEED = 1
+_OF_OTHER_GAMES = ("random", "greedy", "expert")
+
+
+def replay_tab(rules: Rules) -> list[Widget]:
+    has_table = rules.game == "rummikub"
+    seed, game = widgets.text_box("Seed", SEED, NARROW), widgets.text_box("Game", 0, NARROW)
+    first, others = (
+        widgets.menu(label, STRATEGIES if has_table else _OF_OTHER_GAMES, value="greedy")
+        for label in ("Seat 0", "Other seats")
+    )
+    turn = ipywidgets.IntSlider(description="Turn", layout={"width": "min(95%, 30em)"})
+    back = widgets.button("Back", lambda: setattr(turn, "value", turn.value - 1))
+    forward = widgets.button("Next", lambda: setattr(turn, "value", turn.value + 1))
+    latest = None
+
+    def pages() -> Iterator[str]:
+        nonlocal latest
+        numbers = widgets.typed_number("seed", seed.value), widgets.typed_number("game", game.value)
+        chosen = (*numbers, first.value, others.value)
+        if chosen != latest:  # A step through the same game is too quick to announce.
+            yield BUSY_NOTICE
+        replay, latest = replay_of(rules, *chosen), chosen
+        turn.max = len(replay.turns)
+        yield _position_html(replay, turn.value) if has_table else replay._repr_html_()
+
+    pane = widgets.live_pane(pages, seed, game, first, others, turn)
+    steps = [widgets.row(turn, back, forward)] if has_table else []
+    return [widgets.row(seed, game, first, others), *steps, pane]
+
+
+@lru_cache(maxsize=8)
+def replay_of(rules: Rules, seed: int, game: int, first: str, others: str) -> Any:
+    lineup = [first] + [others] * (rules.players - 1)
+    settings = checked_settings(rules=rules, strategies=lineup, seed=seed, rotate=False, deal=None)
+    return family_of(rules).play_again(settings, whole_number("game", game, 0, MAX_GAMES - 1))[0]
+
+
+def position(replay: Replay, step: int) -> tuple[list[Tiles], Table]:
+    """Return every rack, and the table, after `step` turns."""
+    racks, table = list(replay.racks), replay.table
+    for turn in replay.turns[:step]:
+        racks[turn.seat], table = turn.rack, turn.table
+    return racks, table
+
+
+def ending(replay: Replay) -> str:
+    how = "wins a blocked game" if replay.blocked else "goes out"
+    return f"Seat {replay.winner} {how}. Scores: {', '.join(map(str, replay.scores))}"
+
+
+@lru_cache(maxsize=1)
+def _followed(replay: Replay) -> list[Shown]:
+    return list(follow(replay.turns, replay.table))
+
+
+def _position_html(replay: Replay, step: int) -> str:
+    """Put what changes height last, so that the racks and the table stay where they are."""
+    racks, table = position(replay, step)
+    last = _followed(replay)[step - 1] if step else None
+    labels = [f"Seat {seat} ({name})" for seat, name in enumerate(replay.strategies)]
+    held = [sections.row(label, rack) for label, rack in zip(labels, racks, strict=True)]
+    if last is None:
+        title = f"The deal · pool {len(replay.pool)}"
+        return html.page(html.scene_html(Scene((*held, sections.sets("Table", table)), title)))
+    held[last.turn.seat] = last.rack(labels[last.turn.seat])
+    *apart, after = last.table()
+    page = html.scene_html(
+        Scene((*held, after, *last.river()), f"{last.turn} · pool {last.turn.pool}")
+    )
+    page += html.scene_html(Scene(tuple(apart))) + html.scene_html(Scene((), lines=last.steps()))
+    end = f"<p><b>{escape(ending(replay))}</b></p>" * (step == len(replay.turns))
+    return html.page(page + end)

@@ -1,0 +1,54 @@
+"""An explorer for Jupyter: solve a rack, step through a game, move the threshold, or play."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rummisim.rules import RulesLike, as_rules
+
+# isort: split
+# Released programs may import these names from here.
+from rummisim.games.replays import Replay as Replay
+from rummisim.games.strategies import STRATEGIES as STRATEGIES
+from rummisim.odds import TooLargeToCount as TooLargeToCount
+from rummisim.odds import opening_odds as opening_odds
+from rummisim.odds import rack_odds as rack_odds
+from rummisim.positions.solver import solve as solve
+from rummisim.rules import Rules as Rules
+from rummisim.runs.racks import simulate_deals as simulate_deals
+from rummisim.tiles import Table as Table
+from rummisim.tiles import Tiles as Tiles
+
+Widget = Any
+
+
+def explore(*, rules: RulesLike = "standard") -> Widget:
+    """Return a widget with four tabs, to be shown in a notebook. It needs ipywidgets.
+
+    - **Rack:** type a rack and a table; see the best play and, until you open, the odds.
+    - **Replay:** choose a seed, a game and the players; step through the turns with all racks open.
+    - **Threshold:** move the points needed to open; see how many dealt racks can. The chance is
+      exact, or else labelled as a simulated estimate.
+    - **Play:** play against any built-in strategy, with hints, undo and a review at the end.
+
+    Parameters
+    ----------
+    rules
+        A `Rules`, a preset's name or a TOML file. A tab that does not apply to them says so.
+    """
+    rules = as_rules(rules)
+    try:
+        import ipywidgets  # Deferred, as are the tabs: it is optional.
+    except ImportError as error:
+        raise ImportError(
+            "rummisim.explore needs ipywidgets, which is optional; run `pip install ipywidgets` "
+            "or install rummisim with its `notebooks` extra, then restart Jupyter"
+        ) from error
+    from rummisim.explorer.play_tab import play_tab
+    from rummisim.explorer.rack_tab import rack_tab
+    from rummisim.explorer.replay_tab import replay_tab
+    from rummisim.explorer.threshold_tab import threshold_tab
+
+    tabs = {"Rack": rack_tab, "Replay": replay_tab, "Threshold": threshold_tab, "Play": play_tab}
+    pages = [ipywidgets.VBox(make(rules)) for make in tabs.values()]
+    return ipywidgets.Tab(pages, titles=list(tabs))

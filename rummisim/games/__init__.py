@@ -1,0 +1,1 @@
+"""One game: its players, its moves and its replay, in each of the three families."""

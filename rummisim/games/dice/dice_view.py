@@ -1,0 +1,147 @@
+"""What a user's dice bot sees, and what it may answer."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from rummisim._base.checks import one_of, whole_number
+from rummisim._core.compiler.jit import Record
+from rummisim._core.dice import game as core
+from rummisim._core.dice.scores import ALL_DICE, DICE, SCORER
+from rummisim.games.dice.advice import Advice, advise
+from rummisim.games.dice.layouts import TILE_OF_CODE, code
+from rummisim.games.dice.rolls import Roll, mask_of, places, read_roll
+from rummisim.positions.notation import parse_tiles
+from rummisim.rules import Rules, as_rules
+from rummisim.tiles import Tile, Tiles
+
+STRATEGIES = {"random": core.AT_RANDOM, "greedy": core.GREEDY, "expert": core.EXPERT}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class View:
+    """One choice as its player sees it. A bot is given one, and `Game.view` returns one.
+
+    Attributes
+    ----------
+    rules
+        The rules of the game.
+    seat
+        The player to move, from 0.
+    round
+        The round, from 1.
+    dice
+        The faces, in the order of `rules.dice_layout`.
+    rerolls
+        How many are left, 2 or 1.
+    scores
+        The totals so far, by seat.
+    """
+
+    rules: Rules
+    seat: int
+    round: int
+    dice: Tiles
+    rerolls: int
+    scores: tuple[int, ...]
+    _seed: int
+
+    @cached_property
+    def roll(self) -> Roll:
+        """The dice as they would score now."""
+        return read_roll(self.dice)
+
+    def solve(self) -> Advice:
+        """Return the reroll with the highest mean score, which is what `expert` plays."""
+        return advise(self.dice, self.rerolls, self.rules.dice_layout)
+
+    def ask(self, strategy: str) -> tuple[int, ...]:
+        """Return the places of the dice that a built-in player would reroll.
+
+        Parameters
+        ----------
+        strategy
+            "random", "greedy" or "expert".
+        """
+        chosen = STRATEGIES[one_of("strategy", str(strategy), STRATEGIES)]
+        if chosen == core.EXPERT:
+            return tuple(self.solve()._places)
+        if chosen == core.AT_RANDOM:
+            return places(ALL_DICE & ~self._seed)
+        scorer = np.zeros(1, SCORER)[0]
+        scorer["faces"] = [code(tile) for tile in self.dice]
+        return places(ALL_DICE & ~core.greedy_choice(scorer))
+
+    def candidates(self) -> list[tuple[int, ...]]:
+        """Return different rerolls: the expert's and greedy's, then none, each one die, and all."""
+        plain = [(), *((die,) for die in range(DICE)), places(ALL_DICE)]
+        return list(dict.fromkeys([self.ask("expert"), self.ask("greedy"), *plain]))
+
+    def random(self) -> float:
+        """Return a number from 0 up to 1, from a stream that the seed, game and throw decide."""
+        return self._random.random()
+
+    @cached_property
+    def _random(self) -> Random:
+        return Random(self._seed)
+
+    def __repr__(self) -> str:
+        return f"<View: seat {self.seat}, round {self.round}, {self.dice}, rerolls={self.rerolls}>"
+
+
+def snapshot(game: Record, rules: Rules) -> View:
+    rounds, seat = divmod(int(game["turn"]), rules.players)
+    return View(
+        rules=rules,
+        seat=seat,
+        round=rounds + 1,
+        dice=Tiles(TILE_OF_CODE[face] for face in game["scorer"]["faces"].tolist()),
+        rerolls=core.THROWS - int(game["thrown"]),
+        scores=tuple(game["totals"][: rules.players].tolist()),
+        _seed=int(game["choice_bits"]),
+    )
+
+
+def write_move(game: Record, view: View, answer: object) -> None:
+    game["keep"] = ALL_DICE & ~mask_of(dice_to_reroll(view, answer))
+
+
+def dice_to_reroll(view: View, answer: object) -> list[int]:
+    """Return the places in `view.dice` that a bot's answer names."""
+    if isinstance(answer, Advice):
+        if answer.roll.dice != view.dice:
+            raise ValueError(f"that advice is for {answer.roll.dice}, not for {view.dice}")
+        return list(answer._places)
+    if answer is None:
+        return []
+    if isinstance(answer, str | Tile):
+        answer = [answer]
+    if isinstance(answer, Mapping | bytes) or not isinstance(answer, Iterable):
+        raise ValueError(
+            "a dice bot returns the dice to reroll, as tiles or as a list of places from 0 to 8, "
+            f"or None to stop; got {reprlib.repr(answer)}"
+        )
+    items = list(islice(answer, DICE + 1))
+    if all(isinstance(item, str | Tile) for item in items):
+        return _showing(view.dice, parse_tiles(items, as_rules("standard")))
+    chosen = [whole_number("the place of a die", item, 0, DICE - 1) for item in items]
+    if len(set(chosen)) < len(chosen):
+        raise ValueError(f"{chosen} names a die twice; list the places of the dice to reroll")
+    return chosen
+
+
+def _showing(dice: Tiles, tiles: Tiles) -> list[int]:
+    """Of two dice that show the same tile, take the earlier."""
+    left: list[Tile | None] = list(dice)
+    for tile in tiles:
+        if tile not in left:
+            raise ValueError(f"cannot reroll {tiles}: the dice show {dice}")
+        left[left.index(tile)] = None
+    return [die for die, tile in enumerate(left) if tile is None]

@@ -1,0 +1,1 @@
+"""Okey, Okey 101, American and International."""

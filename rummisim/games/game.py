@@ -1,0 +1,261 @@
+"""One game, played a move at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+from rummisim._base.checks import whole_number
+from rummisim.games.families import Position, family_of
+from rummisim.games.players import PlayersLike
+from rummisim.games.rummikub.table_position import racks_by_seat, set_position
+from rummisim.games.settings import MAX_SEED, Settings, checked_settings
+from rummisim.positions.deals import Deal
+from rummisim.positions.notation import TableLike, TilesLike
+from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.tiles import Table, Tiles
+
+_UNNAMED = "player"
+
+
+class Game:
+    """A game of any preset, which moves on when you give it a move.
+
+    It plays by the same engine as `simulate`, so the same moves lead to the same end. A game can be
+    copied and pickled. A pickle is for the version of rummisim that wrote it.
+
+    Parameters
+    ----------
+    rules
+        A `Rules`, the name of a preset, or a file of rules.
+    seed, index
+        The game gets the deal of `simulate(..., seed=seed)`'s game `index`. Without a seed, one is
+        chosen at random and kept as `game.seed`.
+    deal
+        Conditions on the deal, as for `simulate`.
+    players
+        Who sits in each seat, given as `simulate`'s strategies are. The game takes their names and
+        handicaps; their moves are still yours to make, as with ``view.ask(player)``.
+
+    Examples
+    --------
+    >>> game = Game(seed=1, index=17)
+    >>> while not game.over:
+    ...     game.play(game.view().ask("greedy"))
+    >>> game.scores[game.winner] == max(game.scores)
+    True
+    """
+
+    def __init__(
+        self,
+        rules: RulesLike = "standard",
+        *,
+        seed: int | None = None,
+        index: int = 0,
+        deal: Deal | None = None,
+        players: PlayersLike | None = None,
+    ) -> None:
+        settings = _settings(rules, seed, deal, "greedy" if players is None else players)
+        index = whole_number("index", index, 0, MAX_SEED)
+        first = family_of(settings.rules).first_position(settings, index)
+        self._begin(settings.seed, index, (first,), () if players is None else settings.labels())
+
+    def _begin(
+        self, seed: int, index: int, positions: tuple[Position, ...], names: tuple[str, ...] = ()
+    ) -> Game:
+        self._seed, self._index, self._positions, self._names = seed, index, positions, names
+        self._view: Any = None  # the latest that was handed out, for its random stream
+        return self
+
+    @classmethod
+    def from_position(
+        cls,
+        racks: Sequence[TilesLike] | Mapping[int, TilesLike],
+        *,
+        table: TableLike = (),
+        pool: TilesLike | None = None,
+        opened: Sequence[int] = (),
+        seat: int = 0,
+        river: TilesLike = (),
+        rules: RulesLike = "standard",
+        seed: int | None = None,
+    ) -> Game:
+        """Return a game of Rummikub, or of a variant with a table, that starts from a position.
+
+        Parameters
+        ----------
+        racks
+            The tiles of every seat, in order.
+        table
+            The sets on the table.
+        pool
+            The whole pool, in drawing order. Tiles that are then named nowhere take no part,
+            though the players count them as unseen. By default the pool is all other tiles,
+            shuffled.
+        opened
+            The seats that have opened.
+        seat
+            The seat to move.
+        river
+            The river from left to right, where the rules have one.
+        rules
+            A `Rules`, the name of a preset, or a file of rules, with a player for each rack.
+        seed
+            Decides any shuffle of the pool, and the players' random numbers.
+
+        Examples
+        --------
+        >>> game = Game.from_position(
+        ...     ["R6 K1", "B9"], table="R3-5", pool="O2", opened=[0, 1], seat=1,
+        ...     rules=Rules(players=2),
+        ... )
+        >>> game.play(None)
+        >>> game.racks
+        (Tiles(R6 K1), Tiles(B9 O2))
+        """
+        rules, by_seat = as_rules(rules), racks_by_seat(racks)
+        if rules.game != "rummikub":
+            raise ValueError(
+                f"{rules.game} cannot start in the middle; use Game.from_replay, or a Deal"
+            )
+        if len(by_seat) != rules.players:
+            raise ValueError(
+                f"got {len(by_seat)} racks for {rules.players} players; give one for each seat, "
+                "or rules with that many players"
+            )
+        settings = _settings(rules, seed, Deal(racks=by_seat, table=table, opened=opened))
+        first = set_position(settings, seat=seat, pool=pool, river=river)
+        return cls.__new__(cls)._begin(settings.seed, 0, (first,))
+
+    @classmethod
+    def from_replay(cls, replay: Any, turn: int = 1) -> Game:
+        """Return a replay's game as it stood before one of its turns.
+
+        Parameters
+        ----------
+        replay
+            What `results.replay(...)` or `game.replay()` returned.
+        turn
+            The number of the turn that is to be played next, from 1. One more than the last gives
+            the game as it ended.
+        """
+        positions = getattr(replay, "_positions", ())
+        if not positions:
+            raise ValueError("from_replay takes what results.replay() or game.replay() returns")
+        turn = whole_number("turn", turn, 1, len(replay.turns) + 1)
+        count = next(n for n, position in enumerate(positions, 1) if position.turns == turn - 1)
+        count = len(positions) if turn > len(replay.turns) else count
+        return cls.__new__(cls)._begin(replay.seed, replay.game, positions[:count])
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in play."""
+        return self._positions[-1].rules
+
+    @property
+    def seed(self) -> int:
+        """The seed of the deal."""
+        return self._seed
+
+    @property
+    def index(self) -> int:
+        """Which of the seed's games this is."""
+        return self._index
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended."""
+        return self._positions[-1].over
+
+    @property
+    def seat(self) -> int:
+        """The seat to move, from 0."""
+        return self._positions[-1].seat
+
+    @property
+    def turn(self) -> int:
+        """The number of the turn to be played, counting every player's from 1."""
+        return self._positions[-1].turns + 1
+
+    @property
+    def winner(self) -> int | None:
+        """The winner's seat. It is None while the game goes on, and where nobody wins."""
+        return self._positions[-1].winner
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's final score. It is empty while the game goes on."""
+        return self._positions[-1].scores
+
+    @property
+    def racks(self) -> tuple[Tiles, ...]:
+        """Every seat's tiles, which no player sees."""
+        return self._positions[-1].racks
+
+    @property
+    def table(self) -> Table:
+        """The sets on the table."""
+        return self._positions[-1].table
+
+    @property
+    def pool(self) -> Tiles:
+        """The tiles left to draw, in order, which no player sees."""
+        return self._positions[-1].pool
+
+    def view(self) -> Any:
+        """Return what the seat to move may know: the view that a bot would be given."""
+        self._view = self._unfinished().view()
+        return self._view
+
+    def play(self, move: Any) -> None:
+        """Make a move for the seat to move. An illegal one raises ValueError and changes nothing.
+
+        Parameters
+        ----------
+        move
+            Whatever a bot may return. In Rummikub that is a `Move`, the tiles to play, or None to
+            draw or pass. A turn of a discard game takes two moves, and one of dice up to two.
+        """
+        position = self._unfinished()
+        self._positions += (position.after(self._view or position.view(), move),)
+        self._view = None
+
+    def copy(self) -> Game:
+        """Return the same game, to be played on apart from this one."""
+        twin = type(self).__new__(type(self))
+        return twin._begin(self._seed, self._index, self._positions, self._names)
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_view": None}
+
+    def replay(self) -> Any:
+        """Return the turns so far, as `results.replay` does for a simulated game."""
+        movers: list[set[object]] = [set() for _ in range(self.rules.players)]
+        for before, after in zip(self._positions, self._positions[1:], strict=False):
+            movers[before.seat].add(str(after.mover or _UNNAMED))
+        labels = self._names or tuple(
+            str(names.pop()) if len(names) == 1 else _UNNAMED for names in movers
+        )
+        return family_of(self.rules).replay_of(self._positions, self._seed, self._index, labels)
+
+    def _unfinished(self) -> Position:
+        if self._positions[-1].over:
+            raise ValueError("the game is over; see game.scores and game.winner")
+        return self._positions[-1]
+
+    def __repr__(self) -> str:
+        now = f"over, scores {self.scores}" if self.over else f"turn {self.turn}, seat {self.seat}"
+        return f"<Game {self._index} of seed {self._seed} ({self.rules}): {now}>"
+
+    def _repr_html_(self) -> str:
+        shown = self.replay() if self.over else self._positions[-1].view()
+        return shown._repr_html_() if hasattr(shown, "_repr_html_") else escape(repr(shown))
+
+
+def _settings(
+    rules: RulesLike, seed: int | None, deal: Deal | None, players: PlayersLike = "greedy"
+) -> Settings:
+    return checked_settings(rules=rules, strategies=players, seed=seed, rotate=False, deal=deal)

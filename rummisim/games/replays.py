@@ -1,0 +1,204 @@
+"""One game, played again from its seed and kept turn by turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from rummisim.games.rummikub.handicaps import rules_by_seat
+from rummisim.games.rummikub.table_engine import Engine
+from rummisim.games.rummikub.table_position import Position
+from rummisim.games.settings import Settings
+from rummisim.positions.bridge import conversion
+from rummisim.positions.pictures import replay_html
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
+
+_NO_TILES = Tiles()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """One player's turn.
+
+    Attributes
+    ----------
+    number
+        The turn's place in the game, from 1.
+    seat
+        The player who moved, from 0.
+    played
+        The tiles that went to the table.
+    drawn
+        The tiles drawn and kept. A pass has neither these nor `played`.
+    rack, table
+        The mover's rack and the table, as the turn left them.
+    pool
+        How many tiles it left in the pool.
+    failed
+        Whether a play ran over the time limit and was undone. Its penalty is in `drawn`.
+    river
+        In the river game, the face-up tiles as the turn left them.
+    taken
+        The tiles taken from the river: the Key, which is among those played, then the Plunder.
+    discarded
+        The tile that a draw put in the river.
+    """
+
+    number: int
+    seat: int
+    played: Tiles
+    drawn: Tiles
+    rack: Tiles
+    table: Table
+    pool: int
+    failed: bool = False
+    river: Tiles = _NO_TILES
+    taken: Tiles = _NO_TILES
+    discarded: Tiles = _NO_TILES
+
+    def __str__(self) -> str:
+        actions = [
+            "runs out of time" * self.failed,
+            f"takes {self.taken}" * bool(self.taken),
+            f"plays {self.played}" * bool(self.played),
+            f"draws {self.drawn}" * bool(self.drawn),
+            f"puts {self.discarded} in the river" * bool(self.discarded),
+            "passes" * (not self.played and not self.drawn),
+        ]
+        move = ", ".join(filter(None, actions))
+        return f"{self.number}. Seat {self.seat} {move} and holds {len(self.rack)}"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay:
+    """A game, turn by turn. `Game.from_replay` plays on from any of its turns.
+
+    Attributes
+    ----------
+    game, seed, rules
+        Which game of which seed this is, and its rules.
+    strategies
+        The label of each seat's player.
+    racks, table, opened, pool
+        As dealt. The pool is in drawing order.
+    turns
+        A `Turn` for each turn played.
+    blocked
+        Whether the game ended with nobody going out.
+    winner, scores
+        The winner's seat and every seat's score. An unfinished `Game` has None and no scores.
+    redeals
+        How many deals were thrown in first, under the rule `redeal_pairs`.
+    """
+
+    game: int
+    seed: int
+    rules: Rules
+    strategies: tuple[str, ...]
+    racks: tuple[Tiles, ...]
+    table: Table
+    opened: tuple[bool, ...]
+    pool: Tiles
+    turns: tuple[Turn, ...]
+    blocked: bool
+    winner: int | None
+    scores: tuple[int, ...]
+    redeals: int = 0
+    _positions: tuple[Position, ...] = field(default=(), compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self._title()}>"
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        return replay_html(self._title(), self.racks, self.turns, table=self.table)
+
+    def _title(self) -> str:
+        if self.winner is None:
+            game = f"Game {self.game} of seed {self.seed} ({self.rules})"
+            return f"{game}: unfinished after {len(self.turns)} turn{'s' * (len(self.turns) != 1)}"
+        ending = "wins a blocked game" if self.blocked else "goes out"
+        last = next((turn.number for turn in self.turns if not turn.rack), len(self.turns))
+        return (
+            f"Game {self.game} of seed {self.seed} ({self.rules}): seat {self.winner} "
+            f"({self.strategies[self.winner]}) {ending} on turn {last}"
+        )
+
+    def _lines(self) -> Iterator[str]:
+        yield self._title()
+        if self.redeals:
+            yield f"Deals thrown in for their pairs: {self.redeals}"
+        for seat, rack in enumerate(self.racks):
+            yield f"Seat {seat} ({self.strategies[seat]}) is dealt {rack}"
+        if self.table:
+            yield f"The table starts as {self.table}"
+        for turn in self.turns:
+            yield str(turn)
+            if turn.played:
+                yield f"    Table: {turn.table}"
+            if turn.taken or turn.discarded:
+                yield f"    River: {turn.river or 'empty'}"
+        if self.scores:
+            yield f"Scores: {', '.join(map(str, self.scores))}"
+
+
+def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
+    """Return game `index` of a run's `settings`, and the fingerprint of how it went."""
+    rules, engine = settings.rules, Engine(settings, pauses=True)
+    steps = engine.steps(index, *engine.new_rows(1))
+    by_seat = rules_by_seat(settings, index)
+    positions = tuple(Position.of(engine.game, rules, by_seat) for _ in steps)
+    replay = _replay_of(positions, settings.seed, index, settings.labels(index))
+    return replay, int(positions[-1].state["fingerprint"])
+
+
+def _replay_of(
+    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
+) -> Replay:
+    first, last = positions[0], positions[-1]
+    start = first.view()
+    return Replay(
+        game=index,
+        seed=seed,
+        rules=first.rules,
+        strategies=strategies,
+        racks=first.racks,
+        table=start.table,
+        opened=start.seats_opened,
+        # A joker that the deal holds back for a certain draw is listed where it came.
+        pool=last.deck(start.pool_size),
+        turns=tuple(_turns(positions, start.table, start.river)),
+        blocked=bool(last.state["blocked"]),
+        winner=last.winner,
+        scores=last.scores,
+        redeals=first.redeals,
+        _positions=positions,
+    )
+
+
+def _turns(positions: tuple[Position, ...], table: Table, river: Tiles) -> Iterator[Turn]:
+    """Tell each turn from how it changed the game."""
+    for before, after in pairwise(positions):
+        rules, seat, state, view = before.rules, before.seat, after.state, after.view()
+        rack, played = state["racks"][seat], conversion.unpack_bag(state["played"], rules)
+        table = view.table if played else table
+        old_river, river = river, view.river
+        taken = Tiles(old_river[len(river) :], cards=rules.cards)
+        gained = rack - before.state["racks"][seat] + state["played"]
+        yield Turn(
+            number=after.turns,
+            seat=seat,
+            played=played,
+            drawn=conversion.unpack_bag(gained - conversion.pack_bag(taken), rules),
+            rack=conversion.unpack_bag(rack, rules),
+            table=table,
+            pool=view.pool_size,
+            failed=bool(state["failed"]),
+            river=river,
+            taken=taken,
+            discarded=Tiles(river[len(old_river) :], cards=rules.cards),
+        )

@@ -1,0 +1,55 @@
+"""Checking what a user asks of a run, with the help of the game's family."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rummisim._base.checks import flag, whole_number
+from rummisim._base.warnings import warn
+from rummisim.games.families import family_of, traits_of
+from rummisim.games.lineups import read_players
+from rummisim.games.players import PlayersLike
+from rummisim.games.run_settings import Settings as Settings
+from rummisim.games.strategies import as_lineup
+from rummisim.positions.deals import Deal, treats_seats_differently
+from rummisim.rules import RulesLike, as_rules
+
+MAX_SEED = 2**63 - 1
+
+
+def checked_seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+
+
+def checked_settings(
+    *,
+    rules: RulesLike,
+    strategies: PlayersLike,
+    seed: int | None,
+    rotate: bool,
+    deal: Deal | None,
+) -> Settings:
+    rules = as_rules(rules)
+    players = read_players(strategies)
+    lineup = as_lineup([player.strategy for player in players], rules)
+    if not isinstance(deal, Deal | None):
+        raise ValueError(f"deal must be a Deal, got {deal!r}")
+    settings = Settings(rules, lineup, checked_seed(seed), flag("rotate", rotate), deal or Deal())
+    if any(player.name or player.handicap for player in players):
+        settings = replace(settings, described=players * (len(lineup) // len(players)))
+    if any(settings.handicaps()) and not traits_of(rules).takes_handicaps:
+        raise ValueError(f"handicaps are for the games with a shared table, and not {rules.game}")
+    return family_of(rules).checked(settings)
+
+
+def warn_if_deal_stays_behind(runs: Iterable[Settings]) -> None:
+    """Warn, once, if players rotate past a deal for some seats."""
+    for settings in runs:
+        mixed = settings.rotate and len(set(settings.labels())) > 1
+        if mixed and treats_seats_differently(settings.deal, settings.rules):
+            warn(
+                f"{settings.deal!r} stays with its seats while the players rotate, so each player "
+                "gets it in turn; pass rotate=False to keep everyone in place, or give one player "
+                "a handicap with Player(...)"
+            )
+            return

@@ -1,0 +1,166 @@
+"""Naming the players: the built-in ladder with its parameters, and users' own bots."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rummisim._base.checks import one_of
+from rummisim.games.rummikub.ladder import LADDER, Value
+from rummisim.rules import Rules
+
+STRATEGIES = tuple(LADDER)
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Strategy:
+    """A built-in strategy with some parameters changed.
+
+    Its text, which labels it in results, is accepted wherever a strategy is.
+
+    Parameters
+    ----------
+    name
+        One of `rummisim.STRATEGIES`.
+    **parameters
+        Every table strategy takes these limits, which are off unless its name sets them: `sets`,
+        the most table sets that it takes apart in a turn; `miss`, its chance of stopping short at
+        each further set; and `tiles`, the most that it lays in a turn. Its pace is
+        `think_seconds` a turn, `lay_seconds` for each tile from its rack and `move_seconds` for
+        each tile moved on the table.
+
+        `saver`, `beginner`, `family`, `club` and `champion` also take these habits. `joker` says
+        when a joker is played: "play" at once, "reserve" to avoid a draw, "keep" only to open or
+        go out, and "keep_from_start" only to go out. `keep_fourth` keeps the fourth tile of a
+        set, and `hold` keeps so many other playable tiles. The player draws rather than plays
+        while it has fewer than `hoard` tiles, and draws `wait` tiles before it opens. It lets go
+        of all these habits when an opened rival has `alarm` tiles or fewer, or the pool has `pool`.
+
+        `greedy` takes `wait`, `keeper` takes `alarm`, and `hoarder` takes both and `pool`.
+        `random` takes `draw_chance`. `expert`, `master` and `search` take `aim`, "wins" or
+        "score". `search` imagines `budget` games a move against `rivals`, "expert" or "greedy".
+
+    Examples
+    --------
+    >>> print(Strategy("hoarder", sets=2, miss=0.3, tiles=12))
+    hoarder(sets=2, miss=0.3, tiles=12)
+    """
+
+    name: str
+    parameters: tuple[tuple[str, Value], ...]
+
+    def __init__(self, name: str, /, **parameters: Value) -> None:
+        name = one_of("strategy", name, LADDER)
+        known = LADDER[name].accepted
+        given = {
+            one_of(f"parameter of {name}", key, known): value for key, value in parameters.items()
+        }
+        values = {key: known[key].checked(key, given[key]) for key in known if key in given}
+        changed = tuple(item for item in values.items() if item[1] != known[item[0]].default)
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "parameters", changed)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Strategy):
+            return NotImplemented
+        return (self.name, self.parameters) == (other.name, other.parameters)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.parameters))
+
+    def __str__(self) -> str:
+        settings = ", ".join(f"{key}={value}" for key, value in self.parameters)
+        return f"{self.name}({settings})" if settings else self.name
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {key}={value!r}" for key, value in self.parameters)
+        return f"Strategy({self.name!r}{settings})"
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A user's bot. Its function is missing in results that were loaded from disk."""
+
+    name: str
+    function: Callable[..., Any] | None
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Policy = Strategy | Bot  # what chooses a seat's moves
+Player = Policy  # also importable by this name, which is not the class `rummisim.Player`
+StrategyLike = str | Policy | Callable[..., Any]
+
+
+def as_player(strategy: StrategyLike) -> Policy:
+    if isinstance(strategy, Strategy):  # without what a subclass carries along
+        return Strategy(strategy.name, **dict(strategy.parameters))
+    if isinstance(strategy, Bot):
+        return strategy
+    if isinstance(strategy, str):
+        return _parsed(strategy)
+    if callable(strategy):
+        named = getattr(strategy, "func", strategy)  # sees through functools.partial
+        return Bot(getattr(named, "__name__", type(named).__name__), strategy)
+    raise ValueError(f"a strategy is a name, a Strategy or a function, got {strategy!r}")
+
+
+def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Policy, ...]:
+    """Return one or many strategies as players, with different labels for different players."""
+    if isinstance(strategies, str) or not isinstance(strategies, Iterable):
+        return (as_player(strategies),)
+    given = [as_player(strategy) for strategy in strategies]
+    taken = {str(player) for player in given if isinstance(player, Strategy)}
+    players: list[Policy] = []
+    for index, player in enumerate(given):
+        if player in given[:index]:
+            player = players[given.index(player)]
+        elif isinstance(player, Bot):
+            labels = (player.name, *(f"{player.name}_{n}" for n in range(2, len(given) + 2)))
+            player = replace(player, name=next(label for label in labels if label not in taken))
+            taken.add(player.name)
+        players.append(player)
+    return tuple(players)
+
+
+def as_lineup(
+    strategies: StrategyLike | Iterable[StrategyLike], rules: Rules
+) -> tuple[Policy, ...]:
+    """Return a player for each seat."""
+    players = as_players(strategies)
+    if len(players) not in (1, rules.players):
+        raise ValueError(
+            f"got {len(players)} strategies for {rules.players} players; "
+            "give one for all seats, or one per seat"
+        )
+    return players * (rules.players // len(players))
+
+
+def _parsed(text: str) -> Strategy:
+    name, bracket, rest = text.partition("(")
+    if not bracket:
+        return Strategy(name)
+    settings = [
+        setting.partition("=") for setting in rest.strip()[:-1].split(",") if setting.strip()
+    ]
+    if not rest.strip().endswith(")") or not all(equals for _, equals, _ in settings):
+        raise ValueError(f"cannot read the strategy {text!r}; write it as in 'casual(sets=3)'")
+    return Strategy(name, **{key.strip(): _value(value.strip()) for key, _, value in settings})
+
+
+def _value(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def check_playable(player: Policy) -> None:
+    if isinstance(player, Bot) and player.function is None:
+        raise ValueError(
+            f"the bot {player} is not saved with its results, so its games cannot be "
+            "played again; pass its function as the strategy"
+        )

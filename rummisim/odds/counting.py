@@ -1,0 +1,130 @@
+"""The counts behind `rummisim.odds`: which diagram to build, how far, and at what cost."""
+
+import contextlib
+import dataclasses
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import comb
+
+import numpy as np
+
+from rummisim.odds.diagram import Diagram, Racks, Tally, TooLargeToCount
+from rummisim.odds.one_set import one_set_diagram
+from rummisim.odds.store import Counts, keep, recall
+from rummisim.odds.sweep import opening_diagram, splitting_diagram
+from rummisim.rules import Rules
+
+MAX_EFFORT = 20
+# Work is counted, not timed, so that every machine refuses the same questions.
+_WORK = 1_250_000_000  # about five seconds
+_WORK_ON_EVERY_SIZE = 800_000_000
+_FEW_TILES = 15
+_SECONDS_WORTH_A_FILE = 0.1
+
+
+def number_tiles(rules: Rules) -> int:
+    return rules.tiles - rules.jokers
+
+
+def diagram_of_openings(racks: Racks, rules: Rules, effort: int) -> Diagram:
+    """Return the diagram of "can the rack open?"."""
+    racks = dataclasses.replace(racks, jokers=racks.jokers * rules.opening_jokers)
+    with _refusal_explained(effort):
+        return _build_openings(racks, rules, effort * _WORK)
+
+
+def opening_tally(tiles: int, jokers: int, rules: Rules, effort: int) -> Tally:
+    """Tally racks of 0 to at least `tiles` number tiles by whether they open with `jokers`."""
+    rules, jokers = _opening_rules(rules), jokers * rules.opening_jokers
+    question = f"openings, {jokers} jokers, {rules!r}"
+    # A large rack costs nearly as much as all racks, and a second size suggests a loop over sizes.
+    wants_more = tiles > _FEW_TILES or recall(question, 0) is not None
+    if wants_more and tiles < number_tiles(rules) and recall(question, tiles) is None:
+        _try_every_size(question, jokers, rules)
+    with _refusal_explained(effort):
+        return Tally(*_count_openings(question, tiles, jokers, rules, effort * _WORK))
+
+
+def winning_counts(tiles: int, jokers: int, rules: Rules, effort: int) -> tuple[int, int]:
+    """Return the multisets, and the deals, of `tiles` number tiles that split with `jokers`."""
+    rules = _tile_rules(rules)
+
+    def count() -> Counts:
+        diagram = splitting_diagram(_any_racks(tiles, jokers, rules), rules, effort * _WORK)
+        return [diagram.exact_count(tiles, multisets=multisets) for multisets in (True, False)]
+
+    with _refusal_explained(effort):
+        hands, deals = _kept(f"winning hands, {jokers} jokers, {rules!r}", tiles, count)
+    return hands[tiles], deals[tiles]
+
+
+def chances(tallies: dict[int, Tally], supply: int, draws: int) -> tuple[float, float]:
+    """Return the chances of NO and YES, given a tally for each number of jokers among the draws.
+
+    `supply` is how many jokers could be drawn.
+    """
+    no = yes = 0.0
+    for jokers, tally in tallies.items():
+        if 0 <= draws - jokers < len(tally.no):
+            no += comb(supply, jokers) * tally.no[draws - jokers]
+            yes += comb(supply, jokers) * tally.yes[draws - jokers]
+    return no / (no + yes), yes / (no + yes)
+
+
+def _tile_rules(rules: Rules) -> Rules:
+    """Keep only the switches that say what a set is, so that presets share their counts."""
+    switches = {name: getattr(rules, name) for name in ("colors", "values", "copies", "wrap")}
+    return Rules(players=2, rack_size=1, jokers=0, **switches)
+
+
+@cache
+def _opening_rules(rules: Rules) -> Rules:
+    return _tile_rules(rules).replace(
+        opening_points=rules.opening_points, opening_sets=rules.opening_sets
+    )
+
+
+def _any_racks(tiles: int, jokers: int, rules: Rules) -> Racks:
+    supply = np.full((rules.colors, rules.values), rules.copies, np.int64)
+    return Racks(held=np.zeros_like(supply), supply=supply, jokers=jokers, draws=tiles)
+
+
+def _build_openings(racks: Racks, rules: Rules, work: int) -> Diagram:
+    build = opening_diagram if rules.opening_sets == "any" else one_set_diagram
+    return build(racks, rules, work)
+
+
+def _count_openings(question: str, tiles: int, jokers: int, rules: Rules, work: int) -> Counts:
+    def count() -> Counts:
+        return list(_build_openings(_any_racks(tiles, jokers, rules), rules, work).tally(tiles))
+
+    return _kept(question, tiles, count)
+
+
+@cache  # so that a failure is not repeated
+def _try_every_size(question: str, jokers: int, rules: Rules) -> None:
+    with contextlib.suppress(TooLargeToCount):
+        _count_openings(question, number_tiles(rules), jokers, rules, _WORK_ON_EVERY_SIZE)
+
+
+def _kept(question: str, tiles: int, count: Callable[[], Counts]) -> Counts:
+    counts = recall(question, tiles)
+    if counts is None:
+        start = time.perf_counter()
+        counts = count()
+        keep(question, counts, on_disk=time.perf_counter() - start > _SECONDS_WORTH_A_FILE)
+    return counts
+
+
+@contextlib.contextmanager
+def _refusal_explained(effort: int) -> Iterator[None]:
+    try:
+        yield
+    except TooLargeToCount as refusal:
+        advice = "rummisim.simulate_deals gives a simulated estimate instead"
+        if refusal.args:
+            raise TooLargeToCount(f"too large to count exactly: {refusal}; {advice}") from None
+        if effort < MAX_EFFORT:
+            advice += f", or a higher effort (up to {MAX_EFFORT}) allows more time and memory"
+        raise TooLargeToCount(f"too large to count exactly at effort={effort}; {advice}") from None

@@ -1,0 +1,1 @@
+"""One position: typing it, drawing it and solving it."""

@@ -1,0 +1,91 @@
+"""Putting a player's limits in front of its solver."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rules import MAX_TILES
+from rummisim._core.solvers import recall
+from rummisim._core.solvers.limited import boards, limited_solver
+from rummisim._core.tiles import ROW
+from rummisim.positions.bridge.memory import install, pack_rules
+from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.rules import Rules
+
+LIMITS = ("sets", "miss", "tiles")
+DEFAULT_PACE = {"think_seconds": 7.0, "lay_seconds": 1.0, "move_seconds": 1.5}
+
+
+def are_binding(values: Mapping[str, Any], rules: Rules) -> bool:
+    """Say whether a player's limits, or the clock, can rule out a play."""
+    return rules.turn_seconds is not None or any(
+        values.get(name) is not None and (name != "miss" or values[name] > 0) for name in LIMITS
+    )
+
+
+def has_pace(values: Mapping[str, Any], rules: Rules) -> bool:
+    """Say whether a player's turns take a known time. Under a clock, everyone's do."""
+    return rules.turn_seconds is not None or any(values.get(n) is not None for n in DEFAULT_PACE)
+
+
+def prepare_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> bool:
+    """Ready a new view's solver for a player. Say whether the game must keep up its layout."""
+    is_limited = are_binding(values, rules)
+    (prepare_limited_solver if is_limited else prepare_solver)(view, rules)
+    set_limits(view, values, rules)
+    return is_limited or has_pace(values, rules)
+
+
+def prepare_limited_solver(view: Record, rules: Rules) -> None:
+    """Ready a new view with a solver that keeps to whatever limits are then set."""
+    pack_rules(view["rules"], rules)
+    pack_rules(view["solver"]["rules"], rules)
+    link = install(view["solver"]["link"], recall.find_play, recall.MEMORY)["inner"]
+    memory = install(link, limited_solver.find_play, limited_solver.MEMORY)
+    prepare_solver(memory, rules, breaks_ties_freely=True, reports_to=view)
+    windows = _windows(rules.colors, rules.values, rules.wrap != "none")
+    memory["window_count"], memory["windows"][: len(windows)] = len(windows), windows
+
+
+def set_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> None:
+    """Write down a player's limits and pace."""
+    limits = view["solver"]["limits"]
+    limits["active"], limits["miss"] = are_binding(values, rules), values.get("miss") or 0
+    for name in ("sets", "tiles"):
+        limits[name] = MAX_TILES if values.get(name) is None else values[name]
+    given = {name: values[name] for name in DEFAULT_PACE if values.get(name) is not None}
+    for name, seconds in (DEFAULT_PACE | given).items():
+        limits[name] = seconds if has_pace(values, rules) else math.nan
+
+
+@cache
+def _windows(colors: int, values: int, wraps: bool) -> Any:
+    choices = list(itertools.combinations(range(colors), min(colors, boards.LANES)))
+    windows = np.zeros(len(choices), boards.WINDOW)
+    for window, chosen in zip(windows, choices, strict=True):
+        window["top"] = values - 1
+        for (lane, color), place in itertools.product(enumerate(chosen), range(values)):
+            bit, tile = boards.LANE * lane + place, ROW * (place + 1) + color
+            window["boards"][tile], window["tiles"][bit] = 1 << bit, tile
+            window["box"] |= 1 << bit
+            window["wrapped"] |= (wraps and place == 0) << bit
+            pairs = _pairs(lane, place, len(chosen), values, wraps)
+            window["pairs"][bit, : len(pairs)] = pairs
+    return windows
+
+
+def _pairs(lane: int, place: int, lanes: int, values: int, wraps: bool) -> list[int]:
+    """Return the boards of the pairs that make a set of three with a tile."""
+    runs = [
+        [boards.LANE * lane + (place + step) % values for step in steps]
+        for steps in ((-2, -1), (-1, 1), (1, 2))
+        if values > 2 and (wraps or all(0 <= place + step < values for step in steps))
+    ]
+    same_number = [boards.LANE * other + place for other in range(lanes) if other != lane]
+    groups = itertools.combinations(same_number, 2)
+    return [1 << first | 1 << second for first, second in (*runs, *groups)]

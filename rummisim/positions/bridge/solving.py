@@ -1,0 +1,68 @@
+"""Putting one position to a solver, and reading its answer."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from threading import get_ident
+
+from rummisim._core.rummikub.view import VIEW, answer
+from rummisim._core.tiles import CODES
+from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.rules import Rules
+from rummisim.rules.sets import declares_jokers
+from rummisim.tiles import Table, Tile, Tiles, codes_of
+
+
+class _SpareView:
+    """A view with its solver, and the fields that every question sets, which are slow to find."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.record = view = new_records(VIEW)[0]
+        prepare_solver(view, rules, falls_back=False)
+        self.opened, self.played = view["public"]["opened"], view["play"]
+        self.rack, self.play, self.table = (
+            memoryview(bag).cast("B")
+            for bag in (view["rack"], view["play"], view["public"]["table"])
+        )
+        self.is_plain = not rules.grid and not declares_jokers(rules)
+        self.layout, self.new_layout = view["layout"], view["new_layout"]
+
+
+def best_play(
+    rules: Rules,
+    rack: Sequence[Tile],
+    table: Table,
+    *,
+    opened: bool,
+    objective: int,
+    forced: Sequence[Tile] = (),
+) -> tuple[Tiles, Table, bool]:
+    """Return the tiles of the best play, the table after it, and whether it is surely the best.
+
+    The `forced` tiles, which are not among the `rack`, have to be played.
+    """
+    view = spare_view(rules, get_ident())
+    view.opened[0] = opened or rules.starts_opened
+    rows = conversion.pack_layout(view.layout, table, is_plain=view.is_plain)
+    view.table[:] = _counted(codes_of(table.tiles) if rules.grid else b"".join(rows))
+    view.play[:] = _counted(codes_of(forced))
+    view.rack[:] = _counted(codes_of(rack) + codes_of(forced))
+    exact = answer(view.record, objective)
+    tiles = conversion.unpack_bag(view.played, rules)
+    if tiles:
+        table = conversion.unpack_layout(view.new_layout, rules, before=table)
+    return tiles, table, exact
+
+
+def _counted(codes: bytes) -> bytearray:
+    bag = bytearray(CODES)
+    for code in codes:
+        bag[code] += 1
+    return bag
+
+
+@lru_cache(maxsize=8)
+def spare_view(rules: Rules, thread: int) -> _SpareView:
+    """Keep a solver for each thread's recent rules: a new one has its tables to build."""
+    return _SpareView(rules)

@@ -1,0 +1,100 @@
+"""Tiles as other programs hold them: pairs such as ("red", 13), records, and JSON of either."""
+
+import ast
+import json
+import numbers
+import reprlib
+from collections.abc import Mapping
+from enum import Enum
+
+from rummisim.tiles.grammar import tidy
+from rummisim.tiles.vocabulary import CARD_GRAMMAR, CARD_JOKERS, TILE_GRAMMAR
+
+_KEYS = {
+    "color": ("color", "colour", "suit"),
+    "number": ("number", "value", "num", "rank"),
+    "joker": ("joker", "isjoker", "wild", "iswild"),
+}
+
+
+def decoded(text: str) -> object:
+    """Return the lists and records that JSON or Python text spells, or else the text itself."""
+    code = text.strip().removeprefix("\ufeff")
+    if not code.startswith(("[", "(", "{")) or not ('"' in code or "'" in code):
+        return text
+    # Python warns of a backslash that it cannot read.
+    for read in (json.loads,) if "\\" in code else (json.loads, ast.literal_eval):
+        try:
+            value = read(code)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        is_text = not isinstance(value, dict | list | tuple) or (
+            not isinstance(value, dict) and all(isinstance(item, str) for item in value)
+        )
+        return text if is_text else value
+    return text
+
+
+def as_text(value: object, *, cards: bool) -> str | None:
+    """Return the text of the tile that a pair or a record names, or None if it is neither."""
+    if isinstance(value, Mapping):
+        return _record_text(value)
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        return None
+    first, second = map(_word, value)
+    if first is None or second is None:
+        return None
+    colors = (CARD_GRAMMAR if cards else TILE_GRAMMAR).colors
+    for word, other in ((first, second), (second, first)):
+        if word in colors and (other not in CARD_JOKERS or (cards and other == "j")):
+            return f"{first} {second}"
+        # Real jokers are red or black, and programs number them 0, or 30 for their penalty.
+        if word in CARD_JOKERS and (other in colors or not other.strip("-0123456789")):
+            return "joker" if other in (*colors, "", "0", "-1", "30") else None
+    if first.isdigit() and second.isdigit():
+        raise _numbered_color(value)
+    return None
+
+
+def _record_text(record: Mapping[object, object]) -> str | None:
+    given = {str(key).strip().lower().replace("_", ""): value for key, value in record.items()}
+    fields = {}
+    for field, keys in _KEYS.items():
+        words = {_word(given[key]) for key in keys if key in given}
+        if len(words) > 1:
+            raise ValueError(f"{reprlib.repr(record)} gives two different values as its {field}")
+        if words:
+            fields[field] = words.pop()
+    color, number = fields.get("color"), fields.get("number")
+    if fields.get("joker") in ("true", "1") or color in CARD_JOKERS:
+        return "joker"
+    if not fields:
+        return None
+    if number in CARD_JOKERS and (number != "j" or not color or color in TILE_GRAMMAR.colors):
+        return "joker"
+    if not color or not number:
+        raise ValueError(
+            f"{reprlib.repr(record)} is not a tile; write {{'color': 'red', 'number': 13}} "
+            "or {'joker': True}"
+        )
+    if color.isdigit():
+        raise _numbered_color(record)
+    return f"{color} {number}"
+
+
+def _numbered_color(value: object) -> ValueError:
+    return ValueError(
+        f"{reprlib.repr(value)} is ambiguous, since programs number the colours differently; "
+        "name the colour, as in ('red', 13)"
+    )
+
+
+def _word(value: object) -> str | None:
+    """Return one field as a word, "" if it is blank, and None if it is no word at all."""
+    if isinstance(value, Enum):
+        value = value.value if isinstance(value.value, str) else value.name
+    if isinstance(value, float):  # A DataFrame with a blank turns its numbers into floats.
+        return "" if value != value else f"{value:g}"
+    if isinstance(value, str | numbers.Integral):
+        return tidy(str(value)) if len(str(value)) < 40 else None
+    return "" if value is None else None

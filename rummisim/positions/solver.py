@@ -1,0 +1,265 @@
+"""Solving one position."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from rummisim._base.checks import flag, one_of
+from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES
+from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.solving import best_play
+from rummisim.positions.changes import Change, parts_of
+from rummisim.positions.notation import (
+    TableLike,
+    TilesLike,
+    box,
+    check_supply,
+    parse_table,
+    parse_tiles,
+    table_value,
+)
+from rummisim.positions.pictures import move_scene, sections
+from rummisim.positions.reasons import best_opening, why_no_play
+from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.tiles import Table, Tile, Tiles, codes_of
+from rummisim.tiles.drawing.drawn import Drawn
+from rummisim.tiles.drawing.scene import Scene
+
+OBJECTIVES = {"tiles": MOST_TILES, "points": MOST_POINTS}
+_NO_TILES = Tiles()
+
+
+class _Start(NamedTuple):
+    """The position that a move was made in."""
+
+    rules: Rules
+    table: Table
+    opened: bool
+    # Set only by `solve`, since only there does an empty move show that no play exists.
+    river: Tiles | None = None
+
+
+@dataclass(frozen=True)
+class Move(Drawn):
+    """A play, or no play if `tiles` is empty. It draws itself, showing what moved and from where.
+
+    Parameters
+    ----------
+    tiles
+        The tiles played from the rack.
+    table
+        The table as the move leaves it.
+    points
+        The rack value shed, a joker counting `joker_penalty`. See also `opening_value`.
+    rack
+        The rack as the move leaves it.
+    exact
+        If false, the move is legal but a better one may exist. That can happen in crowded
+        positions on a grid, with Twist's or declared jokers, or under `max_disturbed`.
+    taken
+        In the river game, the Key and then the Plunder. The Key is among the `tiles`.
+    """
+
+    tiles: Tiles
+    table: Table
+    points: int
+    rack: Tiles = field(kw_only=True)
+    exact: bool = field(default=True, kw_only=True)
+    taken: Tiles = field(default=Tiles(), kw_only=True)
+    _start: _Start | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    @cached_property
+    def steps(self) -> tuple[str, ...]:
+        """How to make the move, in sentences. There are none for no play."""
+        if not self:
+            return ()
+        take = [f"Take {self.taken} from the river onto the rack."] * bool(self.taken)
+        made = self._change and self._change.steps()
+        return (*take, *(made or [f"Play {self.tiles}, so that the table is {self.table}."]))
+
+    @cached_property
+    def opening_value(self) -> int | None:
+        """What an opening counts toward `opening_points`, and None for any other move."""
+        start = self._start
+        if not self or start is None or start.opened:
+            return None
+        if start.rules.table_on_opening_turn:
+            return best_opening(self.tiles, start.rules)[1]
+        return table_value(self.table, start.rules) - table_value(start.table, start.rules)
+
+    @cached_property
+    def reason(self) -> str:
+        """Why `solve` found no play, in a sentence or two. It is empty for any other move."""
+        start = self._start
+        if self or start is None or start.river is None or not self.exact:
+            return ""
+        reason = why_no_play(self.rack, start.table, start.rules, opened=start.opened)
+        return reason + " No take from the river leaves a better rack." * bool(start.river)
+
+    @cached_property
+    def helpful(self) -> dict[Tile, int]:
+        """Where `solve` found no play, each draw that would give one, with its unseen copies."""
+        start = self._start
+        if self or start is None or start.river is None:
+            return {}
+        rules, table, opened = start.rules, start.table, start.opened
+        unseen = Counter(box(rules)) - Counter([*self.rack, *table.tiles, *start.river])
+        return {
+            tile: copies
+            for tile, copies in unseen.items()
+            if best_play(rules, [*self.rack, tile], table, opened=opened, objective=ANY_PLAY)[0]
+        }
+
+    @cached_property
+    def _change(self) -> Change | None:
+        if self._start is None:
+            return None
+        return sections.change_of(parts_of(self._start.table), self.table, self.tiles)
+
+    def __bool__(self) -> bool:
+        return bool(self.tiles)
+
+    def __str__(self) -> str:
+        if not self.tiles:
+            return "No play" if self.exact else "No play found; one may exist"
+        count = f"{len(self.tiles)} tile{'s' * (len(self.tiles) != 1)}"
+        worth = f"{self.points} point{'s' * (self.points != 1)}"
+        if self.opening_value is not None:
+            worth = f"an opening worth {self.opening_value}"
+        verb = f"Take {self.taken} and play" if self.taken else "Play"
+        doubt = "" if self.exact else "; may not be the best"
+        return f"{verb} {self.tiles} ({count}, {worth}{doubt})"
+
+    def _scene(self) -> Scene:
+        scene = move_scene(self.tiles, self.table, self.rack, taken=self.taken, change=self._change)
+        parts = scene.sections
+        if self.helpful:
+            label = f"Draws that would give a play ({sum(self.helpful.values())} unseen tiles)"
+            parts += (sections.row(label, Tiles(self.helpful, cards=self.rack.cards)),)
+        return Scene(parts, str(self), (self.reason,) if self.reason else self.steps)
+
+
+def solve(
+    rack: TilesLike,
+    *,
+    table: TableLike = (),
+    opened: bool = True,
+    objective: str = "tiles",
+    rules: RulesLike = "standard",
+    river: TilesLike = (),
+) -> Move:
+    """Return the best legal play, with every rearrangement of the table considered.
+
+    Sets stay as they are where the play does not need them.
+
+    Parameters
+    ----------
+    rack
+        Text such as "R6 B7 J" or "6 red, 7 blue, joker", or a list of tiles, of pairs such as
+        ("red", 6), or of records such as {"color": "red", "number": 6}.
+    table
+        The sets on the table, with commas between them. Loose tiles are sorted into sets, unless
+        the rules care how the table lies.
+    opened
+        Whether the player has made an opening.
+    objective
+        "tiles" means most tiles, then most points, and "points" the reverse.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    river
+        In the river game, its tiles from left to right. A take is chosen if it leaves a better
+        rack by the same objective, or where there is no other play, a rack that is no worse.
+
+    Examples
+    --------
+    >>> move = solve("R6 B7 K1", table="R3-5, K7 O7 R7")
+    >>> print(move, "->", move.table)
+    Play R6 B7 (2 tiles, 13 points) -> R3 R4 R5 R6, R7 B7 K7 O7
+    """
+    rules = as_rules(rules)
+    if rules.game != "rummikub":
+        instead = {"okey": "rs.okey_hand", "dice": "rs.dice.solve"}.get(rules.game, "rs.simulate")
+        raise ValueError(
+            f"{rules.game} has no table to rearrange, so nothing to solve; use {instead}"
+        )
+    held, sets = parse_tiles(rack, rules), parse_table(table, rules)
+    upstream = _NO_TILES if type(river) is tuple and not river else parse_tiles(river, rules)
+    if upstream and rules.draw != "river":
+        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
+    check_supply(chain(held, *([sets.tiles] if rules.grid else sets), upstream), rules)
+    opened, objective = flag("opened", opened), one_of("objective", objective, OBJECTIVES)
+    best = best_move(rules, held, sets, opened=opened, objective=objective)
+
+    def burden(move: Move) -> tuple[int, ...]:
+        measures = len(move.rack), _points(move.rack, rules)
+        return (*(measures if objective == "tiles" else measures[::-1]), not move)
+
+    for key in reversed(range(len(upstream))):
+        move = best_move(
+            rules, held, sets, opened=opened, objective=objective, taken=upstream[key:]
+        )
+        exact = best.exact and move.exact
+        best = replace(min(best, move, key=burden), exact=exact)
+    if best:
+        return best
+    start = _Start(rules, sets, opened or rules.starts_opened, upstream)
+    return Move(
+        best.tiles, sets, 0, rack=best.rack, exact=best.exact, taken=best.taken, _start=start
+    )
+
+
+def best_move(
+    rules: Rules,
+    rack: Tiles,
+    table: Table,
+    *,
+    opened: bool,
+    objective: str,
+    hold: Sequence[Tile] = (),
+    taken: Sequence[Tile] = (),
+) -> Move:
+    """Solve a checked position, keeping `hold`, a part of the rack, out of the play.
+
+    The first of any tiles `taken` from the river has to be played.
+    """
+    free = list((Counter(rack) - Counter(hold)).elements()) if hold else rack
+    aim = OBJECTIVES[one_of("objective", objective, OBJECTIVES)]
+    tiles, after, exact = best_play(
+        rules, free, table, opened=opened, objective=aim, forced=taken[:1]
+    )
+    taken = taken if tiles else ()
+    return move_of(tiles, after, rack, rules, taken=taken, exact=exact, before=table, opened=opened)
+
+
+def move_of(
+    tiles: Tiles,
+    table: Table,
+    rack: Tiles,
+    rules: Rules,
+    *,
+    taken: Sequence[Tile],
+    exact: bool = True,
+    before: Table | None = None,
+    opened: bool = True,
+) -> Move:
+    """Return the move that plays `tiles` from `rack` and leaves `table`.
+
+    With the table `before` it, and whether the player had `opened`, it can tell its steps.
+    """
+    codes = bytearray(codes_of(rack) + codes_of(taken))
+    for code in codes_of(tiles):
+        codes.remove(code)
+    kept = conversion.unpack_sorted(codes, rules)
+    taken = Tiles(taken, cards=rules.cards)
+    start = None if before is None else _Start(rules, before, opened or rules.starts_opened)
+    points = _points(tiles, rules)
+    return Move(tiles, table, points, rack=kept, exact=exact, taken=taken, _start=start)
+
+
+def _points(tiles: Tiles, rules: Rules) -> int:
+    return sum([tile.number or rules.joker_penalty for tile in tiles])

@@ -1,0 +1,137 @@
+"""What one seat knows of a game on Rummikub's table, and how each turn changes that."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from rummisim._core.rummikub.seen_turns import SeenTurn
+from rummisim.games.rummikub.handicaps import with_opening
+from rummisim.positions.notation import parse_tiles
+from rummisim.records.entries import NO_TILES, Entry, Heading
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tile, Tiles
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knowledge:
+    """`seat` holds `rack`, and `mover` is to move. The other tuples are by seat.
+
+    `past` has the turns so far, as far back as they are known.
+    """
+
+    rules: Rules
+    seat: int
+    mover: int
+    rack: Tiles
+    table: Table
+    river: Tiles = NO_TILES
+    pool: int
+    sizes: tuple[int, ...]
+    opened: tuple[bool, ...]
+    openings: tuple[int, ...] = ()  # the points that each needs, where those differ
+    turns: int = 0
+    passes: int = 0  # in a row
+    rounds: int = 0  # completed
+    turns_left: int | None = None  # once a last round has begun
+    out: tuple[int, ...] = ()  # the seats that have emptied their racks, first one first
+    past: tuple[Entry, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def own_rules(self) -> tuple[Rules, ...]:
+        return seats_rules(self.rules, self.openings)
+
+    @property
+    def playing(self) -> int:
+        return self.rules.players - len(self.out)
+
+    @property
+    def over(self) -> bool:
+        is_won = bool(self.out) and (not self.rules.play_on or self.playing == 1)
+        return is_won or self.passes >= self.playing or self.turns_left == 0
+
+    @property
+    def winner(self) -> int | None:
+        """The winner, if the game is over and the sizes of the racks are enough to tell."""
+        if not self.over or self.out:
+            return self.out[0] if self.over else None
+        fewest, rules = min(self.sizes), self.rules
+        by_size = rules.blocked_winner == "fewest_tiles" and not rules.partners
+        return self.sizes.index(fewest) if by_size and self.sizes.count(fewest) == 1 else None
+
+    def after(self, entry: Entry) -> Knowledge:
+        """Return the position that a legal turn leaves."""
+        rules, mover = self.rules, self.mover
+        rack = Counter(self.rack)
+        if mover == self.seat:
+            rack = rack + Counter(entry.drawn + entry.taken) - Counter(entry.played)
+        size = self.sizes[mover] + entry.draws + len(entry.taken) - len(entry.played)
+        river = self.river[: len(self.river) - len(entry.taken)] + entry.discarded
+        moved = replace(
+            self,
+            rack=in_order(rack.elements(), rules),
+            table=entry.table if entry.played else self.table,
+            river=parse_tiles(river, rules),
+            pool=self.pool - entry.draws - len(entry.discarded),
+            sizes=_changed(self.sizes, mover, size),
+            opened=_changed(self.opened, mover, self.opened[mover] or bool(entry.played)),
+            turns=self.turns + 1,
+            passes=0 if entry.played or entry.draws else self.passes + 1,
+            turns_left=None if self.turns_left is None else self.turns_left - 1,
+            out=self.out + (mover,) * (size == 0),
+            past=(*self.past, entry),
+        ).with_last_round()
+        seats = [(mover + step) % rules.players for step in range(1, rules.players + 1)]
+        following = next((seat for seat in seats if seat not in moved.out), mover)
+        rounds = self.rounds + (following <= mover)
+        return replace(moved, mover=following, rounds=rounds).with_last_round()
+
+    def with_last_round(self) -> Knowledge:
+        """Return this position with its last round begun, if that is due."""
+        rules = self.rules
+        is_due = (rules.last_round and not self.pool) or self.rounds + 1 == rules.max_rounds
+        begins = is_due and self.turns_left is None
+        return replace(self, turns_left=self.playing) if begins else self
+
+
+def at_the_deal(heading: Heading) -> Knowledge:
+    return Knowledge(
+        rules=heading.rules,
+        seat=heading.seat,
+        mover=heading.starter,
+        rack=heading.rack,
+        table=heading.table,
+        river=heading.river,
+        pool=heading.unplaced if heading.pool is None else heading.pool,
+        openings=heading.openings,
+        sizes=heading.sizes,
+        opened=heading.opened,
+    ).with_last_round()
+
+
+def seats_rules(rules: Rules, openings: tuple[int, ...]) -> tuple[Rules, ...]:
+    """Return the rules by which each seat plays."""
+    return tuple(with_opening(rules, points) for points in openings) or (rules,) * rules.players
+
+
+def known_tiles(turns: Iterable[Entry | SeenTurn], seat: int) -> Counter[Tile]:
+    """Return the tiles that a seat was seen to take from the river, and surely still holds."""
+    known: Counter[Tile] = Counter()
+    for turn in turns:
+        if turn.seat == seat and (known or turn.taken):
+            known = (
+                known - (Counter(turn.played) - Counter(turn.taken[:1])) + Counter(turn.taken[1:])
+            )
+    return known
+
+
+def in_order(tiles: Iterable[Tile], rules: Rules) -> Tiles:
+    return parse_tiles(sorted(tiles), rules)
+
+
+def _changed(values: tuple[_Value, ...], seat: int, value: _Value) -> tuple[_Value, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])

@@ -1,0 +1,181 @@
+"""A game written down as plain text, from what one seat knew."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from rummisim._base.checks import flag, whole_number
+from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim.records import headings, lines, other_turns, table_turns, writer
+from rummisim.records.entries import Entry, Heading, at_line
+from rummisim.records.knowledge import Knowledge, at_the_deal
+from rummisim.rules import Rules
+from rummisim.rules.toml import read_text
+
+
+@dataclass(frozen=True, repr=False)
+class Record:
+    """A game, whole or in part, as one seat saw it. `str(record)` is its text.
+
+    Make one with `Record.parse`, `Record.read` or `Record.of`. Its length is its number of turns.
+
+    Attributes
+    ----------
+    winner
+        The winner's seat, or None if the game has none or the record does not say.
+    scores
+        Each seat's score, or None if the record does not say.
+
+    Examples
+    --------
+    >>> record = Record.parse('''
+    ...     players: Ann, me
+    ...     rack: R1 R2 R10-12 B3 B5 B9 K4 K7 K13 O6 O8 J
+    ...     Ann draws
+    ...     I play R10-12
+    ...     Ann plays K9 O9 R9, B1-3
+    ... ''')
+    >>> record
+    <Record: 3 turns of standard, players=2, as me saw them>
+    """
+
+    _heading: Heading
+    _entries: tuple[Entry, ...]
+    winner: int | None
+    scores: tuple[int, ...] | None
+
+    @classmethod
+    def parse(cls, text: str) -> Record:
+        """Read a record from its text, or raise ValueError naming the line of a mistake.
+
+        Parameters
+        ----------
+        text
+            The lines "players:", in turn order and with "me" among them, and "rack:"; perhaps
+            "rules:"; and then a line for each turn, such as "Ann draws" or "me plays R3-5".
+        """
+        if not isinstance(text, str):
+            raise ValueError(f"a record is text, got {reprlib.repr(text)}")
+        typed = lines.cut(text)
+        heading = headings.read_heading(typed.fields)
+        winner = headings.read_winner(typed.fields, heading)
+        if heading.rules.game == "rummikub":
+            end = table_turns.follow(heading, typed.turns)
+            entries = end.past
+            winner = _winner(end, winner, heading, typed.fields)
+        elif heading.rules.game == "dice":
+            entries = other_turns.follow_dice(heading, typed.turns)
+        else:
+            entries = other_turns.follow_discards(heading, typed.turns)
+        return cls(heading, entries, winner, headings.read_scores(typed.fields, heading.rules))
+
+    @classmethod
+    def read(cls, path: PathLike) -> Record:
+        """Read a record from a file, or raise ValueError naming the line of a mistake.
+
+        Parameters
+        ----------
+        path
+            A text file of up to 1 MB.
+        """
+        text = read_text(as_path(path))
+        try:
+            return cls.parse(text)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def of(cls, game: Any, *, seat: int = 0, names: Sequence[str] | None = None) -> Record:
+        """Write down a game as one seat saw it, leaving out the other racks and their draws.
+
+        Parameters
+        ----------
+        game
+            A replay of any of the games, or a `Game`, which need not be over.
+        seat
+            Whose record it is, from 0.
+        names
+            A name for each seat. The default is "Seat 0", "Seat 1" and so on.
+        """
+        replay = game.replay() if hasattr(game, "play") else game
+        if not isinstance(getattr(replay, "turns", None), tuple):
+            raise ValueError(f"expected a replay or a Game, got {reprlib.repr(game)}")
+        rules = replay.rules
+        seat = whole_number("seat", seat, 0, rules.players - 1)
+        return cls(
+            writer.heading_of(replay, _checked_names(names, rules), seat),
+            tuple(writer.entry_of(turn, rules, seat) for turn in replay.turns),
+            replay.winner,
+            replay.scores or None,
+        )
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write the record to a text file.
+
+        Parameters
+        ----------
+        path
+            The file.
+        overwrite
+            Whether to replace a file that is already there.
+        """
+        path = as_path(path)
+        with reporting("write", path):
+            if not flag("overwrite", overwrite) and path.exists():
+                raise ValueError(f"{path} already exists; pass overwrite=True to replace it")
+            write_whole(path, str(self).encode())
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of the game."""
+        return self._heading.rules
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players, in turn order."""
+        return self._heading.names
+
+    @property
+    def seat(self) -> int:
+        """The seat whose record this is, from 0."""
+        return self._heading.seat
+
+    def _knowledge(self) -> Iterator[Knowledge]:
+        """Yield what the seat knew of a table game: at the deal, and after each turn."""
+        return accumulate(self._entries, Knowledge.after, initial=at_the_deal(self._heading))
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __str__(self) -> str:
+        written = writer.lines_of(self._heading, self._entries, self.winner, self.scores)
+        return "".join(f"{line}\n" for line in written)
+
+    def __repr__(self) -> str:
+        return f"<Record: {len(self)} turns of {self.rules}, as {self.names[self.seat]} saw them>"
+
+
+def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]:
+    if names is None:
+        return tuple(f"Seat {seat}" for seat in range(rules.players))
+    given = () if isinstance(names, str) else tuple(" ".join(str(name).split()) for name in names)
+    if not len({name.casefold() for name in given}) == len(given) == rules.players:
+        raise ValueError(f"names must list {rules.players} different names, got {names!r}")
+    for name in given:
+        lines.check_name(name)
+    return given
+
+
+def _winner(
+    end: Knowledge, named: int | None, heading: Heading, fields: Mapping[str, lines.Field]
+) -> int | None:
+    """Return the winner that the turns show, which must be any that the record names."""
+    shown = end.winner
+    if named is not None and shown is not None and named != shown:
+        with at_line(fields["winner"].line):
+            raise ValueError(f"by these turns the winner is {heading.names[shown]}")
+    return shown if named is None else named

@@ -1,0 +1,317 @@
+"""The rules of a game as frozen data, and the named presets."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import json
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rummisim._base.checks import flag, one_of, whole_number
+from rummisim.rules.conflicts import conflicts, idle_switches
+from rummisim.rules.dice import LAYOUT, checked_layout
+from rummisim.rules.discards import HANDS, checked_hands
+from rummisim.rules.presets import SWITCHES
+from rummisim.rules.toml import read_toml
+from rummisim.tiles.box import Box, checked_by
+
+_UNLIMITED = "unlimited"  # for files and the command line, which have no None
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules(Box):
+    """The rules of a game, as a frozen record of switches. The defaults are standard Rummikub.
+
+    A combination that makes no sense raises ValueError with the reason. `Rules.preset` starts from
+    a named variant or a file.
+
+    Parameters
+    ----------
+    players : int
+        From 2 to 8. Dice may be played alone.
+    colors : int
+        How many colours the box has, from 3 to 6. That is also the longest group.
+    values : int
+        The highest number, from 3 to 13.
+    copies : int
+        Of each number tile, from 1 to 4.
+    jokers : int
+        In the box, from 0 to 8.
+    rack_size : int
+        The tiles dealt to each player.
+    dealt_jokers : int
+        The jokers that each player is given, within `rack_size`.
+    redeal_pairs : int
+        A rack with so many identical pairs forces a new deal, ten times at most. 0 means never.
+    opening_points : int
+        What a player's first play must be worth. With 0 and any sets, everyone starts opened.
+    opening_sets : {"any", "single", "run"}
+        An opening is any sets, exactly one set, or exactly one run.
+    opening_jokers : bool
+        Whether an opening may hold jokers.
+    table_on_opening_turn : bool
+        Whether the turn that opens may also use the table.
+    joker_rule : {"free", "replace", "rack_only", "locked", "new_set"}
+        Jokers move freely, or keep their meaning until a matching tile frees them. Under "replace"
+        that tile is from the rack or the table, and under "rack_only" from the rack. "locked" is
+        "rack_only", and until then the joker's set can only be extended. "new_set" is "replace",
+        and the freed joker must end in a set that holds a rack tile played in that turn.
+    joker_both_colors : bool
+        Whether freeing the lone joker of a three-tile group takes both missing colours.
+    joker_penalty : int
+        The value of a joker that is left on a rack.
+    wrap : {"none", "ace_high", "full"}
+        With "ace_high" 12-13-1 is a run, and with "full" so is 13-1-2.
+    must_play : {"never", "empty_pool", "always"}
+        When a player who is able to play may not draw or pass.
+    draw : {"single", "river", "until_playable"}
+        An ordinary draw; or two tiles, of which one is laid face up for anyone to take; or tile
+        after tile, until the player has a play for their next turn or the pool is empty.
+    last_round : bool
+        Whether everyone has just one more turn once the pool is empty.
+    blocked_winner : {"fewest_tiles", "lowest_value"}
+        Which rack wins a game in which nobody goes out.
+    blocked_scoring : {"full", "difference"}
+        In such a game losers pay the value of their rack, or that less the winner's.
+    unopened_penalty : bool
+        Whether a rack that never opened is valued at 100, or at 200 if it holds an opening.
+    scoring : {"value", "count", "win"}
+        Losers pay the winner the value of their racks; or everyone loses 1 for each tile held; or
+        the winner scores 1 and the others 0.
+    match_rank : {"points", "wins"}
+        A match is ranked by points, or by wins and then points.
+    max_disturbed : int or None
+        The most sets of the table that one play may break up.
+    failure_penalty : int
+        The tiles drawn after a play that is undone for passing `max_disturbed` or `turn_seconds`.
+    cards : bool
+        Whether tiles are typed and drawn as playing cards.
+    twist : bool
+        Whether the jokers are Twist's four kinds: plain, double, colour change and mirror.
+    grid : bool
+        Whether sets lie on a grid and may cross, as in French Rummikub.
+    french_rearrange : bool
+        Whether tiles on a grid may move.
+    turn_seconds : int or None
+        A clock for each turn. Players make only plays that fit it.
+    rack_limit : int or None
+        A player who holds so many tiles or more must play if able.
+    draw_penalty : int
+        The points lost for each turn spent drawing while able to play. Nobody collects them.
+    draw_count : int
+        The tiles taken in one draw.
+    max_rounds : int or None
+        The game is blocked once every player has had so many turns.
+    win_bonus : int
+        Added to the winner's score. Nobody pays it.
+    loss_cap : int or None
+        The most that a loser pays for their rack. The winner collects what is paid.
+    partners : bool
+        Whether opposite seats are a team. Both win if either goes out, and each gets the team's
+        score.
+    play_on : bool
+        Whether the others play on for places after the winner has gone out.
+    unopened_shared : bool
+        Whether the value of a rack that never opened is added to each other player's score.
+    palette : str or None
+        The box's colours, such as "RBKG", from red, blue, black (K), orange, green and purple. It
+        changes only how tiles are typed and drawn.
+    game : {"rummikub", "okey", "okey101", "american", "international", "dice"}
+        The game. Each of the others starts from its own preset, and takes only a few switches.
+    hands : sequence of str
+        International's winning patterns, such as "Low: runs=2-4 colors=2 numbers=1-9 score=-500".
+        With "score=-500/-400/-300", it is for a Hand with no joker, with one and with two.
+    strict_wins : bool
+        International's conditions, which its preset turns on: a Foot must lay off a tile, neither
+        a Foot nor a Hand needs `opening_points`, and only a Hand may take the trump.
+    dice_layout : sequence of str
+        The faces of each of the nine dice, such as "R1 R10 B6 K2 K11 O7".
+
+    Examples
+    --------
+    >>> Rules(players=3, jokers=0).tiles
+    104
+    >>> Rules.preset("four_jokers", players=2)
+    Rules(players=2, jokers=4)
+    """
+
+    hands: tuple[str, ...] = checked_by(checked_hands, HANDS)
+    strict_wins: bool = False
+    dice_layout: tuple[str, ...] = checked_by(checked_layout, LAYOUT)
+
+    def __init__(self, **switches: Any) -> None:
+        given = _named(switches)
+        game = _checked("game", given.get("game", "rummikub"))
+        usual = SWITCHES.get(game, {})  # another game starts from its own preset
+        for name, spec in _FIELDS.items():
+            value = _checked(name, given[name]) if name in given else usual.get(name, spec.default)
+            object.__setattr__(self, name, value)
+        changed = _differences(self, usual)
+        for reason in conflicts(self, changed):
+            raise ValueError(reason)
+        for warning in idle_switches(self, changed):
+            warnings.warn(warning, stacklevel=2)
+
+    @classmethod
+    def preset(cls, name: str | os.PathLike[str], /, **switches: Any) -> Rules:
+        """Return a preset, or the rules in a TOML file, with any switches changed.
+
+        Parameters
+        ----------
+        name : str or path
+            One of `rummisim.PRESETS`, or a file of lines such as ``jokers = 4``, in which
+            ``preset = "retail"`` may name the starting point.
+        **switches
+            The switches to change, as `Rules` takes them.
+        """
+        if _is_path(name):
+            return _read(name).replace(**switches)
+        return cls(**{**SWITCHES[one_of("preset", name, SWITCHES)], **_named(switches)})
+
+    def replace(self, **switches: Any) -> Rules:
+        """Return these rules with some switches changed.
+
+        Parameters
+        ----------
+        **switches
+            The switches to change, as `Rules` takes them.
+        """
+        return Rules(
+            **{**_differences(self, SWITCHES.get(self.game, {})), "game": self.game}
+            | _named(switches)
+        )
+
+    def to_toml(self) -> str:
+        """Return the text of a rules file for these rules."""
+        nearest = self._nearest_preset()
+        fields = {"preset": nearest, **_differences(self, SWITCHES[nearest])}
+        return "".join(
+            f"{name} = {json.dumps(_UNLIMITED if value is None else value, ensure_ascii=False)}\n"
+            for name, value in fields.items()
+        )
+
+    @property
+    def sides(self) -> int:
+        """How many players, or teams of partners, compete. Seat s is on side s % sides."""
+        return self.players // 2 if self.partners else self.players
+
+    @property
+    def lowest_wins(self) -> bool:
+        """Whether a lower score is the better one."""
+        return self.game in ("okey101", "international")
+
+    def __repr__(self) -> str:
+        game = {} if self.game == "rummikub" else {"game": self.game}
+        changed = game | _differences(self, SWITCHES.get(self.game, {}))
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in changed.items())})"
+
+    def __str__(self) -> str:
+        """Name the nearest preset and what differs from it, as in "xp, players=5"."""
+        nearest = self._nearest_preset()
+        changed = _differences(self, SWITCHES[nearest])
+        return ", ".join([nearest, *(f"{name}={value}" for name, value in changed.items())])
+
+    def _nearest_preset(self) -> str:
+        def distance(name: str) -> tuple[bool, int]:
+            changed = _differences(self, SWITCHES[name])
+            return "game" in changed, len(changed)
+
+        return min(SWITCHES, key=distance)
+
+
+RulesLike = Rules | str | os.PathLike[str]
+PRESETS = tuple(SWITCHES)
+_FIELDS = {spec.name: spec for spec in dataclasses.fields(Rules)}
+
+
+def _show_switches() -> None:
+    """Have help() and shift-tab list the switches, which `__init__` takes in any letter case."""
+    parameter = inspect.Parameter
+    switches = [
+        parameter(name, parameter.KEYWORD_ONLY, default=spec.default)
+        for name, spec in _FIELDS.items()
+    ]
+    listed = inspect.Signature([parameter("self", parameter.POSITIONAL_ONLY), *switches])
+    vars(Rules.__init__)["__signature__"] = listed
+
+
+_show_switches()
+
+
+def as_rules(rules: RulesLike) -> Rules:
+    """Return what a `rules=` argument means."""
+    if isinstance(rules, Rules):
+        return rules
+    if _is_path(rules):
+        return _read(rules)
+    if isinstance(rules, str):
+        return _READY[one_of("preset", rules, _READY)]
+    raise ValueError(f"rules must be a Rules, a preset's name or a TOML file, got {rules!r}")
+
+
+def switch_named(name: str, value: object) -> tuple[str, Any]:
+    """Return a switch's proper name and value, or raise if it could never take that value."""
+    name = one_of("rule", name, _FIELDS)
+    return name, _checked(name, value)
+
+
+def _is_path(name: object) -> bool:
+    if isinstance(name, str):
+        return name.strip().lower().endswith(".toml") or "/" in name or os.sep in name
+    return isinstance(name, os.PathLike)
+
+
+def _read(path: str | os.PathLike[str]) -> Rules:
+    fields = read_toml(path)
+    try:
+        switches = _named(fields, also=("preset",))
+        if not switches:
+            raise ValueError('it sets nothing; for the usual rules, write preset = "standard"')
+        return Rules.preset(
+            one_of("preset", switches.pop("preset", "standard"), SWITCHES), **switches
+        )
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _named(switches: Mapping[str, Any], also: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Return switches under their proper names, which may be typed in any letter case."""
+    named = {}
+    for typed, value in switches.items():
+        name = one_of("rule", typed, [*also, *_FIELDS])
+        if name in named:
+            raise ValueError(f"{name} is given twice")
+        named[name] = value
+    return named
+
+
+def _checked(name: str, value: object) -> Any:
+    declared = _FIELDS[name].metadata
+    if "none" in declared and _means_none(value):
+        return None
+    if "range" in declared:
+        return whole_number(name, value, *declared["range"])
+    if "choices" in declared:
+        return one_of(name, value, declared["choices"])
+    return declared["check"](value) if "check" in declared else flag(name, value)
+
+
+def _means_none(value: object) -> bool:
+    return (
+        value.strip().lower() in (_UNLIMITED, "none") if isinstance(value, str) else value is None
+    )
+
+
+def _differences(rules: Rules, base: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: getattr(rules, name)
+        for name, spec in _FIELDS.items()
+        if getattr(rules, name) != base.get(name, spec.default)
+    }
+
+
+_READY = {name: Rules.preset(name) for name in PRESETS}

@@ -1,0 +1,121 @@
+"""Which switches the discard games have, and how International's Hands are written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from rummisim.tiles.box import Box
+
+_COMMON = ("players", "wrap", "palette")
+SWITCHES = {
+    "okey": _COMMON,
+    "okey101": (*_COMMON, "opening_points"),
+    "american": (*_COMMON, "opening_points", "joker_penalty"),
+    "international": (*_COMMON, "opening_points", "joker_penalty", "hands", "strict_wins"),
+}
+HANDS: tuple[str, ...] = (
+    "Low Hand: runs=2-4 colors=2 numbers=1-9 score=-500",
+    "High Hand: runs=3 colors=3 numbers=10-1 score=-800",
+)
+MAX_HANDS = 100
+
+_TILES = 14
+_JOKER_COUNTS = 3
+_FOOT, _BEST_SCORE = -200, -100_000
+# Each term's limits, and what it is when left out.
+_TERMS = {
+    "runs": (0, 4, (0, 0)),
+    "groups": (0, 4, (0, 0)),
+    "colors": (1, 4, (1, 4)),
+    "numbers": (1, 13, (1, 13)),
+}
+_TERM = re.compile(r"(\w+)=(-?\d{1,9})(?:-(\d{1,9}))?")
+_SCORES = re.compile(r"\bscores?=(-?\d{1,9}(?: ?/ ?-?\d{1,9})*)(?![^\s,])")
+
+
+class Hand(NamedTuple):
+    """A pattern of International. Each pair is a lowest and a highest; the 1 after 13 is 14."""
+
+    name: str
+    runs: tuple[int, int]
+    groups: tuple[int, int]
+    colors: tuple[int, int]
+    numbers: tuple[int, int]
+    scores: tuple[int, ...]  # with no joker, one and two
+
+
+def checked_hands(hands: object) -> tuple[str, ...]:
+    """Return Hands in their plain form. Several in one text are separated by semicolons."""
+    if isinstance(hands, str):
+        hands = [hand for hand in re.split(r"[;\n]", hands) if hand.strip()]
+    if not isinstance(hands, Iterable) or isinstance(hands, Mapping | bytes):
+        raise ValueError(f"hands must be a list of texts such as {HANDS[0]!r}, got {hands!r}")
+    read = [read_hand(hand) for hand in islice(hands, MAX_HANDS + 1)]
+    if len(read) > MAX_HANDS:
+        raise ValueError(f"hands can list at most {MAX_HANDS} patterns")
+    return tuple(map(_written, read))
+
+
+def read_hand(text: object) -> Hand:
+    """
+    >>> read_hand("High Hand: runs=3 colors=3 numbers=10-1 score=-800").numbers
+    (10, 14)
+    """
+    name, _, rest = str(text).rpartition(":")
+    plain = re.sub(r"\s*=\s*", "=", re.sub("[–−]", "-", rest.lower().replace("colour", "color")))
+    found = _SCORES.search(plain)
+    scores = tuple(map(int, found[1].split("/"))) if found else ()
+    plain = _SCORES.sub("", plain, count=1)
+    terms = [_TERM.fullmatch(word) for word in plain.replace(",", " ").split()]
+    given = {term[1]: (int(term[2]), int(term[3] or term[2])) for term in terms if term}
+    if not isinstance(text, str) or not name.strip() or len(given) < len(terms):
+        raise ValueError(f"cannot read the Hand {text!r}; write it as in {HANDS[0]!r}")
+    try:
+        return _checked(" ".join(name.split()), given, scores)
+    except ValueError as error:
+        raise ValueError(f"the Hand {text!r} {error}") from None
+
+
+def _checked(name: str, given: dict[str, tuple[int, int]], scores: tuple[int, ...]) -> Hand:
+    if unknown := given.keys() - {*_TERMS, "score"}:
+        raise ValueError(f"has an unknown term {min(unknown)!r}; use {', '.join(_TERMS)} and score")
+    if "score" in given or not scores or not all(_BEST_SCORE <= each < _FOOT for each in scores):
+        raise ValueError(f"needs a score from {_BEST_SCORE:,} to {_FOOT - 1}, to beat a plain Foot")
+    if len(scores) not in (1, _JOKER_COUNTS):
+        raise ValueError("needs one score, or three: with no joker, with one and with two")
+    ranges = {}
+    for term, (least, most, usual) in _TERMS.items():
+        low, high = given.get(term, usual)
+        through_ace = term == "numbers" and high == 1 < low
+        if not least <= low <= (most if through_ace else high) <= most:
+            raise ValueError(f"needs {term} from {least} to {most}, the lower first")
+        ranges[term] = (low, most + 1 if through_ace else high)
+    hand = Hand(name, **ranges, scores=(scores * _JOKER_COUNTS)[:_JOKER_COUNTS])
+    length = min(hand.numbers[1] - hand.numbers[0] + 1, _TERMS["numbers"][1])
+    if not any(
+        3 * (runs + groups) <= _TILES <= length * runs + 4 * groups and (length >= 3 or not runs)
+        for runs in range(hand.runs[0], hand.runs[1] + 1)
+        for groups in range(hand.groups[0], hand.groups[1] + 1)
+    ):
+        raise ValueError(f"has no runs and groups that hold exactly {_TILES} tiles")
+    return hand
+
+
+def _written(hand: Hand) -> str:
+    terms = []
+    for term, (_, most, usual) in _TERMS.items():
+        low, high = getattr(hand, term)
+        if (low, high) != usual:
+            terms.append(f"{term}={low}" + f"-{1 if high > most else high}" * (high != low))
+    scores = hand.scores if len(set(hand.scores)) > 1 else hand.scores[:1]
+    return f"{hand.name}: {' '.join(terms)} score={'/'.join(map(str, scores))}"
+
+
+def conflicts(rules: Box) -> Iterator[str]:
+    if not 2 <= rules.players <= 4:
+        yield f"{rules.game} is for 2 to 4 players, got {rules.players}"
+    if rules.wrap == "full":
+        yield f"in {rules.game} a 1 can only end a run, so wrap must be 'none' or 'ace_high'"

@@ -1,0 +1,1 @@
+"""Many games: playing them, their tables and summaries, and saving them."""

@@ -1,0 +1,62 @@
+"""Playing runs into memory: one, or the many that an experiment needs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rummisim.games.settings import Settings
+from rummisim.runs.dispatch import dispatch
+from rummisim.runs.frames import Columns, check_memory
+from rummisim.runs.sources import SAMPLE, InMemory, OnlyTotals
+from rummisim.runs.tasks import Games, Played
+from rummisim.runs.totals import Totals, add_to, counts_of, totals_of
+from rummisim.runs.workers import Workforce
+
+
+def play_runs(
+    runs: Sequence[tuple[Settings, range, bool]],
+    take: Callable[[int, InMemory], None],
+    workforce: Workforce,
+    *,
+    keep_going: bool = False,
+) -> dict[int, ValueError]:
+    """Play each run, given as its settings, its games and whether it records turns.
+
+    `take` gets each run's number and tables as soon as it is whole, so only the few that are under
+    way are in memory. Failures are as in `dispatch`.
+    """
+    under_way: dict[int, Columns] = {}
+    left = [len(games) for _, games, _ in runs]
+    for settings, games, record_turns in runs:
+        check_memory(settings, len(games), record_turns=record_turns)
+
+    def add(number: int, played: Played) -> None:
+        settings, games, record_turns = runs[number]
+        if number not in under_way:
+            under_way[number] = Columns(settings, games, record_turns=record_turns)
+        under_way[number].add(*played)
+        left[number] -= len(played.indices)
+        if not left[number]:
+            take(number, InMemory(settings, under_way.pop(number).tables()))
+
+    jobs = [Games(settings, record_turns) for settings, _, record_turns in runs]
+    wanted = [(number, games) for number, (_, games, _) in enumerate(runs)]
+    return dispatch(jobs, wanted, add, workforce, keep_going=keep_going)
+
+
+def play_for_totals(settings: Settings, games: range, workforce: Workforce) -> OnlyTotals:
+    source = OnlyTotals(settings, games)
+
+    def add(_: int, summed: tuple[int, Totals, list[int]]) -> None:
+        first, totals, fingerprints = summed
+        add_to(source.totals, totals)
+        if first == games.start:
+            source.sample = fingerprints
+
+    dispatch([Games(settings, False, partial(_summed, settings))], [(0, games)], add, workforce)
+    return source
+
+
+def _summed(settings: Settings, played: Played) -> tuple[int, Totals, list[int]]:
+    tables = played.tables(settings, record_turns=False)
+    totals = totals_of(settings, tables) | counts_of(tables)
+    return played.indices.start, totals, played.games["fingerprint"][:SAMPLE].tolist()

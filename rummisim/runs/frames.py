@@ -1,0 +1,134 @@
+"""Turning the kernels' rows into the tables of a Results, without a second copy in memory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rummisim.games.families import Rows, family_of
+from rummisim.games.settings import Settings
+from rummisim.rules import Rules
+from rummisim.runs.resources import free_memory
+
+Tables = Mapping[str, pd.DataFrame]
+ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
+
+_INDEX_BYTES = 12  # for the columns that say which game, seat and strategy a row is
+_TYPICAL_TURNS = 3 * 80  # turn rows are copied twice on the way
+_KNOWN_COLUMNS: dict[tuple[str, bool, frozenset[str]], ColumnTypes] = {}
+
+
+class Columns:
+    """Collects chunks of rows, in any order."""
+
+    def __init__(self, settings: Settings, games: range, *, record_turns: bool) -> None:
+        seats = settings.rules.players
+        family = self._family = family_of(settings.rules)
+        self._settings, self._range, self._records_turns = settings, games, record_turns
+        self._unknown = _unknown_columns(settings)
+        self._games = {
+            name: np.zeros(len(games), family.GAME_ROW[name])
+            for name in self._names(family.GAME_ROW)
+        }
+        self._players = {
+            name: np.zeros((len(games), seats), family.PLAYER_ROW[name])
+            for name in self._names(family.PLAYER_ROW)
+        }
+        self._turns: list[Rows] = []
+
+    def add(self, chunk: range, games: Rows, players: Rows, turns: list[Rows]) -> None:
+        rows = slice(chunk.start - self._range.start, chunk.stop - self._range.start)
+        for name, column in self._games.items():
+            column[rows] = games[name]
+        for name, column in self._players.items():
+            column[rows] = players[name]
+        self._turns.extend(turns)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        turns = {"turns": self._turn_table()} if self._records_turns else {}
+        return {"games": self._game_table(), "players": self._player_table(), **turns}
+
+    def _game_table(self) -> pd.DataFrame:
+        winner = self._games["winner"]
+        columns = {"game": self._indices(), **self._games}
+        columns["winner"] = pd.arrays.IntegerArray(winner, winner < 0)
+        return pd.DataFrame(columns, copy=False)
+
+    def _player_table(self) -> pd.DataFrame:
+        seats = np.arange(self._settings.rules.players, dtype=np.int8)
+        columns = {
+            "game": self._indices().repeat(len(seats)),
+            "seat": np.tile(seats, len(self._range)),
+            "strategy": self._strategies(),
+            "won": wins_by_seat(self._games["winner"], self._settings.rules).ravel(),
+            **{name: column.ravel() for name, column in self._players.items()},
+        }
+        if (opening := columns.get("opening_turn")) is not None:
+            columns["opening_turn"] = pd.arrays.IntegerArray(opening, opening == 0)
+        return pd.DataFrame(columns, copy=False)
+
+    def _turn_table(self) -> pd.DataFrame:
+        ordered = sorted(filter(len, self._turns), key=lambda rows: rows["game"][0])
+        rows = np.concatenate(ordered or [np.zeros(0, self._family.TURN_ROW)])
+        return pd.DataFrame(
+            {name: rows[name].copy() for name in self._names(self._family.TURN_ROW)}, copy=False
+        )
+
+    def _indices(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
+        return np.arange(self._range.start, self._range.stop, dtype=np.int64)
+
+    def _strategies(self) -> pd.Categorical:
+        lineup = self._settings.labels()
+        labels = list(dict.fromkeys(lineup))
+        cycle = [
+            list(map(labels.index, self._settings.labels(game)))
+            for game in self._range[: len(lineup)]
+        ]
+        codes = np.tile(np.array(cycle, np.int8).ravel(), len(self._range) // len(cycle) + 1)
+        return pd.Categorical.from_codes(codes[: len(self._range) * len(lineup)], labels)
+
+    def _names(self, row: np.dtype[np.void]) -> list[str]:
+        return [name for name in row.names or () if name not in self._unknown]
+
+
+def wins_by_seat(winners: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
+    """Return, by game and seat, who won: the winner, if there is one, and any partner."""
+    seats = np.arange(rules.players, dtype=np.int8)
+    won: NDArray[np.bool_] = winners[:, None] == seats
+    return won | np.roll(won, rules.sides, axis=1) if rules.partners else won
+
+
+def _unknown_columns(settings: Settings) -> frozenset[str]:
+    optional = family_of(settings.rules).OPTIONAL_COLUMNS
+    return frozenset(name for name, is_known in optional.items() if not is_known(settings))
+
+
+def column_types(tables: Tables) -> ColumnTypes:
+    return {
+        name: {column: str(kind) for column, kind in table.dtypes.items()}
+        for name, table in tables.items()
+    }
+
+
+def columns_of(settings: Settings, *, record_turns: bool) -> ColumnTypes:
+    """Return the columns that a run would have, without playing it."""
+    key = settings.rules.game, record_turns, _unknown_columns(settings)
+    if key not in _KNOWN_COLUMNS:  # building tables would be a large part of a small run
+        tables = Columns(settings, range(1), record_turns=record_turns).tables()
+        _KNOWN_COLUMNS[key] = column_types(tables)
+    return _KNOWN_COLUMNS[key]
+
+
+def check_memory(settings: Settings, games: int, *, record_turns: bool) -> None:
+    family = family_of(settings.rules)
+    each = family.GAME_ROW.itemsize + _INDEX_BYTES
+    each += settings.rules.players * (family.PLAYER_ROW.itemsize + _INDEX_BYTES)
+    each += _TYPICAL_TURNS * family.TURN_ROW.itemsize * record_turns
+    if games * each > (free := free_memory()):
+        raise ValueError(
+            f"{games:,} games need about {games * each / 1e9:,.1f} GB of memory, but "
+            f"{free / 1e9:,.1f} GB is free; stream them to disk with out= (--out PATH), or keep "
+            "only totals with summary_only=True (--summary-only)"
+        )

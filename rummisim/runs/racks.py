@@ -1,0 +1,270 @@
+"""Estimating anything about a dealt rack, without playing the game."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rummisim._base.cache_hook import experiment
+from rummisim._base.checks import whole_number
+from rummisim._core.rummikub.racks import Counts, find_openings
+from rummisim._core.solvers.question import SOLVER
+from rummisim.estimates import Estimate, mean_from_moments, proportion
+from rummisim.games.families import traits_of
+from rummisim.games.rummikub.rack_dealer import RackDealer
+from rummisim.games.settings import checked_seed
+from rummisim.odds import scope
+from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.runs.dispatch import dispatch
+from rummisim.runs.workers import Workforce
+from rummisim.tiles import JOKERS, Tile, Tiles, painted
+
+MAX_RACKS = 10**12
+_BLOCK = 10_000  # racks shown to a pattern at once, however many threads there are
+_LARGEST_VALUE = 1e100  # so that sums of squares stay finite
+_OWNER = np.dtype([("rules", SOLVER["rules"]), ("solver", SOLVER)], align=True)
+_OPENING_SWITCHES = (
+    *("colors", "values", "copies", "jokers", "wrap", "twist", "grid"),
+    *("opening_points", "opening_sets", "opening_jokers"),
+)
+_OPENING_PAIRS = 5  # in Okey 101
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Racks:
+    """Many racks as read-only arrays, which `simulate_deals` hands to a pattern.
+
+    `racks[index]` is one rack as tiles. In Okey, tiles count as what they play: the okey as a
+    joker, and a false joker as the tile that it replaces.
+
+    Attributes
+    ----------
+    counts
+        `counts[rack, color, number - 1]` is how many copies of a tile a rack holds.
+    jokers
+        `jokers[rack]` is how many jokers it holds.
+    rules
+        The rules under which the racks were dealt.
+    joker_kinds
+        `joker_kinds[rack]` divides the jokers into J, D, C and M in Twist. Otherwise it has one
+        column.
+    """
+
+    counts: Counts
+    jokers: Counts
+    rules: Rules
+    joker_kinds: Counts = field(default_factory=lambda: np.zeros(0, np.int32), kw_only=True)
+
+    def __post_init__(self) -> None:
+        shape, kinds = (self.rules.colors, self.rules.values), 4 if self.rules.twist else 1
+        if self.counts.shape[1:] != shape or self.jokers.shape != self.counts.shape[:1]:
+            raise ValueError(f"counts must have the shape (racks, *{shape}), and jokers (racks,)")
+        if self.joker_kinds.shape == (0,):
+            object.__setattr__(self, "joker_kinds", self.jokers[:, None])
+        if self.joker_kinds.shape != (len(self), kinds) or not np.array_equal(
+            self.joker_kinds.sum(axis=1), self.jokers
+        ):
+            raise ValueError(f"joker_kinds must have the shape (racks, {kinds}) and sum to jokers")
+        limits = {"counts": self.rules.copies, "jokers": self.rules.jokers}
+        for name, most in (limits | {"joker_kinds": self.rules.jokers // kinds}).items():
+            array = getattr(self, name)
+            if (
+                array.dtype.kind not in "iu"
+                or not 0 <= array.min(initial=0) <= array.max(initial=0) <= most
+            ):
+                raise ValueError(f"{name} must be whole numbers from 0 to {most}")
+            array = array.astype(np.int32, order="C")
+            array.flags.writeable = False
+            object.__setattr__(self, name, array)
+
+    @property
+    def can_open(self) -> NDArray[np.bool_]:
+        """Whether each rack holds an opening; where none is needed, whether it holds a set."""
+        if "_opens" not in vars(self):
+            opens = self._find_openings()
+            opens.flags.writeable = False
+            vars(self)["_opens"] = opens  # before Python 3.12, cached_property blocks other threads
+        known: NDArray[np.bool_] = vars(self)["_opens"]
+        return known
+
+    def _find_openings(self) -> NDArray[np.bool_]:
+        if not traits_of(self.rules).opens:
+            raise ValueError(f"{self.rules.game} has no opening; give a pattern of your own")
+        # Rules about a table's old sets make no difference to an empty one.
+        switches = {name: getattr(self.rules, name) for name in _OPENING_SWITCHES}
+        owner, opens = new_records(_OWNER)[0], np.empty(len(self), np.bool_)
+        prepare_solver(owner, Rules(players=2, rack_size=1, **switches), falls_back=False)
+        if doubts := find_openings(opens, self.counts, self.joker_kinds, owner["solver"]):
+            raise ValueError(
+                f"the solver cannot settle whether {doubts:,} of {len(self):,} racks can open "
+                "under these rules; try smaller racks or a lower opening_points"
+            )
+        if self.rules.game == "okey101":
+            pairs, singles = ((self.counts == held).sum(axis=(1, 2)) for held in (2, 1))
+            with_jokers = np.minimum(self.jokers, (self.jokers + singles) // 2)
+            opens |= pairs + with_jokers >= _OPENING_PAIRS
+        return opens
+
+    def __len__(self) -> int:
+        return len(self.jokers)
+
+    def __getitem__(self, index: int) -> Tiles:
+        counts = self.counts[index]
+        tiles = [
+            painted(Tile(color, column + 1), self.rules.palette)
+            for color, column in np.argwhere(counts).tolist()
+            for _ in range(counts[color, column])
+        ]
+        for joker, count in zip(JOKERS.values(), self.joker_kinds[index].tolist(), strict=False):
+            tiles += [joker] * count
+        return Tiles(tiles, cards=self.rules.cards)
+
+    def __repr__(self) -> str:
+        return f"<Racks: {len(self):,} under {self.rules}>"
+
+
+Pattern = Callable[[Racks], ArrayLike]
+
+
+@experiment
+def simulate_deals(
+    racks: int,
+    *,
+    rules: RulesLike = "standard",
+    pattern: Pattern | None = None,
+    rack_size: int | None = None,
+    jokers: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Estimate:
+    """Deal racks, each from a full box, and estimate the chance or the mean of a pattern.
+
+    Parameters
+    ----------
+    racks
+        How many racks to deal.
+    rules
+        A `Rules`, a preset's name or a TOML file.
+    pattern
+        A function that takes a `Racks` and returns one bool or number for each rack; by default,
+        whether it can open. Several threads may call it at once.
+    rack_size
+        The tiles on the rack; by default as many as the rules deal.
+    jokers
+        If given, every rack holds exactly this many.
+    seed
+        Fixes the deals, whatever the threads. By default one is drawn.
+    threads
+        How many to use; by default one for each core.
+    progress
+        Whether to show a progress bar; by default only in a terminal or a notebook.
+
+    Examples
+    --------
+    >>> odds = simulate_deals(100_000, pattern=lambda racks: racks.jokers > 0, seed=1)
+    >>> odds.low < 1 - (92 * 91) / (106 * 105) < odds.high
+    True
+    """
+    racks, rules = whole_number("racks", racks, 1, MAX_RACKS), as_rules(rules)
+    if pattern is not None and not callable(pattern):
+        raise ValueError(f"pattern must be a function of racks, got {reprlib.repr(pattern)}")
+    if rules.game == "dice":
+        raise ValueError("the dice game has no racks to deal; see rummisim.dice for its exact odds")
+    size = scope.checked_size(rack_size, rules)
+    if jokers is not None:
+        (jokers,) = scope.joker_counts(size, jokers, rules)
+    if rules.redeal_pairs and (jokers is not None or size != rules.rack_size):
+        raise ValueError(
+            "with redeal_pairs whole games are dealt, so rack_size and jokers cannot be chosen "
+            "here; change the rules instead"
+        )
+    job, tally = _DealJob(racks, rules, size, jokers, checked_seed(seed), pattern), _Tally()
+    blocks, workforce = range(-(-racks // _BLOCK)), Workforce(threads, None, progress)
+    with workforce.showing(len(blocks), unit=f"× {_BLOCK:,} racks"):
+        dispatch([job], [(0, blocks)], lambda _, sums: tally.add(sums), workforce)
+    return tally.estimate()
+
+
+class _Sums(NamedTuple):
+    n: int
+    all_bools: bool
+    total: float
+    variance: float
+
+
+@dataclass(frozen=True)
+class _DealJob:
+    """The scheduler's job of dealing blocks of racks and summing a pattern over each."""
+
+    racks: int
+    rules: Rules
+    size: int
+    jokers: int | None
+    seed: int
+    pattern: Pattern | None
+    record_turns = runs_in_python = False
+
+    def start(self) -> _DealJob:
+        return self
+
+    def stop(self) -> None:
+        """A block is over in a moment."""
+
+    def play(self, indices: range) -> list[_Sums]:
+        dealer, sums = RackDealer(self.rules, self.size, self.jokers, self.seed), []
+        for first in range(indices.start * _BLOCK, indices.stop * _BLOCK, _BLOCK):
+            counts, kinds = dealer.deal(first, min(_BLOCK, self.racks - first))
+            dealt = Racks(counts, kinds.sum(axis=1), self.rules, joker_kinds=kinds)
+            values = (
+                _checked(self.pattern(dealt), len(dealt))
+                if self.pattern is not None
+                else dealt.can_open
+            )
+            total, variance = values.sum(dtype=np.float64), values.var(dtype=np.float64)
+            sums.append(_Sums(len(values), values.dtype == np.bool_, total, variance))
+        return sums
+
+    def product(self, indices: range, parts: list[list[_Sums]]) -> list[_Sums]:
+        return [sums for part in parts for sums in part]
+
+
+def _checked(returned: Any, count: int) -> NDArray[Any]:
+    values = np.asarray(returned)
+    if values.shape != (count,) or values.dtype.kind not in "biuf":
+        raise ValueError(
+            f"pattern must return one bool or number for each of the {count:,} racks it is given, "
+            f"got {values.dtype} of shape {values.shape}"
+        )
+    if values.dtype.kind == "f" and not np.abs(values, dtype=np.float64).max() <= _LARGEST_VALUE:
+        raise ValueError(f"pattern must not return NaN, infinity or more than {_LARGEST_VALUE:g}")
+    return values
+
+
+class _Tally:
+    """Sums blocks as exact fractions, so that the order in which they arrive cannot matter."""
+
+    def __init__(self) -> None:
+        self._n, self._all_bools = 0, True
+        self._sum = self._squares = Fraction(0)
+
+    def add(self, blocks: list[_Sums]) -> None:
+        for n, all_bools, total, variance in blocks:
+            self._n += n
+            self._all_bools &= all_bools
+            self._sum += Fraction(total)
+            self._squares += Fraction(variance) * n + Fraction(total) ** 2 / n
+
+    def estimate(self) -> Estimate:
+        if self._all_bools:
+            return proportion(int(self._sum), self._n)
+        spread = self._squares - self._sum**2 / self._n
+        return mean_from_moments(float(self._sum / self._n), float(spread), self._n)

@@ -1,0 +1,166 @@
+"""Playing many games."""
+
+import os
+from concurrent.futures import Executor
+from typing import Any
+
+from rummisim._base.cache_hook import experiment
+from rummisim._base.checks import flag, whole_number
+from rummisim.games.players import PlayersLike
+from rummisim.games.rummikub.warm_up import warm_up
+from rummisim.games.settings import Settings, checked_settings, warn_if_deal_stays_behind
+from rummisim.positions.deals import Deal
+from rummisim.rules import RulesLike
+from rummisim.runs.batches import play_for_totals, play_runs
+from rummisim.runs.frames import check_memory, columns_of
+from rummisim.runs.resources import usable_cores
+from rummisim.runs.results import Results
+from rummisim.runs.sources import Source
+from rummisim.runs.storage.manifest import Cell, Manifest
+from rummisim.runs.storage.stream import Request, checked_request, stream
+from rummisim.runs.totals import warn_of_fallbacks
+from rummisim.runs.workers import Workforce
+
+MAX_GAMES = 10**12
+
+
+@experiment
+def simulate(
+    games: int,
+    *,
+    rules: RulesLike = "standard",
+    strategies: PlayersLike = "greedy",
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    rotate: bool = True,
+    deal: Deal | None = None,
+    record_turns: bool = False,
+    summary_only: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    executor: Executor | None = None,
+    shard: tuple[int, int] | None = None,
+) -> Results:
+    """Play `games` games and return how they went.
+
+    A game depends only on the seed and its index, never on the threads or the length of the run.
+
+    Parameters
+    ----------
+    games : int
+        How many games to play.
+    rules : Rules, str or path
+        The rules, a preset's name or a rules file.
+    strategies : strategy, Player, list or dict
+        One for all the seats, or a list with one per seat. A dict gives the players names, as in
+        ``{"child": "novice", "parent": "casual"}``, or gives counts, as in
+        ``{"expert": 1, "greedy": 3}``.
+    seed : int, optional
+        Without a seed, one is drawn and kept in the results.
+    threads : int, optional
+        By default, every core that the process may use. A plain Python bot gets one.
+    progress : bool, optional
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    rotate : bool
+        Whether the players move one seat on with each game.
+    deal : Deal, optional
+        Conditions on the deal, such as a rack or a joker for some seat.
+    record_turns : bool
+        Whether to add a table with a row per turn.
+    summary_only : bool
+        Whether to keep only totals, and no rows.
+    out : path, optional
+        A folder to which the games stream. The same call resumes or extends the run there.
+    overwrite : bool
+        Whether a different run in `out` may be replaced.
+    executor : Executor or Dask client, optional
+        Plays the games in place of this process's threads.
+    shard : (int, int), optional
+        Which part of the run to play into `out`: ``(3, 8)`` is the third eighth.
+
+    Returns
+    -------
+    Results
+
+    Examples
+    --------
+    >>> results = simulate(100, seed=1)
+    >>> len(results.games), int(results.players["won"].sum())
+    (100, 100)
+    """
+    settings = checked_settings(
+        rules=rules, strategies=strategies, seed=seed, rotate=rotate, deal=deal
+    )
+    games = whole_number("games", games, 1, MAX_GAMES)
+    workforce = Workforce(threads, executor, progress)
+    record_turns, summary_only = _checked_tables(record_turns, summary_only)
+    warn_if_deal_stays_behind([settings])
+    source: Source
+    if out is not None or flag("overwrite", overwrite) or shard is not None:
+        cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
+        request = checked_request(Manifest((cell,), games), seed is None, out, overwrite, shard)
+        (source,) = stream(request, workforce)
+    elif summary_only:
+        with workforce.showing(games):
+            source = play_for_totals(settings, range(games), workforce)
+    else:
+        source = _in_memory(settings, range(games), record_turns, workforce)
+    warn_of_fallbacks(source.fallbacks)
+    return Results._of(source)
+
+
+def plan(
+    games: int,
+    *,
+    seed: int | None,
+    record_turns: bool,
+    summary_only: bool,
+    out: str | os.PathLike[str] | None,
+    overwrite: bool,
+    shard: tuple[int, int] | None,
+    **options: Any,
+) -> Request:
+    """Check the arguments of `simulate` that say what to play, for a dry run."""
+    settings = checked_settings(seed=seed, **options)
+    cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
+    manifest = Manifest((cell,), whole_number("games", games, 1, MAX_GAMES))
+    return checked_request(manifest, seed is None, out, overwrite, shard)
+
+
+def cell_of(settings: Settings, *, record_turns: bool, summary_only: bool) -> Cell:
+    """Describe a run, with the arguments of `simulate`, as a folder stores it."""
+    record_turns, summary_only = _checked_tables(record_turns, summary_only)
+    return Cell(settings, {} if summary_only else columns_of(settings, record_turns=record_turns))
+
+
+def play(
+    settings: Settings,
+    games: range,
+    *,
+    threads: int | None,
+    progress: bool | None,
+    record_turns: bool = False,
+) -> Results:
+    """Play the games with these indices. The other arguments are as in `simulate`."""
+    workforce = Workforce(threads, None, progress)
+    return Results._of(_in_memory(settings, games, flag("record_turns", record_turns), workforce))
+
+
+def _checked_tables(record_turns: bool, summary_only: bool) -> tuple[bool, bool]:
+    kept = flag("record_turns", record_turns), flag("summary_only", summary_only)
+    if all(kept):
+        raise ValueError("record_turns needs rows, which summary_only does not keep")
+    return kept
+
+
+def _in_memory(
+    settings: Settings, games: range, record_turns: bool, workforce: Workforce
+) -> Source:
+    check_memory(settings, len(games), record_turns=record_turns)  # before waiting for the compiler
+    if workforce.executor is None:
+        warm_up(settings, len(games), usable_cores())
+    played: dict[int, Source] = {}
+    with workforce.showing(len(games)):
+        play_runs([(settings, games, record_turns)], played.__setitem__, workforce)
+    return played[0]

@@ -1,0 +1,176 @@
+"""A chunk: a range of one cell's games, stored as a Parquet file per table and a receipt.
+
+The receipt is written last, and holds the files' checksums and the games' totals. Files without a
+receipt count for nothing, so a run that is cut off at any moment holds only whole chunks.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from rummisim._base.files import write_whole
+from rummisim.runs.frames import ColumnTypes, Tables
+from rummisim.runs.sources import SAMPLE
+from rummisim.runs.storage import parquet
+from rummisim.runs.storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
+from rummisim.runs.tasks import Played
+from rummisim.runs.totals import Totals, counts_of, totals_of
+
+RECEIPTS = "chunks"
+_NAME = re.compile(r"\.?(\d{5})-(\d{13})-(\d{13})\.(json|parquet)(\.\w+\.tmp)?")
+
+
+class ForeignChunk(ValueError):
+    """A sound chunk of some other run, which is not ours to delete."""
+
+
+class Place(NamedTuple):
+    """Which games a chunk holds."""
+
+    cell: int
+    start: int
+    stop: int
+
+    @classmethod
+    def of(cls, name: str) -> Place | None:
+        found = _NAME.fullmatch(name)
+        return cls(int(found[1]), int(found[2]), int(found[3]) + 1) if found else None
+
+    @property
+    def indices(self) -> range:
+        return range(self.start, self.stop)
+
+    def touches(self, indices: range) -> bool:
+        return self.start < indices.stop and indices.start < self.stop
+
+    def path(self, folder: Path, table: str = RECEIPTS) -> Path:
+        suffix = "json" if table == RECEIPTS else "parquet"
+        return folder / table / f"{self.cell:05}-{self.start:013}-{self.stop - 1:013}.{suffix}"
+
+
+@dataclass(frozen=True)
+class Chunk:
+    place: Place
+    totals: Totals
+    fingerprints: list[int]
+    files: dict[str, bytes]
+
+    def write(self, folder: Path, identity: str) -> None:
+        for table, content in self.files.items():
+            write_whole(self.place.path(folder, table), content)
+        write_whole(self.place.path(folder), self.receipt(identity))
+
+    def receipt(self, identity: str) -> bytes:
+        fields = {
+            "identity": identity,
+            "cell": self.place.cell,
+            "first_game": self.place.start,
+            "games": len(self.place.indices),
+            "files": {table: _sha256(content) for table, content in self.files.items()},
+            "fingerprints": self.fingerprints,
+            "totals": self.totals,
+        }
+        return sealed(fields)
+
+
+@dataclass(frozen=True)
+class Packer:
+    """Makes chunks of one cell's games. It runs where they are played."""
+
+    number: int
+    cell: Cell
+    shared: ColumnTypes
+
+    def __call__(self, played: Played) -> Chunk:
+        tables = played.tables(self.cell.settings, record_turns="turns" in self.shared)
+        return self.chunk(played.indices, tables)
+
+    def chunk(self, indices: range, tables: Tables) -> Chunk:
+        labels = self.cell.labels
+        files = {
+            name: parquet.encode(
+                parquet.labelled(tables[name][list(self.cell.columns[name])], labels, types)
+            )
+            for name, types in self.shared.items()
+        }
+        return Chunk(
+            Place(self.number, indices.start, indices.stop),
+            totals_of(self.cell.settings, tables) | ({} if files else counts_of(tables)),
+            tables["games"]["fingerprint"].iloc[:SAMPLE].tolist(),
+            files,
+        )
+
+
+def packers(manifest: Manifest) -> list[Packer]:
+    shared = parquet.shared_columns(manifest.cells)
+    return [Packer(number, cell, shared) for number, cell in enumerate(manifest.cells)]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    folder: Path
+    place: Place
+    totals: Totals
+    fingerprints: list[int]
+    checksums: dict[str, str]
+
+    def read(self, table: str) -> bytes:
+        path = self.place.path(self.folder, table)
+        try:
+            content = path.read_bytes()
+        except FileNotFoundError:
+            raise ValueError(f"{path} is missing") from None
+        if _sha256(content) != self.checksums[table]:
+            raise ValueError(f"{path} is damaged: its checksum does not match")
+        return content
+
+    def verify(self) -> None:
+        for table in self.checksums:
+            self.read(table)
+
+
+def read_receipt(folder: Path, place: Place, manifest: Manifest) -> Receipt:
+    path = place.path(folder)
+    try:
+        fields = read_json(path)
+    except FileNotFoundError:
+        raise ValueError(f"{path} is missing") from None
+    check_seal(path, fields)
+    if fields.get("identity") != manifest.identity:
+        raise ForeignChunk(f"{path} belongs to another run; move that chunk's files away")
+    if Place(fields["cell"], fields["first_game"], fields["first_game"] + fields["games"]) != place:
+        raise ValueError(f"{path} is damaged: it describes other games than its name does")
+    return Receipt(folder, place, fields["totals"], fields["fingerprints"], fields["files"])
+
+
+def places(folder: Path) -> list[Place]:
+    """Return, in order, the chunks that have a receipt."""
+    paths = (folder / RECEIPTS).glob("[0-9]*.json")
+    return sorted(filter(None, (Place.of(path.name) for path in paths)))
+
+
+def chunk_files(folder: Path) -> Iterator[tuple[Place, Path]]:
+    """Yield every file of every chunk, finished or not, receipts first."""
+    for name in (RECEIPTS, *TABLES):
+        for path in sorted((folder / name).glob("*")):
+            if place := Place.of(path.name):
+                yield place, path
+
+
+def gaps(wanted: range, held: Iterable[range]) -> list[range]:
+    """Return the parts of `wanted` that are outside the ranges `held`, which come in order."""
+    missing, start = [], wanted.start
+    for indices in (*held, range(wanted.stop, wanted.stop)):
+        if gap := range(start, min(indices.start, wanted.stop)):
+            missing.append(gap)
+        start = max(start, indices.stop)
+    return missing
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

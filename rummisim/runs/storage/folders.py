@@ -1,0 +1,82 @@
+"""What a folder holds, and which paths belong to a run."""
+
+import re
+from pathlib import Path
+
+from rummisim.runs.storage.chunks import RECEIPTS, Place, places
+from rummisim.runs.storage.locks import LOCKS
+from rummisim.runs.storage.manifest import MANIFEST, TABLES, is_manifest
+
+SUMMARY = "summary.parquet"
+OVERWRITE = "choose another path, or replace it with --overwrite (overwrite=True in Python)"
+
+_OWN = (MANIFEST, SUMMARY, LOCKS, RECEIPTS, *TABLES)
+# Left by file browsers, editors and network file systems.
+_LITTER = re.compile(
+    r"\.DS_Store|\._.*|__MACOSX|Icon\r|\.localized|\.AppleDouble|\.directory|@eaDir"
+    r"|(eh)?thumbs\.db|desktop\.ini|~\$.*|\.ipynb_checkpoints|\.~lock\..*#|\..*\.sw[a-p]"
+    r"|\.nfs[0-9a-f]+|\.fuse_hidden[0-9a-f]+|\.smbdelete\w+",
+    re.IGNORECASE,
+)
+_DRAFT = re.compile(r"\.(run\.json|summary\.parquet)\.\w+\.tmp")
+
+
+def holds_run(folder: Path, *, alone: bool) -> bool:
+    """Tell a run from an empty or absent folder, and refuse everything else.
+
+    Unless it must be `alone`, a run may have other files beside it, though not among its tables.
+    """
+    refuse_part_of_run(folder, "save to")
+    try:
+        entries = _entries(folder)
+    except FileNotFoundError:
+        return False
+    except NotADirectoryError:
+        raise ValueError(f"cannot save to {folder}: a file is in the way") from None
+    found = is_manifest(folder / MANIFEST)  # after listing, as another shard may be starting
+    if not found and places(folder) and not is_manifest(folder / MANIFEST):
+        raise ValueError(f"cannot save to {folder}: {lost_manifest(folder)}")
+    for entry in entries:
+        if entry.name == LOCKS or _DRAFT.fullmatch(entry.name):
+            strangers = []
+        elif found and entry.name in (RECEIPTS, *TABLES) and entry.is_dir():
+            strangers = [path for path in _entries(entry) if not Place.of(path.name)]
+        else:
+            strangers = (
+                [] if found and (not alone or entry.name in (MANIFEST, SUMMARY)) else [entry]
+            )
+        if strangers:
+            raise ValueError(
+                f"cannot save to {folder}: it holds {strangers[0].relative_to(folder)}, which is "
+                "not part of a readable run and will never be overwritten; choose another path"
+            )
+    return found
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(entry for entry in folder.iterdir() if not _LITTER.fullmatch(entry.name))
+
+
+def refuse_part_of_run(path: Path, action: str) -> None:
+    """Raise if the path is, or lies within, something that a saved run keeps for itself."""
+    for way in (path.absolute(), path.resolve()):
+        for part in (way, *way.parents):
+            if part.name.lower() in _OWN and _is_run(part.parent) and ".." not in way.parts:
+                raise ValueError(
+                    f"cannot {action} {path}: {part.name} is part of the run saved in "
+                    f"{part.parent}; choose another path"
+                )
+
+
+def _is_run(folder: Path) -> bool:
+    return is_manifest(folder / MANIFEST) or bool(places(folder))
+
+
+def lost_manifest(folder: Path) -> str:
+    """Explain a folder that has a run's chunks, but no manifest that can be read."""
+    damaged = (folder / MANIFEST).exists()
+    return (
+        f"{folder / MANIFEST} is {'damaged' if damaged else 'missing'}, though the run's games are "
+        f"there; restore it from a copy, or {'delete it and ' * damaged}run the command that wrote "
+        "it again with the same seed, which rebuilds it"
+    )

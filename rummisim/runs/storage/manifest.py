@@ -1,0 +1,227 @@
+"""run.json: what the games of a run or a sweep depend on, and which columns they have."""
+
+import dataclasses
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from rummisim._base.version import BEHAVIOR_VERSION, __version__
+from rummisim.games.players import Player
+from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.strategies import Bot, Policy, as_player
+from rummisim.positions.deals import Deal
+from rummisim.runs.frames import ColumnTypes
+from rummisim.runs.storage.rules import is_earlier_reading, stored_fields, stored_rules
+
+MANIFEST = "run.json"
+FORMAT_VERSION = 2
+TABLES = ("games", "players", "turns")
+_FORMAT = "rummisim run"
+_MAX_BYTES = 1 << 26
+
+
+class UnknownStrategy(Bot):
+    """A built-in strategy of the version that saved a run, which this version cannot play."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The games of a run, or of one point in a sweep's grid.
+
+    It has no `columns` if only totals are kept. A sweep adds the `labels` to each row.
+    """
+
+    settings: Settings
+    columns: ColumnTypes
+    labels: dict[str, Any] = field(default_factory=dict)
+
+    def fields(self) -> dict[str, Any]:
+        return settings_fields(self.settings) | {"columns": self.columns, "labels": self.labels}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`games` is per cell. Every chunk carries the `identity`, which lasts as long as the run."""
+
+    cells: tuple[Cell, ...]
+    games: int
+    behavior_version: int = BEHAVIOR_VERSION
+    identity: str = ""
+
+    @property
+    def is_sweep(self) -> bool:
+        return bool(self.cells[0].labels)
+
+    @property
+    def seed(self) -> int:
+        return self.cells[0].settings.seed
+
+    def with_seed(self, seed: int) -> "Manifest":
+        cells = (replace(cell, settings=replace(cell.settings, seed=seed)) for cell in self.cells)
+        return replace(self, cells=tuple(cells))
+
+    def with_readings(self, old: "Manifest") -> "Manifest":
+        """Return this run with the rules of `old`, where that has an earlier reading of them."""
+        cells = list(self.cells)
+        for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
+            if is_earlier_reading(stored.settings.rules, cell.settings.rules):
+                settings = replace(cell.settings, rules=stored.settings.rules)
+                cells[number] = replace(cell, settings=settings)
+        return replace(self, cells=tuple(cells))
+
+    def continuing(self, old: "Manifest") -> "Manifest":
+        """Return this run as more of `old`, whose columns and labels its files must keep."""
+        cells = zip(old.cells, self.with_seed(old.seed).with_readings(old).cells, strict=True)
+        playable = (replace(stored, settings=new.settings) for stored, new in cells)
+        return replace(old, cells=tuple(playable), games=self.games)
+
+    def identified(self) -> "Manifest":
+        content = {"cells": self._cells(), "behavior_version": self.behavior_version}
+        return replace(self, identity=self.identity or checksum(content)[:16])
+
+    def content(self) -> bytes:
+        fields = {
+            "format": _FORMAT,
+            "format_version": FORMAT_VERSION,
+            "behavior_version": self.behavior_version,
+            "rummisim_version": __version__,
+            "identity": self.identity,
+            "games": self.games,
+            "cells": self._cells(),
+        }
+        return sealed(fields, indent=1)
+
+    def difference(self, new: "Manifest") -> str | None:
+        """Name what keeps `new` from being the same run, but for its length and its tables."""
+        if (self.is_sweep, len(self.cells)) != (new.is_sweep, len(new.cells)):
+            return f"a sweep of {len(self.cells):,} cells" if self.is_sweep else "a single run"
+        changed: dict[str, None] = {}
+        for before, now in zip(self._cells(), new._cells(), strict=True):
+            for cell in (before, now):  # a later version may have another name for the same rules
+                cell["labels"] = {k: v for k, v in cell["labels"].items() if k != "rules"}
+            changed |= {name: None for name in now if now[name] != before[name]}
+        changed.pop("columns", None)
+        if len(changed) > 1:
+            changed.pop("labels", None)  # which only repeat the others
+        if changed:
+            return f"a run with other settings ({', '.join(changed)})"
+        if self.behavior_version != new.behavior_version:
+            return f"a run with behaviour version {self.behavior_version}"
+        return None
+
+    def kept(self) -> str:
+        """Describe which tables the run has."""
+        tables = self.cells[0].columns
+        if not tables:
+            return "only totals"
+        return "recorded turns" if "turns" in tables else "rows but no recorded turns"
+
+    def _cells(self) -> list[dict[str, Any]]:
+        return [cell.fields() for cell in self.cells]
+
+
+def settings_fields(settings: Settings) -> dict[str, Any]:
+    """Return the settings as plain data, as they read back from JSON."""
+    fields = {
+        "rules": stored_fields(settings.rules),
+        "strategies": [
+            {"label": str(player.strategy), "built_in": type(player.strategy) is not Bot}
+            | ({"name": player.name} if player.name else {})
+            | ({"handicap": player.handicap} if player.handicap else {})
+            for player in settings.players
+        ],
+        "seed": settings.seed,
+        "rotate": settings.rotate,
+        "deal": {name: value for name, value in dataclasses.asdict(settings.deal).items() if value},
+    }
+    return dict(json.loads(json.dumps(fields)))
+
+
+def checksum(fields: dict[str, Any]) -> str:
+    """Hash the content rather than the bytes, which editors and git may change harmlessly."""
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+def sealed(fields: dict[str, Any], *, indent: int | None = None) -> bytes:
+    return (json.dumps({**fields, "sha256": checksum(fields)}, indent=indent) + "\n").encode()
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        content = file.read(min(path.stat().st_size, _MAX_BYTES))
+    try:
+        fields = json.loads(content)  # from bytes, this detects UTF-16 and byte-order marks
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is damaged: it is not valid JSON ({error})") from None
+    if not isinstance(fields, dict):
+        raise ValueError(f"{path} is damaged, or was not written by rummisim")
+    return fields
+
+
+def check_seal(path: Path, fields: dict[str, Any]) -> None:
+    if fields.pop("sha256", None) != checksum(fields):
+        raise ValueError(f"{path} is damaged or was edited: its checksum does not match")
+
+
+def is_manifest(path: Path) -> bool:
+    """Tell whether a file is a manifest of any version, even an edited one."""
+    try:
+        return path.is_file() and read_json(path).get("format") == _FORMAT
+    except ValueError:
+        return False
+
+
+def read_manifest(path: Path) -> Manifest:
+    fields = read_json(path)
+    if fields.get("format") != _FORMAT:
+        raise ValueError(f"{path} is damaged, or was not written by rummisim")
+    version = fields.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise ValueError(
+            f"{path} has format version {version}, but this rummisim reads up to "
+            f"{FORMAT_VERSION}; upgrade rummisim"
+        )
+    check_seal(path, fields)
+    try:
+        cells = [Cell(_settings(each), each["columns"], each["labels"]) for each in fields["cells"]]
+        if not cells or any(table not in TABLES for cell in cells for table in cell.columns):
+            raise ValueError("it lists the wrong tables")
+        version, identity = fields["behavior_version"], fields["identity"]
+        return Manifest(tuple(cells), fields["games"], version, identity)
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"{path} was written by rummisim {fields.get('rummisim_version')}, and version "
+            f"{__version__} cannot read it: {error}"
+        ) from error
+
+
+def _settings(fields: dict[str, Any]) -> Settings:
+    deal: dict[str, Any] = {
+        name: {int(seat): each for seat, each in value.items()} if type(value) is dict else value
+        for name, value in fields["deal"].items()
+    }
+    return checked_settings(
+        rules=stored_rules(fields["rules"]),
+        strategies=list(map(_player, fields["strategies"])),
+        seed=fields["seed"],
+        rotate=fields["rotate"],
+        deal=Deal(**deal),
+    )
+
+
+def _player(fields: dict[str, Any]) -> Player:
+    strategy = _strategy(fields["label"], fields["built_in"])
+    return Player(strategy, name=fields.get("name"), **fields.get("handicap", {}))
+
+
+def _strategy(label: str, built_in: bool) -> Policy:
+    if not built_in:
+        return Bot(label, None)
+    try:
+        player = as_player(label)
+    except ValueError:
+        return UnknownStrategy(label, None)
+    # The label changes if a parameter's default has, and then so has the meaning of the others.
+    return player if str(player) == label else UnknownStrategy(label, None)

@@ -1,0 +1,104 @@
+"""Saving a run that has been played, wholly or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim.runs.sources import Source
+from rummisim.runs.storage import chunks, folders, locks
+from rummisim.runs.storage.chunks import Chunk, Place
+from rummisim.runs.storage.manifest import MANIFEST, Cell, Manifest, read_manifest
+from rummisim.runs.storage.reader import OnDisk
+
+
+def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bool) -> None:
+    """Write the run beside its destination, and move it there only once it is whole."""
+    folder = as_path(path)
+    if not source.spans:
+        raise ValueError("there are no games to save")
+    stored = source.manifest.games if isinstance(source, OnDisk) else 0
+    cell, games = Cell(source.settings, source.columns), max(stored, source.spans[-1].stop)
+    manifest = Manifest((cell,), games, behavior_version).identified()
+    with reporting("save to", folder):
+        _check_replaceable(folder, manifest, source, overwrite)
+        target = folder.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        staging = target.with_name(f".rummisim-{secrets.token_hex(6)}.new")
+        try:
+            write_whole(staging / MANIFEST, manifest.content())
+            for chunk in _chunks(manifest, source):
+                chunk.write(staging, manifest.identity)
+            _check_replaceable(folder, manifest, source, overwrite)  # again: writing takes time
+            _move_into_place(staging, target)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    if isinstance(source, OnDisk) and source.folder.resolve() == target:
+        source.follow(manifest)
+
+
+def _chunks(manifest: Manifest, source: Source) -> Iterator[Chunk]:
+    if source.columns:
+        (packer,) = chunks.packers(manifest)
+        for indices, tables in source.pieces(source.columns):
+            yield packer.chunk(indices, tables)
+        return
+    first, stop = source.spans[0].start, source.spans[-1].stop
+    if stop - first != source.games:
+        raise ValueError("cannot save the totals of an unfinished run; copy its folder instead")
+    yield Chunk(Place(0, first, stop), source.totals, source.sample, {})
+
+
+def _check_replaceable(folder: Path, new: Manifest, source: Source, overwrite: bool) -> None:
+    """Raise unless saving loses nothing."""
+    found = folders.holds_run(folder, alone=True)
+    if not folder.exists():
+        return
+    if folder.samefile(os.curdir) or os.path.ismount(folder.resolve()):
+        raise ValueError(
+            f"cannot save to {folder}: the working directory or a mount point cannot be "
+            "replaced; name a folder inside it"
+        )
+    if not os.access(folder, os.W_OK):
+        raise ValueError(f"cannot save to {folder}: it is read-only")
+    locks.refuse_writers(folder)
+    if found and not overwrite:
+        try:
+            old = read_manifest(folder / MANIFEST)
+            if loss := old.difference(new) or _loss(folder, old, source):
+                raise ValueError(f"{folder} holds {loss}")
+        except ValueError as error:
+            raise ValueError(f"{error}; {folders.OVERWRITE}") from None
+
+
+def _loss(folder: Path, old: Manifest, source: Source) -> str | None:
+    if any(table not in source for table in old.cells[0].columns):
+        return f"a run with {old.kept()}"
+    held = chunks.places(folder)
+    if any(chunks.gaps(place.indices, source.spans) for place in held):
+        return f"a run with games that this one lacks (it has reached {held[-1].stop:,})"
+    # The same settings can hide different games: a user's bot is known only by its name.
+    before = sum(chunks.read_receipt(folder, at, old).totals["fingerprint"]["sum"] for at in held)
+    if source.columns:
+        now = sum(sum(source.fingerprints(place.indices)) for place in held)
+    elif sum(len(place.indices) for place in held) == source.games:
+        now = source.totals["fingerprint"]["sum"]
+    else:
+        return "a shorter run, which totals cannot be checked against"
+    return None if now == before else "a run whose games went differently"
+
+
+def _move_into_place(staging: Path, target: Path) -> None:
+    """Keep what was there until the new run has its name, and put it back on any failure."""
+    old = staging.with_suffix(".old")
+    try:
+        if target.exists():
+            shutil.copymode(target, staging)
+            target.rename(old)
+        staging.rename(target)
+    finally:
+        if old.exists() and staging.exists():
+            old.rename(target)
+        shutil.rmtree(old, ignore_errors=True)

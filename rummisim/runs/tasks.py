@@ -1,0 +1,212 @@
+"""One task: some of a job, played in this process or in a worker's."""
+
+import contextlib
+import itertools
+import pickle
+import sys
+import sysconfig
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import ModuleType
+from typing import Any, NamedTuple, Protocol
+
+import cloudpickle
+import numpy as np
+
+from rummisim._base.version import BEHAVIOR_VERSION, __version__
+from rummisim.games.families import Rows, family_of
+from rummisim.games.rummikub.adapters import runs_in_python
+from rummisim.games.settings import Settings
+from rummisim.games.strategies import Bot
+from rummisim.runs.frames import Columns, Tables
+
+_VERSION = f"{__version__} (behaviour version {BEHAVIOR_VERSION})"
+_PYTHON_BOTS = threading.Lock()  # a worker's threads share a bot, which may keep state
+_STEP_SECONDS, _MAX_STEP = 0.05, 1 << 14  # how often a task looks at the clock
+
+
+class JobState(Protocol):
+    """A job's working state on one thread. Another thread may only `stop` it."""
+
+    def play(self, indices: range) -> Any:
+        """Play these and return what came of them."""
+
+    def stop(self) -> None: ...
+
+
+class Job(Protocol):
+    """Numbered pieces of work of one kind, which are usually games."""
+
+    @property
+    def record_turns(self) -> bool: ...
+
+    @property
+    def runs_in_python(self) -> bool: ...
+
+    def start(self) -> JobState: ...
+
+    def product(self, indices: range, parts: list[Any]) -> Any:
+        """Turn what `play` returned for these indices into what is sent back."""
+
+
+class Played(NamedTuple):
+    indices: range
+    games: Rows
+    players: Rows
+    turns: list[Rows]
+
+    def tables(self, settings: Settings, *, record_turns: bool) -> Tables:
+        columns = Columns(settings, self.indices, record_turns=record_turns)
+        columns.add(*self)
+        return columns.tables()
+
+
+@dataclass(frozen=True)
+class Games:
+    """The job of playing a run. Where they are played, `pack` turns its games into the product.
+
+    With `numbering`, the job's indices stand for other games: it gives those as ranges.
+    """
+
+    settings: Settings
+    record_turns: bool
+    pack: Callable[[Played], Any] | None = None
+    numbering: Callable[[range], Iterable[range]] | None = None
+
+    @cached_property
+    def runs_in_python(self) -> bool:
+        return any(map(runs_in_python, self.settings.lineup))
+
+    def start(self) -> JobState:
+        return _GamesState(self)
+
+    def product(self, indices: range, parts: list[Any]) -> Any:
+        games, players, turns = zip(*itertools.chain(*parts), strict=True)
+        played = Played(indices, _joined(games), _joined(players), [*itertools.chain(*turns)])
+        return self.pack(played) if self.pack else played
+
+
+class _GamesState:
+    def __init__(self, job: Games) -> None:
+        family, self._numbering = family_of(job.settings.rules), job.numbering
+        self._engine = family.Engine(job.settings, record_turns=job.record_turns)
+
+    def play(self, indices: range) -> list[tuple[Rows, Rows, list[Rows]]]:
+        engine, parts = self._engine, []
+        for games in self._numbering(indices) if self._numbering else [indices]:
+            parts.append((*engine.play(games.start, len(games), games.step), engine.turns.copy()))
+            engine.turns.clear()
+        return parts
+
+    def stop(self) -> None:
+        self._engine.stop()
+
+
+def _joined(parts: Sequence[Rows]) -> Rows:
+    """Join them as bytes, since numpy would compare the fields of every pair."""
+    plain = np.dtype((np.void, parts[0].itemsize))
+    return np.concatenate([part.view(plain) for part in parts]).view(parts[0].dtype)
+
+
+class Outcome(NamedTuple):
+    """What was played, and the `error` of a game soon after it if that ended the task."""
+
+    indices: range
+    product: Any
+    seconds: float
+    error: ValueError | None = None
+
+
+class Watch:
+    """Lets a run count and stop a task that plays in its own process."""
+
+    def __init__(self) -> None:
+        self.played, self.stopped = 0, False
+        self.playing: JobState | None = None
+
+    def stop(self) -> None:
+        self.stopped = True
+        if playing := self.playing:
+            playing.stop()
+
+
+def play_task(job: Job, indices: range, seconds: float, watch: Watch) -> Outcome:
+    """Play the first of these games, and as many more as fit in the time."""
+    start, error = time.perf_counter(), None
+    parts: list[Any] = []
+    try:
+        _play(job, indices, seconds, watch, parts)
+    except ValueError as failure:
+        error = failure
+    played = indices[: watch.played]
+    product = job.product(played, parts) if played else None
+    return Outcome(played, product, time.perf_counter() - start, error)
+
+
+def _play(job: Job, indices: range, seconds: float, watch: Watch, parts: list[Any]) -> None:
+    playing = watch.playing = job.start()
+    size, spent = 1, 0.0
+    while watch.played < len(indices) and spent <= seconds and not watch.stopped:
+        start, step = time.perf_counter(), indices[watch.played : watch.played + size]
+        part = playing.play(step)
+        if watch.stopped:
+            return  # perhaps in the middle of a game
+        took = time.perf_counter() - start
+        spent += took if parts else 0  # the first game may have waited for the compiler
+        parts.append(part)
+        watch.played += len(step)
+        size = min(2 * size, _MAX_STEP) if took < _STEP_SECONDS else max(1, size // 2)
+
+
+def play_sent_task(version: str, parcel: bytes, indices: range, seconds: float) -> Outcome:
+    if version != _VERSION:
+        raise ValueError(f"a worker has rummisim {_VERSION}, but the run needs {version}")
+    job = _unwrapped(parcel)
+    with _PYTHON_BOTS if job.runs_in_python else contextlib.nullcontext():
+        return play_task(job, indices, seconds, Watch())
+
+
+def wrapped(job: Job) -> tuple[str, bytes]:
+    """Return the first arguments of `play_sent_task`.
+
+    Bots from the user's own files travel with their code, since a worker may lack those files.
+    """
+    known = cloudpickle.list_registry_pickle_by_value()
+    modules = [module for module in _users_modules(job) if module.__name__ not in known]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        with contextlib.suppress(Exception):  # the worker may still be able to import them
+            return _VERSION, cloudpickle.dumps(job)
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+    try:
+        return _VERSION, cloudpickle.dumps(job)
+    except Exception as error:  # pickling raises many kinds, with no common base
+        raise ValueError(f"a bot cannot be sent to the workers: {error}") from error
+
+
+def _users_modules(job: Job) -> set[ModuleType]:
+    libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+    lineup = job.settings.lineup if isinstance(job, Games) else ()
+    functions = [player.function for player in lineup if isinstance(player, Bot)]
+    names = {getattr(getattr(each, "func", each), "__module__", "") for each in functions}
+    modules = {sys.modules[name] for name in names if name in sys.modules}
+    return {
+        module
+        for module in modules
+        if not (getattr(module, "__file__", None) or libraries[0]).startswith(libraries)
+    }
+
+
+@lru_cache(maxsize=16)  # so that a worker compiles a bot once
+def _unwrapped(parcel: bytes) -> Job:
+    try:
+        job: Job = pickle.loads(parcel)
+    except Exception as error:
+        raise ValueError(f"a worker cannot load a bot: {error}") from error
+    return job

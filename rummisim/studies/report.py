@@ -1,0 +1,146 @@
+"""One page about any rules: their opening odds, joker value, player count and balance."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from rummisim._base.checks import one_of
+from rummisim._base.files import reporting, write_whole
+from rummisim._base.words import printable, rules_in_words
+from rummisim.rules import PRESETS, RulesLike, as_rules
+from rummisim.runs.workers import progress_bar
+from rummisim.studies import Findings, report_page
+from rummisim.studies._parts import Setup
+from rummisim.studies._runner import (
+    SEED,
+    SHARES,
+    Strategies,
+    findings,
+    pieces,
+    played,
+    setups_for,
+)
+from rummisim.studies.report_sections import SECTIONS
+
+_MOST_STRATEGIES = 6
+_SIZES = {
+    "tiny": "At the tiny size the intervals are very wide: this is a preview, not a finding.",
+    "quick": "The quick size plays a tenth of the full size's games.",
+    "full": "This is the full size.",
+}
+
+
+class Report(Mapping[str, Findings]):
+    """What `report` found. It shows as a page in Jupyter, and prints its tables as text.
+
+    It maps the name of each study to that study's tidy tables, as in
+    ``found["joker_value"]["deals"]``. A study's `skipped` says which do not apply, and why.
+
+    Parameters
+    ----------
+    studies
+        The findings of each study, by name. `report` gives them.
+    size
+        The size at which they were run: "tiny", "quick" or "full".
+    """
+
+    def __init__(self, studies: Mapping[str, Findings], size: str) -> None:
+        self._studies, first = dict(studies), next(iter(studies.values()))
+        self._title = printable(f"Report: {rules_in_words(first.rules, PRESETS)}")
+        self._basis = printable(
+            f"Rules: {first.rules}. Players: {' and '.join(first.strategies)}, "
+            f"{'each ' * (len(first.strategies) > 1)}filling the whole table unless it says "
+            f"otherwise; other players may give other results. Seed {first.seed}. {_SIZES[size]}"
+        )
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+        """Write the page as one HTML file, with its figures inside it, and return the path.
+
+        Parameters
+        ----------
+        path
+            The file to write. An earlier report there is replaced.
+        overwrite
+            Whether to replace a file that is not a report.
+        """
+        target = report_page.checked_target(path, overwrite)
+        with reporting("write", target):
+            write_whole(target, report_page.document(self._title, self._html).encode())
+        return target
+
+    @cached_property
+    def _html(self) -> str:
+        return report_page.as_html(self._title, self._basis, self._studies)
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def __repr__(self) -> str:
+        return report_page.as_text(self._title, self._basis, self._studies)
+
+    def __getitem__(self, study: str) -> Findings:
+        return self._studies[study]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._studies)
+
+    def __len__(self) -> int:
+        return len(self._studies)
+
+
+def report(
+    rules: RulesLike = "standard",
+    *,
+    strategies: Strategies | None = None,
+    size: str = "quick",
+    seed: int = SEED,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Report:
+    """Run the studies of opening odds, joker value, player count and balance on some rules.
+
+    What the rules do not have, such as an opening in Okey, is left out with the reason.
+
+    Parameters
+    ----------
+    rules
+        A Rules, a preset's name or a rules file.
+    strategies
+        Up to six strategies or bots. Each fills a whole table in turn, and they are shown side by
+        side. The default is ``"family"`` in games with a shared table, and otherwise ``"greedy"``.
+    size
+        ``"full"`` plays over a million games for each strategy, ``"quick"`` a tenth of that, and
+        ``"tiny"`` a thousandth.
+    seed
+        Fixes the deals.
+    threads
+        How many to play on; by default one for each core.
+    progress
+        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    """
+    rules, size = as_rules(rules), one_of("size", size, SHARES)
+    if strategies is None:
+        strategies = "family" if rules.game == "rummikub" else "greedy"
+    setups = setups_for(rules, strategies, seed, SHARES[size], threads)
+    if len(setups) > _MOST_STRATEGIES:
+        raise ValueError(f"a report has room for {_MOST_STRATEGIES} strategies, got {len(setups)}")
+    wanted: dict[str, list[str]] = {}
+    for topic in (topic for topics in SECTIONS.values() for topic in topics):
+        wanted.setdefault(topic.study, []).append(topic.table)
+    total = sum(len(pieces(study, setups, names)) for study, names in wanted.items())
+    with progress_bar(total, progress, unit="tables") as bar:
+
+        def counted(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
+            table = played(study, name, setup)
+            bar.update(1)
+            return table
+
+        studies = {
+            study: findings(study, setups, counted, names) for study, names in wanted.items()
+        }
+    return Report(studies, size)

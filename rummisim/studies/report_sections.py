@@ -1,0 +1,200 @@
+"""What the report shows of each study's tables. Titles are neutral, since any rules may come."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from rummisim import plots
+from rummisim.estimates.sheets import Sheet
+from rummisim.rules import Rules
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    draw: Callable[..., Any]  # takes title= and ax=
+
+
+Block = Figure | Sheet
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One table of a study: a line on how to read it, and its figures and tables."""
+
+    study: str
+    table: str
+    name: str
+    method: str
+    blocks: Callable[[pd.DataFrame, Rules], Iterator[Block]] = field(repr=False)
+
+
+def _rows(table: pd.DataFrame, *statistics: str) -> pd.DataFrame:
+    return table[table["statistic"].isin(statistics)]
+
+
+def _series(table: pd.DataFrame) -> str | None:
+    return "strategy" if table["strategy"].nunique() > 1 else None
+
+
+def _sheets(table: pd.DataFrame, rows: str, **options: Any) -> Iterator[Sheet]:
+    """Yield a table for each strategy, with a column for each statistic."""
+    for strategy, own in table.groupby("strategy", sort=False):
+        title = f"At a table of {strategy}" if _series(table) else None
+        yield plots.table(own, rows=rows, title=title, **options)
+
+
+def _length(table: pd.DataFrame) -> pd.DataFrame:
+    timed = _rows(table, "minutes")
+    return timed if set(timed["strategy"]) == set(table["strategy"]) else _rows(table, "turns")
+
+
+def _edges_as_differences(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(baseline=table["statistic"].map({"first_seat": "the average seat"}))
+
+
+def _overview(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+    whole = table[
+        table["seat"].isna() & ~table["statistic"].isin(["opens_at_once", "opening_round"])
+    ]
+    yield plots.table(whole, rows="statistic", columns="strategy")
+    if rules.players > 1:
+        seats = table[table["seat"].notna()]
+        wins = _rows(seats, "win_rate")
+        fair = None if _series(wins) else wins["value"].mean()
+        draw = partial(plots.dots, wins, y="seat", series=_series(wins), fair=fair)
+        yield Figure("Win rate by seat; seat 0 moves first", draw)
+        yield from _sheets(seats, "seat")
+
+
+def _chances(x: str, across: str, title: str) -> Callable[[pd.DataFrame, Rules], Iterator[Block]]:
+    def blocks(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        if table[x].nunique() == 1:
+            yield plots.table(table, rows="rack", title=f"{across}: {table[x].iloc[0]}")
+            return
+        own = [rules.opening_points if x == "points" else rules.rack_size]
+        draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=own)
+        yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
+
+    return blocks
+
+
+def _in_play(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    yield plots.table(table, rows="strategy")
+
+
+def _dealt(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    table = table.rename(columns={"level": "jokers_dealt"})
+    wins = _rows(table, "won").drop(columns="baseline")
+    draw = partial(plots.dots, wins, y="jokers_dealt", series=_series(wins))
+    yield Figure("Seat 0's win rate, by the jokers dealt to it", draw)
+    yield from _sheets(table, "jokers_dealt")
+
+
+def _boxes(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    yield from _sheets(table.rename(columns={"jokers": "jokers_in_the_box"}), "jokers_in_the_box")
+
+
+def _counts(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    draw = partial(plots.curves, x="players", series=_series(table), direct=True)
+    table = _edges_as_differences(table)
+    yield Figure("Length of a game, by players", partial(draw, _length(table), labels=True))
+    edges, ylabel = _rows(table, "first_seat"), "Win rate over the average seat's"
+    yield Figure(
+        "The first seat's edge, by players", partial(draw, edges, kind="bars", ylabel=ylabel)
+    )
+    yield from _sheets(table, "players")
+
+
+def _guests(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    draw = partial(plots.dots, table, y="guest", series=_series(table))
+    yield Figure("Wins of one different player at the table", draw)
+    yield plots.table(table, rows="guest", columns="strategy")
+
+
+def _switches(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+    length = _length(table).sort_values("value", ascending=False)
+    draw = partial(plots.bars, length, series=_series(table))
+    yield Figure("Change in the length of a game, by house rule", draw)
+    yield from _sheets(table[table["statistic"] != "rounds"], "arm")
+
+
+SECTIONS = {
+    "The game": [
+        Topic(
+            "variant_balance",
+            "overview",
+            "Seats",
+            "Every seat has the same kind of player.",
+            _overview,
+        ),
+    ],
+    "Opening odds": [
+        Topic(
+            "opening_odds",
+            "thresholds",
+            "Points",
+            "Racks are dealt at random and searched for an opening, so no player is involved.",
+            _chances(
+                "points", "Points needed", "Chance that a dealt rack can open, by the points needed"
+            ),
+        ),
+        Topic(
+            "opening_odds",
+            "sizes",
+            "Draws",
+            "A rack that cannot open grows with each draw.",
+            _chances("tiles", "Tiles on the rack", "Chance that a rack can open, by its size"),
+        ),
+        Topic(
+            "opening_odds",
+            "in_play",
+            "In play",
+            "In whole games, over all seats. A player may overlook an opening, or wait.",
+            _in_play,
+        ),
+    ],
+    "Joker value": [
+        Topic(
+            "joker_value",
+            "deals",
+            "Dealt jokers",
+            "The same shuffles are played with each number of jokers on seat 0's rack. A gain is "
+            "over the first row.",
+            _dealt,
+        ),
+        Topic(
+            "joker_value", "boxes", "The box", "Ordinary games with more or fewer jokers.", _boxes
+        ),
+    ],
+    "Player count": [
+        Topic(
+            "player_count",
+            "tables",
+            "Players",
+            "The same rules and box, at each table size that they can be dealt to.",
+            _counts,
+        ),
+    ],
+    "Variant balance": [
+        Topic(
+            "variant_balance",
+            "guests",
+            "Ways of playing",
+            "One seat goes to another player, who moves round the table. Winning as often as the "
+            "others is one fair share.",
+            _guests,
+        ),
+        Topic(
+            "variant_balance",
+            "switches",
+            "House rules",
+            "Each row changes one rule, and gives the difference from these rules. Among so many "
+            "intervals, about one in twenty misses its true value.",
+            _switches,
+        ),
+    ],
+}

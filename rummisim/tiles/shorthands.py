@@ -1,0 +1,101 @@
+"""Spelling out the shorthands that solvers and guides use, so that the grammar can read them.
+
+Everything here takes text that `grammar.tidy` has put in lower case.
+"""
+
+import re
+from itertools import pairwise
+
+from rummisim.tiles.vocabulary import CARD_GRAMMAR, FACES, JOKER_WORD, TILE_GRAMMAR, Grammar
+
+_JOKER = rf"(?:{JOKER_WORD}|j)"
+_COLOR = TILE_GRAMMAR.any_color
+_NOT_A_WORD = r"(?![a-z])"
+
+
+def _bracket_of(item: str) -> str:
+    return rf"[(\[]((?:[\s,-]*+(?:{item}|{_JOKER}){_NOT_A_WORD})++)[\s,]*+[)\]]"
+
+
+_NUMBERS, _COLORS = _bracket_of("[0-9]++"), _bracket_of(_COLOR)
+# What brackets hold, and the word that they share with it.
+_SHARED = [
+    (
+        re.compile(held),
+        re.compile(rf"(?<![a-z0-9])({word}) ?{held}"),
+        re.compile(rf"{held} ?({word})(?![a-z0-9])"),
+    )
+    for held, word in ((_NUMBERS, _COLOR), (_COLORS, "[0-9]++"))
+]
+_PACKED_GROUP = re.compile(r"\b([0-9]+)([rbkoygp]{3,6})\b")
+
+
+def share_out_brackets(text: str) -> str:
+    """Turn "(3,4,5)r" and "r(3,4,5)" into "(3 4 5 r)" and "(r 3 4 5)", and "5(r,b,k)" likewise."""
+    if "(" not in text and "[" not in text:
+        return text
+    for bracket, word_first, word_last in _SHARED:
+        # In "r(3,4,5) b(6,7,8)" the b touches two brackets, so one reading must suit them all.
+        first_suits = len(word_first.findall(text)) >= len(word_last.findall(text))
+        if bracket.search(text):
+            text = (word_first if first_suits else word_last).sub(_moved_inside, text)
+    return text
+
+
+def _moved_inside(found: re.Match[str]) -> str:
+    parts = found.groups()
+    if any(re.fullmatch(rf"(?:[\s,]*+{_JOKER})++", part) for part in parts):
+        return found[0]
+    return f"({' '.join(' '.join(parts).replace(',', ' ').split())})"
+
+
+def unpack_groups(line: str) -> str:
+    """Turn "5rbk" into "5 r b k". Two letters are left alone: to some, BK is black."""
+    return _PACKED_GROUP.sub(lambda found: " ".join([found[1], *found[2]]), line)
+
+
+class _DashedList:
+    """Tiles with dashes between them, all with the colour first or all with it last."""
+
+    def __init__(self, grammar: Grammar, shape: str, joker: str) -> None:
+        color, number = grammar.any_color, grammar.any_number
+        item = f"(?:{shape.format(color=color, number=number)}|{joker})"
+        self._list = re.compile(rf"(?<![\w=-]){item}(?:-{item})+(?![\w=-])")
+        self._tile = re.compile(
+            shape.format(color=f"(?P<color>{color})", number=f"(?P<n>{number})")
+        )
+        self._colors = grammar.colors
+
+    def undash(self, line: str) -> str:
+        return self._list.sub(self._undashed, line)
+
+    def _undashed(self, found: re.Match[str]) -> str:
+        """Leave alone whatever could be a range, as in "R1-R5-B1-B5" or "R9-J"."""
+        items = found[0].split("-")
+        tiles = [*map(self._read, items)]
+        neighbours = [(one, other) for one, other in pairwise(tiles) if one and other]
+        if len(items) == 2:
+            is_list = any(a[0] != b[0] and a[1] == b[1] for a, b in neighbours)
+        else:
+            is_list = all(a[0] != b[0] or a[1] + 1 == b[1] for a, b in neighbours)
+        return " ".join(items) if is_list else found[0]
+
+    def _read(self, item: str) -> tuple[int, int] | None:
+        """Return a tile's colour and number, or None for a joker."""
+        tile = self._tile.fullmatch(item)
+        return tile and (self._colors[tile["color"]], FACES.get(tile["n"]) or int(tile["n"][:9]))
+
+
+_SHAPES = ("{color} ?{number}", "{number} ?{color}")
+# Among cards, the J of "10H-J-QH" is a jack.
+_DASHED = {
+    False: [_DashedList(TILE_GRAMMAR, shape, _JOKER) for shape in _SHAPES],
+    True: [_DashedList(CARD_GRAMMAR, shape, JOKER_WORD) for shape in _SHAPES],
+}
+
+
+def undash_lists(line: str, *, cards: bool) -> str:
+    """Drop the dashes of "9 red-9 blue-9 black", where they part tiles and mark no range."""
+    for dashed in _DASHED[cards] if "-" in line else ():
+        line = dashed.undash(line)
+    return line

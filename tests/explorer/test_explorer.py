@@ -1,0 +1,170 @@
+"""The explorer, driven through its widgets as a browser would drive it."""
+
+import sys
+
+import pytest
+
+import rummisim as rs
+from rummisim.explorer import threshold_tab
+from tests.explorer.tabs import Tab
+
+
+def test_a_typed_position_is_solved():
+    tab = Tab("Rack")
+    tab["Table"] = ""
+    tab["Rack"], tab["Table"] = "R6 B7 K1", "R3-5, K7 O7 R7"
+    assert "No play" in tab.text
+    tab["I have opened"] = True
+    assert "Play R6 B7 (2 tiles, 13 points)" in tab.text
+
+
+def test_the_objective_changes_the_play():
+    tab = Tab("Rack")
+    tab["Table"], tab["Rack"], tab["I have opened"] = "", "R1 R2 B1 K1 O13 K13 J", True
+    assert "(6 tiles, 59 points)" in tab.text
+    tab["Rack"] = "R1 R2 R4 O13 K13 J"
+    assert "Play R1 R2 R4 J" in tab.text
+    tab["Play most"] = "points"
+    assert "Play K13 O13 J" in tab.text
+
+
+def test_the_odds_leave_out_the_tiles_on_the_table():
+    tab = Tab("Rack")
+    tab["Rack"], tab["Table"] = "R10 R11 B2 K5", "R12 B12 K12"
+    assert "5 of the 99 unseen tiles" in tab.text  # two R9, one R12 and two jokers
+    tab["I have opened"] = True
+    assert "odds of opening" not in tab.text and "(7 unseen tiles)" in tab.text
+
+
+@pytest.mark.parametrize(
+    ("box", "typed", "cause"),
+    [("Rack", "<I>X", "<I>X"), ("Rack", "R5 R5 R5", "R5"), ("Table", "R1 B2 K9", "R1 B2 K9")],
+)
+def test_a_mistake_is_shown_once_as_text_and_can_be_mended(box, typed, cause):
+    tab = Tab("Rack")
+    before, good = tab.html, tab[box].value
+    tab[box] = typed
+    assert tab.html.count('role="alert"') == 1 and cause in tab.text
+    assert "<I>X" not in tab.html and "<kbd" not in tab.html
+    tab[box] = good
+    assert tab.html == before
+
+
+def test_the_replay_is_the_game_that_simulate_plays():
+    seed, lineup = 2**62 + 1, ["keeper", "minimal", "minimal", "minimal"]
+    replay = rs.simulate(4, strategies=lineup, rotate=False, seed=seed, threads=1).replay(3)
+    tab = Tab("Replay")
+    tab["Seed"], tab["Game"], tab["Seat 0"], tab["Other seats"] = str(seed), "3", *lineup[:2]
+    tab["Back"].click()
+    assert "The deal" in tab.text and tab["Turn"].max == len(replay.turns)
+    for turn in replay.turns:
+        assert "Scores" not in tab.text
+        tab["Next"].click()
+        assert str(turn) in tab.text
+        shown = tab.html.partition("Sets taken apart")[0]
+        assert shown.count("<kbd") == replay.rules.tiles - turn.pool
+        assert tab.html.count("<sup>+") == len(turn.played) + len(turn.drawn)
+    assert f"Scores: {', '.join(map(str, replay.scores))}" in tab.text
+
+
+def test_a_shorter_game_pulls_the_slider_back():
+    turns = rs.simulate(20, seed=1, threads=1).games["turns"]
+    tab = Tab("Replay")
+    tab["Game"], tab["Turn"] = str(turns.idxmax()), int(turns.max())
+    tab["Game"] = str(turns.idxmin())
+    assert tab["Turn"].value == turns.min() and "Scores" in tab.text
+
+
+@pytest.mark.parametrize("box", ["Seed", "Game"])
+@pytest.mark.parametrize("typed", ["", "1.5", "-1", "9" * 30])
+def test_a_bad_number_is_named(box, typed):
+    tab = Tab("Replay")
+    tab[box] = typed
+    assert tab.text.startswith(f"⚠ {box.lower()} must be")
+
+
+def test_the_threshold_says_that_it_is_working_and_then_counts():
+    tab, pages = Tab("Threshold"), []
+    assert "Exact: 49.76%" in tab.text and "with 0 jokers: 34.89%" in tab.text
+    assert "with 2 jokers: >99.99%" in tab.text
+    tab.panes[0].observe(lambda _: pages.append(tab.text), "value")
+    tab["Points"] = 20
+    first, working, done = pages
+    assert "Working" in first and "%" not in first
+    assert "Working" in working and "Simulated estimate" in working
+    assert f"Exact: {rs.opening_odds(rules=rs.Rules(opening_points=20)):.2%}" in done
+    assert "Working" not in done and "Simulated" not in done
+
+
+@pytest.mark.slow
+def test_a_refused_count_leaves_a_labelled_estimate():
+    uncountable = rs.Rules(colors=6, copies=4)
+    tab = Tab("Threshold", uncountable)
+    estimate = rs.simulate_deals(threshold_tab.RACKS, rules=uncountable, seed=1, threads=1)
+    assert f"Simulated estimate: {estimate:.2%}" in tab.text and "too large" in tab.text
+    assert "Exact" not in tab.text and "Working" not in tab.text
+    assert "too large to count" in Tab("Rack", uncountable).text
+
+
+def test_the_first_position_suits_a_tiny_box():
+    tab = Tab("Rack", rs.Rules(values=4, colors=3, rack_size=2))
+    assert "⚠" not in tab.html and "<kbd" in tab.html
+
+
+def test_missing_ipywidgets_is_explained(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    with pytest.raises(ImportError, match="pip install ipywidgets"):
+        rs.explore()
+
+
+def test_the_river_can_be_typed_and_is_replayed():
+    tab = Tab("Rack", "river")
+    tab["Table"], tab["Rack"], tab["River"] = "", "R10 R11 B2", "K1 R12"
+    assert "Take R12 and play R10 R11 R12" in tab.text and "depends on their choices" in tab.text
+    tab = Tab("Replay", "river")
+    tab["Turn"] = 6
+    turn = rs.simulate(1, rules="river", seed=1, threads=1).replay(0).turns[5]
+    assert turn.river and tab.html.partition("Sets taken")[0].count("<kbd") == 106 - turn.pool
+
+
+def test_rules_without_an_exact_count_say_why():
+    tab = Tab("Threshold", "mso")
+    assert "Simulated estimate" in tab.text and "No exact count: with redeal_pairs=3" in tab.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", rs.PRESETS)
+def test_every_preset_has_every_tab_or_says_why_not(rules, monkeypatch):
+    for size in ("RACKS", "_SLOW_RACKS"):
+        monkeypatch.setattr(threshold_tab, size, 200)
+    monkeypatch.setattr(threshold_tab, "opening_odds", lambda **_: 0.5)  # tested above, and slow
+    explorer = rs.explore(rules=rules)
+    assert explorer.titles == ("Rack", "Replay", "Threshold", "Play")
+    for title, page in zip(explorer.titles, explorer.children, strict=True):
+        tab = Tab(title, page=page)
+        assert "⚠" not in tab.text and "Working" not in tab.text
+        assert "<kbd" in tab.html or "%" in tab.text or "Your turn" in tab.text or rules in tab.text
+
+
+def test_no_stale_answer_stays_up_while_a_rack_is_solved():
+    tab, pages = Tab("Rack"), []
+    tab.panes[-1].observe(lambda change: pages.append(change["new"]), "value")
+    tab["Table"] = ""
+    assert "Working" in pages[0] and "<kbd" not in pages[0] and "<kbd" in pages[-1]
+
+
+def test_the_replay_shows_every_set_that_a_play_rebuilt():
+    tab = Tab("Replay")
+    tab["Turn"] = 32
+    assert "plays O7" in tab.text and "Sets taken apart" in tab.text
+    assert tab.html.count(' moved"') == 4 and tab.text.count("Make ") == 3
+
+
+@pytest.mark.slow
+def test_hands_of_okey_and_rolls_of_dice_are_judged():
+    tab = Tab("Rack", "okey")
+    tab["Hand"], tab["Indicator"] = "R1-4 B7 K7 O7 K11 K12 F O2 O3 K13 B10 R9", "K12"
+    assert "1 tile from winning" in tab.text
+    tab = Tab("Rack", "dice")
+    tab["Roll"], tab["Rerolls"] = "R1-8 K1", 1
+    assert "reroll K1" in tab.text
