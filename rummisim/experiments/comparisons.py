@@ -198,13 +198,13 @@ def compare(
     True
     """
     seed, measures = checked_seed(seed), as_measures(statistic)
-    shared = {
+    common = {
         "rules": rules,
         "strategies": read_players(strategies),
         "deal": deal,
         "rotate": rotate,
     }
-    entries = _checked_arms(arms, {**shared, "seat": seat}, seed)
+    entries = _checked_arms(arms, {**common, "seat": seat}, seed)
     _refuse_foregone(measures, entries)
     targets = _checked_precision(precision, measures)
     if deals is None:
@@ -344,19 +344,19 @@ def _next_batch(done: int, most: int, shortfall: float) -> range:
     return batch[: max(math.ceil(done * (shortfall**2 - 1)), shared.FIRST_BATCH)]
 
 
-def _checked_arms(arms: object, shared: dict[str, Any], seed: int) -> list[_Arm]:
+def _checked_arms(arms: object, common: dict[str, Any], seed: int) -> list[_Arm]:
     unordered = isinstance(arms, set | frozenset) and len(arms) > 1  # the first is the baseline
     if unordered or isinstance(arms, str) or not isinstance(arms, Iterable):
         raise ValueError(f"arms must be a list or a dict, got {arms!r}")
     given = list(arms.values() if isinstance(arms, Mapping) else arms)
     whole_number("the number of arms", len(given), 1, MAX_ARMS)
-    options = [_options(arm, shared) for arm in given]
+    options = [_options(arm, common) for arm in given]
     labels = list(arms) if isinstance(arms, Mapping) else [_label(each) for each in options]
     checked = []
     for label, own in zip(labels, options, strict=True):
         if labels.count(label) > 1:
             raise ValueError(f"two arms are called {label!r}; give a dict from labels to arms")
-        merged = {**shared, **own}
+        merged = {**common, **own}
         seat = merged.pop("seat")
         try:
             settings = checked_settings(seed=seed, **merged)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from . import french, restricted, twist
-from .rules.sets import JOKER, box, is_joker, names, rack_value, require, starts_opened
+from .sets import JOKER, box, is_joker, names, rack_value, require, starts_opened
 from .variants import Judge
 
 MOST_REDEALS = 10

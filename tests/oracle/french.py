@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import product
 
 from . import referee
-from .rules.sets import COLORS, JOKER, SHORTEST_SET, rack_value, require, starts_opened
+from .sets import COLORS, JOKER, SHORTEST_SET, rack_value, require, starts_opened
 
 ACROSS, DOWN = (1, 0), (0, 1)
 

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations
 
 from .referee import LONGEST_UNCUTTABLE
-from .rules.sets import SHORTEST_SET, box, is_set, rack_value
+from .sets import SHORTEST_SET, box, is_set, rack_value
 
 
 class Endgame:

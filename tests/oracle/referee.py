@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from .rules.sets import (
+from .sets import (
     COLORS,
     JOKER,
     SHORTEST_SET,

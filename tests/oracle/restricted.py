@@ -11,7 +11,7 @@ import numpy as np
 
 from . import referee, variants
 from .referee import NO_PLAY
-from .rules.sets import (
+from .sets import (
     COLORS,
     JOKER,
     SHORTEST_SET,

@@ -13,7 +13,7 @@ import numpy as np
 
 from . import variants
 from .referee import NO_PLAY, _part_of, _Program, _selections, _tile_worths
-from .rules.sets import (
+from .sets import (
     COLORS,
     SHORTEST_SET,
     flatten,

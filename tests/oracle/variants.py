@@ -1,7 +1,7 @@
 """What the game checker asks about a table, answered by the referee of the rules in play."""
 
 from . import referee
-from .rules.sets import flatten, is_set, layout, names, require
+from .sets import flatten, is_set, layout, names, require
 
 
 class Judge:
