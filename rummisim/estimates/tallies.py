@@ -107,6 +107,18 @@ def clustered_mean(values: ArrayLike) -> Estimate:
     return tally.estimate()
 
 
+def paired_difference(values: ArrayLike, baseline: ArrayLike) -> Estimate:
+    """Estimate one mean less another, from arrays whose first axes run over the same units."""
+    paired = PairedTally(tally := Tally(), other := Tally())
+    first, second = (np.asarray(each, dtype=np.float64) for each in (values, baseline))
+    if first.size:
+        first, second = first.reshape(len(first), -1), second.reshape(len(first), -1)
+        tally.add(first)
+        other.add(second)
+        paired.add(first, second)
+    return paired.estimate()
+
+
 def _student(
     value: float,
     variance: float,

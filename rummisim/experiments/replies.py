@@ -12,7 +12,7 @@ import pandas as pd
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, whole_number
 from rummisim.estimates import Estimate
-from rummisim.estimates.tallies import Floats, PairedTally, Tally
+from rummisim.estimates.tallies import Floats, Tally, clustered_mean, paired_difference
 from rummisim.experiments import shared
 from rummisim.games.lineups import one_player, read_players
 from rummisim.games.players import Player, PlayerLike, PlayersLike
@@ -146,7 +146,7 @@ def tune(
         table.seed, fresh = (seed + 1) % (MAX_SEED + 1), range(round(games * _CONFIRMATION / 2))
         old = table.outcomes(player, fresh)
         new = old if best == player else table.outcomes(best, fresh)
-    before, after, gain = _paired(old, new)
+    before, after, gain = clustered_mean(old), clustered_mean(new), paired_difference(new, old)
     evidence = {"before": before, "after": after, "gain": gain, "tried": pd.DataFrame(rows)}
     return Reply(best if gain.low > 0 else player, confirmed=bool(gain.low > 0), **evidence)
 
@@ -242,15 +242,6 @@ def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:
         yield _changed(player, style)
     for name in TRAINED:
         yield Strategy(name, aim=aim, **_limits(player))
-
-
-def _paired(old: Floats, new: Floats) -> tuple[Estimate, Estimate, Estimate]:
-    before, after = Tally(), Tally()
-    gain = PairedTally(after, before)
-    before.add(old)
-    after.add(new)
-    gain.add(new, old)
-    return before.estimate(), after.estimate(), gain.estimate()
 
 
 def _checked_rivals(rivals: PlayersLike, rules: Rules) -> list[Player]:

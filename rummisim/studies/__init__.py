@@ -1,4 +1,4 @@
-"""Ready-made experiments for any rules, as tidy tables. `rummisim.report` draws four of them."""
+"""Ready-made experiments for any rules, as tidy tables. `rummisim.report` draws them."""
 
 from rummisim.studies._runner import STUDIES, Findings, run
 

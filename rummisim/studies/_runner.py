@@ -1,50 +1,32 @@
-"""Running a study at some size, or fetching its stored full-size tables."""
+"""Running a study at some size."""
 
-import os
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from types import ModuleType
 
 import pandas as pd
 
-from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of
-from rummisim._base.files import as_path
 from rummisim.estimates import Estimate
-from rummisim.experiments.cache.entries import NotStored
-from rummisim.experiments.cache.folders import Cache
 from rummisim.experiments.shared import look_up
 from rummisim.games.settings import checked_seed
 from rummisim.games.strategies import StrategyLike, as_players
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.studies import (
-    _how_to_play,
-    _joker_value,
-    _opening_odds,
-    _player_count,
-    _relatives,
-    _validation,
-    _variant_balance,
-)
+from rummisim.studies import _joker_value, _opening_odds, _player_count, _variant_balance
 from rummisim.studies._parts import DoesNotApply, Setup
 
 _MODULES: dict[str, ModuleType] = {
-    "how_to_play": _how_to_play,
     "opening_odds": _opening_odds,
     "joker_value": _joker_value,
     "player_count": _player_count,
     "variant_balance": _variant_balance,
-    "relatives": _relatives,
-    "validation": _validation,
 }
 STUDIES = tuple(_MODULES)
 SEED = 1
 SHARES = {"tiny": 1 / 1000, "quick": 1 / 10, "full": 1.0}  # of the full size
 
 Strategies = StrategyLike | Iterable[StrategyLike]
-Fetch = Callable[[str, str, Setup], tuple[pd.DataFrame | str, bool]]
+Fetch = Callable[[str, str, Setup], pd.DataFrame | str]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -63,8 +45,6 @@ class Findings(Mapping[str, pd.DataFrame]):
     strategies: tuple[str, ...]
     seed: int
     _tables: dict[str, pd.DataFrame]
-    _stored: int
-    _played: int
     _share: float
     skipped: dict[str, str] = field(default_factory=dict)
 
@@ -97,17 +77,11 @@ class Findings(Mapping[str, pd.DataFrame]):
 
     def __repr__(self) -> str:
         size = "full size" if self._share == 1 else f"{self._share * 100:g}% of full size"
-        source = f"All tables were played just now, at {size}"
-        if not self._played:
-            source = "All tables are from the stored full-size run"
-        elif self._stored:
-            source = (
-                f"{self._stored} tables are from the stored full-size run, and {self._played} "
-                f"were played just now at {size}"
-            )
         players = ", ".join(self.strategies)
         skipped = "".join(f" No {name}: {reason}" for name, reason in self.skipped.items())
-        return f"Rules: {self.rules}. Players: {players}. Seed {self.seed}. {source}.{skipped}"
+        return (
+            f"Rules: {self.rules}. Players: {players}. Seed {self.seed}. Played at {size}.{skipped}"
+        )
 
 
 def run(
@@ -116,8 +90,7 @@ def run(
     rules: RulesLike = "standard",
     strategies: Strategies | None = None,
     seed: int = SEED,
-    size: str = "stored",
-    data: str | os.PathLike[str] = "data",
+    size: str = "quick",
 ) -> Findings:
     """Return a study's tables.
 
@@ -132,36 +105,12 @@ def run(
     seed
         Fixes the deals.
     size
-        ``"full"``, ``"quick"`` (a tenth) or ``"tiny"`` (a thousandth). With ``"stored"``, a table
-        comes from `data` if its full-size run had the same rules, strategy and seed, and is
-        otherwise played at the quick size.
-    data
-        The folder that ``python -m rummisim.studies`` filled. Nothing is written there.
+        ``"full"``, ``"quick"`` (a tenth) or ``"tiny"`` (a thousandth).
     """
-    study, size = one_of("study", study, STUDIES), one_of("size", size, ("stored", *SHARES))
-    setups = _setups_of(study, as_rules(rules), strategies, seed, SHARES.get(size, SHARES["quick"]))
-
-    def stored_or_played(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
-        try:
-            with Cache(_folder(data, study), strict=True):
-                return _stored_table(study, name, replace(setup, share=1.0)), True
-        except NotStored:
-            return played(study, name, setup)
-
-    return findings(study, setups, stored_or_played if size == "stored" else played)
-
-
-def rebuild(study: str, data: Path) -> Iterator[str]:
-    """Store each full-size table of a study that is missing or outdated, reporting as it goes."""
-    study = one_of("study", study, STUDIES)
-    setups = _setups_of(study, Rules(), None, SEED, SHARES["full"])
-    for name, setup in pieces(study, setups):
-        start = time.perf_counter()
-        with Cache(_folder(data, study), strict=False) as cache:
-            _stored_table(study, name, setup)
-        piece = f"{name} {setup.strategy}" if _MODULES[study].PARTS[name].by_strategy else name
-        took = f"made {piece} in {time.perf_counter() - start:.0f} s"
-        yield f"{study}: {took if cache.played else f'{piece} is up to date'}"
+    study, size = one_of("study", study, STUDIES), one_of("size", size, SHARES)
+    return findings(
+        study, _setups_of(study, as_rules(rules), strategies, seed, SHARES[size]), played
+    )
 
 
 def setups_for(
@@ -191,40 +140,29 @@ def pieces(study: str, setups: list[Setup], only: Iterable[str] = ()) -> list[tu
     ]
 
 
-def played(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
-    """Return a table or the reason that there is none, and that it was not stored."""
+def played(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
+    """Return a table, or the reason that there is none."""
     part = _MODULES[study].PARTS[name]
     try:
         table = part.make(setup)
     except DoesNotApply as reason:
-        return str(reason), False
-    return table.assign(strategy=str(setup.strategy)) if part.by_strategy else table, False
+        return str(reason)
+    return table.assign(strategy=str(setup.strategy)) if part.by_strategy else table
 
 
 def findings(study: str, setups: list[Setup], fetch: Fetch, only: Iterable[str] = ()) -> Findings:
     made: dict[str, list[pd.DataFrame]] = {}
-    skipped, sources = {}, []
+    skipped = {}
     for name, setup in pieces(study, setups, only):
-        table, is_stored = fetch(study, name, setup)
-        sources.append(is_stored)
+        table = fetch(study, name, setup)
         if isinstance(table, str):
             skipped[name] = table
         else:
             made.setdefault(name, []).append(table)
     tables = {name: pd.concat(each, ignore_index=True) for name, each in made.items()}
     first, labels = setups[0], tuple(str(setup.strategy) for setup in setups)
-    counts = sources.count(True), sources.count(False)
     missing = {name: reason for name, reason in skipped.items() if name not in tables}
-    return Findings(first.rules, labels, first.seed, tables, *counts, first.share, missing)
-
-
-@experiment
-def _stored_table(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
-    return played(study, name, setup)[0]
-
-
-def _folder(data: str | os.PathLike[str], study: str) -> Path:
-    return as_path(data) / "studies" / study  # apart from the notebooks' caches, which get pruned
+    return Findings(first.rules, labels, first.seed, tables, first.share, missing)
 
 
 def _setups_of(

@@ -135,7 +135,7 @@ def report(
     total = sum(len(pieces(study, setups, names)) for study, names in wanted.items())
     with progress_bar(total, progress, unit="tables") as bar:
 
-        def counted(study: str, name: str, setup: Setup) -> tuple[pd.DataFrame | str, bool]:
+        def counted(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
             table = played(study, name, setup)
             bar.update(1)
             return table

@@ -1,8 +1,5 @@
 """The report and the studies, at sizes that show only whether they run and what they say."""
 
-from pathlib import Path
-
-import pandas as pd
 import pytest
 
 import rummisim as rs
@@ -71,30 +68,11 @@ def test_the_command_writes_a_page_but_not_over_another_file(tmp_path, capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("study", sorted(set(rs.studies.STUDIES) - {"validation"}))
+@pytest.mark.parametrize("study", rs.studies.STUDIES)
 def test_every_study_runs(study):
     found = rs.studies.run(study, strategies="greedy", size="tiny")
     assert found and not found.skipped
     assert all({"value", "low", "high", "n"} <= set(table) for table in found.values())
-
-
-@pytest.mark.slow
-def test_the_validation_study_gives_the_exact_references():
-    ours = pd.concat(rs.studies.run("validation", size="tiny").values()).query("method == 'exact'")
-    theirs = pd.read_csv(Path(__file__).parents[2] / "data" / "reference" / "values.csv")
-    pairs = ours.merge(theirs.query("kind == 'exact'"), on="check")
-    assert len(pairs) >= 4
-    assert list(pairs["value_x"]) == pytest.approx(list(pairs["value_y"]), rel=1e-9)
-
-
-def test_stored_tables_serve_only_the_same_setup(tmp_path, monkeypatch):
-    monkeypatch.setattr("rummisim.studies._player_count._DEALS", 20)
-    monkeypatch.setattr("rummisim.studies._player_count.STRATEGIES", ["greedy"])
-    assert "made tables greedy" in next(_runner.rebuild("player_count", tmp_path))
-    assert "up to date" in next(_runner.rebuild("player_count", tmp_path))
-    stored = rs.studies.run("player_count", strategies=["greedy", "points"], data=tmp_path)
-    assert "1 tables are from the stored full-size run, and 1 were played" in repr(stored)
-    assert stored["tables"].groupby("strategy")["n"].max().to_dict() == {"greedy": 20, "points": 2}
 
 
 @pytest.mark.parametrize(
