@@ -11,12 +11,14 @@ dependencies:
   - matplotlib-base>=3.8
   - numba>=0.61
   - numpy>=1.26
+  - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4
   - psutil>=5.9
   - pyarrow>=16
   - scipy>=1.11
   - tqdm>=4.66
+  - webencodings>=0.5
   # Clusters, notebooks and tests
   - distributed>=2024.1
   - python-duckdb>=1

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummisim._base.checks import flag, one_of
+from rummisim._base.checks import flag, one_of, quoted
 from rummisim.estimates import Estimate, counts, proportion
 from rummisim.estimates.tallies import clustered_mean
 from rummisim.experiments.comparisons import compare
@@ -109,7 +109,7 @@ def duration(results: Results, *, unit: str = "turns", quantile: float | None = 
     if quantile is None:
         return clustered_mean(turns / per)
     if not isinstance(quantile, numbers.Real) or not 0 < quantile < 1:
-        raise ValueError(f"quantile must be between 0 and 1, got {quantile!r}")
+        raise ValueError(f"quantile must be between 0 and 1, got {quoted(quantile)}")
     found = counts.quantile(np.bincount(turns), quantile)
     return Estimate(found.value / per, found.low / per, found.high / per, found.n)
 

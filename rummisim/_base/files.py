@@ -8,12 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import webencodings
+
+from rummisim._base.checks import quoted
+
 PathLike = str | os.PathLike[str]
+MAX_BYTES = 1 << 20
+_LONGEST_PATH = 4096
 
 
 def as_path(path: PathLike) -> Path:
-    if not isinstance(path, str | os.PathLike) or path == "":
-        raise ValueError(f"path must name a folder or a file, got {path!r}")
+    if not isinstance(path, str | os.PathLike) or not 0 < len(str(path)) <= _LONGEST_PATH:
+        raise ValueError(f"path must name a folder or a file, got {quoted(path)}")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~nobody")
 
 
@@ -23,6 +29,30 @@ def reporting(action: str, path: Path, advice: str = "") -> Iterator[None]:
         yield
     except OSError as error:
         raise ValueError(f"cannot {action} {path}: {error.strerror or error}{advice}") from error
+
+
+def read_bytes(path: PathLike, limit: int = MAX_BYTES) -> bytes:
+    path = as_path(path)
+    with reporting("read", path), path.open("rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise ValueError(f"{path} is too large: the limit is {limit:,} bytes")
+    return content
+
+
+def read_text(path: PathLike, limit: int = MAX_BYTES) -> str:
+    """Return a file in UTF-8, or in UTF-16 with its mark, whichever line ends it has."""
+    try:
+        text, _ = webencodings.decode(read_bytes(path, limit), "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise ValueError(
+            f"{path} is not {error.encoding.upper()} text: line {line} has the byte "
+            f"0x{error.object[error.start]:02X}. Save the file again as UTF-8"
+        ) from None
+    if "\0" in text:
+        raise ValueError(f"{path} is not plain text: it has null bytes. Save it again as UTF-8")
+    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.view import VIEW
@@ -121,7 +121,9 @@ def _events(turn: int, entry: Entry) -> Iterator[tuple[int, int, int, int]]:
 
 def _listed(name: str, values: object) -> list[object]:
     if isinstance(values, str):
-        raise ValueError(f"{name} must be a list, with an item for each rival; got {values!r}")
+        raise ValueError(
+            f"{name} must be a list, with an item for each rival; got {quoted(values)}"
+        )
     return list(values) if isinstance(values, Iterable) else [values]
 
 

@@ -7,12 +7,14 @@ import argparse
 import importlib
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from rummisim._base import interrupts
+from rummisim._base.checks import shortened
 from rummisim._base.version import __version__
 from rummisim.cli import values
 from rummisim.rules import PRESETS, Rules
@@ -44,7 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _say(message: str) -> None:
-    print(f"rummisim: {' '.join(message.splitlines())}", file=sys.stderr)
+    """Print one line, and below it only the indented lines of a list."""
+    print("rummisim:", re.sub(r"\n(?!  )", " ", message), file=sys.stderr)
 
 
 def _run(argv: Sequence[str] | None) -> None:
@@ -59,7 +62,7 @@ def _run(argv: Sequence[str] | None) -> None:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"{message} (see {self.prog} --help)")
+        raise ValueError(f"{shortened(message, 400)} (see {self.prog} --help)")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -5,6 +5,8 @@ import re
 import tomllib
 from decimal import Decimal
 
+from rummisim._base.checks import quoted
+
 _NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+(_\d+)*(\.\d+)?(e\+?\d\d?)?)", re.IGNORECASE)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -15,7 +17,7 @@ class Mistyped(argparse.ArgumentTypeError, ValueError):
 
 def shard(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", text)):
-        raise Mistyped(f"expected I/N, as in 3/8; got {text!r}")
+        raise Mistyped(f"expected I/N, as in 3/8; got {quoted(text)}")
     return int(found[1]), int(found[2])
 
 
@@ -25,18 +27,18 @@ def number(text: str) -> int:
         # "1.000" is a thousand in much of the world, so a point needs an exponent.
         if value == int(value) and ("." not in text or "e" in text.lower()):
             return int(value)
-    raise Mistyped(f"expected a whole number, got {text!r}")
+    raise Mistyped(f"expected a whole number, got {quoted(text)}")
 
 
 def switch(text: str) -> tuple[str, object]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
-        raise Mistyped(f"expected FIELD=VALUE, as in players=2; got {text!r}")
+        raise Mistyped(f"expected FIELD=VALUE, as in players=2; got {quoted(text)}")
     if value.startswith("["):
         try:
             return name, tomllib.loads(f"list = {value}")["list"]
         except (ValueError, RecursionError):
-            raise Mistyped(f'write a list as in ["a", "b"]; got {text!r}') from None
+            raise Mistyped(f'write a list as in ["a", "b"]; got {quoted(text)}') from None
     return name, number(value) if _NUMBER.fullmatch(value) else _FLAGS.get(value.lower(), value)
 
 
@@ -51,5 +53,5 @@ def words(text: str) -> list[str]:
 
 def flags(text: str) -> list[bool]:
     if not words(text) or set(words(text.lower())) - set(_FLAGS):
-        raise Mistyped(f"expected yes or no, or one of those for each; got {text!r}")
+        raise Mistyped(f"expected yes or no, or one of those for each; got {quoted(text)}")
     return [_FLAGS[word] for word in words(text.lower())]

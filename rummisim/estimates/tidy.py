@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._base.words import SHARES, Numbers, column_in_words, printable, rules_in_words
 from rummisim.rules import PRESETS
 
@@ -28,7 +28,7 @@ def checked_table(data: Any, *keys: Hashable, value: str = "value") -> pd.DataFr
         )
     for key in (*keys, value):
         if not isinstance(key, Hashable):
-            raise ValueError(f"a column is given by its name, such as 'arm'; got {key!r}")
+            raise ValueError(f"a column is given by its name, such as 'arm'; got {quoted(key)}")
     named = list(dict.fromkeys(key for key in keys if key is not None))
     if not data.columns.is_unique:
         raise ValueError("data has two columns of the same name")
@@ -38,7 +38,7 @@ def checked_table(data: Any, *keys: Hashable, value: str = "value") -> pd.DataFr
     numbers = ["value", *(["low", "high"] if "low" in data or "high" in data else [])]
     for column in (*named, value, *numbers):
         if column not in data:
-            raise ValueError(f"data has no column {column!r}; it has {list(data.columns)}")
+            raise ValueError(f"data has no column {quoted(column)}; it has {list(data.columns)}")
     if data.empty:
         raise ValueError("data has no rows")
     if data[named].isna().any(axis=None):
@@ -50,7 +50,7 @@ def checked_table(data: Any, *keys: Hashable, value: str = "value") -> pd.DataFr
         )
     for column in numbers:
         if not pd.api.types.is_numeric_dtype(data[column]):
-            raise ValueError(f"the column {column!r} must hold numbers")
+            raise ValueError(f"the column {quoted(column)} must hold numbers")
     known = {key: data.attrs[key] for key in PROVENANCE if key in data.attrs and key not in data}
     table = data.assign(**{key: as_text(each) for key, each in known.items()})
     return table.astype(dict.fromkeys(numbers, np.float64)).reset_index(drop=True)
@@ -88,7 +88,7 @@ def labels_of(table: pd.DataFrame, column: str) -> list[Hashable]:
 def in_words(table: pd.DataFrame, column: str, names: Names | None) -> dict[Hashable, str]:
     """Return how each label of a column is shown."""
     if not isinstance(names, Mapping | None):
-        raise ValueError(f"names must be a dict from labels to text, got {names!r}")
+        raise ValueError(f"names must be a dict from labels to text, got {quoted(names)}")
     # A label such as "double" is taken for a preset only where the table says that it is one.
     played = {rules.split(", ")[0] for rules in entries(table, "rules")}
     presets = PRESETS if column in ("rules", "preset", "variant") else played & {*PRESETS}
@@ -118,7 +118,7 @@ def with_fair(table: pd.DataFrame, fair: float | str | None) -> pd.DataFrame:
     if fair is None:
         return table
     if not (fair in table if isinstance(fair, str) else isinstance(fair, int | float | np.number)):
-        raise ValueError(f"fair must be a number or a column, got {fair!r}")
+        raise ValueError(f"fair must be a number or a column, got {quoted(fair)}")
     return table.assign(fair=table[fair] if isinstance(fair, str) else float(fair))
 
 
@@ -137,7 +137,7 @@ def numbers_of(table: pd.DataFrame, percent: bool | str | None, decimals: int | 
     if percent is None:
         percent = "statistic" in table and set(table["statistic"]) <= SHARES
     if isinstance(percent, str) and percent != "points":
-        raise ValueError(f"percent must be true, false or 'points', got {percent!r}")
+        raise ValueError(f"percent must be true, false or 'points', got {quoted(percent)}")
     in_points = percent == "points"
     numbers = Numbers(in_points or flag("percent", percent), in_points or is_difference(table))
     if decimals is not None:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import one_of, whole_number
+from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._base.warnings import warn
 from rummisim.estimates import Estimate
 from rummisim.estimates.sheets import Sheet, sheet_of
@@ -361,7 +361,7 @@ def _table(trials: list[_Trial]) -> pd.DataFrame:
 
 def _targets(bounds: Bounds | None, player: Player, *, sign: int) -> Iterator[_Target]:
     if not isinstance(bounds, Mapping | None):
-        raise ValueError(f"targets are a dict such as {{'turns': 40}}, got {bounds!r}")
+        raise ValueError(f"targets are a dict such as {{'turns': 40}}, got {quoted(bounds)}")
     for place, (key, bound) in enumerate((bounds or {}).items(), 1):
         if callable(key):
             name, quality = getattr(key, "__name__", "<lambda>"), Quality(key, needs_turns=True)
@@ -374,7 +374,7 @@ def _targets(bounds: Bounds | None, player: Player, *, sign: int) -> Iterator[_T
             name = one_of("quality or strategy", key, (*QUALITIES, REPLY, *STRATEGIES))
             quality = QUALITIES.get(name) or edge_of(name)
         if isinstance(bound, bool) or not isinstance(bound, numbers.Real) or math.isnan(bound):
-            raise ValueError(f"the bound for {name} must be a number, got {bound!r}")
+            raise ValueError(f"the bound for {name} must be a number, got {quoted(bound)}")
         yield _Target(name, quality, float(bound), sign)
 
 
@@ -408,11 +408,13 @@ def _candidates(
 def _options(base: Rules, switches: Mapping[str, Iterable[Any]]) -> list[list[tuple[str, Any]]]:
     """List each switch's settings that differ from the base's."""
     if not isinstance(switches, Mapping):
-        raise ValueError(f"switches are a dict such as {{'jokers': [0, 4]}}, got {switches!r}")
+        raise ValueError(
+            f"switches are a dict such as {{'jokers': [0, 4]}}, got {quoted(switches)}"
+        )
     options = []
     for typed, values in switches.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
-            raise ValueError(f"give a list of values for {typed}, got {values!r}")
+            raise ValueError(f"give a list of values for {typed}, got {quoted(values)}")
         settings = dict.fromkeys(switch_named(typed, value) for value in values)
         options.append([(name, value) for name, value in settings if value != getattr(base, name)])
     return [settings for settings in options if settings]

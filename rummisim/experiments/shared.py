@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rummisim._base.checks import quoted
 from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import Floats
 from rummisim.estimates.tidy import PROVENANCE
@@ -97,7 +98,7 @@ def look_up(table: pd.DataFrame, **wanted: object) -> Estimate:
     for column, label in wanted.items():
         known = list(dict.fromkeys(table[column]))
         if label not in known and (label is not None or len(known) > 1):
-            raise ValueError(f"{column} must be one of {_listed(known)}; got {label!r}")
+            raise ValueError(f"{column} must be one of {_listed(known)}; got {quoted(label)}")
         table = table[[label is None or each == label for each in table[column]]]
     row = table.iloc[0]
     return Estimate(float(row["value"]), float(row["low"]), float(row["high"]), int(row["n"]))

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim.estimates.counts import CountTally
 from rummisim.estimates.tallies import Floats, Tally
 from rummisim.experiments.qualities import QUALITIES, ByGame, Quality, edge_of
@@ -69,16 +69,16 @@ class Measure:
         shape = np.shape(given)
         if shape not in ((games,), (rows,), (games, rows // games)):
             raise ValueError(
-                f"statistic {self.name!r} must give a value per game ({games:,}) or per player "
-                f"({rows:,}), but gave {f'shape {shape}' if shape else 'a single object'}"
+                f"statistic {quoted(self.name)} must give a value per game ({games:,}) or per "
+                f"player ({rows:,}), but gave {f'shape {shape}' if shape else 'a single object'}"
             )
         try:
             series = given if isinstance(given, pd.Series) else pd.Series(np.ravel(given))
             values: Floats = series.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
-            raise ValueError(f"statistic {self.name!r} must give numbers: {error}") from None
+            raise ValueError(f"statistic {quoted(self.name)} must give numbers: {error}") from None
         if np.isinf(values).any():
-            raise ValueError(f"statistic {self.name!r} gave an infinite value")
+            raise ValueError(f"statistic {quoted(self.name)} gave an infinite value")
         return values.reshape(games, -1)
 
 
@@ -94,7 +94,7 @@ def as_measures(statistics: Statistics) -> list[Measure]:
     for measure in measures:
         if not isinstance(measure.statistic, str) and not callable(measure.statistic):
             raise ValueError(
-                f"a statistic is a column's name or a function, got {measure.statistic!r}"
+                f"a statistic is a column's name or a function, got {quoted(measure.statistic)}"
             )
     if len({measure.name for measure in measures}) < len(measures):
         raise ValueError(

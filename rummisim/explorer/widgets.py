@@ -9,6 +9,8 @@ from typing import Any
 
 import ipywidgets
 
+from rummisim._base.checks import quoted
+
 Widget = Any
 
 WIDE = {"width": "min(95%, 46em)"}
@@ -97,4 +99,4 @@ def typed_number(name: str, text: str) -> int:
     try:
         return int(text.replace(",", ""))
     except ValueError:
-        raise ValueError(f"{name} must be a whole number, got {text!r}") from None
+        raise ValueError(f"{name} must be a whole number, got {quoted(text)}") from None

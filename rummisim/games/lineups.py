@@ -5,7 +5,7 @@ from collections.abc import Iterable, KeysView, Mapping, Set
 from dataclasses import fields, replace
 from typing import Any
 
-from rummisim._base.checks import one_of, whole_number
+from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.strategies import Bot, as_players
 
@@ -25,7 +25,7 @@ def read_players(given: PlayersLike) -> tuple[Player, ...]:
     for player in players:
         other = by_label.setdefault(str(player), player)
         if (other.strategy, other.handicap) != (player.strategy, player.handicap):
-            raise ValueError(f"two different players are called {str(player)!r}; rename one")
+            raise ValueError(f"two different players are called {quoted(str(player))}; rename one")
     return players
 
 

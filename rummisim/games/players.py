@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from rummisim._base.checks import whole_number
+from rummisim._base.checks import quoted, whole_number
 from rummisim.games.strategies import StrategyLike, as_player
 
 _HANDICAPS = {"rack_size": (1, 160), "opening_points": (0, 10_000), "dealt_jokers": (0, 8)}
@@ -57,7 +57,7 @@ class Player:
             isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= _MAX_NAME
         ):
             raise ValueError(
-                f"a player's name must be a line of 1 to {_MAX_NAME} characters, got {name!r}"
+                f"a player's name must be a line of 1 to {_MAX_NAME} characters, got {quoted(name)}"
             )
 
     @property

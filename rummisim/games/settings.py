@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.warnings import warn
 from rummisim.games.families import family_of, traits_of
 from rummisim.games.lineups import read_players
@@ -33,7 +33,7 @@ def checked_settings(
     players = read_players(strategies)
     lineup = as_lineup([player.strategy for player in players], rules)
     if not isinstance(deal, Deal | None):
-        raise ValueError(f"deal must be a Deal, got {deal!r}")
+        raise ValueError(f"deal must be a Deal, got {quoted(deal)}")
     settings = Settings(rules, lineup, checked_seed(seed), flag("rotate", rotate), deal or Deal())
     if any(player.name or player.handicap for player in players):
         settings = replace(settings, described=players * (len(lineup) // len(players)))

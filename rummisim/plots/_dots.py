@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rummisim._base.checks import flag
+from rummisim._base.checks import flag, quoted
 from rummisim._base.words import Numbers, column_in_words
 from rummisim.estimates import tidy
 from rummisim.games.strategies import STRATEGIES
@@ -154,7 +154,7 @@ def highlighted(highlight: object, known: list[Hashable]) -> list[Hashable]:
     chosen: list[Any] = list(highlight) if isinstance(highlight, list | set) else [highlight]
     for label in chosen:
         if label not in known:
-            raise ValueError(f"cannot highlight {label!r}; the labels are {known}")
+            raise ValueError(f"cannot highlight {quoted(label)}; the labels are {known}")
     return chosen
 
 

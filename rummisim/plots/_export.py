@@ -15,7 +15,7 @@ from matplotlib.colors import is_color_like, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim._base.files import inert, reporting, write_whole
 from rummisim._base.words import printable
 from rummisim.estimates import tidy
@@ -89,7 +89,9 @@ def export(
     figure = plot if isinstance(plot, Figure) else _layout.figure_of(plot)
     page = _page(width, height, font_size)
     if background is not None and not is_color_like(_BACKGROUNDS.get(str(background), background)):
-        raise ValueError(f"background must be 'light', 'dark' or a colour, got {background!r}")
+        raise ValueError(
+            f"background must be 'light', 'dark' or a colour, got {quoted(background)}"
+        )
     panels = {ax: panel for ax in figure.axes if (panel := _layout.panel_of(ax))}
     if not panels:
         raise ValueError("this figure has no data to export; draw on it with rummisim.plots")
@@ -116,7 +118,9 @@ def export(
 def _page(width: str | float, height: float | None, font_size: float | None) -> _Page:
     def within(name: str, value: object, low: float, high: float) -> float:
         if not isinstance(value, int | float | np.number) or not low <= float(value) <= high:
-            raise ValueError(f"{name} must be a number from {low:g} to {high:g}, got {value!r}")
+            raise ValueError(
+                f"{name} must be a number from {low:g} to {high:g}, got {quoted(value)}"
+            )
         return float(value)
 
     if isinstance(width, str):
@@ -135,7 +139,7 @@ def _page(width: str | float, height: float | None, font_size: float | None) -> 
 
 def _paths(path: str | os.PathLike[str]) -> dict[str, Path]:
     if not isinstance(path, str | os.PathLike) or not Path(path).name or Path(path).is_dir():
-        raise ValueError(f"path must name the files, as in 'figures/jokers'; got {path!r}")
+        raise ValueError(f"path must name the files, as in 'figures/jokers'; got {quoted(path)}")
     stem = Path(path).expanduser()
     stem = stem.with_suffix("") if stem.suffix.lower() in _SUFFIXES else stem
     return {suffix: stem.with_name(stem.name + suffix) for suffix in _SUFFIXES}

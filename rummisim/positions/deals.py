@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.deck import FREE
 from rummisim.positions.bridge import conversion
@@ -65,7 +65,7 @@ class Deal:
 def checked_deal(deal: Deal, rules: Rules, handicaps: _Handicaps = ()) -> Deal:
     """Return the deal with its tiles as plain text, or raise if no shuffle could meet it."""
     if isinstance(deal.opened, str) or not isinstance(deal.opened, Iterable):
-        raise ValueError(f"opened must list seats, as in [0, 2]; got {deal.opened!r}")
+        raise ValueError(f"opened must list seats, as in [0, 2]; got {quoted(deal.opened)}")
 
     def numbers(name: str, low: int, high: int) -> dict[int, int]:
         return _by_seat(deal, name, rules, lambda value: whole_number(name, value, low, high))
@@ -116,7 +116,7 @@ def _by_seat(
 ) -> dict[int, _Value]:
     given = getattr(deal, name)
     if not isinstance(given, Mapping):
-        raise ValueError(f"{name} must map seats to values, as in {{0: ...}}; got {given!r}")
+        raise ValueError(f"{name} must map seats to values, as in {{0: ...}}; got {quoted(given)}")
     return dict(sorted((_seat(seat, rules), check(value)) for seat, value in given.items()))
 
 

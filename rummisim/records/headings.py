@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from rummisim._base.checks import one_of, whole_number
+from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim.positions.notation import check_supply, parse_table, parse_tiles
 from rummisim.records.entries import NO_SETS, NO_TILES, Heading, at_line
 from rummisim.records.knowledge import in_order, seats_rules
 from rummisim.records.lines import OWN_NAMES, Field, check_name, seat_named
 from rummisim.rules import PRESETS, Rules
 from rummisim.tiles import Table, Tile, Tiles
-from rummisim.tiles.grammar import OKEY_GAMES, shortened
+from rummisim.tiles.grammar import OKEY_GAMES
 
 _Value = TypeVar("_Value")
 Fields = Mapping[str, Field]
@@ -151,7 +151,7 @@ def _rules(text: str, players: int) -> Rules:
             preset = one_of("preset", name, PRESETS)
         elif not equals or name.lower() in switches:
             raise ValueError(
-                f"cannot read {shortened(part.strip())!r}; write each rule once, as in "
+                f"cannot read {quoted(part.strip())}; write each rule once, as in "
                 "'rules: retail, jokers=4'"
             )
         else:

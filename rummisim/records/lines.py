@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim.records.entries import VERSION, at_line
-from rummisim.tiles.grammar import shortened
 
 MAX_LINES, MAX_LINE = 20_000, 20_000
 OWN_NAMES = ("me", "i", "you")
@@ -71,14 +70,14 @@ def seat_named(name: str, names: Sequence[str], own: int | None) -> int:
         return folded.index(name.casefold())
     if own is not None and name.casefold() in OWN_NAMES:
         return own
-    raise ValueError(f"{shortened(name)!r} is not one of the players, {', '.join(names)}")
+    raise ValueError(f"{quoted(name)} is not one of the players, {', '.join(names)}")
 
 
 def check_name(name: str) -> None:
     reserved = name.casefold() in FIELDS and name.casefold() != "me"
     if reserved or _ACTION.search(name) or not re.fullmatch(r"[^\W\d][^:=#,;]*", name):
         raise ValueError(
-            f"{shortened(name)!r} cannot be a player's name: a name begins with a letter, has "
+            f"{quoted(name)} cannot be a player's name: a name begins with a letter, has "
             "none of : = # , ; and is not one of the record's own words"
         )
 
@@ -140,6 +139,6 @@ def _add_field(typed: TypedRecord, name: str, given: Field) -> None:
 
 def _unreadable(line: str) -> ValueError:
     return ValueError(
-        f"cannot read {shortened(line)!r}; a turn is a name and then draws, plays or passes, "
+        f"cannot read {quoted(line)}; a turn is a name and then draws, plays or passes, "
         "as in 'Ann plays R3-5', and a note begins with #"
     )

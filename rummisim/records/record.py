@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from rummisim._base.checks import flag, whole_number
-from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.files import PathLike, as_path, read_text, reporting, write_whole
 from rummisim.records import headings, lines, other_turns, table_turns, writer
 from rummisim.records.entries import Entry, Heading, at_line
 from rummisim.records.knowledge import Knowledge, at_the_deal
 from rummisim.rules import Rules
-from rummisim.rules.toml import read_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +57,7 @@ class Record:
             "rules:"; and then a line for each turn, such as "Ann draws" or "me plays R3-5".
         """
         if not isinstance(text, str):
-            raise ValueError(f"a record is text, got {reprlib.repr(text)}")
+            raise ValueError(f"a record is text, got {quoted(text)}")
         typed = lines.cut(text)
         heading = headings.read_heading(typed.fields)
         winner = headings.read_winner(typed.fields, heading)
@@ -82,7 +80,7 @@ class Record:
         path
             A text file of up to 1 MB.
         """
-        text = read_text(as_path(path))
+        text = read_text(path)
         try:
             return cls.parse(text)
         except ValueError as error:
@@ -103,7 +101,7 @@ class Record:
         """
         replay = game.replay() if hasattr(game, "play") else game
         if not isinstance(getattr(replay, "turns", None), tuple):
-            raise ValueError(f"expected a replay or a Game, got {reprlib.repr(game)}")
+            raise ValueError(f"expected a replay or a Game, got {quoted(game)}")
         rules = replay.rules
         seat = whole_number("seat", seat, 0, rules.players - 1)
         return cls(
@@ -164,7 +162,7 @@ def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]
         return tuple(f"Seat {seat}" for seat in range(rules.players))
     given = () if isinstance(names, str) else tuple(" ".join(str(name).split()) for name in names)
     if not len({name.casefold() for name in given}) == len(given) == rules.players:
-        raise ValueError(f"names must list {rules.players} different names, got {names!r}")
+        raise ValueError(f"names must list {rules.players} different names, got {quoted(names)}")
     for name in given:
         lines.check_name(name)
     return given

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
+from rummisim._base.checks import quoted
 from rummisim.games.rummikub.legality import check_play
 from rummisim.positions.notation import check_supply, parse_table, parse_tiles
 from rummisim.positions.solver import best_move, solve
@@ -60,7 +61,7 @@ def actions_of(turn: TypedTurn) -> dict[str, str]:
         if action in actions and action != "plays":
             raise ValueError("a turn is written on a line of its own, with each action once")
         if text and action in ("passes", "failed"):
-            raise ValueError(f"cannot read {text!r}; a note begins with #")
+            raise ValueError(f"cannot read {quoted(text)}; a note begins with #")
         actions[action] = f"{actions[action]}, {text}" if action in actions else text
     return actions
 

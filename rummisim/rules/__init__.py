@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim.rules.conflicts import conflicts, idle_switches
 from rummisim.rules.dice import LAYOUT, checked_layout
 from rummisim.rules.discards import HANDS, checked_hands
@@ -250,7 +250,7 @@ def as_rules(rules: RulesLike) -> Rules:
         return _read(rules)
     if isinstance(rules, str):
         return _READY[one_of("preset", rules, _READY)]
-    raise ValueError(f"rules must be a Rules, a preset's name or a TOML file, got {rules!r}")
+    raise ValueError(f"rules must be a Rules, a preset's name or a TOML file, got {quoted(rules)}")
 
 
 def switch_named(name: str, value: object) -> tuple[str, Any]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from rummisim._base.checks import quoted
 from rummisim.tiles import Tile, undeclared
 from rummisim.tiles.box import Box
 from rummisim.tiles.grammar import read_line, tidy
@@ -59,7 +59,7 @@ def _faces_of(die: object) -> list[Tile]:
         faces = islice(die, _LONGEST_DIE)
         die = ", ".join(str(undeclared(each) if isinstance(each, Tile) else each) for each in faces)
     if not isinstance(die, str | Tile) or len(str(die)) > _LONGEST_DIE:
-        raise ValueError(f"expected faces such as {LAYOUT[0]!r}, got {reprlib.repr(die)}")
+        raise ValueError(f"expected faces such as {LAYOUT[0]!r}, got {quoted(die)}")
     lines = LINE_BREAK.split(tidy(str(die)))
     tiles = [tile for line in lines for piece in read_line(line, Box()) for tile in piece]
     if any(tile.declared for tile in tiles):
@@ -78,6 +78,6 @@ def _dice_of(layout: object) -> list[Any]:
     if len(dice) != len(LAYOUT):
         raise ValueError(
             f"dice_layout must list the faces of {len(LAYOUT)} dice, as in "
-            f"{LAYOUT[0]!r}, {LAYOUT[1]!r} and so on; got {reprlib.repr(layout)}"
+            f"{LAYOUT[0]!r}, {LAYOUT[1]!r} and so on; got {quoted(layout)}"
         )
     return dice

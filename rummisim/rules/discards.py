@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from rummisim._base.checks import quoted
 from rummisim.tiles.box import Box
 
 _COMMON = ("players", "wrap", "palette")
@@ -52,7 +53,7 @@ def checked_hands(hands: object) -> tuple[str, ...]:
     if isinstance(hands, str):
         hands = [hand for hand in re.split(r"[;\n]", hands) if hand.strip()]
     if not isinstance(hands, Iterable) or isinstance(hands, Mapping | bytes):
-        raise ValueError(f"hands must be a list of texts such as {HANDS[0]!r}, got {hands!r}")
+        raise ValueError(f"hands must be a list of texts such as {HANDS[0]!r}, got {quoted(hands)}")
     read = [read_hand(hand) for hand in islice(hands, MAX_HANDS + 1)]
     if len(read) > MAX_HANDS:
         raise ValueError(f"hands can list at most {MAX_HANDS} patterns")
@@ -72,16 +73,18 @@ def read_hand(text: object) -> Hand:
     terms = [_TERM.fullmatch(word) for word in plain.replace(",", " ").split()]
     given = {term[1]: (int(term[2]), int(term[3] or term[2])) for term in terms if term}
     if not isinstance(text, str) or not name.strip() or len(given) < len(terms):
-        raise ValueError(f"cannot read the Hand {text!r}; write it as in {HANDS[0]!r}")
+        raise ValueError(f"cannot read the Hand {quoted(text)}; write it as in {HANDS[0]!r}")
     try:
         return _checked(" ".join(name.split()), given, scores)
     except ValueError as error:
-        raise ValueError(f"the Hand {text!r} {error}") from None
+        raise ValueError(f"the Hand {quoted(text)} {error}") from None
 
 
 def _checked(name: str, given: dict[str, tuple[int, int]], scores: tuple[int, ...]) -> Hand:
     if unknown := given.keys() - {*_TERMS, "score"}:
-        raise ValueError(f"has an unknown term {min(unknown)!r}; use {', '.join(_TERMS)} and score")
+        raise ValueError(
+            f"has an unknown term {quoted(min(unknown))}; use {', '.join(_TERMS)} and score"
+        )
     if "score" in given or not scores or not all(_BEST_SCORE <= each < _FOOT for each in scores):
         raise ValueError(f"needs a score from {_BEST_SCORE:,} to {_FOOT - 1}, to beat a plain Foot")
     if len(scores) not in (1, _JOKER_COUNTS):

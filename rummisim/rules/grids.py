@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, Self
 
+from rummisim._base.checks import quoted
 from rummisim.rules import Rules
 from rummisim.rules.sets import SMALLEST_SET, reads_in_order, set_value
 from rummisim.tiles import Table, Tile, Tiles, face_of, tile_name, undeclared
@@ -120,12 +121,14 @@ def cells_of(rows: Iterable[Iterable[Tile | None]]) -> dict[Cell, Tile]:
     cells = {}
     for y, row in enumerate(rows):
         if isinstance(row, str) or not isinstance(row, Iterable):
-            raise ValueError(f"a cluster is a list of rows, each a list of tiles, got {row!r}")
+            raise ValueError(
+                f"a cluster is a list of rows, each a list of tiles, got {quoted(row)}"
+            )
         for x, tile in enumerate(row):
             if isinstance(tile, Tile):
                 cells[x, y] = tile
             elif tile is not None:
-                raise ValueError(f"a cluster's rows hold Tile objects and None, got {tile!r}")
+                raise ValueError(f"a cluster's rows hold Tile objects and None, got {quoted(tile)}")
     return cells
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rummisim._base.checks import quoted
 from rummisim.estimates import Estimate, proportion
 from rummisim.runs.sources import Source
 from rummisim.runs.summaries import provenance
@@ -30,7 +31,7 @@ def _table_with(source: Source, column: str) -> str:
     kept += [[name, each] for name in source if name != "turns" for each in source.columns[name]]
     tables = {each: name for name, each in kept if is_counted(each)}
     if column not in tables:
-        raise ValueError(f"column must be one of {', '.join(tables)}; got {column!r}")
+        raise ValueError(f"column must be one of {', '.join(tables)}; got {quoted(column)}")
     return tables[column]
 
 

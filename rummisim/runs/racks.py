@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import whole_number
+from rummisim._base.checks import quoted, whole_number
 from rummisim._core.rummikub.racks import Counts, find_openings
 from rummisim._core.solvers.question import SOLVER
 from rummisim.estimates import Estimate, mean_from_moments, proportion
@@ -176,7 +175,7 @@ def simulate_deals(
     """
     racks, rules = whole_number("racks", racks, 1, MAX_RACKS), as_rules(rules)
     if pattern is not None and not callable(pattern):
-        raise ValueError(f"pattern must be a function of racks, got {reprlib.repr(pattern)}")
+        raise ValueError(f"pattern must be a function of racks, got {quoted(pattern)}")
     if rules.game == "dice":
         raise ValueError("the dice game has no racks to deal; see rummisim.dice for its exact odds")
     size = scope.checked_size(rack_size, rules)

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._base.files import as_path, reporting, write_whole
 from rummisim._base.warnings import warn
 from rummisim.games.lineups import describes_one, holds_counts, listed_players, read_players
@@ -211,7 +211,7 @@ def _listed(name: str, given: Any) -> list[Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         return [given]
     if isinstance(given, set | frozenset | Mapping):
-        raise ValueError(f"{name} must be one value or a list, got {given!r}")
+        raise ValueError(f"{name} must be one value or a list, got {quoted(given)}")
     if not (values := list(itertools.islice(given, MAX_CELLS + 1))):
         raise ValueError(f"{name} is empty")
     return values
@@ -228,7 +228,9 @@ def _named(kind: str, given: Mapping[str, Any], names: Iterable[str]) -> dict[st
 
 def _axes(vary: object) -> dict[str, list[Any]]:
     if not isinstance(vary, Mapping | None):
-        raise ValueError(f"vary must give values by rule, as in players = [2, 4]; got {vary!r}")
+        raise ValueError(
+            f"vary must give values by rule, as in players = [2, 4]; got {quoted(vary)}"
+        )
     switches = [field.name for field in dataclasses.fields(Rules)]
     given = _named("rule", vary or {}, switches)
     return {name: _listed(name, given[name]) for name in switches if name in given}

@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim.runs.resources import usable_cores
 
 MAX_THREADS = 1024
@@ -27,7 +27,9 @@ class Workforce:
         elif type(executor).__name__ == "ClientExecutor" and hasattr(executor, "_client"):
             executor = _Dask(executor._client, getattr(executor, "_kwargs", {}))
         if not isinstance(executor, Executor | None):
-            raise ValueError(f"executor must be a concurrent.futures.Executor, got {executor!r}")
+            raise ValueError(
+                f"executor must be a concurrent.futures.Executor, got {quoted(executor)}"
+            )
         if executor is not None and threads is not None:
             raise ValueError(
                 "threads has no effect on an executor or a scheduler; give one of them"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, total_ordering
@@ -10,7 +9,7 @@ from itertools import chain, zip_longest
 from operator import attrgetter
 from typing import Self
 
-from rummisim._base.checks import whole_number
+from rummisim._base.checks import quoted, whole_number
 from rummisim.tiles.drawing.drawn import Drawn
 from rummisim.tiles.drawing.scene import FROM_RACK, Block, Face, Scene, Section
 
@@ -86,7 +85,7 @@ class Tile(_Coded):
             object.__setattr__(self, name, whole_number(name, getattr(self, name), 0, high))
         if self.letter not in ("", *COLOR_LETTERS * bool(self.number)):
             raise ValueError(
-                f"a numbered tile's letter is one of {COLOR_LETTERS}, got {self.letter!r}"
+                f"a numbered tile's letter is one of {COLOR_LETTERS}, got {quoted(self.letter)}"
             )
         if not self.number:
             self._check_joker()
@@ -103,7 +102,9 @@ class Tile(_Coded):
             raise ValueError(f"number 0 is the joker, whose color is 0, got color {self.color}")
         object.__setattr__(self, "kind", self.kind or "J")
         if self.kind not in tuple(_KINDS):
-            raise ValueError(f"a joker's kind is one of {', '.join(_KINDS)}, got {self.kind!r}")
+            raise ValueError(
+                f"a joker's kind is one of {', '.join(_KINDS)}, got {quoted(self.kind)}"
+            )
         if self.declared is None:
             return
         if self.kind not in "JF":
@@ -218,7 +219,7 @@ def _refuse_unless_list(value: object, holds: str) -> None:
     if isinstance(value, str):
         raise ValueError(f"{holds}, not text such as {value[:20]!r}")
     if not isinstance(value, Iterable):
-        raise ValueError(f"{holds} in a list, got {reprlib.repr(value)}")
+        raise ValueError(f"{holds} in a list, got {quoted(value)}")
 
 
 class Tiles(Drawn, tuple[Tile, ...]):
@@ -245,7 +246,7 @@ class Tiles(Drawn, tuple[Tile, ...]):
         self = tuple.__new__(cls, tiles)
         for tile in self:
             if not isinstance(tile, Tile):
-                raise ValueError(f"Tiles holds Tile objects, got {reprlib.repr(tile)} among them")
+                raise ValueError(f"Tiles holds Tile objects, got {quoted(tile)} among them")
         if cards:  # Otherwise the class's default serves, and no attribute dict is allocated.
             self.cards = True
         return self

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, pairwise
 
+from rummisim._base.checks import shortened
 from rummisim.tiles import (
     COLOR_LETTERS,
     COLOR_NAMES,
@@ -85,10 +86,6 @@ def _check_joker(joker: Tile, rules: Box) -> None:
 
 def _no_such_number(shown: str, rules: Box) -> ValueError:
     return ValueError(f"there is no {shown} in these rules, whose numbers are 1 to {rules.values}")
-
-
-def shortened(text: str, limit: int = 60) -> str:
-    return text if len(text) <= limit else text[:limit] + "..."
 
 
 # Words

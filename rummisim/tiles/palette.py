@@ -1,8 +1,8 @@
 """Reading which colours a box has."""
 
 import re
-import reprlib
 
+from rummisim._base.checks import quoted
 from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
 
 _BY_LETTER = {letter.lower(): letter for letter in COLOR_LETTERS} | {"y": "O"}
@@ -27,8 +27,8 @@ def checked_palette(palette: object) -> str | None:
     if not letters or "?" in letters:
         known = ", ".join(f"{_BY_NAME[name]} ({name})" for name in COLOR_NAMES)
         raise ValueError(
-            f"palette must name colours, as in 'RBKG', from {known}; got {reprlib.repr(palette)}"
+            f"palette must name colours, as in 'RBKG', from {known}; got {quoted(palette)}"
         )
     if len(set(letters)) < len(letters):
-        raise ValueError(f"palette {reprlib.repr(palette)} names a colour twice; black is K")
+        raise ValueError(f"palette {quoted(palette)} names a colour twice; black is K")
     return letters

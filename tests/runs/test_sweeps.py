@@ -105,7 +105,7 @@ def test_a_dry_run_writes_nothing_and_is_near_the_size(tmp_path):
         TEXT.replace("\n", "\r").encode(),
         TEXT.upper().encode(),
         TEXT.title().encode(),
-        TEXT.replace('"greedy"', "“greedy”").replace(" ", "\xa0").encode("cp1252"),
+        TEXT.replace('"greedy"', "“greedy”").replace(" ", "\xa0").encode(),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from rummisim._base.checks import one_of, whole_number
+from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.dice import game as core
 from rummisim._core.dice.scores import ALL_DICE, DICE, SCORER
@@ -126,7 +125,7 @@ def dice_to_reroll(view: View, answer: object) -> list[int]:
     if isinstance(answer, Mapping | bytes) or not isinstance(answer, Iterable):
         raise ValueError(
             "a dice bot returns the dice to reroll, as tiles or as a list of places from 0 to 8, "
-            f"or None to stop; got {reprlib.repr(answer)}"
+            f"or None to stop; got {quoted(answer)}"
         )
     items = list(islice(answer, DICE + 1))
     if all(isinstance(item, str | Tile) for item in items):

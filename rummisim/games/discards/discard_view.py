@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,7 +9,7 @@ from threading import get_ident
 
 import numpy as np
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards import view as core
 from rummisim._core.discards.boards import BOX, NO_TILE, PAIR
@@ -210,7 +209,7 @@ def write_move(record: Record, view: View, answer: object) -> None:
     if not named or len(named) != 1:
         raise ValueError(
             "after drawing, a bot must return one tile to discard or (table, discard), "
-            f"got {reprlib.repr(answer)}"
+            f"got {quoted(answer)}"
         )
     if named[0] not in rest:
         raise ValueError(f"cannot discard {named}: the rack is left with {rest or 'nothing'}")
@@ -256,7 +255,7 @@ def _source(view: View, answer: object) -> int:
         return SOURCES.index(name)
     if name not in SOURCES:
         choices = " or ".join(map(repr, view.sources))
-        raise ValueError(f"while drawing, a bot must return {choices}, got {reprlib.repr(answer)}")
+        raise ValueError(f"while drawing, a bot must return {choices}, got {quoted(answer)}")
     if name == "trump" and not view.trump:
         raise ValueError(f"{view.rules.game} has no trump")
     if name == "trump" and view.rules.strict_wins and view.opened:

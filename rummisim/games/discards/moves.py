@@ -1,10 +1,10 @@
 """Reading the table that a user's bot leaves, and judging whether it could get there."""
 
 import re
-import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
 
+from rummisim._base.checks import quoted
 from rummisim._core.discards.boards import (
     COLUMN,
     GROUP,
@@ -35,7 +35,7 @@ def read_rows(table: object, rules: Rules) -> list[Tiles]:
         else table
     )
     if not isinstance(rows, Iterable):
-        raise ValueError(f"a table is text or a list of sets, got {reprlib.repr(table)}")
+        raise ValueError(f"a table is text or a list of sets, got {quoted(table)}")
     return [_read_tiles(row, rules) for row in islice(rows, MAX_MELDS)]
 
 
@@ -43,7 +43,7 @@ def _read_tiles(row: object, rules: Rules) -> Tiles:
     if isinstance(row, Iterable) and not isinstance(row, str):
         row = " ".join(map(str, islice(row, LINE)))
     if not isinstance(row, str):
-        raise ValueError(f"each set of a table is text or a list of tiles, got {reprlib.repr(row)}")
+        raise ValueError(f"each set of a table is text or a list of tiles, got {quoted(row)}")
     return Tiles(tile for piece in read_line(tidy(row), rules) for tile in piece)
 
 

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from rummisim._base.checks import quoted
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rummikub.requests import DESK, consult
 from rummisim._core.rummikub.user_bots import memory
@@ -108,10 +109,13 @@ def _argument(value: Any) -> Argument:
     array = np.asarray(value)
     if array.dtype.kind not in _KINDS:
         raise TypeError(
-            f"its parameters may be numbers, arrays of numbers, text, tiles or None; got {value!r}"
+            "its parameters may be numbers, arrays of numbers, text, tiles or None; "
+            f"got {quoted(value)}"
         )
     if array.dtype.kind in "iu" and abs(array.astype(float)).max(initial=0) >= _LARGEST_WHOLE:
-        raise ValueError(f"a whole-number parameter must be below 2**53 in size, got {value!r}")
+        raise ValueError(
+            f"a whole-number parameter must be below 2**53 in size, got {quoted(value)}"
+        )
     return Argument(_KINDS[array.dtype.kind], array.shape)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._base.checks import whole_number
+from rummisim._base.checks import quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests, turns
 from rummisim._core.rummikub.game import GAME, NOT_BEGUN, STATE
@@ -190,5 +190,7 @@ def set_position(
 
 def racks_by_seat(racks: Any) -> dict[int, TilesLike]:
     if isinstance(racks, str) or not isinstance(racks, Iterable):
-        raise ValueError(f"racks must list each seat's tiles, as in ['R1 B2', 'K3']; got {racks!r}")
+        raise ValueError(
+            f"racks must list each seat's tiles, as in ['R1 B2', 'K3']; got {quoted(racks)}"
+        )
     return dict(racks if isinstance(racks, Mapping) else enumerate(racks))

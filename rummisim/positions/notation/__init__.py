@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TypeAlias, cast
 
+from rummisim._base.checks import quoted, shortened
 from rummisim.positions.notation import foreign
 from rummisim.positions.notation.lexicon import Lexicon, lexicon_of
 from rummisim.positions.notation.lexicon import jokers_in_box as jokers_in_box
@@ -36,7 +36,7 @@ from rummisim.tiles import (
     tile_name,
     undeclared,
 )
-from rummisim.tiles.grammar import checked_tile, read_line, shortened, tidy
+from rummisim.tiles.grammar import checked_tile, read_line, tidy
 from rummisim.tiles.shorthands import share_out_brackets
 from rummisim.tiles.vocabulary import BRACKETED, LINE_BREAK
 
@@ -340,7 +340,7 @@ def _items(value: object, rules: Rules) -> list[object]:
 
 def _not_tiles(value: object) -> ValueError:
     return ValueError(
-        f"tiles must be text such as 'R5 B7 J' or a list of tiles, got {reprlib.repr(value)}"
+        f"tiles must be text such as 'R5 B7 J' or a list of tiles, got {quoted(value)}"
     )
 
 

@@ -3,10 +3,10 @@
 import ast
 import json
 import numbers
-import reprlib
 from collections.abc import Mapping
 from enum import Enum
 
+from rummisim._base.checks import quoted
 from rummisim.tiles.grammar import tidy
 from rummisim.tiles.vocabulary import CARD_GRAMMAR, CARD_JOKERS, TILE_GRAMMAR
 
@@ -62,7 +62,7 @@ def _record_text(record: Mapping[object, object]) -> str | None:
     for field, keys in _KEYS.items():
         words = {_word(given[key]) for key in keys if key in given}
         if len(words) > 1:
-            raise ValueError(f"{reprlib.repr(record)} gives two different values as its {field}")
+            raise ValueError(f"{quoted(record)} gives two different values as its {field}")
         if words:
             fields[field] = words.pop()
     color, number = fields.get("color"), fields.get("number")
@@ -74,7 +74,7 @@ def _record_text(record: Mapping[object, object]) -> str | None:
         return "joker"
     if not color or not number:
         raise ValueError(
-            f"{reprlib.repr(record)} is not a tile; write {{'color': 'red', 'number': 13}} "
+            f"{quoted(record)} is not a tile; write {{'color': 'red', 'number': 13}} "
             "or {'joker': True}"
         )
     if color.isdigit():
@@ -84,7 +84,7 @@ def _record_text(record: Mapping[object, object]) -> str | None:
 
 def _numbered_color(value: object) -> ValueError:
     return ValueError(
-        f"{reprlib.repr(value)} is ambiguous, since programs number the colours differently; "
+        f"{quoted(value)} is ambiguous, since programs number the colours differently; "
         "name the colour, as in ('red', 13)"
     )
 

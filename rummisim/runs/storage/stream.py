@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
 from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
@@ -61,7 +61,9 @@ def _checked_shard(shard: object, games: int) -> tuple[int, int]:
     if shard is None:
         return 0, 1
     if not isinstance(shard, tuple | list) or len(shard) != 2:
-        raise ValueError(f"shard must be a pair such as (3, 8), the third of eight; got {shard!r}")
+        raise ValueError(
+            f"shard must be a pair such as (3, 8), the third of eight; got {quoted(shard)}"
+        )
     count = whole_number("the number of shards", shard[1], 1, min(games, MAX_SHARDS))
     return (whole_number("the shard", shard[0], 0, count) - 1) % count, count
 

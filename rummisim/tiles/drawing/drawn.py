@@ -6,7 +6,7 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rummisim._base.checks import flag, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.layout import Sheet, lay_out
@@ -76,7 +76,7 @@ class Drawn:
         dpi, suffix = whole_number("dpi", dpi, 24, 600), file.suffix.lower()
         if suffix not in _FORMATS:
             raise ValueError(
-                f"a picture's file must end in {', '.join(_FORMATS)}, got {file.name!r}"
+                f"a picture's file must end in {', '.join(_FORMATS)}, got {quoted(file.name)}"
             )
         if suffix == ".svg":
             scene = self._scene()
