@@ -204,7 +204,7 @@ def test_forced_tiles_are_played_or_nothing_is():
         legal = french.plays(rack, table, rules, opened)
         most = max((len(play) for play in legal if Counter(forced) <= Counter(play)), default=0)
         assert solver["found"] == bool(played) == (Counter(forced) <= Counter(played))
-        assert len(played) == most or solver["inexact"]
+        assert (len(played), solver["inexact"]) == (most, False)
         refused += not played
     assert 5 < refused < 55
 
