@@ -14,6 +14,7 @@ RANDOM = np.dtype([("state", np.uint64)], align=True)
 
 _BITS = 52
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_INVERSE_GAMMA = np.uint64(pow(int(_GAMMA), -1, 2**64))
 _MIX_1 = np.uint64(0xBF58476D1CE4E5B9)
 _MIX_2 = np.uint64(0x94D049BB133111EB)
 
@@ -52,5 +53,19 @@ def uniform(random: Record) -> float:
 @kernel
 def peek(random: Record, key: int) -> float:
     """Return a uniform number that belongs to a stream and a key, without moving the stream on."""
-    bits = scramble(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
-    return (bits & (1 << _BITS) - 1) / (1 << _BITS)
+    return chance_of(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
+
+
+@kernel
+def chance_of(key: int) -> float:
+    """Return the uniform number that belongs to a key."""
+    return (scramble(key) & (1 << _BITS) - 1) / (1 << _BITS)
+
+
+@kernel
+def lasting_key(random: Record) -> int:
+    """Return a key that belongs to a stream, and stays the same as the stream moves on.
+
+    Divided by its step, the state counts up by one, so its high half changes once in 2**32 draws.
+    """
+    return scramble(random.state * _INVERSE_GAMMA >> np.uint64(32))

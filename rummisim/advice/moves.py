@@ -18,7 +18,8 @@ _LARGEST = 3  # candidates that are always kept: the list begins with its larges
 def moves_to_weigh(view: View, seat: Seat, *, limited: bool, seed: int) -> list[Move]:
     """Return different legal moves, within the player's limits if `limited`, its own first."""
     player, view = seat.strategy, with_stream(View._of(seat.rules, view._packed), seed)
-    limits = limits_of(player) | {"miss": 0.0}  # a play that is pointed out is not overlooked
+    # A play that is pointed out is not overlooked.
+    limits = limits_of(player) | {"miss": 0.0, "blind": 0.0}
     finder = Strategy("greedy", **limits) if limited else Strategy("greedy")
     plays: list[Move] = [
         FoundMove.of(view, packed)

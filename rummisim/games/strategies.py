@@ -27,7 +27,8 @@ class Strategy:
     **parameters
         Every table strategy takes these limits, which are off unless its name sets them: `sets`,
         the most table sets that it takes apart in a turn; `miss`, its chance of stopping short at
-        each further set; and `tiles`, the most that it lays in a turn. Its pace is
+        each further set; `tiles`, the most that it lays in a turn; and `blind`, the share of the
+        time that it overlooks a number tile, for `blind_turns` turns on average. Its pace is
         `think_seconds` a turn, `lay_seconds` for each tile from its rack and `move_seconds` for
         each tile moved on the table.
 

@@ -19,6 +19,7 @@ from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.packed import VIEW_HEAD
 from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY
+from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import CODES, Bag
 from rummisim.games.rummikub.desks import desk_for
 from rummisim.games.rummikub.found_moves import FoundMove, lazy
@@ -40,6 +41,7 @@ from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
 
 _STREAM = slice(CODES, CODES + VIEW_HEAD["random"].itemsize)
+_NO_LIMITS = {"sets": None, "miss": 0, "tiles": None, "blind": 0, "blind_turns": BLIND_TURNS}
 
 
 @dataclass(frozen=True)
@@ -217,6 +219,8 @@ class View:
         sets: int | None = None,
         miss: float = 0,
         tiles: int | None = None,
+        blind: float = 0,
+        blind_turns: float = BLIND_TURNS,
         rack: TilesLike | None = None,
         table: TableLike | None = None,
         opened: bool | None = None,
@@ -237,6 +241,9 @@ class View:
             Limits, as a `Strategy` has them: the most table sets to take apart, the chance of
             stopping short at each further set, and the most tiles to lay. How soon the player
             stops short is drawn once for the turn, so asking again finds no more.
+        blind, blind_turns
+            The share of the time that a number tile is overlooked, and how many turns an
+            oversight lasts on average. The same tiles are overlooked however often it asks.
         rack, table, opened
             Suppose these in place of the view's own, as in "what could I play after drawing R7?".
             The table may be sets, or a row of tiles such as `table_tiles`.
@@ -245,9 +252,8 @@ class View:
         view = self
         if rack is not None or table is not None or opened is not None:
             view = self._supposing(rack, table, opened)
-        is_limited = sets is not None or tiles is not None or miss != 0
-        limits = Strategy("greedy", sets=sets, miss=miss, tiles=tiles) if is_limited else None
-        desk = desk_for(self.rules, limits)
+        limits = dict(zip(_NO_LIMITS, (sets, miss, tiles, blind, blind_turns), strict=True))
+        desk = desk_for(self.rules, None if limits == _NO_LIMITS else Strategy("greedy", **limits))
         length = requests.solve_view(
             desk.record,
             view._packed,

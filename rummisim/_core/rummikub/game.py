@@ -6,7 +6,7 @@ from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER, shuffle
-from rummisim._core.randomness import FIRST_SEAT_STREAM, peek, stream
+from rummisim._core.randomness import FIRST_SEAT_STREAM, lasting_key, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY, copy_as_seen
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED
@@ -135,6 +135,15 @@ def show(game: Record, view: Record) -> None:
     view.key, view.keeps = NO_KEY, UNDECIDED
     view.solver.turn += 1
     view.solver.limits.roll = peek(view.random, state.public.turns)
+    set_oversights(view, lasting_key(view.random))
+
+
+@kernel
+def set_oversights(view: Record, key: int) -> None:
+    """Settle what a `blind` player overlooks: nothing until it has opened, or with one tile."""
+    limits, public = view.solver.limits, view.public
+    limits.may_overlook = public.opened[public.seat] != 0 and public.rack_sizes[public.seat] > 1
+    limits.oversight_key, limits.round = key, public.rounds
 
 
 @kernel

@@ -12,7 +12,7 @@ from rummisim._core.compiler.jit import Record, call, kernel
 from rummisim._core.deck import swap
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
-from rummisim._core.rummikub.game import copy_public
+from rummisim._core.rummikub.game import copy_public, set_oversights
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC
 from rummisim._core.tiles import CODES, LAYOUT, clear, copy, copy_layout, size
 
@@ -125,6 +125,7 @@ def _lays_nothing(seat: Record, view: Record, age: int, key: int, overlooks: boo
             copy(view.rack, seat.rack)
             view.random.state = scramble(scramble(key) + index)
             view.solver.limits.roll = _UNLUCKIEST if overlooks else uniform(view.random)
+            set_oversights(view, scramble(key))
             clear(view.play)
             view.has_layout, view.fails, view.key = False, False, NO_KEY
             view.solver.turn += 1

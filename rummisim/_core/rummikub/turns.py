@@ -48,7 +48,8 @@ def oblige(game: Record, view: Record) -> bool:
     """Where the rules forbid the view's draw or pass, put a play in its place and say so."""
     if not must_play_if_able(game.rules, game.state.public) or view.fails or size(view.play) > 0:
         return False
-    view.has_layout = False
+    # A player that is told to play looks at every tile again.
+    view.has_layout = view.solver.limits.may_overlook = False
     call(game.obliged_player, view)
     return size(view.play) > 0
 

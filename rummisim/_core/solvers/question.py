@@ -27,18 +27,27 @@ MOST_TILES, MOST_POINTS, ANY_PLAY = range(3)
 _TILE_FIRST = 1 << 17
 _POINT_FIRST = 1 << 9
 
+BLIND_TURNS = 5.0  # unless a player says otherwise
+
 LINK = np.dtype([("address", np.int64), ("memory", np.intp)], align=True)
-# What a player can find and do in one turn. limited/solver.py keeps its answers within them.
+# What a player can find and do in one turn. The limited solver keeps its answers within them.
 LIMITS = np.dtype(
     [
         ("active", np.bool_),
         ("sets", np.int64),  # the most that it takes apart
         ("miss", np.float64),  # its chance of stopping short at each further set
         ("tiles", np.int64),  # the most that it lays
+        ("blind", np.float64),  # the share of the time that it overlooks a number tile
+        ("blind_turns", np.float64),  # how long an oversight lasts on average
+        ("without", np.int64),  # as bits, the techniques that it never finds
         ("think_seconds", np.float64),  # NaN for a player with no pace
         ("lay_seconds", np.float64),
         ("move_seconds", np.float64),
-        ("roll", np.float64),  # from 0 to 1, drawn once a turn: how soon it stops short
+        # Its luck in this turn.
+        ("roll", np.float64),  # from 0 to 1: how soon it stops short
+        ("may_overlook", np.bool_),
+        ("oversight_key", np.int64),  # the same in every round of a seat's game
+        ("round", np.int64),
     ],
     align=True,
 )

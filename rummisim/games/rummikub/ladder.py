@@ -11,6 +11,7 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.rummikub.bots import casual, expert, greedy, holders, saver, search
 from rummisim._core.rummikub.bots.master.player import master
+from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim.games.rummikub.master import prepare_mind
 
 Value = int | float | str | None
@@ -58,6 +59,8 @@ LIMITS: dict[str, Parameter] = {
     "sets": Limit(None, 0, 200),
     "miss": Parameter(0.0, 0, 1),
     "tiles": Limit(None, MIN_SET, MAX_TILES),
+    "blind": Parameter(0.0, 0, 1),
+    "blind_turns": Parameter(BLIND_TURNS, 1, 1000),
     **dict.fromkeys(("think_seconds", "lay_seconds", "move_seconds"), _SECONDS),
 }
 

@@ -12,20 +12,21 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers import recall
 from rummisim._core.solvers.limited import boards, limited_solver
+from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import ROW
 from rummisim.positions.bridge.memory import install, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.rules import Rules
 
-LIMITS = ("sets", "miss", "tiles")
+_CAPS = ("sets", "tiles")  # None lifts them
+_FAILINGS = ("miss", "blind")  # and 0 lifts these
 DEFAULT_PACE = {"think_seconds": 7.0, "lay_seconds": 1.0, "move_seconds": 1.5}
 
 
 def are_binding(values: Mapping[str, Any], rules: Rules) -> bool:
     """Say whether a player's limits, or the clock, can rule out a play."""
-    return rules.turn_seconds is not None or any(
-        values.get(name) is not None and (name != "miss" or values[name] > 0) for name in LIMITS
-    )
+    is_capped = any(values.get(name) is not None for name in _CAPS)
+    return is_capped or any(map(values.get, _FAILINGS)) or rules.turn_seconds is not None
 
 
 def has_pace(values: Mapping[str, Any], rules: Rules) -> bool:
@@ -55,8 +56,10 @@ def prepare_limited_solver(view: Record, rules: Rules) -> None:
 def set_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> None:
     """Write down a player's limits and pace."""
     limits = view["solver"]["limits"]
-    limits["active"], limits["miss"] = are_binding(values, rules), values.get("miss") or 0
-    for name in ("sets", "tiles"):
+    limits["active"] = are_binding(values, rules)
+    limits["miss"], limits["blind"] = values.get("miss") or 0, values.get("blind") or 0
+    limits["blind_turns"] = values.get("blind_turns") or BLIND_TURNS
+    for name in _CAPS:
         limits[name] = MAX_TILES if values.get(name) is None else values[name]
     given = {name: values[name] for name in DEFAULT_PACE if values.get(name) is not None}
     for name, seconds in (DEFAULT_PACE | given).items():

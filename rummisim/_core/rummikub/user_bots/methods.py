@@ -14,6 +14,7 @@ from rummisim._core.compiler.jit import Record, call_with
 from rummisim._core.randomness import uniform
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import requests
+from rummisim._core.rummikub.game import set_oversights
 from rummisim._core.rummikub.packed import (
     INEXACT,
     PACK,
@@ -34,7 +35,7 @@ from rummisim._core.rummikub.user_bots.values import TILE, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
 from rummisim._core.rummikub.user_moves import list_moves
 from rummisim._core.rummikub.view import NO_KEY, count_unseen, pose
-from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, sees_layout, solve
+from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES, sees_layout, solve
 from rummisim._core.tiles import CODES, Bag, add, copy, copy_layout, drop_jokers, size
 
 
@@ -88,6 +89,8 @@ def _solve(
     sets: Any = None,
     miss: Any = None,
     tiles: Any = None,
+    blind: Any = None,
+    blind_turns: Any = None,
     rack: Any = None,
     table: Any = None,
     opened: Any = None,
@@ -101,6 +104,8 @@ def _solve(
         sets: Any = None,
         miss: Any = None,
         tiles: Any = None,
+        blind: Any = None,
+        blind_turns: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
@@ -118,6 +123,8 @@ def _solve(
         sets: Any = None,
         miss: Any = None,
         tiles: Any = None,
+        blind: Any = None,
+        blind_turns: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
@@ -135,12 +142,14 @@ def _solve(
         sets: Any = None,
         miss: Any = None,
         tiles: Any = None,
+        blind: Any = None,
+        blind_turns: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
     ) -> Any:
         limited = _copy_at(unwrap(view), LIMITED_DESK)
-        _set_limits(limited, sets, miss, tiles)
+        _set_limits(limited, sets, miss, tiles, blind, blind_turns)
         packed = _best_play(
             _supposing(limited, rack, table, opened), objective, hold, hold_jokers, take
         )
@@ -149,7 +158,7 @@ def _solve(
         return as_move((view, packed, limited.rack.copy(), is_real))
 
     is_real = all(map(_is_absent, (rack, table, opened)))
-    if not all(map(_is_absent, (sets, miss, tiles))):
+    if not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns))):
         return solve_limited
     return solve_own if is_real else solve_supposed
 
@@ -197,19 +206,28 @@ def _copy_at(view: Record, name: str) -> Record:
 
 
 @register_jitable
-def _set_limits(view: Record, sets: Any, miss: Any, tiles: Any) -> None:
+def _set_limits(
+    view: Record, sets: Any, miss: Any, tiles: Any, blind: Any, blind_turns: Any
+) -> None:
     limits = view.solver.limits
     limits.sets, limits.miss, limits.tiles = MAX_TILES, 0, MAX_TILES
+    limits.blind, limits.blind_turns = 0, BLIND_TURNS
     if sets is not None:
         limits.sets = sets
     if miss is not None:
         limits.miss = miss
     if tiles is not None:
         limits.tiles = tiles
+    if blind is not None:
+        limits.blind = blind
+    if blind_turns is not None:
+        limits.blind_turns = blind_turns
+    if not (0 <= limits.blind <= 1 and limits.blind_turns >= 1):
+        raise ValueError("blind must be from 0 to 1, and blind_turns at least 1")
     if limits.sets < 0 or limits.tiles < 1 or not 0 <= limits.miss <= 1:
         raise ValueError("sets must be at least 0, tiles at least 1, and miss from 0 to 1")
     is_binding = limits.sets < MAX_TILES or limits.tiles < MAX_TILES or limits.miss > 0
-    limits.active = is_binding or view.rules.turn_seconds > 0
+    limits.active = is_binding or limits.blind > 0 or view.rules.turn_seconds > 0
 
 
 @register_jitable
@@ -235,6 +253,7 @@ def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
             raise ValueError("the table's tiles do not split into sets")
     if opened is not None:
         view.public.opened[view.public.seat] = opened or view.rules.starts_opened != 0
+        set_oversights(view, solver.limits.oversight_key)
     add(box, view.rack, -1)
     add(box, view.public.table, -1)
     if box.min() < 0:

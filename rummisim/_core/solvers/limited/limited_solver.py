@@ -12,6 +12,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit,
 from rummisim._core.rules import MIN_SET, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
 from rummisim._core.solvers.limited.boards import MAX_WINDOWS, WINDOW, bag_board, joiners, set_board
+from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.solvers.limited.proposals import (
     SEARCH,
     SETS_IN_SIGHT,
@@ -51,6 +52,7 @@ MEMORY = np.dtype(
         ("solver", SOLVER),  # the wrapped one, with a question of its own
         ("window_count", np.int64),
         ("windows", WINDOW, (MAX_WINDOWS,)),
+        ("seen", *BAG),  # the rack, less the tiles that it overlooks
         # The play so far is in the answer: `played` and `layout`.
         ("rack", *BAG),
         ("room", np.int64),  # how many more tiles it may lay
@@ -82,15 +84,18 @@ def find_play(solver: Record, work: Record) -> None:
 @kernel
 def _find(solver: Record, work: Record) -> bool:
     depth, forced = _depth(solver.limits), size(solver.forced)
+    copy(work.seen, solver.rack)
+    if solver.limits.blind > 0 and solver.limits.may_overlook:
+        drop_overlooked(work.seen, solver.limits)
     if forced > solver.limits.tiles or (forced > 0 and not _is_possible(solver, work)):
         return False
     if depth > SETS_AT_ONCE and _play_best_of_all(solver, work, depth):
         return True
     if solver.rules.max_disturbed != UNLIMITED:
         depth = min(depth, solver.rules.max_disturbed)
-    if _play_in_steps(solver, work, solver.rack, depth):
+    if _play_in_steps(solver, work, work.seen, depth):
         return True
-    return 0 < forced < size(solver.rack) and _play_in_steps(solver, work, solver.forced, depth)
+    return 0 < forced < size(work.seen) and _play_in_steps(solver, work, solver.forced, depth)
 
 
 @kernel
@@ -108,7 +113,7 @@ def _depth(limits: Record) -> int:
 def _pose_whole(solver: Record, work: Record) -> Record:
     inner = work.solver
     set_table(inner, solver.old)
-    copy(inner.rack, solver.rack)
+    copy(inner.rack, work.seen)
     copy(inner.forced, solver.forced)
     inner.opened, inner.objective, inner.extends_only = solver.opened, solver.objective, False
     return inner
@@ -116,7 +121,15 @@ def _pose_whole(solver: Record, work: Record) -> Record:
 
 @kernel
 def _is_possible(solver: Record, work: Record) -> bool:
-    return solve(_pose_whole(solver, work)) > 0
+    return _holds(work.seen, solver.forced) and solve(_pose_whole(solver, work)) > 0
+
+
+@kernel
+def _holds(bag: Bag, part: Bag) -> bool:
+    lacks = False
+    for tile in range(CODES):
+        lacks |= bag[tile] < part[tile]
+    return not lacks
 
 
 @kernel
@@ -176,10 +189,7 @@ def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
             _extend(solver, work, True)
     elif not laid_sets:
         return False
-    for tile in range(CODES):
-        if solver.played[tile] < solver.forced[tile]:
-            return False
-    return True
+    return _holds(solver.played, solver.forced)
 
 
 @kernel
