@@ -1,14 +1,15 @@
-"""The one line by which a public function becomes an experiment that `rummisim.cache` can keep.
+"""How a function becomes an experiment that `rummisim.cache` can keep, and says what it used.
 
 It imports nothing of the cache, which stands above the functions that it serves.
 """
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, Literal, ParamSpec, Protocol, TypeVar, cast
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
+Used = Literal["player", "preset", "path", "fresh seed", "games"]
 
 
 class ResultCache(Protocol):
@@ -19,6 +20,13 @@ class ResultCache(Protocol):
 
 
 active: ResultCache | None = None
+witness: Callable[[Used, Any], None] | None = None  # set while an experiment plays for the cache
+
+
+def note(kind: Used, what: object = None) -> None:
+    """Tell the cache of something that a result may depend on, at the moment of its use."""
+    if (told := witness) is not None:
+        told(kind, what)
 
 
 def experiment(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

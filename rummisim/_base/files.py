@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 import webencodings
 
+from rummisim._base.cache_hook import note
 from rummisim._base.checks import quoted
 
 PathLike = str | os.PathLike[str]
@@ -20,6 +21,7 @@ _LONGEST_PATH = 4096
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or not 0 < len(str(path)) <= _LONGEST_PATH:
         raise ValueError(f"path must name a folder or a file, got {quoted(path)}")
+    note("path", path)
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~nobody")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rummisim._base.cache_hook import note
 from rummisim._base.checks import one_of
 from rummisim.games.rummikub.ladder import LADDER, Value
 from rummisim.rules import Rules
@@ -54,6 +55,7 @@ class Strategy:
 
     def __init__(self, name: str, /, **parameters: Value) -> None:
         name = one_of("strategy", name, LADDER)
+        note("player", name)  # whoever is seated or asked passes through `as_player`, and so here
         known = LADDER[name].accepted
         given = {
             one_of(f"parameter of {name}", key, known): value for key, value in parameters.items()

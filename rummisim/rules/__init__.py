@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rummisim._base.cache_hook import note
 from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim.rules.conflicts import conflicts, idle_switches
 from rummisim.rules.dice import LAYOUT, checked_layout
@@ -170,7 +171,9 @@ class Rules(Box):
         """
         if _is_path(name):
             return _read(name).replace(**switches)
-        return cls(**{**SWITCHES[one_of("preset", name, SWITCHES)], **_named(switches)})
+        name = one_of("preset", name, SWITCHES)
+        note("preset", name)
+        return cls(**{**SWITCHES[name], **_named(switches)})
 
     def replace(self, **switches: Any) -> Rules:
         """Return these rules with some switches changed.
@@ -249,7 +252,9 @@ def as_rules(rules: RulesLike) -> Rules:
     if _is_path(rules):
         return _read(rules)
     if isinstance(rules, str):
-        return _READY[one_of("preset", rules, _READY)]
+        name = one_of("preset", rules, _READY)
+        note("preset", name)
+        return _READY[name]
     raise ValueError(f"rules must be a Rules, a preset's name or a TOML file, got {quoted(rules)}")
 
 

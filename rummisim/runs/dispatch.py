@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
+from rummisim._base.cache_hook import note
 from rummisim.runs.resources import visible_cores
 from rummisim.runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, wrapped
 from rummisim.runs.workers import Workforce
@@ -53,6 +54,7 @@ def dispatch(
                 job = run.tasks[future].job
                 if (outcome := run.collect(future)) and outcome.indices:
                     run.fill()  # first, so that nobody waits for the disk
+                    note("games", outcome.product)
                     take(job, outcome.product)
             playing = sum(task.watch.played for task in run.tasks.values())
             bar.update(max(0, start + run.played + playing - bar.n))
