@@ -49,6 +49,7 @@ from .positions.pictures import Picture as Picture
 from .positions.pictures import picture as picture
 from .positions.solver import Move as Move
 from .positions.solver import solve as solve
+from .positions.techniques import TECHNIQUES as TECHNIQUES
 from .records.record import Record as Record
 from .rules import PRESETS as PRESETS
 from .rules import Rules as Rules

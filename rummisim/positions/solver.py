@@ -82,6 +82,23 @@ class Move(Drawn):
         made = self._change and self._change.steps()
         return (*take, *(made or [f"Play {self.tiles}, so that the table is {self.table}."]))
 
+    @property
+    def techniques(self) -> tuple[str, ...]:
+        """The simplest of `rummisim.TECHNIQUES` that explain the move. No play has none."""
+        return self._known_change().techniques if self else ()
+
+    @property
+    def sets_apart(self) -> int:
+        """How many sets of the table no longer lie together. One that only grows is not counted."""
+        return self._known_change().sets_apart if self else 0
+
+    def _known_change(self) -> Change:
+        if self._change is None:
+            raise ValueError(
+                "this move does not know the table that it was made on; make it with view.move_to"
+            )
+        return self._change
+
     @cached_property
     def opening_value(self) -> int | None:
         """What an opening counts toward `opening_points`, and None for any other move."""

@@ -26,6 +26,7 @@ JOKER_NAMES = {
     "M": "mirror joker",
     "F": "false joker",
 }
+SLID = "↔"  # marks a joker that moved within its set
 _KINDS = "".join(JOKER_NAMES)
 _ROW = 8  # codes for each number; those of the number 0 are the jokers
 _SUIT_LOOKS = "RKKR"
@@ -197,7 +198,7 @@ def spoken(tile: Tile, *, card: bool) -> str:
 
 
 def face_of(tile: Tile, mark: str, *, card: bool) -> Face:
-    note = " (new)" if mark == FROM_RACK else f" (from {mark})" * bool(mark)
+    note = {"": "", FROM_RACK: " (new)", SLID: " (moved)"}.get(mark, f" (from {mark})")
     words = spoken(tile, card=card) + note
     if tile.is_joker:
         card = card and tile == JOKER
