@@ -16,6 +16,7 @@ class Heading:
     """The deal as `seat` saw it. `face_up` is a discard game's indicator or trump.
 
     `pool` is given only if tiles are left out of the game, and `openings` only with handicaps.
+    `rivals` has a strategy for each seat after `seat`. `seed` and `index` deal the game again.
     """
 
     rules: Rules
@@ -30,6 +31,9 @@ class Heading:
     river: Tiles = NO_TILES
     pool: int | None = None
     openings: tuple[int, ...] = ()
+    rivals: tuple[str, ...] = ()
+    seed: int | None = None
+    index: int = 0
 
     @property
     def unplaced(self) -> int:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rummisim._base.checks import one_of, quoted, whole_number
+from rummisim.games.settings import MAX_SEED
+from rummisim.games.strategies import Strategy, as_players
 from rummisim.positions.notation import check_supply, parse_table, parse_tiles
 from rummisim.records.entries import NO_SETS, NO_TILES, Heading, at_line
 from rummisim.records.knowledge import in_order, seats_rules
@@ -21,6 +23,7 @@ _MOST_POINTS, _MOST_OPENING = 10**9, 10_000
 _TABLE_FIELDS = ("sizes", "opened", "table", "starts", "river", "pool", "openings")
 # A switch ends at a comma that is not within a list or a quoted text.
 _SWITCH = re.compile(r'(?:\[(?:"(?:\\.|[^"\\])*"|[^\]"])*\]|[^,;])+')
+_RIVAL = re.compile(r"\w+(?: ?\((?:[^()]|\([^()]*\))*\))?|[^\s,;]+")
 
 
 def read_heading(fields: Fields) -> Heading:
@@ -64,7 +67,9 @@ def read_heading(fields: Fields) -> Heading:
             fields, "river", lambda text: _river(text, [*rack, *table.tiles], rules), NO_TILES
         ),
         openings=openings,
+        rivals=_read(fields, "rivals", lambda t: checked_rivals(_RIVAL.findall(t), rules), ()),
     )
+    heading = _read(fields, "seed", lambda text: _seeded(text, heading), heading)
     if rules.game == "rummikub" and heading.unplaced < 0:
         raise ValueError(f"the heading places {-heading.unplaced} more tiles than the box holds")
     return replace(heading, pool=_read(fields, "pool", lambda text: _pool(text, heading), None))
@@ -79,6 +84,21 @@ def read_scores(fields: Fields, rules: Rules) -> tuple[int, ...] | None:
         return _numbers("scores", text, rules, -_MOST_POINTS, _MOST_POINTS)
 
     return _read(fields, "scores", scores, None)
+
+
+def checked_rivals(rivals: Any, rules: Rules) -> tuple[str, ...]:
+    """Return the text of a built-in strategy for each rival, given one for all or one each."""
+    given, count = as_players(rivals), rules.players - 1
+    if len(given) not in (1, count) or not all(isinstance(each, Strategy) for each in given):
+        raise ValueError(f"rivals needs one built-in strategy, or one for each of the {count}")
+    return tuple(map(str, given * count))[:count]
+
+
+def _seeded(text: str, heading: Heading) -> Heading:
+    if not (found := re.fullmatch(r"(\d{1,20})(?:,? game (\d{1,20}))?", text, re.I)):
+        raise ValueError("write the seed as in 'seed: 5' or 'seed: 5, game 17'")
+    seed, index = (whole_number("seed", int(each or 0), 0, MAX_SEED) for each in found.groups())
+    return replace(heading, seed=seed, index=index)
 
 
 def usual_sizes(rules: Rules) -> tuple[int, ...]:

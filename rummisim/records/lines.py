@@ -12,7 +12,7 @@ MAX_LINES, MAX_LINE = 20_000, 20_000
 OWN_NAMES = ("me", "i", "you")
 FIELDS = (
     *("rules", "players", "me", "rack", "sizes", "opened", "indicator", "trump"),
-    *("table", "starts", "river", "pool", "openings", "winner", "scores"),
+    *("table", "starts", "river", "pool", "openings", "winner", "scores", "rivals", "seed"),
 )
 _ACTIONS = {
     "failed": r"(?:runs?|ran) out of time",

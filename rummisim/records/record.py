@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, read_text, reporting, write_whole
-from rummisim.records import headings, lines, other_turns, table_turns, writer
+from rummisim.games.game import Game
+from rummisim.records import headings, lines, other_turns, resuming, table_turns, writer
 from rummisim.records.entries import Entry, Heading, at_line
 from rummisim.records.knowledge import Knowledge, at_the_deal
 from rummisim.rules import Rules
@@ -87,7 +88,15 @@ class Record:
             raise ValueError(f"{path}: {error}") from None
 
     @classmethod
-    def of(cls, game: Any, *, seat: int = 0, names: Sequence[str] | None = None) -> Record:
+    def of(
+        cls,
+        game: Any,
+        *,
+        seat: int = 0,
+        names: Sequence[str] | None = None,
+        rivals: Any = None,
+        resumable: bool = False,
+    ) -> Record:
         """Write down a game as one seat saw it, leaving out the other racks and their draws.
 
         Parameters
@@ -98,18 +107,33 @@ class Record:
             Whose record it is, from 0.
         names
             A name for each seat. The default is "Seat 0", "Seat 1" and so on.
+        rivals
+            The built-in strategy that the rivals played, or one for each, beginning with the seat
+            after this one. `advise` and `review` then take them to play so.
+        resumable
+            Whether to write the seed, so that `resume` can take the game up again. Whoever has the
+            seed can work out the hidden tiles.
         """
         replay = game.replay() if hasattr(game, "play") else game
         if not isinstance(getattr(replay, "turns", None), tuple):
             raise ValueError(f"expected a replay or a Game, got {quoted(game)}")
         rules = replay.rules
         seat = whole_number("seat", seat, 0, rules.players - 1)
+        heading = writer.heading_of(replay, _checked_names(names, rules), seat)
+        if rivals is not None:
+            heading = replace(heading, rivals=headings.checked_rivals(rivals, rules))
+        if flag("resumable", resumable):
+            heading = replace(heading, seed=replay.seed, index=replay.game)
         return cls(
-            writer.heading_of(replay, _checked_names(names, rules), seat),
+            heading,
             tuple(writer.entry_of(turn, rules, seat) for turn in replay.turns),
             replay.winner,
             replay.scores or None,
         )
+
+    def resume(self) -> Game:
+        """Return the game as it stood after the last turn, from a record that has its seed."""
+        return resuming.resumed(self._heading, self._entries)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the record to a text file.
@@ -141,6 +165,16 @@ class Record:
     def seat(self) -> int:
         """The seat whose record this is, from 0."""
         return self._heading.seat
+
+    @property
+    def rivals(self) -> tuple[str, ...]:
+        """Each rival's strategy, from the next seat on. Empty if the record does not say."""
+        return self._heading.rivals
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the deal, or None if the record does not say."""
+        return self._heading.seed
 
     def _knowledge(self) -> Iterator[Knowledge]:
         """Yield what the seat knew of a table game: at the deal, and after each turn."""

@@ -89,6 +89,9 @@ def _heading_lines(heading: Heading) -> Iterator[str]:
         "rules": _rules_text(rules),
         "players": _listed(names),
         "me": names[heading.seat],
+        "rivals": ", ".join(heading.rivals),
+        "seed": heading.seed is not None
+        and f"{heading.seed}{f', game {heading.index}' * bool(heading.index)}",
         "sizes": heading.sizes != usual_sizes(rules) and ", ".join(map(str, heading.sizes)),
         "openings": ", ".join(map(str, heading.openings)),
         "opened": (heading.openings or not starts_opened(rules)) and _listed(openers),

@@ -158,3 +158,21 @@ def test_saving_keeps_a_file_that_is_there(tmp_path):
     assert path.read_text() == "mine"
     record.save(path, overwrite=True)
     assert rs.Record.read(path) == record
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["standard", "river"])
+def test_a_saved_game_names_its_rivals_and_can_be_taken_up_again(preset):
+    rivals = ["family", "greedy", "club(sets=1, miss=0.5)"]
+    game = rs.Game(preset, seed=4, index=2)
+    for _ in range(22):
+        game.play(game.view().ask([rivals[2], "greedy", *rivals[:2]][game.seat]))
+    text = str(rs.Record.of(game, seat=1, rivals=rivals, resumable=True))
+    record = rs.Record.parse(text)
+    assert (record.rivals, record.seed) == (tuple(rivals), 4)
+    again = record.resume()
+    assert (again.racks, again.table, again.pool) == (game.racks, game.table, game.pool)
+    with pytest.raises(ValueError, match="does not deal"):
+        rs.Record.parse(text.replace("seed: 4", "seed: 5")).resume()
+    with pytest.raises(ValueError, match="does not hold the hidden tiles"):
+        rs.Record.of(game).resume()
