@@ -2,7 +2,7 @@
 
 python -m benchmarks.batch [--games 10_000_000] [--cores 2]
 
-Prints Markdown for docs/batch.md. Each run is the real command, in a process of its own.
+Prints Markdown for docs/measurements.md. Each run is the real command, in a process of its own.
 """
 
 import argparse

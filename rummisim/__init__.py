@@ -6,4 +6,10 @@ command line does not wait for numba and pandas.
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_name, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# These stay out of `import *`: their names are common ones, and one needs an extra.
+_module, _, _MODULES = lazy_loader.attach(__name__, ["environment", "estimates", "odds", "rules"])
+
+
+def __getattr__(name: str) -> object:
+    return _module(name) if name in _MODULES else _name(name)

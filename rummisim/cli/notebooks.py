@@ -1,4 +1,4 @@
-"""Giving an installed user the notebooks."""
+"""Giving an installed user the notebooks, with the manual that they link to."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import rummisim
 from rummisim._base.files import as_path, reporting, write_whole
 
-_PARTS = ("notebooks", "data")  # side by side, since the notebooks read ../data
+# Side by side, since the notebooks read their data and link to the manual by relative paths.
+_PARTS = ("notebooks/**/*", "data/**/*", "docs/*.md", "docs/*.png")
 
 
 def notebooks(*, folder: str) -> None:
@@ -14,7 +15,7 @@ def notebooks(*, folder: str) -> None:
     source, target = _bundle(), as_path(folder)
     outcomes: Counter[str] = Counter()
     with reporting("copy to", target):
-        for path in sorted(path for part in _PARTS for path in (source / part).rglob("*")):
+        for path in sorted(path for part in _PARTS for path in source.glob(part)):
             name = path.relative_to(source)
             if path.is_dir() or any(part.startswith(".") for part in name.parts):
                 continue
@@ -28,7 +29,8 @@ def notebooks(*, folder: str) -> None:
                 print(f"Kept your {copy}, which differs; delete it to get the original")
                 outcomes["kept"] += 1
     print(f"Files in {target}: {', '.join(f'{n} {what}' for what, n in outcomes.items())}")
-    print(f"Open {target / 'notebooks'} in JupyterLab, which the extra [notebooks] installs")
+    # JupyterLab follows no link that leads above the folder in which it was started.
+    print(f"Start jupyter lab in {target}, and open notebooks; the extra [notebooks] installs it")
 
 
 def _bundle() -> Path:

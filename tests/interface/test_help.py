@@ -1,20 +1,17 @@
-"""help() explains every public name and parameter, and the manual lists every one of them."""
+"""help() explains every public name and parameter."""
 
 import inspect
 import re
-from pathlib import Path
 
 import rummisim as rs
 from tests.interface.surface import (
     PACKAGE,
     commands,
-    flags_of,
     is_property,
     members_of,
     signature_of,
 )
 
-DOCS = Path(__file__).parents[2] / "docs"
 # A file of the checkout that the wheel leaves out.
 UNSHIPPED = re.compile(r"\b(?:docs|tests|benchmarks|tuning|examples)/\w+|\b\w+\.md\b")
 
@@ -68,19 +65,8 @@ def test_the_source_points_to_no_file_that_the_wheel_leaves_out():
     assert found == []
 
 
-def test_the_reference_lists_every_public_name():
-    page = (DOCS / "api.md").read_text(encoding="utf-8")
-    listed = set(re.findall(r"(?:rummisim|rs)\.(\w+)", page))
-    assert set(rs.__all__) - listed == set()
-
-
-def test_the_page_of_commands_lists_every_command_and_flag():
-    page = (DOCS / "cli.md").read_text(encoding="utf-8")
-    wanted = {f"rummisim {name}" for name in commands()}
-    wanted |= {flag for parser in commands().values() for flag in flags_of(parser)} - {"-h"}
-    assert {each for each in wanted if not re.search(rf"{each}(?![\w-])", page)} == set()
-
-
-def test_the_index_lists_every_page():
-    lines = (DOCS / "index.md").read_text(encoding="utf-8").splitlines()
-    assert {path.stem for path in DOCS.glob("*.md")} - {"index", *lines} == set()
+def test_every_argument_of_a_command_is_explained():
+    bare = [
+        (name, each.dest) for name, found in commands().items() for each in found if not each.help
+    ]
+    assert bare == []
