@@ -13,6 +13,7 @@ dependencies:
   - numpy>=1.26
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.1
   - platformdirs>=4
   - psutil>=5.9
   - pyarrow>=16

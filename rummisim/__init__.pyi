@@ -24,6 +24,7 @@ from .experiments.tournaments import Tournament as Tournament
 from .experiments.tournaments import tournament as tournament
 from .explorer.tabs import explore as explore
 from .games.bot_errors import BotError as BotError
+from .games.films import Film as Film
 from .games.game import Game as Game
 from .games.okey import Okey101Hand as Okey101Hand
 from .games.okey import OkeyHand as OkeyHand

@@ -136,6 +136,11 @@ def _replay(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cell", type=values.number, metavar="C", help="in a sweep: the cell, from 0"
     )
+    add = parser.add_argument
+    add("--out", metavar="FILE", help="write it as a web page (.html) or an animation (.gif)")
+    _names(parser, "--names", "in FILE: a name for each seat")
+    add("--no-chances", dest="chances", action="store_false", help="in FILE: no chances of winning")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
 
 
 def _compare(parser: argparse.ArgumentParser) -> None:

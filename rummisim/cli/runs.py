@@ -88,7 +88,11 @@ def export(*, path: str, partial: bool, file: str, table: str, overwrite: bool) 
     print(f"Wrote {file}")
 
 
-def replay(*, path: str, partial: bool, game: int, cell: int | None) -> None:
+def replay(
+    *, path: str, partial: bool, game: int, cell: int | None, out: str | None, **options: Any
+) -> None:
+    if out is None and (options["names"] or options["overwrite"] or not options["chances"]):
+        raise ValueError("--names, --no-chances and --overwrite go with --out FILE")
     results = load(path, partial=partial)
     if isinstance(results, SweepResults):
         if cell is None:
@@ -96,7 +100,10 @@ def replay(*, path: str, partial: bool, game: int, cell: int | None) -> None:
         results = results[cell]
     elif cell is not None:
         raise ValueError(f"{path} is a single run, which has no cells")
-    print(listening(lambda: results.replay(game)), *color_key(results.rules), sep="\n")
+    played = listening(lambda: results.replay(game))
+    if out is None:
+        return print(played, *color_key(results.rules), sep="\n")
+    print(f"Wrote {listening(lambda: played.save(out, **options))}")
 
 
 def _check_dry_run(scheduler: str | None) -> None:

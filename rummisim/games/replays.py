@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from rummisim.games.films import Filmed
 from rummisim.games.rummikub.handicaps import rules_by_seat
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import Position
 from rummisim.games.settings import Settings
 from rummisim.positions.bridge import conversion
-from rummisim.positions.pictures import replay_html
+from rummisim.positions.pictures import replay_html, sections
+from rummisim.positions.pictures.turns import follow
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
+from rummisim.tiles.drawing.frames import Frame
 
 _NO_TILES = Tiles()
 
@@ -72,7 +75,7 @@ class Turn:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Replay:
+class Replay(Filmed):
     """A game, turn by turn. `Game.from_replay` plays on from any of its turns.
 
     Attributes
@@ -116,6 +119,21 @@ class Replay:
 
     def _repr_html_(self) -> str:
         return replay_html(self._title(), self.racks, self.turns, table=self.table)
+
+    def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
+        held = list(map(sections.row, labels, self.racks))
+        rivers = self.rules.draw == "river"
+        river = sections.river(self._positions[0].view().river if self._positions else _NO_TILES)
+        shared = (sections.sets("Table", self.table), *[river] * rivers)
+        yield Frame(f"The deal · pool {len(self.pool)}", tuple(held), shared)
+        for turn, shown in zip(self.turns, follow(self.turns, self.table), strict=True):
+            seats, river = held.copy(), sections.river(turn.river, len(turn.discarded))
+            seats[turn.seat] = shown.rack()._replace(label=labels[turn.seat])
+            shared = (shown.table_alone(), *[river] * rivers)
+            yield Frame(
+                f"{turn} · pool {turn.pool}", tuple(seats), shared, shown.steps(), turn.seat
+            )
+            held[turn.seat] = sections.row(labels[turn.seat], turn.rack)
 
     def _title(self) -> str:
         if self.winner is None:

@@ -11,7 +11,7 @@ from typing import Self
 
 from rummisim._base.checks import quoted, whole_number
 from rummisim.tiles.drawing.drawn import Drawn
-from rummisim.tiles.drawing.scene import FROM_RACK, Block, Face, Scene, Section
+from rummisim.tiles.drawing.scene import FROM_RACK, MOVED, Block, Face, Scene, Section
 
 COLOR_LETTERS = "RBKOGP"
 COLOR_NAMES = ("red", "blue", "black", "orange", "green", "purple")
@@ -26,7 +26,6 @@ JOKER_NAMES = {
     "M": "mirror joker",
     "F": "false joker",
 }
-SLID = "↔"  # marks a joker that moved within its set
 _KINDS = "".join(JOKER_NAMES)
 _ROW = 8  # codes for each number; those of the number 0 are the jokers
 _SUIT_LOOKS = "RKKR"
@@ -198,7 +197,7 @@ def spoken(tile: Tile, *, card: bool) -> str:
 
 
 def face_of(tile: Tile, mark: str, *, card: bool) -> Face:
-    note = {"": "", FROM_RACK: " (new)", SLID: " (moved)"}.get(mark, f" (from {mark})")
+    note = {"": "", FROM_RACK: " (new)", MOVED: " (moved)"}.get(mark, f" (from {mark})")
     words = spoken(tile, card=card) + note
     if tile.is_joker:
         card = card and tile == JOKER

@@ -49,6 +49,17 @@ def test_simulate_saves_what_it_prints_and_can_be_run_twice(command):
     assert rs.load("run").turns["game"].max() == 4
 
 
+def test_a_replay_is_written_as_a_page_and_replaces_nothing_unasked(command, capsys):
+    command("simulate --games 2 --seed 1 --out run")
+    words = "replay run 1 --out game.html --no-chances --names"
+    assert command(words, "Ann,Bo,Cy,Di") == "Wrote game.html\n"
+    assert cli.main([*words.split(), "Eve,Bo,Cy,Di"]) == 2
+    assert "already exists" in capsys.readouterr().err
+    assert "1. Ann " in Path("game.html").read_text("utf-8")
+    command(words, "Eve,Bo,Cy,Di", "--overwrite")
+    assert "1. Eve " in Path("game.html").read_text("utf-8")
+
+
 def test_json_is_the_only_output_and_names_the_settings(command):
     printed = command(
         "simulate --games 1 --json --out run --preset XP --set players=2 --set Last-Round=Yes "

@@ -149,10 +149,10 @@ def test_a_move_shows_what_moved_and_from_where():
     assert (marked(apart), apart.blocks[0].tag) == (["B5 B6 B7 B8"], "a")
     assert marked(after) == ["R3 R4 R5 R6+", "R7 B7+ K7 O7", "B6 B7 B8", "B5a K5+ O5+"]
     assert move.steps == (
-        "Add R6 from the rack to (R3 R4 R5).",
-        "Add B7 from the rack to (R7 K7 O7).",
-        "Make B5 K5 O5, taking B5 from (B5 B6 B7 B8) and K5 O5 from the rack.",
-        "That leaves B6 B7 B8 on the table.",
+        "Extend R3 R4 R5 with your R6.",
+        "Extend R7 K7 O7 with your B7.",
+        "Borrow B5 from the end of B5 B6 B7 B8, leaving B6 B7 B8.",
+        "Make B5 K5 O5 with your K5 O5 and B5 from (B5 B6 B7 B8).",
     )
 
 
@@ -256,4 +256,4 @@ def test_a_move_found_for_a_view_has_its_steps_too():
         view.move_to("R3-6"),
         pickle.loads(pickle.dumps(view.solve())),
     ):
-        assert move.steps == ("Add R6 from the rack to (R3 R4 R5).",)
+        assert move.steps == ("Extend R3 R4 R5 with your R6.",)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rummisim.games.dice.dice_engine import Engine
 from rummisim.games.dice.dice_position import Position, follow
 from rummisim.games.dice.layouts import TILE_OF_CODE
 from rummisim.games.dice.rolls import Roll, places, read_roll, sets_html
+from rummisim.games.films import Filmed
 from rummisim.games.run_settings import Settings
+from rummisim.positions.pictures import sections
 from rummisim.positions.pictures.html_parts import fold, picture, row
 from rummisim.rules import Rules
-from rummisim.tiles import Tiles
+from rummisim.tiles import Table, Tiles
+from rummisim.tiles.drawing.frames import Frame
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +45,7 @@ class Turn:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Replay:
+class Replay(Filmed):
     """A whole dice game. `winner` is None where the highest total is shared."""
 
     game: int
@@ -76,6 +79,15 @@ class Replay:
             for turn in self.turns
         )
         return picture(self._title(), *folds)
+
+    def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
+        seats = [sections.row(f"{label}: 0", Tiles()) for label in labels]
+        yield Frame("The start", tuple(seats), (sections.sets("Sets", Table()),))
+        for turn in self.turns:
+            seats[turn.seat] = sections.row(f"{labels[turn.seat]}: {turn.score}", turn.roll.dice)
+            scored = sections.sets("Sets", Table([*turn.roll.runs, *turn.roll.groups]))
+            throws = tuple(f"{words} {dice}." for words, dice, _ in turn._steps())
+            yield Frame(str(turn), tuple(seats), (scored,), throws, turn.seat)
 
     def _title(self) -> str:
         if not self.scores:

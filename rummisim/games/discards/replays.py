@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rummisim._core.compiler.jit import Record
@@ -13,11 +13,14 @@ from rummisim.games.discards.discard_engine import Engine
 from rummisim.games.discards.discard_position import Position, follow
 from rummisim.games.discards.discard_view import SOURCES, face_up
 from rummisim.games.discards.moves import swapped
+from rummisim.games.films import Filmed
 from rummisim.games.run_settings import Settings
+from rummisim.positions.pictures import sections
 from rummisim.positions.pictures.html_parts import fold, picture, row, sets
 from rummisim.rules import Rules
 from rummisim.rules.discards import read_hand
 from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles.drawing.frames import Frame
 
 _DRAWS = {"stock": "draws", "discard": "takes", "trump": "takes the trump"}
 
@@ -54,7 +57,7 @@ class Turn:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Replay:
+class Replay(Filmed):
     """A whole deal. `racks` and `pool`, the stock in drawing order, are as dealt.
 
     Okey and Okey 101 have an `indicator`. Their wild tiles, which show the face `okey`, are written
@@ -93,6 +96,18 @@ class Replay:
             body += row("Discard", Tiles([turn.discard]))
             parts.append(fold(str(turn), body, is_open=turn is self.turns[-1]))
         return picture(self._title(), *parts)
+
+    def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
+        held = list(map(sections.row, labels, self.racks))
+        marker = sections.row(self._marker(), Tiles(filter(None, [self.indicator, self.trump])))
+        shared = marker, sections.row("Discard", Tiles()), sections.sets("Table", Table())
+        yield Frame(f"The deal · stock {len(self.pool)}", tuple(held), shared)
+        for turn in self.turns:
+            seats, table = held.copy(), sections.sets("Table", turn.table, turn.played)
+            seats[turn.seat] = sections.row(labels[turn.seat], turn.rack, turn.drawn)
+            shared = marker, sections.row("Discard", Tiles([turn.discard])), table
+            yield Frame(f"{turn} · stock {turn.pool}", tuple(seats), shared, mover=turn.seat)
+            held[turn.seat] = sections.row(labels[turn.seat], turn.rack)
 
     def _title(self) -> str:
         who = "" if self.winner is None else f"seat {self.winner} ({self.strategies[self.winner]}) "

@@ -14,15 +14,9 @@ from rummisim.positions.pictures import sections
 from rummisim.positions.pictures.turns import Turn, follow, summary_html
 from rummisim.rules import RulesLike, as_rules
 from rummisim.tiles import Table, Tile, Tiles
-from rummisim.tiles import spoken as spoken
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.drawn import Drawn
 from rummisim.tiles.drawing.scene import Scene
-
-# isort: split
-# Released programs may import these names from here.
-from rummisim.rules.grids import Grid as Grid
-from rummisim.tiles import JOKER as JOKER
 
 _TAKEN = "Taken from the river: the Key, then the Plunder"
 

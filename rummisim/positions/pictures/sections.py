@@ -8,8 +8,8 @@ from string import ascii_lowercase
 
 from rummisim.positions.changes import Change, parts_of, trace
 from rummisim.rules.grids import Cluster, Grid, cells_of, cluster_block
-from rummisim.tiles import SLID, Table, Tile, Tiles, row_block
-from rummisim.tiles.drawing.scene import FROM_RACK, Block, Section
+from rummisim.tiles import Table, Tile, Tiles, row_block
+from rummisim.tiles.drawing.scene import FROM_RACK, MOVED, Block, Section
 
 
 def row(label: str, tiles: Tiles, new: Iterable[Tile] = ()) -> Section:
@@ -29,7 +29,7 @@ def play(table: Table, played: Sequence[Tile], change: Change | None) -> list[Se
         return [sets("Table (+ just played)" if played else "Table", table, played)]
     tags = {old: _tag(index) for index, old in enumerate(change.taken_apart)}
     moved = "; a letter names the set that a tile came from" * bool(tags)
-    moved += f"; {SLID} moved within its set" * any(part.slid for part in change.new)
+    moved += f"; {MOVED} moved within its set" * any(part.slid for part in change.new)
     note = f" (+ just played{moved})" * bool(played)
     after = changed(f"Table{note}", table, change, tags)
     old = [_block(table, change.old[index], ())._replace(tag=tag) for index, tag in tags.items()]
@@ -45,7 +45,7 @@ def changed(label: str, table: Table, change: Change, tags: dict[int, str]) -> S
             for source in part.sources
         ]
         for place in part.slid:
-            marks[place] = SLID
+            marks[place] = MOVED
         blocks.append(_block(table, part.rows, marks))
     return Section(label, tuple(blocks), underlined=True)
 

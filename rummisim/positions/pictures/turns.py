@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from rummisim.positions.changes import Change, parts_of
 from rummisim.positions.pictures import sections
 from rummisim.tiles import Table, Tiles
-from rummisim.tiles.drawing.scene import Section
+from rummisim.tiles.drawing.scene import MOVED, Section
 
 
 class Turn(Protocol):
@@ -49,6 +49,15 @@ class Shown(NamedTuple):
 
     def table(self) -> list[Section]:
         return sections.play(self.turn.table, self.turn.played, self.change)
+
+    def table_alone(self) -> Section:
+        """Return the table, for a picture that leaves out the sets taken apart."""
+        turn, change = self
+        if change is None:
+            return sections.sets("Table", turn.table, turn.played)
+        return sections.changed(
+            "Table", turn.table, change, dict.fromkeys(change.taken_apart, MOVED)
+        )
 
     def river(self) -> list[Section]:
         turn = self.turn

@@ -1,1 +1,1 @@
-"""Drawing rows of labelled tiles as HTML, as SVG and in matplotlib. Nothing here knows a rule."""
+"""Drawing rows of labelled tiles as HTML, SVG, GIF and in matplotlib. Nothing here knows a rule."""

@@ -10,7 +10,7 @@ from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.layout import Sheet, lay_out
-from rummisim.tiles.drawing.scene import Scene
+from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene
 from rummisim.tiles.drawing.svg import svg
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _COLUMNS = 20
 _FORMATS = (".svg", ".png", ".pdf")
-_INK_AND_PAPER = {False: ("#111", "#fff"), True: ("#eee", "#111")}
 
 
 class Drawn:
@@ -72,7 +71,7 @@ class Drawn:
             The sharpness of a PNG, from 24 to 600. At 96 a tile is 30 pixels wide.
         """
         file, sheet = as_path(path), self._sheet(columns)
-        ink, paper = _INK_AND_PAPER[flag("dark", dark)]
+        ink, paper = INK_AND_PAPER[flag("dark", dark)]
         dpi, suffix = whole_number("dpi", dpi, 24, 600), file.suffix.lower()
         if suffix not in _FORMATS:
             raise ValueError(

@@ -17,8 +17,8 @@ from rummisim.tiles.drawing.scene import (
 )
 
 _TILE_WIDTH, _TILE_HEIGHT = 30, 42
-_ACROSS, _DOWN = _TILE_WIDTH + 2, _TILE_HEIGHT + 2  # from one tile to the next
-_BETWEEN_SETS, _BETWEEN_LINES, _MARGIN, _TAG_WIDTH = 16, 12, 6, 14
+ACROSS, DOWN = _TILE_WIDTH + 2, _TILE_HEIGHT + 2  # from one tile to the next
+_BETWEEN_SETS, _BETWEEN_LINES, MARGIN, _TAG_WIDTH = 16, 12, 6, 14
 _TEXT_SIZE, _TITLE_SIZE = 13, 15
 _LETTER_WIDTH = {False: 0.58, True: 0.68}  # of the font's size, plain and bold, erring on the wide
 _BADGE = 14
@@ -51,7 +51,7 @@ class Words(NamedTuple):
 @dataclass
 class Sheet:
     width: float = 0
-    height: float = _MARGIN
+    height: float = MARGIN
     boxes: list[Box] = field(default_factory=list)
     words: list[Words] = field(default_factory=list)
 
@@ -59,55 +59,56 @@ class Sheet:
 def lay_out(scene: Scene, columns: int) -> Sheet:
     """Return the sheet of a scene, whose lines wrap after about `columns` tiles."""
     sheet = Sheet()
-    _write(sheet, scene.title, columns, size=_TITLE_SIZE, bold=True)
+    write(sheet, scene.title, columns, size=_TITLE_SIZE, bold=True)
     for line in scene.lines:
-        _write(sheet, line, columns)
+        write(sheet, line, columns)
     for section in scene.sections:
         _place_section(sheet, section, columns)
-    sheet.width += _MARGIN
+    sheet.width += MARGIN
     return sheet
 
 
-def _write(
+def write(
     sheet: Sheet, text: str, columns: int, *, size: int = _TEXT_SIZE, bold: bool = False
 ) -> None:
+    """Add a paragraph at the foot of the sheet."""
     printable = "".join(char if char.isprintable() else " " for char in text)
     letter = size * _LETTER_WIDTH[bold]
-    for line in textwrap.wrap(printable, max(20, int(columns * _ACROSS / letter))):
-        sheet.words.append(Words(_MARGIN, sheet.height + size, line, size, "", bold, False))
-        sheet.width = max(sheet.width, _MARGIN + letter * len(line))
+    for line in textwrap.wrap(printable, max(20, int(columns * ACROSS / letter))):
+        sheet.words.append(Words(MARGIN, sheet.height + size, line, size, "", bold, False))
+        sheet.width = max(sheet.width, MARGIN + letter * len(line))
         sheet.height += size + 6
 
 
 def _place_section(sheet: Sheet, section: Section, columns: int) -> None:
-    _write(sheet, section.label, columns)
+    write(sheet, section.label, columns)
     if not section.blocks:
-        _write(sheet, f"({section.empty_text})", columns)
+        write(sheet, f"({section.empty_text})", columns)
         return
-    x, top, bottom = _MARGIN, sheet.height + _MARGIN, sheet.height
+    x, top, bottom = MARGIN, sheet.height + MARGIN, sheet.height
     for block in section.blocks:
-        rows = block.rows if section.underlined else tuple(_wrapped(block, columns))
-        width = len(rows[0]) * _ACROSS + _TAG_WIDTH * bool(block.tag)
-        if x > _MARGIN and x + width > _MARGIN + columns * _ACROSS:
-            x, top = _MARGIN, int(bottom) + _BETWEEN_LINES
+        rows = block.rows if section.underlined else tuple(wrapped(block, columns))
+        width = len(rows[0]) * ACROSS + _TAG_WIDTH * bool(block.tag)
+        if x > MARGIN and x + width > MARGIN + columns * ACROSS:
+            x, top = MARGIN, int(bottom) + _BETWEEN_LINES
         left = x + _TAG_WIDTH * bool(block.tag)
         if block.tag:
             sheet.words.append(Words(x + 5, top + 26, block.tag, _TEXT_SIZE))
         for down, row in enumerate(rows):
             for across, face in enumerate(row):
                 if face:
-                    _place_face(sheet, face, left + across * _ACROSS, top + down * _DOWN)
-        sheet.width, bottom = max(sheet.width, x + width), max(bottom, top + len(rows) * _DOWN)
+                    place_face(sheet, face, left + across * ACROSS, top + down * DOWN)
+        sheet.width, bottom = max(sheet.width, x + width), max(bottom, top + len(rows) * DOWN)
         x += width + _BETWEEN_SETS
-    sheet.height = bottom + _MARGIN
+    sheet.height = bottom + MARGIN
 
 
-def _wrapped(block: Block, columns: int) -> Iterator[tuple[Face | None, ...]]:
+def wrapped(block: Block, columns: int) -> Iterator[tuple[Face | None, ...]]:
     (row,) = block.rows
     return (row[start : start + columns] for start in range(0, len(row), columns))
 
 
-def _place_face(sheet: Sheet, face: Face, x: float, y: float) -> None:
+def place_face(sheet: Sheet, face: Face, x: float, y: float) -> None:
     look, middle = LOOKS[face.look], x + _TILE_WIDTH / 2
     edge = (OUTLINE, 1.6, face.mark != FROM_RACK) if face.mark else (EDGE, 1, False)
     sheet.boxes.append(Box(x, y, _TILE_WIDTH, _TILE_HEIGHT, 5, face.background, *edge))

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 FROM_RACK = "+"
+MOVED = "↔"  # within its set, or from one that the picture does not name
 
 # Tiles keep their own pale face on any theme, so one set of inks serves light and dark.
 FACE, NEW_FACE, MOVED_FACE, EDGE, OUTLINE = "#ffe", "#fea", "#def", "#887", "#111"
+INK_AND_PAPER = {False: ("#111", "#fff"), True: ("#eee", "#111")}  # by whether the page is dark
 
 
 class Look(NamedTuple):
@@ -38,7 +40,7 @@ class Face(NamedTuple):
     text: str
     spoken: str
     note: str = ""
-    mark: str = ""  # FROM_RACK, or the tag of the set that it came from
+    mark: str = ""  # FROM_RACK, MOVED, or the tag of the set that it came from
 
     @property
     def background(self) -> str:

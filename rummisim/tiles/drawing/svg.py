@@ -15,14 +15,18 @@ def svg(sheet: Sheet, *, description: str, ink: str, paper: str) -> str:
         f'viewBox="0 0 {" ".join(size)}" role="img" aria-label="{escape(spoken)}" '
         'font-family="DejaVu Sans,system-ui,sans-serif">',
         f'<rect width="100%" height="100%" fill="{paper}"/>',
-        *map(_rect, sheet.boxes),
     ]
-    for (size_, color, bold, centred), group in groupby(sorted(sheet.words, key=_font), _font):
+    return "\n".join([*parts, *elements(sheet, ink), "</svg>\n"])
+
+
+def elements(sheet: Sheet, ink: str) -> list[str]:
+    """Return the markup of the sheet's boxes, and then of its words in each font."""
+    parts = list(map(_rect, sheet.boxes))
+    for (size, color, bold, centred), group in groupby(sorted(sheet.words, key=_font), _font):
         style = ' font-weight="bold"' * bold + ' text-anchor="middle"' * centred
-        parts.append(f'<g font-size="{size_:g}" fill="{color or ink}"{style}>')
-        parts += [f'<text x="{w.x:g}" y="{w.y:g}">{escape(w.text)}</text>' for w in group]
-        parts.append("</g>")
-    return "\n".join([*parts, "</svg>\n"])
+        texts = "".join(f'<text x="{w.x:g}" y="{w.y:g}">{escape(w.text)}</text>' for w in group)
+        parts.append(f'<g font-size="{size:g}" fill="{color or ink}"{style}>{texts}</g>')
+    return parts
 
 
 def _font(words: Words) -> tuple[float, str, bool, bool]:

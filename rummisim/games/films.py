@@ -1,0 +1,193 @@
+"""A replay to step through: in a notebook, as a web page, or as an animated GIF."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim._base.words import printable
+from rummisim.games.strategies import STRATEGIES
+from rummisim.rules import Rules
+from rummisim.tiles.drawing import stepper
+from rummisim.tiles.drawing.frames import Frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_STAND_IN = "family"
+
+
+@dataclass(frozen=True, repr=False)
+class Film:
+    """What `Replay.film` returns. In a notebook it has buttons that need no kernel."""
+
+    _frames: tuple[Frame, ...]
+    _title: str
+    _note: str
+    _start: int | None
+
+    def __repr__(self) -> str:
+        return f"<Film: {self._title}>"
+
+    def _repr_html_(self) -> str:
+        return stepper.stepper_html(self._frames, self._title, self._note, self._start)
+
+    def save(
+        self, path: PathLike, *, overwrite: bool = False, dark: bool = False, seconds: float = 1.5
+    ) -> Path:
+        """Write the film to one file that needs nothing else, and return its path.
+
+        Parameters
+        ----------
+        path
+            A name that ends in .html or .gif.
+        overwrite
+            Whether to replace a file that is already there.
+        dark
+            Whether to draw a GIF for a dark page. A web page follows its reader's theme.
+        seconds
+            How long a GIF shows each turn, from 0.1 to 60.
+        """
+        file, dark = _checked_target(path, overwrite), flag("dark", dark)
+        if not isinstance(seconds, Real) or not 0.1 <= float(seconds) <= 60:
+            raise ValueError(f"seconds must be from 0.1 to 60, got {quoted(seconds)}")
+        if file.suffix.lower() == ".gif":
+            from rummisim.tiles.drawing.gif import gif  # Deferred: it is slow to import.
+
+            content = gif(self._frames, self._title, self._note, dark=dark, seconds=float(seconds))
+        else:
+            content = stepper.document(self._title, self._repr_html_()).encode()
+        with reporting("write", file):
+            write_whole(file, content)
+        return file
+
+
+class Filmed:
+    """What the replay of any game can do, once it says what its frames show."""
+
+    game: int
+    seed: int
+    rules: Rules
+    strategies: tuple[str, ...]
+    turns: tuple[Any, ...]
+    blocked: bool
+    winner: int | None
+    scores: tuple[int, ...]
+
+    def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
+        """Yield the deal and then each turn, with these labels on the racks."""
+        raise NotImplementedError
+
+    def film(
+        self,
+        *,
+        chances: bool | pd.DataFrame = True,
+        names: Sequence[str] | None = None,
+        title: str | None = None,
+        turn: int | None = None,
+    ) -> Film:
+        """Return the game to step through with every rack open, or to `save` for a web page.
+
+        Parameters
+        ----------
+        chances
+            Whether to show everyone's chance of winning, in a game with a table to rearrange. Or
+            else what `chances()` returned, to choose its options yourself.
+        names
+            A name for each seat. By default a rack has its seat's number and strategy.
+        title
+            The heading. By default it gives the game's index, seed and rules.
+        turn
+            The turn to open at, where 0 is the deal. It is also the still picture where scripts
+            cannot run. By default the film opens at the deal, and the still is the last turn.
+        """
+        seats = [f"Seat {seat}" for seat in range(self.rules.players)]
+        labels = [f"{seat} ({name})" for seat, name in zip(seats, self.strategies, strict=True)]
+        if names is not None:
+            labels = list(names) if isinstance(names, list | tuple) else []
+            if len(labels) != len(seats):
+                raise ValueError(f"names must list {len(seats)} names, got {quoted(names)}")
+        labels = list(map(printable, labels))
+        called = seats if names is None else labels
+        start = None if turn is None else whole_number("turn", turn, 0, len(self.turns))
+        frames = [
+            frame._replace(title=frame.title.replace(seats[frame.mover], called[frame.mover], 1))
+            if frame.mover is not None
+            else frame
+            for frame in self._frames(labels)
+        ]
+        frames[-1] = frames[-1]._replace(title=frames[-1].title + self._outcome(called))
+        note = "+ marks a new tile" + ", and ↔ one that moved" * self._has_table + "."
+        if (table := self._chances_from(chances)) is not None:
+            for now, frame in enumerate(frames):
+                frames[now] = frame._replace(chances=_after(table, now, len(seats)))
+            note += (
+                f" Chances of winning, with 95% intervals, are from {table['n'].max():,} games"
+                " played on from these racks with the pool shuffled."
+            )
+            if chances is True and not set(self.strategies) <= set(STRATEGIES) - {"search"}:
+                note += f" A person, a user's bot or search plays on as {_STAND_IN}."
+        usual = f"Game {self.game} of seed {self.seed} ({self.rules})"
+        return Film(tuple(frames), printable(usual if title is None else title), note, start)
+
+    def save(self, path: PathLike, *, overwrite: bool = False, **options: Any) -> Path:
+        """Write the game as a web page or an animated GIF, and return the path.
+
+        Parameters
+        ----------
+        path
+            A name that ends in .html or .gif.
+        overwrite
+            Whether to replace a file that is already there.
+        **options
+            Those of `film`, such as `names` or `chances=False`.
+        """
+        _checked_target(path, overwrite)  # before the chances are played out, not after
+        return self.film(**options).save(path, overwrite=overwrite)
+
+    @property
+    def _has_table(self) -> bool:
+        return self.rules.game == "rummikub"
+
+    def _outcome(self, called: Sequence[str]) -> str:
+        if not self.scores:
+            return ""
+        who = "Nobody" if self.winner is None else called[self.winner]
+        scores = ", ".join(map(str, self.scores))
+        return f". {who} wins{' a blocked game' * self.blocked}. Scores: {scores}"
+
+    def _chances_from(self, chances: Any) -> pd.DataFrame | None:
+        if hasattr(chances, "columns"):
+            return chances
+        if flag("chances", chances) and self._has_table and hasattr(self, "chances"):
+            return self.chances(seed=self.seed, stand_in=_STAND_IN)
+        return None
+
+
+def _after(chances: pd.DataFrame, turn: int, players: int) -> tuple[tuple[float, str], ...]:
+    has_columns = {"turn", "seat", "value", "low", "high", "n"} <= set(chances.columns)
+    rows = chances[chances["turn"] == turn].sort_values("seat") if has_columns else ()
+    if len(rows) != players:
+        raise ValueError(f"chances must be this replay's own, with every seat after turn {turn}")
+    return tuple(
+        (round(value, 3), f"{value:.0%}" + f" ({100 * low:.0f} to {100 * high:.0f})" * (low < high))
+        for value, low, high in rows[["value", "low", "high"]].to_numpy().tolist()  # type: ignore[call-overload]
+    )
+
+
+def _checked_target(path: PathLike, overwrite: bool) -> Path:
+    file = as_path(path)
+    if file.suffix.lower() not in (".html", ".htm", ".gif"):
+        raise ValueError(
+            f"a replay's file must end in .html or .gif, got {quoted(file.name)}; "
+            "for text, save rs.Record.of(replay)"
+        )
+    with reporting("write", file):
+        if not flag("overwrite", overwrite) and file.exists():
+            raise ValueError(f"{file} already exists; to replace it, use overwrite")
+    return file

@@ -1,0 +1,147 @@
+"""The frames of a film, and the places that keep its sets still from one frame to the next.
+
+The whole game is known, so each set gets a place that is free for as long as it lasts, with room
+for all that it will grow into.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, product
+from typing import NamedTuple
+
+from rummisim.tiles.drawing.layout import ACROSS, DOWN, Box, wrapped
+from rummisim.tiles.drawing.scene import Block, Face, Scene, Section
+
+COLUMNS = 18
+LINE = DOWN + 10  # from one row of tiles to the next, with room for their badges
+BAR = "#29f"
+_LEFT, _TOP = 4, 9
+_TINT = "#8885"  # see-through, to suit a light page and a dark one
+
+
+class Frame(NamedTuple):
+    """One moment. Every frame of a film has as many `seats`, and as many `shared` sections."""
+
+    title: str
+    seats: tuple[Section, ...]
+    shared: tuple[Section, ...]
+    lines: tuple[str, ...] = ()
+    mover: int | None = None
+    chances: tuple[tuple[float, str], ...] = ()  # each seat's, as a share and in words
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return self.seats + self.shared
+
+    def still(self) -> Scene:
+        seats = [
+            seat._replace(label=f"{seat.label}: {words}")
+            for seat, (_, words) in zip(self.seats, self.chances, strict=False)
+        ]
+        return Scene((*(seats or self.seats), *self.shared), self.title, self.lines)
+
+
+class Spot(NamedTuple):
+    """A block, with its first tile `halves` of a tile from the left, in `row`."""
+
+    block: Block
+    halves: int
+    row: int
+
+    @property
+    def corner(self) -> tuple[int, int]:
+        return _LEFT + self.halves * ACROSS // 2, _TOP + self.row * LINE
+
+    @property
+    def plate(self) -> Box:
+        """What lies under a set, to part it from its neighbours."""
+        (x, y), rows = self.corner, self.block.rows
+        return Box(x - 4, y - 4, len(rows[0]) * ACROSS + 6, len(rows) * LINE - 4, 7, _TINT, "none")
+
+
+class Board(NamedTuple):
+    """One section through the whole film: its size in pixels, and each frame's spots."""
+
+    width: int
+    height: int
+    spots: list[list[Spot]]
+
+
+def boards_of(frames: Sequence[Frame]) -> list[Board]:
+    return [_board(sections) for sections in zip(*(f.sections for f in frames), strict=True)]
+
+
+def faces_in(block: Block) -> Iterator[tuple[int, int, Face]]:
+    """Yield each tile with its column and row."""
+    return ((x, y, face) for y, row in enumerate(block.rows) for x, face in enumerate(row) if face)
+
+
+def _board(sections: Sequence[Section]) -> Board:
+    if sections[0].underlined:
+        spots = _placed(_lives(sections), len(sections))
+    else:
+        spots = [
+            [Spot(row._replace(rows=tuple(wrapped(row, COLUMNS))), 0, 0) for row in each.blocks]
+            for each in sections
+        ]
+    plates = [spot.plate for frame in spots for spot in frame]
+    width = max([COLUMNS * ACROSS + 6, *(plate.x + plate.width for plate in plates)])
+    height = max([LINE + 1, *(plate.y + plate.height for plate in plates)])
+    return Board(int(width), int(height), spots)
+
+
+_Life = dict[int, Spot]  # a set in each frame that has it, placed relative to how it began
+
+
+def _lives(sections: Sequence[Section]) -> list[_Life]:
+    """Follow each set. It is carried on by the block that keeps most of its tiles unmarked."""
+    lives: list[_Life] = []
+    for now, section in enumerate(sections):
+        living = [life for life in lives if now - 1 in life]
+        heirs = [
+            (*_likeness(life[now - 1].block, block), old, new)
+            for (old, life), (new, block) in product(enumerate(living), enumerate(section.blocks))
+        ]
+        unplaced = dict(enumerate(section.blocks))
+        for (kept, _), (across, down), old, new in sorted(heirs, key=lambda h: h[0], reverse=True):
+            if kept > 1 and new in unplaced and now not in living[old]:
+                _, halves, row = living[old][now - 1]
+                living[old][now] = Spot(unplaced.pop(new), halves + 2 * across, row + down)
+        lives += [{now: Spot(block, 0, 0)} for block in unplaced.values()]
+    return lives
+
+
+def _likeness(old: Block, new: Block) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Return how alike two blocks are, and the shift of the new one that moves the fewest tiles."""
+    before = {(face.look, face.text): (x, y) for x, y, face in faces_in(old)}
+    shifts = Counter(
+        (was[0] - x, was[1] - y)
+        for x, y, face in faces_in(new)
+        if not face.mark and (was := before.get((face.look, face.text)))
+    )
+    return (shifts.total(), -len(before)), max(shifts, key=shifts.__getitem__, default=(0, 0))
+
+
+def _placed(lives: list[_Life], frames: int) -> list[list[Spot]]:
+    """Give each set the first place that fits. A mask has a bit for each half of a tile."""
+    taken: defaultdict[tuple[int, int], int] = defaultdict(int)  # by frame and row
+    spots: list[list[Spot]] = [[] for _ in range(frames)]
+    for life in lives:
+        left, top = min(s.halves for s in life.values()), min(s.row for s in life.values())
+        masks = {
+            (now, row - top + down): (2 ** (2 * len(block.rows[0]) + 1) - 1) << (halves - left)
+            for now, (block, halves, row) in life.items()
+            for down in range(len(block.rows) + block.is_grid)  # On a grid, to touch is to cross.
+        }
+        room = max(0, 2 * COLUMNS + 1 - max(masks.values()).bit_length())
+        x, y = next(
+            (x, y)
+            for y in count()
+            for x in range(room + 1)
+            if not any(taken[now, row + y] & mask << x for (now, row), mask in masks.items())
+        )
+        for (now, row), mask in masks.items():
+            taken[now, row + y] |= mask << x
+        for now, spot in life.items():
+            spots[now].append(Spot(spot.block, spot.halves - left + x, spot.row - top + y))
+    return spots
