@@ -1,3 +1,4 @@
+import itertools
 import random
 from collections import Counter
 
@@ -58,3 +59,36 @@ def test_candidates_are_legal_and_different(opened):
             assert best[0] == len(play)
         listed += len(plays)
     assert listed > 8
+
+
+def view_of(rack, table="", opened=()):
+    rules = rs.Rules(players=2)
+    return rs.Game.from_position([rack, "B1"], table=table, opened=opened, rules=rules).view()
+
+
+def test_a_view_lists_every_opening():
+    moves = view_of("R10 R11 J B12 K12 O9 O11 K1 K4 B2 B6 O3 R7 R2").candidates()
+    openings = {"B12 K12 J", "R10 R11 J", "O9 O11 J", "R11 O11 J", ""}
+    assert sorted(str(move.tiles) for move in moves) == sorted(openings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("opened", [[], [0]])
+def test_a_view_lists_every_play_while_there_is_room(opened):
+    rng, sets, listed = random.Random(2), "R7 R8 R9 R10", 0
+    box = [rs.Tile(color, number) for color in range(3) for number in (11, 12, 13)] * 2
+    for _ in range(4):
+        rack = sorted([*rng.sample(box, 5), rs.JOKER])
+        parts = {part for count in range(1, 7) for part in itertools.combinations(rack, count)}
+        legal = {
+            part
+            for part in parts
+            if len(part)
+            == referee.best_play(
+                list(map(str, part)), positions.table(sets), RULES, opened=bool(opened)
+            )[0]
+        }
+        moves = view_of(rack, sets, opened).candidates()
+        assert {tuple(sorted(move.tiles)) for move in moves if move} == legal
+        listed += len(legal)
+    assert listed > 12

@@ -1,9 +1,10 @@
-"""The moves of `view.candidates()`: the plays of candidates.py, river takes, and the draw."""
+"""The moves of `view.candidates()`: a spread of plays, the others, river takes, and the draw."""
 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rummikub.candidates import CANDIDATES, MAX_CANDIDATES, list_candidates
+from rummisim._core.rummikub.every_play import BRANCHES, offer_every_play
 from rummisim._core.rummikub.turns import must_play_if_able
 from rummisim._core.rummikub.view import NO_KEY, pose
 from rummisim._core.solvers.question import MOST_TILES, solve
@@ -18,6 +19,7 @@ MOVES = np.dtype(
         ("plays", np.int8, (MOST_MOVES, CODES)),
         ("keys", np.int64, (MOST_MOVES,)),
         ("found", CANDIDATES),
+        ("branches", BRANCHES),
     ],
     align=True,
 )
@@ -27,6 +29,7 @@ MOVES = np.dtype(
 def list_moves(view: Record, moves: Record) -> None:
     public = view.public
     list_candidates(view, moves.found)
+    offer_every_play(view, moves.found, moves.branches)
     moves.count = 0
     for index in range(moves.found.count):
         copy(moves.plays[_add(moves, NO_KEY)], moves.found.plays[index])
