@@ -21,6 +21,7 @@ DEALER = np.dtype(
     [
         ("sizes", np.int64, (MAX_PLAYERS,)),
         ("opened", np.int8, (MAX_PLAYERS,)),
+        ("openings", np.int64, (MAX_PLAYERS,)),  # the points that each needs, or 0 for the rules'
         ("layout", LAYOUT),
         ("arranges", np.bool_),
         ("sources", np.int16, (MAX_TILES,)),  # where in the shuffle each place's tile comes from

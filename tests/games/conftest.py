@@ -5,12 +5,19 @@ import random
 import pandas as pd
 
 import rummisim as rs
+from rummisim.games.rummikub.movers import limits_of
 from tests.core.solvers.positions import random_variant
 from tests.oracle.checker import check_game
 
 FAST = [name for name in rs.STRATEGIES if name != "search"]
 LIMITED = ("beginner", "family", "club", "champion")
+PACE = {"think_seconds": 7, "lay_seconds": 1, "move_seconds": 1.5}  # of a player without its own
 SEAT_COLUMNS = ["score", "tiles_left", "rack_value", "dealt_jokers", "drawn_jokers", "draws"]
+
+
+def pace_of(player):
+    limits = limits_of(player)
+    return [usual if limits.get(name) is None else limits[name] for name, usual in PACE.items()]
 
 
 def audit(results, **options):
@@ -18,7 +25,11 @@ def audit(results, **options):
     for game in results.games.itertuples():
         replay = results.replay(game.game)
         limited = [seat for seat, name in enumerate(replay.strategies) if name in LIMITED]
-        seen = check_game(replay, results.rules, **{"limited_seats": limited} | options)
+        seating = results._settings.fixed_as(game.game)
+        told = {"handicaps": seating.handicaps(), "paces": list(map(pace_of, seating.lineup))}
+        seen = check_game(replay, results.rules, **{"limited_seats": limited} | told | options)
+        if "minutes" in results.games:
+            assert seen.least_seconds - 0.01 <= 60 * game.minutes <= seen.most_seconds + 0.01
         assert (game.turns, game.blocked, game.winner, game.pool_left) == (
             seen.turns,
             seen.blocked,

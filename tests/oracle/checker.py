@@ -36,16 +36,22 @@ class GameSummary:
     winner: int
     pool_left: int
     seats: list[SeatSummary]
+    least_seconds: float = 0
+    most_seconds: float = 0
 
 
-def check_game(replay, rules, *, dealt_normally=True, greedy_seats=(), limited_seats=()):
+def check_game(
+    replay, rules, *, dealt_normally=True, greedy_seats=(), limited_seats=(), handicaps=(), paces=()
+):
     """Return a summary of the game, or raise AssertionError at its first fault.
 
     With `dealt_normally=False` the game may start from any position that uses the whole box.
     Each turn of the `greedy_seats` must shed the most tiles, then the most points. The
     `limited_seats` may overlook a play, so the rules may take them as unable when they are able.
+    `handicaps` has each seat's own values of some rules, and `paces` its seconds to think, to lay a
+    tile and to move one, by which its plays must fit any clock.
     """
-    game = _Game(replay, rules, limited_seats)
+    game = _Game(replay, rules, limited_seats, handicaps, paces)
     game.check_start()
     if dealt_normally:
         game.check_deal(replay.redeals)
@@ -72,16 +78,38 @@ def judge_for(rules):
     return Judge(rules)
 
 
+def moved_tiles(old, new):
+    """Return the fewest and the most table tiles that can have moved between two tables."""
+
+    def sets(table):
+        return [Counter(JOKER if is_joker(tile) else tile for tile in names(row)) for row in table]
+
+    old, new = sets(old), sets(new)
+    fewest = sum(min((row - other).total() for other in new) for row in old)
+    changed = [row for row in old if old.count(row) > new.count(row)]
+    return fewest, sum(row.total() for row in old if any(row & other for other in changed))
+
+
 class _Game:
     """The checker's own copy of the game, moved on one audited turn at a time."""
 
-    def __init__(self, replay, rules, limited_seats):
+    def __init__(self, replay, rules, limited_seats, handicaps, paces):
+        self.handicaps = handicaps or [{}] * rules.players
+        self.judges = [
+            judge_for(rules.replace(opening_points=own["opening_points"]))
+            if "opening_points" in own
+            else judge_for(rules)
+            for own in self.handicaps
+        ]
+        self.paces = paces or [(0, 0, 0)] * rules.players
+        self.sets, self.least_seconds, self.most_seconds = replay.table, 0, 0
         self.limited_seats = range(rules.players) if rules.turn_seconds else limited_seats
         self.rules, self.judge = rules, judge_for(rules)
         self.racks = [names(rack) for rack in replay.racks]
         self.table = self.judge.read(replay.table)
         self.pool, self.river = names(replay.pool), []
-        self.opened = [bool(opened) or starts_opened(rules) for opened in replay.opened]
+        self.starts_opened = [starts_opened(judge.rules) for judge in self.judges]
+        self.opened = [any(pair) for pair in zip(replay.opened, self.starts_opened, strict=False)]
         self.seats = [SeatSummary(dealt_jokers=sum(map(is_joker, rack))) for rack in self.racks]
         self.turns = 0
         self.passes_in_a_row = 0
@@ -97,12 +125,14 @@ class _Game:
 
     def check_deal(self, redeals):
         rules, sizes = self.rules, [len(rack) for rack in self.racks]
-        require(set(sizes) == {rules.rack_size}, f"the deal gives racks of {sizes}")
+        due = [own.get("rack_size", rules.rack_size) for own in self.handicaps]
+        require(sizes == due, f"the deal gives racks of {sizes}")
         require(not self.judge.tiles(self.table), "the deal leaves tiles on the table")
-        require(starts_opened(rules) or not any(self.opened), "a seat is opened at the deal")
+        require(self.opened == self.starts_opened, "a seat is opened at the deal")
         require(redeals <= (MOST_REDEALS if rules.redeal_pairs else 0), f"{redeals} redeals")
-        for rack in self.racks:
-            require(rack.count(JOKER) >= rules.dealt_jokers, f"{rack} lacks its dealt joker")
+        for rack, own in zip(self.racks, self.handicaps, strict=True):
+            jokers = own.get("dealt_jokers", rules.dealt_jokers)
+            require(rack.count(JOKER) >= jokers, f"{rack} lacks its dealt joker")
             pairs = sum(count // 2 for count in Counter(rack).values())
             stands = not rules.redeal_pairs or pairs < rules.redeal_pairs
             require(stands or redeals == MOST_REDEALS, f"{rack} forces a redeal")
@@ -149,6 +179,7 @@ class _Game:
             require(not taken, "a take needs a play")
             require(self.judge.same(table, self.table), "the table changes without a play")
             self.draw_or_pass(seat, drawn, names(turn.discarded), turn.failed)
+        self.check_clock(turn)
         self.passes_in_a_row = 0 if played or drawn else self.passes_in_a_row + 1
 
         self.racks[seat], self.table = names(turn.rack), table
@@ -160,9 +191,20 @@ class _Game:
         self.gone_out += [seat] * (not self.racks[seat])
         self.pass_turn()
 
+    def check_clock(self, turn):
+        clock, (think, lay, move) = self.rules.turn_seconds or math.inf, self.paces[turn.seat]
+        least, most = (
+            min(think, clock / 2) + lay * len(turn.played) + move * moved
+            for moved in moved_tiles(self.sets, turn.table)
+        )
+        require(least <= clock, f"the play takes {least} seconds, and the clock allows {clock}")
+        self.least_seconds += least
+        self.most_seconds += clock if turn.failed else min(most, clock)
+        self.sets = turn.table
+
     def check_greedy(self, seat, played):
         shed = (len(played), rack_value(played, self.rules))
-        best = self.judge.best_play(self.racks[seat], self.table, opened=self.opened[seat])
+        best = self.judges[seat].best_play(self.racks[seat], self.table, opened=self.opened[seat])
         require(shed == best, f"not greedy: sheds (tiles, points) {shed}, the best is {best}")
 
     def take(self, taken, played):
@@ -172,14 +214,14 @@ class _Game:
             del self.river[-len(taken) :]
 
     def play(self, seat, usable, played, table):
-        self.judge.check_play(usable, self.table, played, table, opened=self.opened[seat])
+        self.judges[seat].check_play(usable, self.table, played, table, opened=self.opened[seat])
         self.opened[seat] = True
         if self.seats[seat].opening_turn is None:
             self.seats[seat].opening_turn = self.turns
 
     def can_play(self, seat, drawn=()):
         rack = [*self.racks[seat], *drawn]
-        return self.judge.can_play(rack, self.table, opened=self.opened[seat])
+        return self.judges[seat].can_play(rack, self.table, opened=self.opened[seat])
 
     def check_choice_to_draw(self, seat):
         rules, rack = self.rules, self.racks[seat]
@@ -227,7 +269,7 @@ class _Game:
     def scored_value(self, seat):
         rack = self.racks[seat]
         if self.rules.unopened_penalty and not self.opened[seat]:
-            could_open = self.judge.holds_opening(rack)
+            could_open = self.judges[seat].holds_opening(rack)
             return UNOPENED_VALUE_WITH_OPENING if could_open else UNOPENED_VALUE
         return rack_value(rack, self.rules)
 
@@ -256,7 +298,8 @@ class _Game:
             for number in team:
                 seats[number].score = claimed if claimed in possible else possible[0]
                 seats[number].place, seats[number].won = ranking.index(number) + 1, team == winners
-        return GameSummary(self.turns, not self.gone_out, ranking[0], len(self.pool), seats)
+        ending = self.turns, not self.gone_out, ranking[0], len(self.pool)
+        return GameSummary(*ending, seats, self.least_seconds, self.most_seconds)
 
     def holding(self, team):
         seats = [self.seats[number] for number in team]

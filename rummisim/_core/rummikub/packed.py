@@ -78,9 +78,10 @@ def _copy_history(history: Record, packed: Packed, place: int, packs: bool) -> i
 def copy_game(game: Record, packed: Packed, packs: bool) -> int:
     place = copy_part(game.state, _GAME_HEAD_BYTES, packed, 0, packs)
     place = _copy_history(game.state.history, packed, place, packs)
-    # A draw consults the deal about jokers that wait in the pool.
+    # A draw consults the deal about jokers that wait in the pool, and scoring about handicaps.
     place = copy_part(game.dealer.joker_draws, _WORD * MAX_PLAYERS, packed, place, packs)
     place = copy_part(game.dealer.fixed, MAX_TILES, packed, place, packs)
+    place = copy_part(game.dealer.openings, _WORD * MAX_PLAYERS, packed, place, packs)
     return copy_table(game.layout, packed, place, packs)
 
 

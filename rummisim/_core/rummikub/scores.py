@@ -96,13 +96,31 @@ def _rack_value(game: Record, seat: int) -> int:
     state = game.state
     if state.public.opened[seat] or not game.rules.unopened_penalty:
         return value(state.racks[seat], game.rules.joker_penalty)
+    if not _could_open(game, seat, game.dealer.openings[seat]):
+        return _UNOPENED_VALUE
+    highest = 0
+    for each in range(game.rules.players):
+        highest = max(highest, game.dealer.openings[each])
+    if highest > game.dealer.openings[seat] and not _could_open(game, seat, highest):
+        # Some saved runs judged every rack by the highest opening. Their scores for this game
+        # are wrong, so it must not pass for a replay of theirs.
+        state.fingerprint += 1
+    return _COULD_HAVE_OPENED_VALUE
+
+
+@kernel
+def _could_open(game: Record, seat: int, points: int) -> bool:
+    """Say whether a rack holds an opening of so many points, or with 0, of the rules' own."""
     solver = game.solver
-    copy(solver.rack, state.racks[seat])
+    copy(solver.rack, game.state.racks[seat])
     clear(solver.forced)
     clear_table(solver)
     solver.turn += 1
     solver.opened, solver.objective = False, ANY_PLAY
-    return _COULD_HAVE_OPENED_VALUE if solve(solver) else _UNOPENED_VALUE
+    solver.rules.opening_points = points if points > 0 else game.rules.opening_points
+    played = solve(solver)
+    solver.rules.opening_points = game.rules.opening_points
+    return played > 0
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Handicaps in the engine. A rack is the dealer's business, and an opening is the player's.
 
-Each player's view has rules of its own, by which it finds its plays and has them judged.
+Each player's view has rules of its own, by which it finds its plays and has them judged. The dealer
+notes each seat's opening too, for scoring a rack that never opened.
 """
 
 import warnings
@@ -52,6 +53,7 @@ def pack_seating(dealer: Record, settings: Settings, game: int) -> None:
     pack_deal(dealer, settings.deal, settings.rules, settings.handicaps(game))
     for seat, rules in enumerate(rules_by_seat(settings, game)):
         dealer["opened"][seat] |= rules.starts_opened
+        dealer["openings"][seat] = max(1, rules.opening_points)
 
 
 @lru_cache(maxsize=256)

@@ -94,6 +94,7 @@ def _play_new_sets(solver: Record, work: Record) -> None:
     copy(free.rack, solver.rack)
     copy(free.forced, solver.forced)
     free.opened, free.objective, free.turn = solver.opened, solver.objective, solver.turn
+    free.rules.opening_points = solver.rules.opening_points  # scoring asks by each seat's own
     # Sets found on an empty table may later be put beside the old ones, which takes their layout.
     free.wants_sets = solver.wants_sets or solver.opened
     if solver.extends_only and solver.opened:
