@@ -13,7 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from rummisim._base.cache_hook import note
-from rummisim.runs.resources import visible_cores
+from rummisim._base.resources import visible_cores
 from rummisim.runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, wrapped
 from rummisim.runs.workers import Workforce
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rummisim._base.resources import free_memory
 from rummisim.games.families import Rows, family_of
 from rummisim.games.settings import Settings
 from rummisim.rules import Rules
-from rummisim.runs.resources import free_memory
 
 Tables = Mapping[str, pd.DataFrame]
 ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column

@@ -6,6 +6,7 @@ from typing import Any
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
+from rummisim._base.resources import usable_cores
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.settings import Settings, checked_settings, warn_if_deal_stays_behind
@@ -13,7 +14,6 @@ from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs
 from rummisim.runs.frames import check_memory, columns_of
-from rummisim.runs.resources import usable_cores
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
 from rummisim.runs.storage.manifest import Cell, Manifest

@@ -12,7 +12,7 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from rummisim._base.checks import flag, quoted, whole_number
-from rummisim.runs.resources import usable_cores
+from rummisim._base.resources import usable_cores
 
 MAX_THREADS = 1024
 _QUIET_SECONDS = 2  # before a bar that nobody asked for appears

@@ -7,8 +7,9 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
+from rummisim._base import resources
 from rummisim.games.rummikub.table_engine import Engine
-from rummisim.runs import dispatch, resources, workers
+from rummisim.runs import dispatch, workers
 from tests.runs.conftest import Inline
 
 TWO = rs.Rules(players=2)

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rummisim._base.files import PathLike, as_path, reporting
-from rummisim.runs.resources import free_memory
+from rummisim._base.resources import free_memory
 from rummisim.runs.sources import Piece, Source
 from rummisim.runs.storage import parquet
 from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt

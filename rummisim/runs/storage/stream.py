@@ -8,12 +8,12 @@ from pathlib import Path
 
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim._base.resources import usable_cores
 from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.strategies import Bot
 from rummisim.runs.dispatch import dispatch
-from rummisim.runs.resources import usable_cores
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, locks, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import rummisim
+from rummisim._base.resources import usable_cores
 from rummisim._core.compiler import notice
 from rummisim._core.compiler.workers import run_apart
-from rummisim.runs.resources import usable_cores
 
 CALLER = """
 from rummisim._core import (
