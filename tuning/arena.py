@@ -8,17 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim._core.compiler.jit import Record, address_of, call, entry_point
+from rummisim._core.compiler.jit import Record, address_of, entry_point
 from rummisim._core.rules import MAX_PLAYERS
-from rummisim._core.rummikub.bots.look_ahead import look_ahead
-from rummisim._core.rummikub.bots.river import weigh_river
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.view import VIEW
+from rummisim._core.rummikub.view import VIEW, choose
 from rummisim._core.tiles import CODES, copy
-from rummisim.games.rummikub.movers import limits_of, prepare_game, prepare_strategy
-from rummisim.games.strategies import as_player
-from rummisim.positions.bridge.limits import prepare_limits
+from rummisim.games.rummikub.preparing import prepare_game, prepare_plain
+from rummisim.games.strategies import as_player, limits_of, prepare_strategy
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.deals import pack_deal
 
@@ -54,28 +51,24 @@ class Arena:
         prepare_game(self._game, rules)
         pack_deal(self._game["dealer"], rs.Deal(), rules)
         self.views = new_records(VIEW, len(lineup))
-        self._addresses = np.array([self._seat(place) for place in range(len(lineup))])
+        for view, player in zip(self.views, lineup, strict=True):
+            self._game["tracks_layout"] |= self._seat(view, player)
 
-    def _seat(self, place: int) -> int:
-        view, player = self.views[place], self.lineup[place]
+    def _seat(self, view: Record, player: str | Guest) -> bool:
         if isinstance(player, str):
             strategy: Any = as_player(player)
-            mover = prepare_strategy(view, strategy, self.rules)
-            self._game["tracks_layout"] |= mover.needs_layout
-            return mover.address
+            return prepare_strategy(view, strategy, self.rules)
+        view["player"]["address"] = address_of(player.kernel, VIEW, player.memory.dtype)
+        view["player"]["memory"] = player.memory.ctypes.data
         limits = limits_of(rs.Strategy("master"))  # so that a clock binds it too
-        self._game["tracks_layout"] |= prepare_limits(view, limits, self.rules)
-        view["thinker"]["address"] = address_of(player.kernel, VIEW, player.memory.dtype)
-        view["thinker"]["memory"] = player.memory.ctypes.data
-        address = view["adviser"] = address_of(look_ahead, VIEW)
-        return address_of(weigh_river, VIEW) if self.rules.draw == "river" else address
+        return prepare_plain(view, player.memory, limits, self.rules)
 
     def play(self, games: range, seed: int, witness: Record = None) -> Outcomes:
         """Play games with consecutive numbers, showing the true racks to any `witness`."""
         players = self.rules.players
         winners, scores = np.zeros(len(games), np.int64), np.zeros((len(games), players), np.int64)
         witness = new_records(WITNESS)[0] if witness is None else witness
-        _play(self._game, self.views, self._addresses, witness, seed, games.start, winners, scores)
+        _play(self._game, self.views, witness, seed, games.start, winners, scores)
         seats, teams = np.arange(players), self.rules.sides
         won = (seats - winners[:, None]) % teams == 0
         return Outcomes((np.array(games)[:, None] + seats) % players, won, scores)
@@ -85,7 +78,6 @@ class Arena:
 def _play(
     game: Record,
     views: NDArray[np.void],
-    addresses: Integers,
     witness: Record,
     seed: int,
     first: int,
@@ -101,7 +93,7 @@ def _play(
             for seat in range(players):
                 copy(witness.racks[seat], state.racks[seat])
             show(game, views[place])
-            call(addresses[place], views[place])
+            choose(views[place])
             step(game, views[place])
         winners[number] = state.winner
         for seat in range(players):

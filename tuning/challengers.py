@@ -30,7 +30,7 @@ from rummisim._core.rummikub.candidates import (
 )
 from rummisim._core.rummikub.view import count_unseen
 from rummisim._core.tiles import CODES, Bag, add, copy, jokers_in, size
-from rummisim.games.rummikub.master import read_weights, teach
+from rummisim.games.rummikub.trained import read_weights, teach
 from rummisim.positions.bridge.memory import new_records
 from tuning.arena import Guest
 from tuning.master.student import list_other_plays
@@ -59,10 +59,10 @@ def challenger(style: str, number: int | None = None, policy: Floats | None = No
     memory["style"] = list(STYLES).index(style)
     memory["number"] = _USUAL_NUMBERS.get(style, 0) if number is None else number
     if memory["style"] < _LOCKSMITH:  # so the master can train against it before it has a policy
-        memory["mind"]["assessor"]["weights"] = read_weights("danger")
+        memory["mind"]["assessor"]["weights"] = read_weights("master", "danger")
     else:
-        policy = read_weights("wins") if policy is None else policy
-        teach(memory["mind"], "wins", policy, read_weights("danger"))
+        policy = read_weights("master", "wins") if policy is None else policy
+        teach(memory["mind"], "wins", policy, read_weights("master", "danger"))
     return guest
 
 

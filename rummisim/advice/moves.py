@@ -6,8 +6,7 @@ from rummisim.advice.playouts import Seat
 from rummisim.advice.typed_view import with_stream
 from rummisim.games.rummikub.desks import desk_for
 from rummisim.games.rummikub.found_moves import FoundMove
-from rummisim.games.rummikub.movers import limits_of
-from rummisim.games.strategies import Strategy
+from rummisim.games.strategies import Strategy, limits_of
 from rummisim.games.view import View
 from rummisim.positions.solver import Move, move_of
 

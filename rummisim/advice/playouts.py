@@ -15,8 +15,8 @@ from rummisim.advice.clues import pack_clues
 from rummisim.games.players import Player
 from rummisim.games.rummikub.desks import Desk
 from rummisim.games.rummikub.handicaps import with_opening
-from rummisim.games.rummikub.movers import prepare_game, prepare_strategy
-from rummisim.games.strategies import Strategy, as_player
+from rummisim.games.rummikub.preparing import prepare_game
+from rummisim.games.strategies import Strategy, as_player, prepare_strategy
 from rummisim.games.view import View
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.memory import new_records
@@ -49,15 +49,12 @@ class Playouts:
         game, different = self._work["game"], list(dict.fromkeys(lineup))
         prepare_game(game, rules)
         self._views = new_records(VIEW, len(different))
-        movers = [
-            prepare_strategy(view, *seated)
-            for view, seated in zip(self._views, different, strict=True)
-        ]
-        game["tracks_layout"] |= any(mover.needs_layout for mover in movers)
+        for view, seated in zip(self._views, different, strict=True):
+            game["tracks_layout"] |= prepare_strategy(view, *seated)
+        self._lineup = lineup
         self._seats = self._work["rivals"]["seats"][: rules.players]
         for seat, seated in zip(self._seats, lineup, strict=True):
             seat["view_index"] = different.index(seated)
-            seat["address"] = movers[seat["view_index"]].address
 
     def begin(self, view: View) -> None:
         requests.unpack_view(self._desk.record, view._packed)
@@ -65,8 +62,7 @@ class Playouts:
             seat["known_count"] = seat["clue_count"] = 0
             if index != view.seat:
                 # A player that reasons about the whole game cannot be shown part of a rack.
-                own = self._views[seat["view_index"]]
-                infers = not own["reads_history"] and not own["thinker"]["address"]
+                infers = self._lineup[index].strategy.name != "master"
                 pack_clues(seat, index, view, self._desk.seen["public"], infers=infers)
 
     def play(self, trials: Sequence[Trial], seed: int, deals: range) -> Outcomes:

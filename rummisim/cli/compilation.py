@@ -9,8 +9,8 @@ import rummisim as rs
 from rummisim._core.compiler.workers import run_apart
 from rummisim._core.rummikub.batch import play_games
 from rummisim._core.rummikub.view import VIEW
-from rummisim.games.rummikub.movers import prepare_strategy
 from rummisim.games.rummikub.warm_up import missing_parts
+from rummisim.games.strategies import prepare_strategy
 from rummisim.positions.bridge.memory import new_records
 from rummisim.runs.workers import checked_threads
 

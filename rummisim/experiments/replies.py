@@ -18,7 +18,7 @@ from rummisim.games.lineups import one_player, read_players
 from rummisim.games.players import Player, PlayerLike, PlayersLike
 from rummisim.games.rummikub.ladder import HABITS, LADDER, TRAINED, Value
 from rummisim.games.settings import MAX_SEED, checked_seed, checked_settings
-from rummisim.games.strategies import Strategy, as_player
+from rummisim.games.strategies import Strategy, as_player, limits_of
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.simulation import play
 from rummisim.runs.workers import progress_bar
@@ -212,19 +212,14 @@ def _built_in(player: Player) -> Strategy:
 
 
 def _has_habits(player: Strategy) -> bool:
-    return LADDER[player.name].parameters.keys() == HABITS.keys()
-
-
-def _limits(player: Strategy) -> dict[str, Value]:
-    rung, changed = LADDER[player.name], dict(player.parameters)
-    return rung.limits_with(changed) | ({"sets": rung.own_depth(changed)} if rung.own_depth else {})
+    return LADDER[player.name].parameters.keys() >= HABITS.keys()
 
 
 def _as_saver(player: Strategy) -> Strategy:
     """Return the player, or else one with its limits and habits that can be changed."""
     if _has_habits(player):
         return player
-    return Strategy("saver", **{name: HABITS[name].default for name in HABITS}, **_limits(player))
+    return Strategy("saver", **{name: HABITS[name].default for name in HABITS}, **limits_of(player))
 
 
 def _changed(player: Strategy, habits: dict[str, Value]) -> Strategy:
@@ -241,7 +236,7 @@ def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:
     for style in _STYLES:
         yield _changed(player, style)
     for name in TRAINED:
-        yield Strategy(name, aim=aim, **_limits(player))
+        yield Strategy(name, aim=aim, **limits_of(player))
 
 
 def _checked_rivals(rivals: PlayersLike, rules: Rules) -> list[Player]:

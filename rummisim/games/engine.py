@@ -46,7 +46,7 @@ class BaseEngine(ABC):
 
     def bot_at(self, seat: int) -> Callable[..., Any]:
         """Return the function of the user's bot in a seat of the game in play."""
-        bot = self.settings.seated(int(self.batch["index"]))[seat]
+        bot = self.settings.seated(int(self.batch["index"]))[seat].strategy
         assert isinstance(bot, Bot) and bot.function is not None
         return bot.function
 

@@ -8,8 +8,20 @@ from typing import Any
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.strategies import Bot, as_players
+from rummisim.rules import Rules
 
 _MAX_COUNT = 100
+
+
+def read_lineup(given: PlayersLike, rules: Rules) -> tuple[Player, ...]:
+    """Return a Player for each seat."""
+    players = read_players(given)
+    if len(players) not in (1, rules.players):
+        raise ValueError(
+            f"got {len(players)} strategies for {rules.players} players; "
+            "give one for all seats, or one per seat"
+        )
+    return players * (rules.players // len(players))
 
 
 def read_players(given: PlayersLike) -> tuple[Player, ...]:

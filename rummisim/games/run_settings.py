@@ -1,52 +1,49 @@
 """Everything that decides a run's games."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import cast
 
 from rummisim.games.players import Player
 from rummisim.games.strategies import Policy
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 
-_Entry = TypeVar("_Entry")
-
 
 @dataclass(frozen=True)
 class Settings:
     """With these and its index, any game can be played again.
 
-    If `rotate` is true, seat s of game g is taken by `lineup[(s + g) % players]`.
-    Where any of them has a name or a handicap, `described` has a Player for each, in that order.
+    If `rotate` is true, seat s of game g is taken by `players[(s + g) % len(players)]`.
     """
 
     rules: Rules
-    lineup: tuple[Policy, ...]
+    players: tuple[Player, ...]
     seed: int
     rotate: bool
     deal: Deal
-    described: tuple[Player, ...] = ()
+
+    @classmethod
+    def plain(cls, rules: Rules) -> "Settings":
+        """Return settings for an engine whose moves are all made from outside."""
+        return cls(rules, (Player("greedy"),) * rules.players, 0, False, Deal())
 
     @property
-    def players(self) -> tuple[Player, ...]:
-        return self.described or tuple(map(Player, self.lineup))
+    def lineup(self) -> tuple[Policy, ...]:
+        """The players' strategies."""
+        return tuple(cast(Policy, player.strategy) for player in self.players)
 
-    def seated(self, game: int) -> tuple[Policy, ...]:
-        return self._by_seat(self.lineup, game)
+    def seated(self, game: int) -> tuple[Player, ...]:
+        shift = game % len(self.players) if self.rotate else 0
+        return self.players[shift:] + self.players[:shift]
 
     def labels(self, game: int = 0) -> tuple[str, ...]:
         """Return what each seat's player is called in a game."""
-        return tuple(map(str, self._by_seat(self.described or self.lineup, game)))
+        return tuple(map(str, self.seated(game)))
 
     def handicaps(self, game: int = 0) -> tuple[dict[str, int], ...]:
         """Return the rules that are different for each seat in a game."""
-        described = self._by_seat(self.described, game)
-        return tuple(player.handicap for player in described) or ({},) * len(self.lineup)
+        return tuple(player.handicap for player in self.seated(game))
 
     def fixed_as(self, game: int) -> "Settings":
         """Return the settings under which every game is seated as this one is."""
-        described = self._by_seat(self.described, game)
-        return replace(self, lineup=self.seated(game), described=described, rotate=False)
-
-    def _by_seat(self, lineup: tuple[_Entry, ...], game: int) -> tuple[_Entry, ...]:
-        shift = game % len(self.lineup) if self.rotate else 0
-        return lineup[shift:] + lineup[:shift]
+        return replace(self, players=self.seated(game), rotate=False)

@@ -2,15 +2,14 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import replace
 
+from rummisim._base.cache_hook import note
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.warnings import warn
 from rummisim.games.families import family_of, traits_of
-from rummisim.games.lineups import read_players
+from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
 from rummisim.games.run_settings import Settings as Settings
-from rummisim.games.strategies import as_lineup
 from rummisim.positions.deals import Deal, treats_seats_differently
 from rummisim.rules import RulesLike, as_rules
 
@@ -18,7 +17,10 @@ MAX_SEED = 2**63 - 1
 
 
 def checked_seed(seed: int | None) -> int:
-    return secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    if seed is not None:
+        return whole_number("seed", seed, 0, MAX_SEED)
+    note("fresh seed")
+    return secrets.randbits(32)
 
 
 def checked_settings(
@@ -30,13 +32,10 @@ def checked_settings(
     deal: Deal | None,
 ) -> Settings:
     rules = as_rules(rules)
-    players = read_players(strategies)
-    lineup = as_lineup([player.strategy for player in players], rules)
+    players = read_lineup(strategies, rules)
     if not isinstance(deal, Deal | None):
         raise ValueError(f"deal must be a Deal, got {quoted(deal)}")
-    settings = Settings(rules, lineup, checked_seed(seed), flag("rotate", rotate), deal or Deal())
-    if any(player.name or player.handicap for player in players):
-        settings = replace(settings, described=players * (len(lineup) // len(players)))
+    settings = Settings(rules, players, checked_seed(seed), flag("rotate", rotate), deal or Deal())
     if any(settings.handicaps()) and not traits_of(rules).takes_handicaps:
         raise ValueError(f"handicaps are for the games with a shared table, and not {rules.game}")
     return family_of(rules).checked(settings)

@@ -9,7 +9,9 @@ from typing import Any
 
 from rummisim._base.cache_hook import note
 from rummisim._base.checks import one_of
-from rummisim.games.rummikub.ladder import LADDER, Value
+from rummisim._core.compiler.jit import Record
+from rummisim.games.rummikub.ladder import LADDER, LIMITS, Value
+from rummisim.games.rummikub.preparing import install_bot
 from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)
@@ -94,7 +96,6 @@ class Bot:
 
 
 Policy = Strategy | Bot  # what chooses a seat's moves
-Player = Policy  # also importable by this name, which is not the class `rummisim.Player`
 StrategyLike = str | Policy | Callable[..., Any]
 
 
@@ -129,17 +130,24 @@ def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Polic
     return tuple(players)
 
 
-def as_lineup(
-    strategies: StrategyLike | Iterable[StrategyLike], rules: Rules
-) -> tuple[Policy, ...]:
-    """Return a player for each seat."""
-    players = as_players(strategies)
-    if len(players) not in (1, rules.players):
-        raise ValueError(
-            f"got {len(players)} strategies for {rules.players} players; "
-            "give one for all seats, or one per seat"
-        )
-    return players * (rules.players // len(players))
+def limits_of(player: Policy) -> dict[str, Value]:
+    """Return a player's limits and pace. A user's bot has none of its own."""
+    if isinstance(player, Bot):
+        return {}
+    values = LADDER[player.name].values(dict(player.parameters))
+    return {name: values[name] for name in LIMITS}
+
+
+def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> bool:
+    """Ready a new view for a strategy. Say whether the game must keep up its layout."""
+    rung = LADDER[strategy.name]
+    values = rung.values(dict(strategy.parameters))
+    memory = install_bot(view["player"], rung.kernel, rung.memory)
+    for name in values.keys() & memory.dtype.names:
+        value = values[name]
+        is_choice = isinstance(value, str)
+        memory[name] = rung.accepted[name].choices.index(str(value)) if is_choice else value
+    return rung.prepare(view, memory, values, rules)
 
 
 def _parsed(text: str) -> Strategy:

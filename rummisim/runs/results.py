@@ -13,11 +13,11 @@ import pandas as pd
 from rummisim._base.checks import flag, one_of, whole_number
 from rummisim._base.version import BEHAVIOR_VERSION
 from rummisim.games.families import family_of
-from rummisim.games.lineups import read_players
+from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
 from rummisim.games.replays import Replay
 from rummisim.games.settings import Settings
-from rummisim.games.strategies import Bot, Policy, as_lineup
+from rummisim.games.strategies import Bot, Policy
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 from rummisim.runs.histograms import Spread
@@ -144,13 +144,12 @@ class Results:
                 f"{self._behavior_version}, and the installed rummisim has version "
                 f"{BEHAVIOR_VERSION}, which plays differently"
             )
-        lineup = self._playable_lineup(strategies)
-        settings = replace(self._settings, lineup=lineup)
+        settings = self._playable_settings(strategies)
         replay, fingerprint = family_of(self.rules).play_again(settings, game)
         if self._tables.fingerprints(range(game, game + 1)) not in ([], [fingerprint]):
             cause = (
                 "a bot has changed, or depends on more than its view of this game"
-                if any(isinstance(player, Bot) for player in lineup)
+                if any(isinstance(player, Bot) for player in settings.lineup)
                 else "the installed rummisim is not the one that played it"
             )
             raise ValueError(f"cannot replay: game {game} would be played differently; {cause}")
@@ -224,11 +223,12 @@ class Results:
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
         return (tables[name] for _, tables in self._tables.pieces([self._kept(name)]))
 
-    def _playable_lineup(self, strategies: PlayersLike | None) -> tuple[Policy, ...]:
-        played = self._settings.lineup
-        players = self._settings.players if strategies is None else read_players(strategies)
-        given = as_lineup([player.strategy for player in players], self.rules)
-        return tuple(map(_stand_in, played, given))
+    def _playable_settings(self, strategies: PlayersLike | None) -> Settings:
+        played = given = self._settings
+        if strategies is not None:
+            given = replace(played, players=read_lineup(strategies, self.rules))
+        lineup = zip(played.players, map(_stand_in, played.lineup, given.lineup), strict=True)
+        return replace(played, players=tuple(replace(each, strategy=new) for each, new in lineup))
 
 
 def _stand_in(played: Policy, given: Policy) -> Policy:

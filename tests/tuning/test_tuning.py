@@ -5,7 +5,7 @@ import pytest
 
 import rummisim as rs
 from rummisim.games.rummikub.ladder import LADDER
-from rummisim.games.rummikub.master import read_weights
+from rummisim.games.rummikub.trained import read_weights
 from tuning import exploit
 from tuning.challengers import challenger
 from tuning.expert import training
@@ -42,7 +42,10 @@ def test_the_experts_training_repeats_and_leaves_the_ladder_alone():
 
 
 def test_the_masters_training_changes_its_weights():
-    tables, start = [Table(rs.Rules(), ["greedy", SELF, "feeder"], 10)], read_weights("wins")
+    tables, start = (
+        [Table(rs.Rules(), ["greedy", SELF, "feeder"], 10)],
+        read_weights("master", "wins"),
+    )
     danger = fit_danger(tables, start, rounds=1, seed=1)
     trained = policy.train(tables, start, danger, aim="score", rounds=3, seed=1)
     assert np.isfinite(trained).all()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import rummisim as rs
-from rummisim.games.rummikub.ladder import weights_file
+from rummisim.games.rummikub.trained import weights_file
 from tuning.expert.learner import LEARNER
 from tuning.expert.training import Table, train
 
@@ -54,9 +54,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("aim", choices=["wins", "score"])
     aim = parser.parse_args().aim
-    start = np.loadtxt(weights_file("wins")).ravel() if aim == "score" else None
+    start = np.loadtxt(weights_file("expert", "wins")).ravel() if aim == "score" else None
     weights = train(tables, aim=aim, rounds=ROUNDS[aim], seed=SEED, start=start)
-    np.savetxt(weights_file(aim), weights.reshape(-1, 4), fmt="%.4f")
+    np.savetxt(weights_file("expert", aim), weights.reshape(-1, 4), fmt="%.4f")
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import numpy as np
 import rummisim as rs
 from rummisim._core.compiler.jit import Record, entry_point
 from rummisim._core.randomness import uniform
-from rummisim._core.rummikub.bots.expert import PLANS, WEIGHTS, best_plan, carry_out, has_choice
-from rummisim._core.rummikub.view import FEATURES
+from rummisim._core.rummikub.bots.expert import EXPERT, PLANS, best_plan, carry_out, has_choice
+from rummisim._core.rummikub.bots.features import FEATURES
 from rummisim.positions.bridge.memory import new_records
 from tuning.arena import WITNESS, Arena, Guest
 from tuning.network import Floats
@@ -19,7 +19,12 @@ GAME, SEAT, PLAN, CHANCE = range(FEATURES, FEATURES + 4)  # the columns after th
 
 _ROWS = 1 << 17
 _LOG = np.dtype(
-    [("witness", WITNESS), ("count", np.int64), ("rows", np.float32, (_ROWS, CHANCE + 1))],
+    [
+        ("expert", EXPERT),
+        ("witness", WITNESS),
+        ("count", np.int64),
+        ("rows", np.float32, (_ROWS, CHANCE + 1)),
+    ],
     align=True,
 )
 _SCORE_SCALE = 100
@@ -27,11 +32,12 @@ _SCORE_SCALE = 100
 
 @entry_point
 def _learn(view: Record, log: Record) -> None:
-    if not has_choice(view, 0):  # without glancing
+    expert = log.expert
+    if not has_choice(view, expert, 0):  # without glancing
         return
     if log.count == _ROWS:
         raise ValueError("the learner's log is full; play fewer games at a time")
-    chances, total, top = view.ratings, 0.0, view.ratings[best_plan(view)]
+    chances, total, top = expert.ratings, 0.0, expert.ratings[best_plan(expert)]
     for plan in range(PLANS):
         chances[plan] = math.exp(chances[plan] - top)
         total += chances[plan]
@@ -41,10 +47,10 @@ def _learn(view: Record, log: Record) -> None:
     row = log.rows[log.count]
     log.count += 1
     for index in range(FEATURES):
-        row[index] = view.features[index]
+        row[index] = expert.survey.features[index]
     row[GAME], row[SEAT] = log.witness.game, view.public.seat
     row[PLAN], row[CHANCE] = plan, chances[plan] / total
-    carry_out(view, plan)
+    carry_out(view, expert, plan)
 
 
 def play(
@@ -57,7 +63,7 @@ def play(
         guest.memory[0],
     )
     learners = [place for place, name in enumerate(lineup) if name == LEARNER]
-    arena.views["parameters"][learners, :WEIGHTS] = weights
+    log["expert"]["weights"] = weights
     outcomes = arena.play(games, seed, log["witness"])
     rewards = outcomes.won if aim == "wins" else outcomes.scores / _SCORE_SCALE
     rows = log["rows"][: log["count"]]

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 import rummisim as rs
-from rummisim._core.rummikub.bots.expert import PLANS
-from rummisim._core.rummikub.view import FEATURES, NEURONS
+from rummisim._core.rummikub.bots.expert import NEURONS, PLANS
+from rummisim._core.rummikub.bots.features import FEATURES
 from tuning.expert import learner
 from tuning.network import Floats, Network
 from tuning.ppo import advantages, gains

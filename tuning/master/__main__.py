@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 import rummisim as rs
-from rummisim.games.rummikub.master import read_weights, weights_file
+from rummisim.games.rummikub.trained import read_weights, weights_file
 from tuning.challengers import challenger
 from tuning.master.classroom import Table
 from tuning.master.danger import fit_danger
@@ -70,7 +70,7 @@ def _study(
     aim: str = "wins",
     has_other_plays: bool = False,
 ) -> Floats:
-    assessor, rounds, seed = read_weights("danger"), ROUNDS[name], SEEDS[name]
+    assessor, rounds, seed = read_weights("master", "danger"), ROUNDS[name], SEEDS[name]
     return train(
         tables, start, assessor, aim=aim, rounds=rounds, seed=seed, has_other_plays=has_other_plays
     )
@@ -97,7 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=list(TRAINERS))
     for name in parser.parse_args().names:
-        weights_file(name).write_text(as_text(TRAINERS[name]()))
+        weights_file("master", name).write_text(as_text(TRAINERS[name]()))
 
 
 if __name__ == "__main__":

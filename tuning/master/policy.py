@@ -8,9 +8,11 @@ from scipy.special import log_softmax
 
 from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots import expert
-from rummisim._core.rummikub.bots.master.mind import MIND, POSITION_FEATURES
-from rummisim._core.rummikub.view import FEATURES, NEURONS
-from rummisim.games.rummikub import ladder
+from rummisim._core.rummikub.bots.expert import NEURONS
+from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.master.inputs import POSITION_FEATURES
+from rummisim._core.rummikub.bots.master.mind import MIND
+from rummisim.games.rummikub.trained import read_weights
 from tuning.master.classroom import Classroom, Table
 from tuning.master.student import OPTIONS, SECRETS
 from tuning.network import Floats, Network
@@ -43,7 +45,7 @@ _PLANS = {
 def like_expert(rng: np.random.Generator, aim: str) -> Floats:
     """Return a policy that rates plays as the expert rates its plans, but shuns danger."""
     taught = Network(FEATURES, NEURONS, expert.PLANS, rng)
-    taught.weights[:] = np.loadtxt(ladder.weights_file(aim)).ravel()
+    taught.weights[:] = read_weights("expert", aim)
     gate, chooser = Network.like(MIND["gate"], rng), Network.like(MIND["chooser"], rng)
     for net, plans in ((gate, range(expert.PLANS)), (chooser, _PLANS.values())):
         net.first[:, :NEURONS] = 0

@@ -9,12 +9,8 @@ from rummisim._core.randomness import below, uniform
 from rummisim._core.rummikub.bots.expert import HOLD, PLANS
 from rummisim._core.rummikub.bots.master.belief import infer
 from rummisim._core.rummikub.bots.master.danger import assess_rack, describe_tile, picture_rival
-from rummisim._core.rummikub.bots.master.mind import (
-    MIND,
-    PLAY_FEATURES,
-    POSITION_FEATURES,
-    TILE_FEATURES,
-)
+from rummisim._core.rummikub.bots.master.inputs import PLAY_FEATURES, POSITION_FEATURES
+from rummisim._core.rummikub.bots.master.mind import MIND, TILE_FEATURES
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.player import (
     DECIDE,
@@ -160,7 +156,7 @@ def list_other_plays(view: Record, mind: Record) -> None:
         offer_small_plays(view, found, 1, False)
     offer_cheapest(view, found, held // 3)
     offer_cheapest(view, found, held * 5 // 6)
-    offer_all_but_one(view, found, view.largest_play, 2)
+    offer_all_but_one(view, found, mind.survey.largest_play, 2)
     offer_small_plays(view, found, 1, True)
     found.count = min(found.count, OPTIONS)
 

@@ -42,12 +42,13 @@ def run_apart(jobs: Sequence[Job], processes: int) -> Iterator[tuple[Job, str]]:
 
 @contextlib.contextmanager
 def _worker() -> Iterator[subprocess.Popen[bytes]]:
+    paths = (entry for entry in sys.path if isinstance(entry, str))  # Python ignores the others
     worker = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
     )
     with contextlib.suppress(BrokenPipeError), worker:
         try:

@@ -15,13 +15,14 @@ from rummisim._core.batches import (
     STOPPED,
     TURNS_FULL,
 )
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.step import CHOICE_NEEDED, step
 from rummisim._core.rummikub.turns import LEGAL
+from rummisim._core.rummikub.view import choose
 from rummisim._core.tiles import jokers_in, size, value
 
 Rows = NDArray[np.void]
@@ -29,13 +30,12 @@ Rows = NDArray[np.void]
 IN_PYTHON = 0  # the address of a bot that Python runs
 MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
 
-_PLAYER = np.dtype([("address", np.int64), ("view_index", np.int64)], align=True)
 BATCH = np.dtype(
     [
         *CONTROLS,
         ("fault", np.int64),
         ("mover", np.int64),  # the place in the lineup of the player to move
-        ("lineup", _PLAYER, (MAX_PLAYERS,)),
+        ("views", np.int64, (MAX_PLAYERS,)),  # which view each of the lineup uses
         ("has_handicaps", np.bool_),
         ("dealers", DEALER, (MAX_PLAYERS,)),  # with handicaps, one for each turn of the rotation
         ("game", GAME),
@@ -105,14 +105,13 @@ def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: 
 
         shift = batch.index if batch.rotates else 0
         batch.mover = (game.state.public.seat + shift) % game.rules.players
-        player = batch.lineup[batch.mover]
-        view = views[player.view_index]
+        view = views[batch.views[batch.mover]]
         if batch.phase == CHOOSING:
             show(game, view)
             batch.phase = MOVING
-            if player.address == IN_PYTHON:
+            if view.player.address == IN_PYTHON:
                 return NEEDS_MOVE
-            call(player.address, view)
+            choose(view)
         seat = game.state.public.seat
         batch.fault = step(game, view)
         if batch.fault != LEGAL:

@@ -10,7 +10,7 @@ from rummisim._core.randomness import FIRST_SEAT_STREAM, lasting_key, peek, stre
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY, copy_as_seen
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED
-from rummisim._core.solvers.question import SOLVER
+from rummisim._core.solvers.question import LINK, SOLVER
 from rummisim._core.tiles import (
     BAG,
     CODES,
@@ -61,9 +61,9 @@ GAME = np.dtype(
         ("state", STATE),
         ("tracks_layout", np.bool_),
         ("layout", LAYOUT),  # the table as it lies, which is kept up only if `tracks_layout`
-        # Addresses of bots that the rules call on: for a play that is owed, and for a river draw.
-        ("obliged_player", np.int64),
-        ("tile_keeper", np.int64),
+        # The bots that the rules call on: for a play that is owed, and for a river draw.
+        ("obliged_player", LINK),
+        ("tile_keeper", LINK),
         ("dealer", DEALER),
         ("solver", SOLVER),
     ],

@@ -1,16 +1,10 @@
 """Playing ahead in imagined games, which are built from a view and so hold nothing hidden."""
 
-import numpy as np
-
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.deck import insert
-from rummisim._core.rummikub.game import GAME, NOBODY, STATE, copy_public, take_deck
+from rummisim._core.rummikub.game import NOBODY, copy_public, take_deck
 from rummisim._core.rummikub.history import copy_as_seen
-from rummisim._core.rummikub.view import VIEW
 from rummisim._core.tiles import CODES, clear, copy, copy_layout
-
-# The memory of a player that imagines: a spare game, a view of it, and a state to come back to.
-IMAGINATION = np.dtype([("game", GAME), ("imagined", VIEW), ("saved", STATE)], align=True)
 
 
 @kernel

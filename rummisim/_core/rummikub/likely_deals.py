@@ -8,12 +8,12 @@ tile, oldest first, and a tile is put back if the rival's own strategy would pla
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call, kernel
+from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.deck import swap
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import copy_public, set_oversights
-from rummisim._core.rummikub.view import NO_KEY, PUBLIC
+from rummisim._core.rummikub.view import NO_KEY, PUBLIC, choose
 from rummisim._core.tiles import CODES, LAYOUT, clear, copy, copy_layout, size
 
 Views = np.ndarray
@@ -32,7 +32,6 @@ CLUE = np.dtype(
 )
 SEAT = np.dtype(
     [
-        ("address", np.int64),  # of its strategy
         ("view_index", np.int64),
         ("known_count", np.int64),
         ("known", np.int8, (MAX_TILES,)),  # tiles that it was seen to take
@@ -129,7 +128,7 @@ def _lays_nothing(seat: Record, view: Record, age: int, key: int, overlooks: boo
             clear(view.play)
             view.has_layout, view.fails, view.key = False, False, NO_KEY
             view.solver.turn += 1
-            call(seat.address, view)
+            choose(view)
             if size(view.play) > 0:
                 return False
     return True

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, STATE, copy_state, show
@@ -11,7 +11,7 @@ from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues
 from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.view import count_unseen
+from rummisim._core.rummikub.view import choose, count_unseen
 from rummisim._core.tiles import BAG, LAYOUT, copy, copy_layout, size
 
 MOVE = np.dtype(
@@ -75,11 +75,10 @@ def _play_to_the_end(work: Record, views: Views, move: Record) -> None:
     for index in range(game.rules.players):
         work.draws[index] = 0
     while not game.state.over:
-        seat = work.rivals.seats[game.state.public.seat]
-        view = views[seat.view_index]
+        view = views[work.rivals.seats[game.state.public.seat].view_index]
         show(game, view)
         if chooses:
-            call(seat.address, view)
+            choose(view)
         elif move.fails:
             view.fails = True
         elif size(move.play) > 0:

@@ -7,7 +7,7 @@ of one, for the reason that `record_of` gives.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.game import GAME, copy_public, deal, show
@@ -26,7 +26,7 @@ from rummisim._core.rummikub.packed import (
 )
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.turns import LEGAL, oblige
-from rummisim._core.rummikub.view import NO_KEY, VIEW, play_solved, pose
+from rummisim._core.rummikub.view import NO_KEY, VIEW, choose, play_solved, pose
 from rummisim._core.solvers.question import (
     MOST_TILES,
     clear_table,
@@ -38,7 +38,6 @@ from rummisim._core.tiles import CODES, Bag, copy, copy_layout, drop_jokers, siz
 
 DESK = np.dtype(
     [
-        ("player", np.int64),  # the address of a built-in player, if it is the desk of one
         ("length", np.int64),  # of the answer to `consult`
         ("stream", np.uint8, (8,)),
         ("buffer", np.uint8, (ROOM,)),
@@ -118,7 +117,7 @@ def ask_player(desk_row: Record, packed: Packed, stream: Packed) -> int:
     copy_view(view, packed, UNPACK)
     copy_stream(view, stream, UNPACK)
     _show_again(desk)
-    call(desk.player, view)
+    choose(view)
     oblige(desk.game, view)
     if desk.game.tracks_layout:
         lay_out_move(view)

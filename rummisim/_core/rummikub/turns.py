@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call, kernel
+from rummisim._core.compiler.jit import Record, call_with, kernel
 from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE
 from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
@@ -50,7 +50,7 @@ def oblige(game: Record, view: Record) -> bool:
         return False
     # A player that is told to play looks at every tile again.
     view.has_layout = view.solver.limits.may_overlook = False
-    call(game.obliged_player, view)
+    call_with(game.obliged_player.address, view, game.obliged_player.memory)
     return size(view.play) > 0
 
 
@@ -204,7 +204,7 @@ def _ready_top(game: Record) -> int:
 def _keep_one(game: Record, view: Record) -> int:
     public = game.state.public
     if view.keeps == UNDECIDED:
-        call(game.tile_keeper, view)
+        call_with(game.tile_keeper.address, view, game.tile_keeper.memory)
     public.river[public.river_size] = view.offered[1 - view.keeps]
     note(game.state, DISCARDED, public.river[public.river_size])
     public.river_size += 1

@@ -1,9 +1,8 @@
-"""What a player may see, and where it writes its move. A bot is a kernel of this one record."""
+"""What a player may see, and where it writes its move. A bot is shown this record alone."""
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.compiler.vectors import WIDTH
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
@@ -12,9 +11,7 @@ from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import (
     BAG,
-    CODES,
     LAYOUT,
-    MAX_SETS,
     ROW,
     add,
     clear,
@@ -23,11 +20,8 @@ from rummisim._core.tiles import (
     joker_kind,
 )
 
-MAX_PARAMETERS = 2048
-MOST_NEARBY = 8  # sets that the casual player considers picking up
 NO_KEY = UNDECIDED = -1
 ASK_PYTHON = -2
-FEATURES, NEURONS = 40, 32  # the inputs and hidden units of the expert's network
 
 # What everyone at the table knows, by seat.
 PUBLIC = np.dtype(
@@ -53,13 +47,14 @@ PUBLIC = np.dtype(
 )
 VIEW = np.dtype(
     [
+        ("player", LINK),  # the bot whose view this is, and its memory
         ("rules", RULES),
         ("public", PUBLIC),
         ("rack", *BAG),
         ("layout", LAYOUT),  # filled in only when some player needs it
         ("reads_history", np.bool_),
         ("history", HISTORY),  # as this seat saw it; filled in only if `reads_history`
-        ("parameters", np.float64, (MAX_PARAMETERS,)),
+        ("unseen", *BAG),  # filled in only by `count_unseen`
         ("random", RANDOM),
         ("is_judged", np.bool_),  # the player might make an illegal move
         ("is_users", np.bool_),  # a user's bot, for which failing to play when obliged is an error
@@ -72,36 +67,16 @@ VIEW = np.dtype(
         ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
         ("offered", np.int8, (2,)),  # the two tiles of a draw in the river game
         ("keeps", np.int64),  # which of those is kept, or UNDECIDED, or ASK_PYTHON
-        # Working memory. No kernel expects `spare_bag` to outlast a call of another.
-        ("spare_bag", *BAG),
-        ("unseen", *BAG),
-        # The casual player's: each set's numbers and colours as bits, and the sets near a play.
-        ("set_numbers", np.int32, (MAX_SETS + WIDTH,)),
-        ("set_colors", np.int32, (MAX_SETS + WIDTH,)),
-        ("nearby", np.int64, (MOST_NEARBY,)),
-        ("nearby_tiles", np.int8, (MOST_NEARBY, CODES)),
-        # For finding a small play: what each tile costs, and the tiles in that order.
-        ("costs", np.int64, (CODES,)),
-        ("order", np.int64, (CODES,)),
-        # The expert's.
-        ("largest_play", *BAG),
-        ("features", np.float64, (FEATURES,)),
-        ("neurons", np.float64, (NEURONS,)),
-        ("ratings", np.float64, (4,)),
-        # The search's: each plan's play, and the sums of its gains and of their squares.
-        ("candidates", np.int8, (4, CODES)),
-        ("gains", np.float64, (4,)),
-        ("squares", np.float64, (4,)),
-        ("adviser", np.int64),  # the address of the bot behind `weigh_river`
-        ("thinker", LINK),  # the bot behind `look_ahead`, and its memory
-        ("river_weigher", np.int64),  # the address of what `look_ahead` asks first, or 0
-        ("own_rack", *BAG),
-        ("best_play", *BAG),
-        ("best_layout", LAYOUT),
         ("solver", SOLVER),
     ],
     align=True,
 )
+
+
+@kernel
+def choose(view: Record) -> None:
+    """Have the view's player write its move."""
+    call_with(view.player.address, view, view.player.memory)
 
 
 @kernel

@@ -3,7 +3,6 @@
 Code is left out, since a speed-up keeps the games; `BEHAVIOR_VERSION` speaks for it.
 """
 
-import itertools
 from collections.abc import Iterable
 from importlib.resources import files
 
@@ -11,6 +10,8 @@ from rummisim.experiments.cache.codec import changed_fields
 from rummisim.experiments.cache.keys import digest
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.rules import PRESETS, as_rules
+
+_BORROWS_WEIGHTS = {"search": "expert"}
 
 
 def definitions(words: Iterable[str]) -> dict[str, str]:
@@ -27,19 +28,12 @@ def _player(name: str) -> object:
     """Return its default habits and limits, and its trained weights for each aim."""
     parameters = LADDER[name].accepted
     defaults = {key: parameter.default for key, parameter in parameters.items()}
-    choices = [[(key, each) for each in p.choices] for key, p in parameters.items() if p.choices]
-    weights = [
-        digest(list(map(float, LADDER[name].weights(defaults | dict(chosen)))))
-        for chosen in itertools.product(*choices)
-    ]
-    own = (
-        file
-        for file in files("rummisim").joinpath("games/rummikub/weights").iterdir()
-        if file.is_file()
-    )
+    prefix = _BORROWS_WEIGHTS.get(name, name)
     stored = [
-        file.read_bytes().replace(b"\r\n", b"\n") for file in own if file.name.startswith(name)
+        file.read_bytes().replace(b"\r\n", b"\n")
+        for file in files("rummisim").joinpath("games/rummikub/weights").iterdir()
+        if file.name.startswith(prefix)
     ]
     # A limit or a habit is off at 0 or None, so a new one leaves the old entries valid.
     in_use = {key: value for key, value in defaults.items() if value}
-    return [in_use, sorted(set(weights)), sorted(digest(each.hex()) for each in stored)]
+    return [in_use, sorted(digest(each.hex()) for each in stored)]

@@ -12,8 +12,6 @@ from rummisim.games.dice.dice_engine import Engine
 from rummisim.games.dice.dice_view import View, snapshot, write_move
 from rummisim.games.pickles import PackedPosition
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Strategy
-from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 
@@ -38,8 +36,7 @@ class Position(PackedPosition):
         return snapshot(self.state, self.rules)
 
     def after(self, view: View, chosen: object) -> Position:
-        lineup = (Strategy("greedy"),) * self.rules.players
-        engine = Engine(Settings(self.rules, lineup, 0, False, Deal()), pauses=True)
+        engine = Engine(Settings.plain(self.rules), pauses=True)
         engine.batch_row[0] = self.state
         write_move(engine.batch, view, chosen)
         return next(follow(engine, int(self.state["index"]), MOVING))

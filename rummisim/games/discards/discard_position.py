@@ -18,9 +18,7 @@ from rummisim.games.discards.discard_engine import Engine
 from rummisim.games.discards.discard_view import View, face_up, snapshot, write_move
 from rummisim.games.pickles import PackedPosition
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Strategy
 from rummisim.positions.bridge import conversion
-from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 from rummisim.tiles import FALSE_JOKER, Table, Tiles
 
@@ -125,5 +123,5 @@ def first_position(settings: Settings, index: int) -> Position:
 
 @lru_cache(maxsize=8)
 def _engine(rules: Rules, thread: int) -> Engine:
-    settings = Settings(rules, (Strategy("greedy"),) * rules.players, 0, False, Deal())
+    settings = Settings.plain(rules)
     return Engine(settings, record_turns=True, pauses=True)

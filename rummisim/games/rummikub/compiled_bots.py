@@ -23,15 +23,15 @@ from rummisim._core.rummikub.user_bots.values import (
     accept_tile_class,
     printed_as,
 )
-from rummisim._core.rummikub.view import MAX_PARAMETERS, VIEW
+from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.desks import Desk, built_in
+from rummisim.games.rummikub.preparing import BotKernel, install_bot
 from rummisim.games.strategies import Bot, Strategy
 from rummisim.positions.bridge.conversion import TILE_OF_CODE
-from rummisim.positions.bridge.memory import lend_memory
 from rummisim.rules import Rules
 from rummisim.tiles import Tile, Tiles
 
-_Kernels = dict[tuple[Argument, ...], Callable[[Record], None]]
+_Kernels = dict[tuple[Argument, ...], BotKernel]
 
 _KERNELS: WeakKeyDictionary[Any, _Kernels] = WeakKeyDictionary()
 _COMPILE_LOCK = threading.Lock()
@@ -55,24 +55,24 @@ printed_as(RowType, _python_value)
 
 
 class CompiledBot:
-    """A bot's kernel, at `address`, and the desks that it has turned out to need."""
+    """A bot's kernel, installed in its view, and the desks that it has turned out to need."""
 
     def __init__(self, bot: Bot, view: Record, rules: Rules) -> None:
         self._rules = rules
         self._desks: list[Desk] = []
-        self._memory = lend_memory(view["thinker"], memory.MEMORY)
         try:
             function, values = _bound(bot.function)
             arguments = tuple(map(_argument, values))
             numbers = _numbers(values, arguments)
             with _COMPILE_LOCK:
-                self.address = address_of(_kernel(function, arguments), VIEW)
+                kernel = _kernel(function, arguments)
+                self._memory = install_bot(view["player"], kernel, memory.MEMORY)
         except Exception as error:  # numba raises many kinds, with no common base
             raise ValueError(
                 f"cannot compile the bot {bot}; change it, or remove @numba.njit to run it as "
                 f"Python. {error}"
             ) from error
-        view["parameters"][: len(numbers)] = numbers
+        self._memory["parameters"][: len(numbers)] = numbers
 
     def provide(self, name: str, key: int) -> bool:
         """Ready what the bot found `Unprepared`. Say whether the game must keep up its layout."""
@@ -126,15 +126,15 @@ def _numbers(values: list[Any], arguments: tuple[Argument, ...]) -> list[float]:
         if argument.kind in _KINDS.values()
         for number in np.ravel(value).tolist()
     ]
-    if len(numbers) > MAX_PARAMETERS:
+    if len(numbers) > memory.MAX_PARAMETERS:
         raise ValueError(
-            f"its parameters hold {len(numbers)} numbers, but the limit is {MAX_PARAMETERS}; "
-            "make a larger array a global"
+            f"its parameters hold {len(numbers)} numbers, but the limit is "
+            f"{memory.MAX_PARAMETERS}; make a larger array a global"
         )
     return numbers
 
 
-def _kernel(function: Any, arguments: tuple[Argument, ...]) -> Callable[[Record], None]:
+def _kernel(function: Any, arguments: tuple[Argument, ...]) -> BotKernel:
     if function not in _KERNELS:
         _KERNELS[function] = {}
         # The kernels are compiled apart from the function, so its `recompile` would miss them.

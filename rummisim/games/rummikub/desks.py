@@ -4,10 +4,11 @@ import threading
 from functools import lru_cache
 from typing import Any
 
+from rummisim._base.cache_hook import note
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
-from rummisim.games.rummikub.movers import prepare_game, prepare_strategy, prepare_user
-from rummisim.games.strategies import Strategy, as_player
+from rummisim.games.rummikub.preparing import prepare_game, prepare_user
+from rummisim.games.strategies import Strategy, as_player, prepare_strategy
 from rummisim.positions.bridge.memory import new_records
 from rummisim.rules import Rules
 
@@ -27,8 +28,7 @@ class Desk:
         if strategy is None:
             self.needs_layout = prepare_user(self.seen, rules)
         else:
-            mover = prepare_strategy(self.seen, strategy, rules)
-            record["player"], self.needs_layout = mover.address, mover.needs_layout
+            self.needs_layout = prepare_strategy(self.seen, strategy, rules)
         self.seen["reads_history"] = True
 
     def packed(self, length: int) -> bytes:
@@ -56,6 +56,7 @@ _MOST_DESKS = 32
 
 
 def desk_for(rules: Rules, strategy: str | Strategy | None = None) -> Desk:
+    note("player", strategy)
     if _LATEST.rules is not rules or len(_LATEST.desks) > _MOST_DESKS:
         _LATEST.rules, _LATEST.desks = rules, {}
     try:

@@ -6,10 +6,10 @@ from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW, TURN_ROW
 from rummisim.games.replays import _replay_of as replay_of
 from rummisim.games.replays import play_again
 from rummisim.games.rummikub.handicaps import checked_handicaps
-from rummisim.games.rummikub.movers import limits_of
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import first_position
 from rummisim.games.run_settings import Settings
+from rummisim.games.strategies import limits_of
 from rummisim.games.traits import Traits
 from rummisim.positions.bridge.limits import has_pace
 from rummisim.positions.deals import checked_deal

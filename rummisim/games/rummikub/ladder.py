@@ -1,18 +1,20 @@
-"""The built-in strategies: one entry each, naming its kernel and its parameters."""
+"""The built-in strategies: one entry each, naming its kernel, its memory and its parameters."""
 
 import numbers
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from rummisim._base.checks import flag, one_of, whole_number
-from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.rummikub.bots import casual, expert, greedy, holders, saver, search
+from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import master
-from rummisim._core.solvers.question import BLIND_TURNS
-from rummisim.games.rummikub.master import prepare_mind
+from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES
+from rummisim.games.rummikub import preparing
 
 Value = int | float | str | None
 
@@ -39,9 +41,6 @@ class Parameter:
             )
         return float(value)
 
-    def number(self, value: Value) -> float:
-        return self.choices.index(value) if isinstance(value, str) else value or 0
-
 
 @dataclass(frozen=True)
 class Limit(Parameter):
@@ -67,19 +66,14 @@ LIMITS: dict[str, Parameter] = {
 
 @dataclass(frozen=True)
 class Rung:
-    """A strategy. Its view holds any `weights`, then the parameters in the order given here."""
+    """A strategy. Each value goes to the field of its name in the kernel's memory, if any."""
 
-    kernel: Callable[..., None]
+    kernel: preparing.BotKernel
+    memory: np.dtype[Any]
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    weights: Callable[[Mapping[str, Value]], Sequence[float]] = lambda values: ()
-    needs_layout: bool = False
-    needs_history: bool = False
-    imagines: bool = False  # its kernel also takes an IMAGINATION
-    # For a kernel that also takes a MIND: what fills that in, given the changed parameters.
-    prepares_mind: Callable[[Record, Mapping[str, Value]], None] | None = None
+    prepare: preparing.Prepare = preparing.prepare_plain
     limits: Mapping[str, Value] = field(default_factory=dict)  # its defaults for LIMITS
-    # For a kernel that picks up sets by itself: how many, given the changed parameters.
-    own_depth: Callable[[Mapping[str, Value]], Value] | None = None
+    fixed: Mapping[str, Value] = field(default_factory=dict)  # values that no user can change
 
     @cached_property
     def accepted(self) -> dict[str, Parameter]:
@@ -90,32 +84,13 @@ class Rung:
         }
         return {**self.parameters, **limits, **self.parameters}
 
-    def limits_with(self, changed: Mapping[str, Value]) -> dict[str, Value]:
-        accepted = self.accepted
-        return {name: changed.get(name, accepted[name].default) for name in LIMITS}
-
-    def numbers(self, changed: Mapping[str, Value]) -> list[float]:
-        values = {key: changed.get(key, spec.default) for key, spec in self.parameters.items()}
-        numbers = [spec.number(values[key]) for key, spec in self.parameters.items()]
-        return [*self.weights(values), *numbers]
-
-
-def weights_file(aim: Value) -> Path:
-    return Path(__file__).parent / "weights" / f"expert_{aim}.txt"
-
-
-@cache
-def _read_weights(aim: Value) -> list[float]:
-    return [float(word) for word in weights_file(aim).read_text().split()]
-
-
-def _expert_weights(values: Mapping[str, Value]) -> list[float]:
-    return _read_weights(values["aim"])
+    def values(self, changed: Mapping[str, Value]) -> dict[str, Value]:
+        defaults = {name: parameter.default for name, parameter in self.accepted.items()}
+        return {**defaults, **changed, **self.fixed}
 
 
 _AIM = Parameter("wins", choices=("wins", "score"))
 _TILE_COUNT = Parameter(0, 0, 200)
-_CASUAL_SETS = Parameter(2, 0, 5)
 HABITS = {
     "joker": Parameter("play", choices=("play", "reserve", "keep", "keep_from_start")),
     "keep_fourth": Parameter(False),
@@ -137,34 +112,27 @@ def _model(**settings: Value) -> Rung:
         name: replace(habit, default=settings.pop(name, habit.default))
         for name, habit in HABITS.items()
     }
-    return Rung(saver.saver, habits, limits=settings)
+    return Rung(saver.saver, saver.SAVER, habits, limits=settings)
 
 
+_SEARCH = {
+    "aim": _AIM,
+    "budget": Parameter(200, 0, 100_000),
+    "rivals": Parameter("expert", choices=("expert", "greedy")),
+}
+_CASUAL = Rung(casual.casual, casual.CASUAL, {"sets": Parameter(2, 0, 5)}, preparing.prepare_casual)
+_HOARDER = dict.fromkeys(("pool", "alarm", "wait"), _TILE_COUNT)
 LADDER = {
-    "random": Rung(holders.random, {"draw_chance": Parameter(0.25, 0, 1)}),
-    "novice": Rung(casual.novice, needs_layout=True, own_depth=lambda changed: 0),
-    "casual": Rung(
-        casual.casual,
-        {"sets": _CASUAL_SETS},
-        needs_layout=True,
-        own_depth=lambda changed: changed.get("sets", _CASUAL_SETS.default),
-    ),
-    "greedy": Rung(greedy.most_tiles, {"wait": _TILE_COUNT}),
-    "points": Rung(greedy.most_points),
-    "keeper": Rung(holders.keeper, {"alarm": Parameter(1, 0, 200)}),
-    "minimal": Rung(holders.minimal),
-    "hoarder": Rung(holders.hoarder, dict.fromkeys(("pool", "alarm", "wait"), _TILE_COUNT)),
-    "expert": Rung(expert.expert, {"aim": _AIM}, _expert_weights),
-    "search": Rung(
-        search.search,
-        {
-            "aim": _AIM,
-            "budget": Parameter(200, 0, 100_000),
-            "rivals": Parameter("expert", choices=("expert", "greedy")),
-        },
-        _expert_weights,
-        imagines=True,
-    ),
+    "random": Rung(holders.random, holders.CHANCES, {"draw_chance": Parameter(0.25, 0, 1)}),
+    "novice": replace(_CASUAL, parameters={}, fixed={"sets": 0}),
+    "casual": _CASUAL,
+    "greedy": Rung(greedy.greedy, greedy.GREEDY, {"wait": _TILE_COUNT}, fixed={"aim": MOST_TILES}),
+    "points": Rung(greedy.greedy, greedy.GREEDY, fixed={"aim": MOST_POINTS}),
+    "keeper": Rung(holders.keeper, holders.KEEPER, {"alarm": Parameter(1, 0, 200)}),
+    "minimal": Rung(holders.minimal, holders.MINIMAL),
+    "hoarder": Rung(holders.hoarder, holders.HOARDER, _HOARDER),
+    "expert": Rung(expert.expert, expert.EXPERT, {"aim": _AIM}, preparing.prepare_expert),
+    "search": Rung(search.search, search.SEARCH, _SEARCH, preparing.prepare_search),
     "saver": _model(joker="keep", keep_fourth=True),
     "beginner": _model(sets=2, miss=0.4, tiles=9, **_pace(20, 2, 3)),
     "family": _model(sets=3, miss=0.35, tiles=12, **_pace(14, 1.5, 2)),
@@ -172,6 +140,6 @@ LADDER = {
     "champion": _model(
         sets=6, miss=0.1, tiles=18, joker="keep_from_start", alarm=0, **_pace(7, 0.75, 1)
     ),
-    "master": Rung(master, {"aim": _AIM}, prepares_mind=prepare_mind),
+    "master": Rung(master, MIND, {"aim": _AIM}, preparing.prepare_master),
 }
 TRAINED = ("expert", "master")  # they play by a network, whose `aim` may be chosen

@@ -6,11 +6,12 @@ from rummisim._core.rummikub.user_bots.memory import Unprepared
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.bot_errors import BotError, bot_error
 from rummisim.games.engine import BaseEngine, Rows
-from rummisim.games.rummikub.adapters import prepare_player
+from rummisim.games.rummikub.adapters import PythonBot, runs_in_python
+from rummisim.games.rummikub.compiled_bots import CompiledBot
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
-from rummisim.games.rummikub.movers import Mover, prepare_game
+from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
-from rummisim.games.strategies import Bot, Policy
+from rummisim.games.strategies import Bot, check_playable, prepare_strategy
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.deals import pack_deal
 
@@ -30,25 +31,27 @@ class Engine(BaseEngine):
         for shift in range(settings.rules.players * any(settings.handicaps())):
             pack_seating(self.batch["dealers"][shift], settings, shift)
 
-        # Seats with the same built-in player share a view. A user's bot gets one for each seat,
-        # so that nothing of another rack is ever in memory that it can reach.
-        self._views = new_records(VIEW, len(settings.lineup))
-        self._movers: list[Mover] = []
-        self._view_rows = [self._views[index : index + 1] for index in range(len(self._views))]
-        for index, player in enumerate(settings.lineup):
-            self._seat(index, player)
+        self._views = new_records(VIEW, len(settings.players))
+        self._python_bots: dict[int, PythonBot] = {}
+        self._compiled_bots: dict[int, CompiledBot] = {}
+        for place in range(len(settings.players)):
+            self.game["tracks_layout"] |= self._seat(place)
 
-    def _seat(self, index: int, player: Policy) -> None:
-        entry, players = self.batch["lineup"][index], self.settings.described
-        alike = players.index(players[index]) if players else self.settings.lineup.index(player)
-        first = entry["view_index"] = index if isinstance(player, Bot) else alike
-        if first == index:
-            rules = own_rules(self.settings, index)
-            self._movers.append(prepare_player(self._views[index], player, rules))
-        else:
-            self._movers.append(self._movers[first])
-        entry["address"] = self._movers[index].address
-        self.game["tracks_layout"] |= self._movers[index].needs_layout
+    def _seat(self, place: int) -> bool:
+        """Ready a player of the lineup. Say whether the game must keep up its layout."""
+        players, strategy = self.settings.players, self.settings.lineup[place]
+        view, rules = self._views[place], own_rules(self.settings, place)
+        if not isinstance(strategy, Bot):  # players that are alike share a view
+            first = self.batch["views"][place] = players.index(players[place])
+            return first == place and prepare_strategy(view, strategy, rules)
+        # A user's bot shares none, so that nothing of another rack is in memory that it can reach.
+        check_playable(strategy)
+        self.batch["views"][place], needs_layout = place, prepare_user(view, rules)
+        if runs_in_python(strategy):
+            self._python_bots[place] = PythonBot(strategy, self._views[place : place + 1], rules)
+            return True
+        self._compiled_bots[place] = CompiledBot(strategy, view, rules)
+        return needs_layout
 
     def _resume(self, games: Rows, players: Rows) -> int:
         try:
@@ -60,8 +63,7 @@ class Engine(BaseEngine):
                 self._provide(*need.args)
                 return NEEDS_MOVE
             if status == NEEDS_MOVE:
-                mover = self.batch["mover"]
-                self._movers[mover].function(self._view_rows[mover])
+                self._python_bots[self.batch["mover"]].move()
         except Exception as error:
             raise self._error(error) from error
         if status == ILLEGAL_MOVE:
@@ -71,10 +73,9 @@ class Engine(BaseEngine):
 
     def _provide(self, name: str, key: int) -> None:
         """Give a compiled bot what it lacks, and go back to the start of its turn."""
-        batch, provide = self.batch, self._movers[self.batch["mover"]].provide
-        assert provide is not None
+        batch, bot = self.batch, self._compiled_bots[self.batch["mover"]]
         batch["phase"] = CHOOSING
-        if provide(name, key) and not self.game["tracks_layout"]:
+        if bot.provide(name, key) and not self.game["tracks_layout"]:
             # The sets on the table can be known only by following the game from its deal.
             self.game["tracks_layout"], batch["phase"] = True, DEALING
             batch["turns_written"] -= self.state["public"]["turns"] * bool(len(self.turn_buffer))

@@ -3,13 +3,13 @@
 That also keeps a large run small, since the compiler never gives back the memory that it takes.
 """
 
-import contextlib
 import sys
 from functools import partial
 from typing import Any
 
 import numba
 
+from rummisim._base.warnings import warn
 from rummisim._core.compiler.notice import announce
 from rummisim._core.compiler.workers import compile_entry_point, run_apart
 from rummisim._core.rummikub.batch import play_games
@@ -19,7 +19,7 @@ from rummisim._core.solvers.question import SOLVER
 from rummisim._core.solvers.standard import standard_solver, sweep
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.table_engine import Engine
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy
 
 _LARGE_RUN = 500_000  # games
@@ -27,21 +27,24 @@ _MOST_PROCESSES = 4  # three parts take nearly all of the time
 
 
 def warm_up(settings: Settings, games: int, cores: int) -> None:
-    """Fill an empty cache. Should that fail, the engine compiles as usual."""
+    """Fill an empty cache. Should that fail, warn; the engine then compiles as usual."""
     if settings.rules.game != "rummikub" or play_games.signatures:  # type: ignore[attr-defined]
         return
     jobs = missing_parts(with_solver=not settings.rules.twist)
     is_worthwhile = len(jobs) > 0 if games >= _LARGE_RUN else min(len(jobs), cores) > 1
     if not is_worthwhile or getattr(sys, "frozen", False):
         return
-    names = dict.fromkeys(each.name for each in settings.lineup if isinstance(each, Strategy))
-    rungs = [LADDER[name] for name in names if not LADDER[name].imagines]
-    small = [(rung.kernel, _records(VIEW)) for rung in rungs]
+    rungs = [LADDER[each.name] for each in settings.lineup if isinstance(each, Strategy)]
+    small = [(rung.kernel, _records(VIEW, rung.memory)) for rung in rungs]
     wrappers = [(each.find_play, _records(SOLVER, each.MEMORY)) for each in (fallback, recall)]
     jobs += _missing(small + wrappers)
     announce(*(job.args[0] for job in jobs))
-    with contextlib.suppress(OSError):
-        list(run_apart(jobs, min(cores, _MOST_PROCESSES)))
+    try:
+        errors = [error for _, error in run_apart(jobs, min(cores, _MOST_PROCESSES)) if error]
+    except OSError as error:
+        errors = [str(error)]
+    if errors:
+        warn(f"could not compile in other processes, so this one will, more slowly: {errors[0]}")
 
 
 def missing_parts(*, with_solver: bool = True) -> list[partial[None]]:

@@ -13,7 +13,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import rummisim as rs
-from rummisim.experiments.cache import entries
+from rummisim.experiments.cache import definitions, entries
 from rummisim.experiments.cache.keys import Key
 from rummisim.games.rummikub.ladder import LADDER
 
@@ -107,9 +107,10 @@ def test_a_change_in_how_games_are_played_outdates_an_entry(cache, monkeypatch, 
     wait = {"wait": dataclasses.replace(rung.parameters["wait"], default=3)}
     if change == "version":
         monkeypatch.setattr(entries, "BEHAVIOR_VERSION", 99)
+    elif change == "weights":
+        monkeypatch.setitem(definitions._BORROWS_WEIGHTS, "greedy", "expert")
     else:
-        new = {"weights": lambda _: [0.5]} if change == "weights" else {"parameters": wait}
-        monkeypatch.setitem(LADDER, "greedy", dataclasses.replace(rung, **new))
+        monkeypatch.setitem(LADDER, "greedy", dataclasses.replace(rung, parameters=wait))
     with (
         rs.cache(cache.folder, strict=True),
         pytest.raises(ValueError, match=r"greedy|differently"),

@@ -3,14 +3,18 @@
 On a grid, picking up a set means picking up its whole cluster.
 """
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
-from rummisim._core.rummikub.view import MOST_NEARBY, pose
+from rummisim._core.rummikub.view import play_solved, pose
 from rummisim._core.solvers.extension import fit_a_run
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
 from rummisim._core.tiles import (
+    BAG,
     CODES,
     JOKER,
+    MAX_SETS,
     ROW,
     Bag,
     add,
@@ -26,19 +30,29 @@ from rummisim._core.tiles import (
     tiles_held,
 )
 
-_SETS = 0  # the parameter's place
+_MOST_NEARBY = 8  # sets that it considers picking up
+
+CASUAL = np.dtype(
+    [
+        ("sets", np.int64),  # the most that it picks up; a novice's is 0
+        ("set_numbers", np.int32, (MAX_SETS + WIDTH,)),  # of each set, as bits
+        ("set_colors", np.int32, (MAX_SETS + WIDTH,)),
+        ("near", *BAG),
+        ("nearby", np.int64, (_MOST_NEARBY,)),
+        ("nearby_tiles", np.int8, (_MOST_NEARBY, CODES)),
+    ],
+    align=True,
+)
 
 
 @entry_point
-def novice(view: Record) -> None:
-    _play_plainly(view)
-
-
-@entry_point
-def casual(view: Record) -> None:
-    """Play as a novice, then pick up the few sets that let the most other tiles in."""
-    most_sets = int(view.parameters[_SETS])
-    if not _play_plainly(view) or most_sets == 0 or size(view.rack) == 0:
+def casual(view: Record, memory: Record) -> None:
+    """Lay new sets and extend old ones, then pick up the few that let the most other tiles in."""
+    if view.solver.limits.active:  # its own steps could add up to more than its limits
+        pose(view, MOST_TILES)
+        play_solved(view)
+        return
+    if not _play_plainly(view, memory) or memory.sets == 0 or size(view.rack) == 0:
         return
     # The unlimited best play says whether to look at all, where, and when to stop.
     solver = pose(view, MOST_TILES)
@@ -47,20 +61,20 @@ def casual(view: Record) -> None:
     possible = solve(solver)
     if possible == 0:
         return
-    nearby = _find_nearby(view, solver.played)
+    nearby = _find_nearby(view, memory, solver.played)
     best, best_played = 0, 0
-    chosen = (1 << min(most_sets, nearby)) - 1
+    chosen = (1 << min(memory.sets, nearby)) - 1
     while 0 < chosen < 1 << nearby and best_played < possible:
-        _pick_up(view, chosen)
+        _pick_up(view, memory, chosen)
         played = solve(solver)
         if played > best_played:
             best, best_played = chosen, played
         chosen = _next_with_as_many_bits(chosen)
     if best:
-        _pick_up(view, best)
-        _sift(view.new_layout, view, best, False)
+        _pick_up(view, memory, best)
+        _sift(view.new_layout, view, memory, best, False)
         _lay_solved(view)
-        _extend_sets(view)
+        _extend_sets(view, memory)
 
 
 @kernel
@@ -70,7 +84,7 @@ def _next_with_as_many_bits(bits: int) -> int:
 
 
 @kernel
-def _play_plainly(view: Record) -> bool:
+def _play_plainly(view: Record, memory: Record) -> bool:
     """Lay new sets and extend old ones, taking the tiles off `view.rack`.
 
     Return whether the table may be touched this turn.
@@ -83,7 +97,7 @@ def _play_plainly(view: Record) -> bool:
     played = _lay_solved(view)
     if not (opened or (played > 0 and view.rules.table_on_opening_turn)):
         return False
-    _extend_sets(view)
+    _extend_sets(view, memory)
     return True
 
 
@@ -101,32 +115,32 @@ def _lay_solved(view: Record) -> int:
 
 
 @kernel
-def _extend_sets(view: Record) -> None:
+def _extend_sets(view: Record, memory: Record) -> None:
     """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
     if view.rules.keeps_layout or view.rules.twist:
         _let_solver_extend(view)
         return
     for index in range(view.new_layout.count):
-        _describe_set(view, index)
+        _describe_set(view, memory, index)
     while True:
         extended, (low, high) = False, tiles_held(view.rack)
         for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
             while tiles:
-                extended |= _extend_with(view, first + lowest_bit(tiles))
+                extended |= _extend_with(view, memory, first + lowest_bit(tiles))
                 tiles &= tiles - 1
-        if not extended and not (view.rack[JOKER] > 0 and _extend_with(view, JOKER)):
+        if not extended and not (view.rack[JOKER] > 0 and _extend_with(view, memory, JOKER)):
             return
 
 
 @kernel
-def _describe_set(view: Record, index: int) -> None:
+def _describe_set(view: Record, memory: Record, index: int) -> None:
     layout, numbers, colors, place = view.new_layout, 0, 0, 0
     while place < layout.sizes[unsigned(index)]:
         tile = layout.sets[unsigned(index), unsigned(place)]
         numbers |= (tile != JOKER) << (tile >> 3)
         colors |= (tile != JOKER) << (tile & ROW - 1)
         place += 1
-    view.set_numbers[unsigned(index)], view.set_colors[unsigned(index)] = numbers, colors
+    memory.set_numbers[unsigned(index)], memory.set_colors[unsigned(index)] = numbers, colors
 
 
 @kernel
@@ -144,23 +158,23 @@ def _let_solver_extend(view: Record) -> None:
 
 
 @kernel
-def _extend_with(view: Record, tile: int) -> bool:
+def _extend_with(view: Record, memory: Record, tile: int) -> bool:
     """Add a tile to the first set that takes it, if any does."""
     layout = view.new_layout
     number, color = (tile != JOKER) << tile // ROW, (tile != JOKER) << tile % ROW
     for start in range(0, layout.count, WIDTH):
-        numbers, colors = load(view.set_numbers, start), load(view.set_colors, start)
+        numbers, colors = load(memory.set_numbers, start), load(memory.set_colors, start)
         groups = true_lanes(_is_single(numbers | number) & (colors & color == 0))
         runs = true_lanes(_is_single(colors | color) & (numbers & number == 0))
         sets = (groups | runs) & (1 << min(layout.count - start, WIDTH)) - 1
         while sets:
             lane, index, sets = sets & -sets, start + lowest_bit(sets), sets & sets - 1
-            length, longer = layout.sizes[index] + 1, view.set_numbers[index] | number
+            length, longer = layout.sizes[index] + 1, memory.set_numbers[index] | number
             is_group = groups & lane != 0 and length <= view.rules.colors
             if is_group or (runs & lane != 0 and fit_a_run(longer, length, view.rules)):
                 add_to_set(layout, index, tile)
-                view.set_numbers[index] = longer
-                view.set_colors[index] |= color
+                memory.set_numbers[index] = longer
+                memory.set_colors[index] |= color
                 view.play[tile] += 1
                 view.rack[tile] -= 1
                 return True
@@ -174,9 +188,9 @@ def _is_single(bits: Vector) -> Vector:
 
 
 @kernel
-def _find_nearby(view: Record, wanted: Bag) -> int:
-    """List in `view.nearby` the sets with a joker, or with a tile that could join a wanted one."""
-    near = view.spare_bag
+def _find_nearby(view: Record, memory: Record, wanted: Bag) -> int:
+    """List in `memory.nearby` the sets with a joker, or a tile that could join a wanted one."""
+    near = memory.near
     clear(near)
     for kind in range(ROW):
         near[kind] = 1
@@ -194,26 +208,26 @@ def _find_nearby(view: Record, wanted: Bag) -> int:
         touches = 0
         for place in range(layout.sizes[index]):
             touches |= near[layout.sets[index, place]]
-        if touches and count < MOST_NEARBY and (count == 0 or view.nearby[count - 1] != first):
-            view.nearby[count] = first
-            clear(view.nearby_tiles[count])
-            count_set(view.nearby_tiles[count], layout, first, 1)
+        if touches and count < _MOST_NEARBY and (count == 0 or memory.nearby[count - 1] != first):
+            memory.nearby[count] = first
+            clear(memory.nearby_tiles[count])
+            count_set(memory.nearby_tiles[count], layout, first, 1)
             count += 1
     return count
 
 
 @kernel
-def _pick_up(view: Record, chosen: int) -> None:
+def _pick_up(view: Record, memory: Record, chosen: int) -> None:
     """Pose the rack against the nearby sets whose bits are in `chosen`."""
     solver = view.solver
     copy(solver.rack, view.rack)
     if _solver_reads_sets(view):
-        _sift(solver.old, view, chosen, True)
+        _sift(solver.old, view, memory, chosen, True)
         count_layout(solver.table, solver.old)
         return
     clear(solver.table)
     while chosen:
-        add(solver.table, view.nearby_tiles[unsigned(lowest_bit(chosen))], 1)
+        add(solver.table, memory.nearby_tiles[unsigned(lowest_bit(chosen))], 1)
         chosen &= chosen - 1
 
 
@@ -223,13 +237,13 @@ def _solver_reads_sets(view: Record) -> bool:
 
 
 @kernel
-def _sift(target: Record, view: Record, chosen: int, wanted: bool) -> None:
+def _sift(target: Record, view: Record, memory: Record, chosen: int, wanted: bool) -> None:
     """Fill `target`, which may be the new layout itself, with the chosen sets or the others."""
     layout, is_chosen = view.new_layout, False
     count, target.count = layout.count, 0
     for index in range(count):
         if not layout.joined[index]:
-            is_chosen = chosen != 0 and view.nearby[lowest_bit(chosen)] == index
+            is_chosen = chosen != 0 and memory.nearby[lowest_bit(chosen)] == index
             chosen &= chosen - is_chosen
         if is_chosen == wanted:
             append_set(target, layout, index)

@@ -2,20 +2,22 @@
 
 A tile put on the table is still there to build on, so playing never hurts one's own chance of
 going out. It only avoids a draw, lightens the rack and gives the others something to use. That
-leaves four plans worth weighing. The network's weights are the view's parameters.
+leaves four plans worth weighing.
 """
+
+import numpy as np
 
 from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import NO_WRAP
-from rummisim._core.rummikub.bots.features import describe, outs
+from rummisim._core.rummikub.bots.features import FEATURES, SURVEY, describe, outs
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
-from rummisim._core.rummikub.bots.least import play_least
-from rummisim._core.rummikub.view import FEATURES, NEURONS, count_unseen, play_solved, pose
+from rummisim._core.rummikub.bots.least import LEAST, play_least
+from rummisim._core.rummikub.view import count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
-from rummisim._core.tiles import CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
+from rummisim._core.tiles import BAG, CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
 
-PLANS = 4
+NEURONS, PLANS = 32, 4
 HOLD, LITTLE, ALL_BUT_JOKERS, ALL = range(PLANS)
 
 # Two layers, each a row of biases and then a row for each input.
@@ -26,33 +28,45 @@ GLANCE = 1  # states that the sweep keeps when glancing; 0 is exact
 _FEW_STUCK = 2
 _JOKER_LAST = 1000
 
+EXPERT = np.dtype(
+    [
+        ("weights", np.float64, (WEIGHTS,)),
+        ("neurons", np.float64, (NEURONS,)),
+        ("ratings", np.float64, (PLANS,)),
+        ("survey", SURVEY),
+        ("least", LEAST),
+        ("offered", *BAG),
+    ],
+    align=True,
+)
+
 
 @entry_point
-def expert(view: Record) -> None:
-    if has_choice(view, GLANCE):
-        carry_out(view, best_plan(view))
+def expert(view: Record, memory: Record) -> None:
+    if has_choice(view, memory, GLANCE):
+        carry_out(view, memory, best_plan(memory))
 
 
 @kernel
-def has_choice(view: Record, glance: int) -> bool:
+def has_choice(view: Record, memory: Record, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise rate the plans."""
-    if not survey(view, glance):
+    if not take_survey(view, memory.survey, glance):
         return False
-    _rate_plans(view)
+    _rate_plans(memory)
     return True
 
 
 @kernel
-def survey(view: Record, glance: int) -> bool:
+def take_survey(view: Record, survey: Record, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise describe the position.
 
-    That fills in `largest_play`, `unseen` and `features`, and leaves the stuck tiles in `play`.
+    That fills in the survey and `view.unseen`, and leaves the stuck tiles in `view.play`.
     """
     solver = view.solver
     played = _play_most(view, glance)
     if played == 0 or played == size(view.rack):
         return False
-    copy(view.largest_play, view.play)
+    copy(survey.largest_play, view.play)
     needs_joker = False
     if not solver.opened:
         if jokers_in(view.play) > 0:
@@ -65,7 +79,7 @@ def survey(view: Record, glance: int) -> bool:
     for tile in range(CODES):
         stuck[tile] = view.rack[tile] - view.play[tile]
     count_unseen(view)
-    describe(view, stuck, needs_joker)
+    describe(view, survey, stuck, needs_joker)
     return True
 
 
@@ -93,52 +107,53 @@ def _play_most(view: Record, glance: int) -> int:
 
 
 @kernel
-def _rate_plans(view: Record) -> None:
-    weights, hidden, ratings = view.parameters, view.neurons, view.ratings
-    dense_layer(hidden, weights, view.features)
+def _rate_plans(memory: Record) -> None:
+    weights, hidden, ratings = memory.weights, memory.neurons, memory.ratings
+    dense_layer(hidden, weights, memory.survey.features)
     for unit in range(NEURONS):
         hidden[unit] = max(0.0, hidden[unit])
     dense_layer(ratings, weights[_SECOND_LAYER:], hidden)
 
 
 @kernel
-def best_plan(view: Record) -> int:
+def best_plan(memory: Record) -> int:
     best = HOLD
     for plan in range(PLANS):
-        if view.ratings[plan] > view.ratings[best]:
+        if memory.ratings[plan] > memory.ratings[best]:
             best = plan
     return best
 
 
 @kernel
-def carry_out(view: Record, plan: int) -> None:
+def carry_out(view: Record, memory: Record, plan: int) -> None:
     """Make the plan's move. `has_choice` comes first."""
+    largest = memory.survey.largest_play
     clear(view.play)
     if plan == LITTLE:
-        _give_little_away(view)
-    elif plan == ALL_BUT_JOKERS and jokers_in(view.largest_play) > 0:
+        _give_little_away(view, memory)
+    elif plan == ALL_BUT_JOKERS and jokers_in(largest) > 0:
         drop_jokers(pose(view, MOST_TILES).rack)
         play_solved(view)
     elif plan != HOLD:
-        copy(view.play, view.largest_play)
+        copy(view.play, largest)
     if size(view.play) == 0 and _passing_loses(view):
-        add(view.play, view.largest_play, 1)
+        add(view.play, largest, 1)
 
 
 @kernel
-def _give_little_away(view: Record) -> None:
+def _give_little_away(view: Record, memory: Record) -> None:
     """Play the tiles with which the fewest unseen tiles could join the table."""
-    table, offered = view.public.table, view.spare_bag
+    table, offered, least = view.public.table, memory.offered, memory.least
     opened = view.public.opened[view.public.seat]
-    copy(offered, view.largest_play if opened else view.rack)
+    copy(offered, memory.survey.largest_play if opened else view.rack)
     drop_jokers(offered)
     for tile in range(ROW, CODES):
         if offered[tile] > 0:
-            view.costs[tile] = outs(view, tile, table) * (1 if table[tile] else 2)
-    if play_least(view, offered, False) == 0 and not opened:
+            least.costs[tile] = outs(view, tile, table) * (1 if table[tile] else 2)
+    if play_least(view, least, offered, False) == 0 and not opened:
         for kind in range(ROW):
-            view.costs[kind] = _JOKER_LAST
-        play_least(view, view.rack, False)
+            least.costs[kind] = _JOKER_LAST
+        play_least(view, least, view.rack, False)
 
 
 @kernel

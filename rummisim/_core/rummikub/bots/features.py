@@ -4,10 +4,13 @@
 would complete a set with a given tile.
 """
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.view import smallest_opened_rack
 from rummisim._core.tiles import (
+    BAG,
     CODES,
     ROW,
     Bag,
@@ -19,7 +22,17 @@ from rummisim._core.tiles import (
     value,
 )
 
+FEATURES = 40
 _RACK = 14  # a typical rack, to scale by
+
+SURVEY = np.dtype(
+    [
+        ("largest_play", *BAG),
+        ("known", *BAG),  # the rack and the table
+        ("features", np.float64, (FEATURES,)),
+    ],
+    align=True,
+)
 
 
 @kernel
@@ -46,11 +59,11 @@ def outs(view: Record, tile: int, known: Bag) -> int:
 
 
 @kernel
-def describe(view: Record, stuck: Bag, opening_needs_joker: bool) -> None:
-    """Fill in `view.features`."""
-    row = _own(view, stuck, opening_needs_joker) + _pool(view) + _unseen(view, stuck)
+def describe(view: Record, survey: Record, stuck: Bag, opening_needs_joker: bool) -> None:
+    """Fill in `survey.features`."""
+    row = _own(view, stuck, opening_needs_joker) + _pool(view) + _unseen(view, survey.known, stuck)
     for index, feature in enumerate(row + _rivals(view, stuck)):
-        view.features[index] = min(feature, 3.0)
+        survey.features[index] = min(feature, 3.0)
 
 
 @kernel
@@ -89,8 +102,8 @@ def _pool(view: Record) -> tuple[float, ...]:
 
 
 @kernel
-def _unseen(view: Record, stuck: Bag) -> tuple[float, ...]:
-    rules, known = view.rules, view.spare_bag
+def _unseen(view: Record, known: Bag, stuck: Bag) -> tuple[float, ...]:
+    rules = view.rules
     for tile in range(CODES):
         known[tile] = view.rack[tile] + view.public.table[tile]
     unseen = size(view.unseen)

@@ -1,15 +1,16 @@
 """Players that always make the solver's best play."""
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rummikub.view import is_last_turn, play_solved, pose
-from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim._core.tiles import copy
 
-_WAIT = 0  # the parameter's place
+GREEDY = np.dtype([("aim", np.int64), ("wait", np.int64)])
 
 
 @kernel
-def delays_opening(view: Record, draws: float) -> bool:
+def delays_opening(view: Record, draws: int) -> bool:
     public = view.public
     waiting = not public.opened[public.seat] and public.draws[public.seat] < draws
     return bool(waiting and public.pool_size > 0 and not is_last_turn(view))
@@ -22,14 +23,8 @@ def insist_on_going_out(view: Record) -> None:
 
 
 @entry_point
-def most_tiles(view: Record) -> None:
-    pose(view, MOST_TILES)
-    if delays_opening(view, view.parameters[_WAIT]):
+def greedy(view: Record, memory: Record) -> None:
+    pose(view, memory.aim)
+    if delays_opening(view, memory.wait):
         insist_on_going_out(view)
-    play_solved(view)
-
-
-@entry_point
-def most_points(view: Record) -> None:
-    pose(view, MOST_POINTS)
     play_solved(view)

@@ -1,47 +1,52 @@
 """Finding a small play."""
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rummikub.view import play_solved, pose, pose_table
 from rummisim._core.solvers.question import MOST_TILES, clear_table, solve
 from rummisim._core.tiles import CODES, Bag, clear, copy
 
+# What each tile costs, which the caller fills in, and the tiles in that order.
+LEAST = np.dtype([("costs", np.int64, (CODES,)), ("order", np.int64, (CODES,))])
+
 
 @kernel
-def play_least(view: Record, offered: Bag, tries_pairs: bool) -> int:
-    """Make a small play from `offered`, preferring tiles of low `view.costs`. Return its size.
+def play_least(view: Record, least: Record, offered: Bag, tries_pairs: bool) -> int:
+    """Make a small play from `offered`, preferring tiles of low `least.costs`. Return its size.
 
     In order: one tile; two, if `tries_pairs`; a set from the rack alone; and last, a play from
     which no tile can be spared.
     """
-    kinds = _order_by_cost(view, offered)
+    kinds = _order_by_cost(least, offered)
     solver = pose(view, MOST_TILES)
     if solver.opened:
         for first in range(kinds):
-            if _plays_exactly(view, view.order[first], -1):
+            if _plays_exactly(view, least.order[first], -1):
                 return 1
         for second in range(kinds if tries_pairs else 0):
-            for first in range(second + (offered[view.order[second]] > 1)):
-                if _plays_exactly(view, view.order[first], view.order[second]):
+            for first in range(second + (offered[least.order[second]] > 1)):
+                if _plays_exactly(view, least.order[first], least.order[second]):
                     return 2
         clear(solver.forced)
         clear_table(solver)
-        played = _shrink(view, offered, kinds)
+        played = _shrink(view, least, offered, kinds)
         if played > 0:
             return played
         pose_table(view)
-    return _shrink(view, offered, kinds)
+    return _shrink(view, least, offered, kinds)
 
 
 @kernel
-def _order_by_cost(view: Record, offered: Bag) -> int:
+def _order_by_cost(least: Record, offered: Bag) -> int:
     kinds = 0
     for tile in range(CODES):
         if offered[tile] > 0:
             place = kinds
-            while place > 0 and view.costs[view.order[place - 1]] > view.costs[tile]:
-                view.order[place] = view.order[place - 1]
+            while place > 0 and least.costs[least.order[place - 1]] > least.costs[tile]:
+                least.order[place] = least.order[place - 1]
                 place -= 1
-            view.order[place] = tile
+            least.order[place] = tile
             kinds += 1
     return kinds
 
@@ -58,13 +63,13 @@ def _plays_exactly(view: Record, tile: int, other: int) -> bool:
 
 
 @kernel
-def _shrink(view: Record, offered: Bag, kinds: int) -> int:
+def _shrink(view: Record, least: Record, offered: Bag, kinds: int) -> int:
     """Start from the largest play, and withdraw the costliest tiles while some play remains."""
     solver = view.solver
     copy(solver.rack, offered)
     played = play_solved(view)
     for place in range(kinds - 1, -1, -1):
-        tile = view.order[place]
+        tile = least.order[place]
         while view.play[tile] > 0:
             copy(solver.rack, view.play)
             solver.rack[tile] -= 1

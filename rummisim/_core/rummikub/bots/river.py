@@ -5,56 +5,65 @@ Its answers are weighed by the *burden* that they leave: tiles that could go nex
 little, and tiles that are stuck count fully.
 """
 
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.rummikub.bots.features import outs
 from rummisim._core.rummikub.view import NO_KEY, count_unseen, play_solved, pose
-from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
-from rummisim._core.tiles import ROW, add, clear, copy, copy_layout, size
+from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, solve
+from rummisim._core.tiles import BAG, LAYOUT, ROW, add, clear, copy, copy_layout, size
 
 _REACH = 6  # Keys considered, from the right
 # Burdens, in tenths of a stuck tile.
 _HELD, _STUCK, _DRAWN = 2, 8, 7
 _UNKNOWN = -1
 
+WEIGHER = np.dtype(
+    [("player", LINK), ("own_rack", *BAG), ("best_play", *BAG), ("best_layout", LAYOUT)], align=True
+)
+TILE_KEEPER = np.dtype([("known", *BAG)])
+
 
 @entry_point
-def weigh_river(view: Record) -> None:
+def weigh_river(view: Record, memory: Record) -> None:
     public = view.public
-    copy(view.own_rack, view.rack)
-    call(view.adviser, view)
+    copy(memory.own_rack, view.rack)
+    call_with(memory.player.address, view, memory.player.memory)
     played, end = size(view.play), public.river_size
-    if played == size(view.own_rack):
+    if played == size(memory.own_rack):
         return
-    has_layout = _set_aside(view)
+    has_layout = _set_aside(view, memory)
     best_key, least = NO_KEY, _UNKNOWN
     for key in range(end - 1, max(0, end - _REACH) - 1, -1):
-        if not _plays_key(view, key):
+        if not _plays_key(view, memory, key):
             continue
         if least == _UNKNOWN:
-            least = _burden(view, end, played) + _DRAWN * (played == 0 and public.pool_size > 0)
-        burden = _burden(view, key, size(view.play))
+            least = _burden(view, memory, end, played) + _DRAWN * (
+                played == 0 and public.pool_size > 0
+            )
+        burden = _burden(view, memory, key, size(view.play))
         if burden < least:
-            best_key, least, has_layout = key, burden, _set_aside(view)
-    copy(view.rack, view.own_rack)
-    copy(view.play, view.best_play)
+            best_key, least, has_layout = key, burden, _set_aside(view, memory)
+    copy(view.rack, memory.own_rack)
+    copy(view.play, memory.best_play)
     view.key, view.has_layout = best_key, has_layout
     if has_layout:
-        copy_layout(view.new_layout, view.best_layout)
+        copy_layout(view.new_layout, memory.best_layout)
 
 
 @kernel
-def _set_aside(view: Record) -> bool:
-    copy(view.best_play, view.play)
+def _set_aside(view: Record, memory: Record) -> bool:
+    copy(memory.best_play, view.play)
     if view.has_layout:
-        copy_layout(view.best_layout, view.new_layout)
+        copy_layout(memory.best_layout, view.new_layout)
     return bool(view.has_layout)
 
 
 @kernel
-def _plays_key(view: Record, key: int) -> bool:
+def _plays_key(view: Record, memory: Record, key: int) -> bool:
     """Make the player's play with this Key the move, if it has one."""
     public, tile = view.public, view.public.river[key]
-    copy(view.rack, view.own_rack)
+    copy(view.rack, memory.own_rack)
     view.rack[tile] += 1
     solver = pose(view, ANY_PLAY)
     solver.forced[tile] = 1
@@ -63,7 +72,7 @@ def _plays_key(view: Record, key: int) -> bool:
     clear(view.play)
     view.has_layout = False
     end, public.river_size = public.river_size, key  # or the Key would be seen twice
-    call(view.adviser, view)
+    call_with(memory.player.address, view, memory.player.memory)
     public.river_size = end
     if view.play[tile] == 0 and size(view.play) > 0 and not view.has_layout:
         view.play[tile] = 1  # it is willing to play, so try its play with the Key as well
@@ -74,10 +83,10 @@ def _plays_key(view: Record, key: int) -> bool:
 
 
 @kernel
-def _burden(view: Record, key: int, played: int) -> int:
+def _burden(view: Record, memory: Record, key: int, played: int) -> int:
     """Weigh the rack that is left after taking the river from `key` and playing so many tiles."""
     solver = pose(view, MOST_TILES)
-    copy(solver.rack, view.own_rack)
+    copy(solver.rack, memory.own_rack)
     for place in range(key, view.public.river_size):
         solver.rack[view.public.river[place]] += 1
     held = size(solver.rack)
@@ -87,16 +96,16 @@ def _burden(view: Record, key: int, played: int) -> int:
 
 
 @entry_point
-def keep_better_tile(view: Record) -> None:
+def keep_better_tile(view: Record, memory: Record) -> None:
     count_unseen(view)
-    copy(view.spare_bag, view.rack)
+    copy(memory.known, view.rack)
     if view.public.opened[view.public.seat]:
-        add(view.spare_bag, view.public.table, 1)
-    view.keeps = _promise(view, view.offered[1]) > _promise(view, view.offered[0])
+        add(memory.known, view.public.table, 1)
+    view.keeps = _promise(view, memory, view.offered[1]) > _promise(view, memory, view.offered[0])
 
 
 @kernel
-def _promise(view: Record, tile: int) -> tuple[int, int, int]:
+def _promise(view: Record, memory: Record, tile: int) -> tuple[int, int, int]:
     """Rank a tile: jokers, then tiles that can be played, then by outs, then by number."""
     if tile < ROW:
         return 2, 0, 0
@@ -105,4 +114,4 @@ def _promise(view: Record, tile: int) -> tuple[int, int, int]:
     solver.forced[tile] = 1
     # High numbers help to open, and cost more afterwards.
     number = -(tile // ROW) if solver.opened else tile // ROW
-    return int(solve(solver) > 0), outs(view, tile, view.spare_bag), number
+    return int(solve(solver) > 0), outs(view, tile, memory.known), number

@@ -4,6 +4,8 @@ It finds its largest play, goes out with it if it can, and otherwise takes back 
 to keep. It lets go of everything once the game is about to end.
 """
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.bots.greedy import delays_opening
@@ -11,33 +13,37 @@ from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smalle
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
-# The view's parameters.
-JOKER_HABIT, KEEPS_FOURTH, HOLD, HOARD, ALARM, POOL, WAIT = range(7)
+SAVER = np.dtype(
+    [
+        (name, np.int64)
+        for name in ("joker", "keep_fourth", "hold", "hoard", "alarm", "pool", "wait")
+    ]
+)
 # A joker is played at once; only to avoid a draw; only to open; or only to go out.
 PLAY, RESERVE, KEEP, KEEP_FROM_START = range(4)
 
 
 @entry_point
-def saver(view: Record) -> None:
-    habits, held = view.parameters, size(view.rack)
+def saver(view: Record, habits: Record) -> None:
+    held = size(view.rack)
     opened = pose(view, MOST_TILES).opened
     played = play_solved(view)
-    if played == 0 or played == held or _lets_go(view):
+    if played == 0 or played == held or _lets_go(view, habits):
         return
-    if (opened and held < habits[HOARD]) or delays_opening(view, habits[WAIT]):
+    if (opened and held < habits.hoard) or delays_opening(view, habits.wait):
         clear(view.play)
         return
-    if habits[JOKER_HABIT] != PLAY and jokers_in(view.play) > 0:
-        _keep_jokers(view, habits[JOKER_HABIT] >= (KEEP if opened else KEEP_FROM_START))
-    if habits[KEEPS_FOURTH] or habits[HOLD]:
-        _keep_spare_tiles(view, habits[KEEPS_FOURTH] != 0, int(habits[HOLD]))
+    if habits.joker != PLAY and jokers_in(view.play) > 0:
+        _keep_jokers(view, habits.joker >= (KEEP if opened else KEEP_FROM_START))
+    if habits.keep_fourth or habits.hold:
+        _keep_spare_tiles(view, habits.keep_fourth != 0, habits.hold)
 
 
 @kernel
-def _lets_go(view: Record) -> bool:
-    if is_last_turn(view) or view.public.pool_size <= view.parameters[POOL]:
+def _lets_go(view: Record, habits: Record) -> bool:
+    if is_last_turn(view) or view.public.pool_size <= habits.pool:
         return True
-    return bool(smallest_opened_rack(view) <= view.parameters[ALARM])
+    return bool(smallest_opened_rack(view) <= habits.alarm)
 
 
 @kernel

@@ -7,83 +7,98 @@ beats it clearly.
 
 import math
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.rummikub.bots.expert import (
+    EXPERT,
     GLANCE,
     PLANS,
-    WEIGHTS,
     best_plan,
     carry_out,
     has_choice,
 )
-from rummisim._core.rummikub.game import show
+from rummisim._core.rummikub.game import GAME, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.view import play_solved, pose
-from rummisim._core.solvers.question import MOST_TILES
+from rummisim._core.rummikub.view import NO_KEY, VIEW, play_solved, pose
+from rummisim._core.solvers.question import LINK, MOST_TILES
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, copy, size
 
-# The parameters that follow the expert's weights.
-_AIM, _BUDGET, _RIVALS = range(WEIGHTS, WEIGHTS + 3)
 _FOR_WINS = _EXPERT_RIVALS = 0
-
 _CLEAR_MARGIN = 2.0  # standard errors
+
+SEARCH = np.dtype(
+    [
+        ("aim", np.int64),
+        ("budget", np.int64),
+        ("rivals", np.int64),
+        ("river", LINK),  # the expert, who decides alone whether to take from any river
+        ("expert", EXPERT),
+        ("game", GAME),
+        ("imagined", VIEW),
+        # Each plan's play, and the sums of its gains and of their squares.
+        ("plays", np.int8, (PLANS, CODES)),
+        ("gains", np.float64, (PLANS,)),
+        ("squares", np.float64, (PLANS,)),
+    ],
+    align=True,
+)
 
 
 @entry_point
-def search(view: Record, imagination: Record) -> None:
-    game, imagined = imagination.game, imagination.imagined
-    if not has_choice(view, GLANCE):
+def search(view: Record, memory: Record) -> None:
+    if memory.river.address:
+        call_with(memory.river.address, view, memory.river.memory)
+    if view.key != NO_KEY or not has_choice(view, memory.expert, GLANCE):
         return
-    for index in range(WEIGHTS):
-        imagined.parameters[index] = view.parameters[index]
-    plans = _list_plays(view)
-    deals = int(view.parameters[_BUDGET]) // plans if plans > 1 else 0
-    gains, squares = view.gains, view.squares
+    plans = _list_plays(view, memory)
+    deals = memory.budget // plans if plans > 1 else 0
+    gains, squares = memory.gains, memory.squares
     for plan in range(plans):
         gains[plan] = squares[plan] = 0
     for _ in range(deals):
-        shuffle_unseen(game.dealer, view, view.random)
-        usual = _play_on(view, game, imagined, 0)
+        shuffle_unseen(memory.game.dealer, view, view.random)
+        usual = _play_on(view, memory, 0)
         for plan in range(1, plans):
-            gain = _play_on(view, game, imagined, plan) - usual
+            gain = _play_on(view, memory, plan) - usual
             gains[plan] += gain
             squares[plan] += gain * gain
     best = 0
     for plan in range(1, plans):
         if gains[plan] > max(gains[best], _CLEAR_MARGIN * math.sqrt(squares[plan])):
             best = plan
-    copy(view.play, view.candidates[best])
+    copy(view.play, memory.plays[best])
 
 
 @kernel
-def _list_plays(view: Record) -> int:
-    """Put the plans' different plays in `view.candidates`, the expert's choice first."""
-    first, count = best_plan(view), 0
+def _list_plays(view: Record, memory: Record) -> int:
+    """Put the plans' different plays in `memory.plays`, the expert's choice first."""
+    first, count = best_plan(memory.expert), 0
     for shift in range(PLANS):
-        carry_out(view, (first + shift) % PLANS)
+        carry_out(view, memory.expert, (first + shift) % PLANS)
         is_new = True
         for earlier in range(count):
             differs = False
             for tile in range(CODES):
-                differs |= view.candidates[earlier, tile] != view.play[tile]
+                differs |= memory.plays[earlier, tile] != view.play[tile]
             is_new &= differs
         if is_new:
-            copy(view.candidates[count], view.play)
+            copy(memory.plays[count], view.play)
             count += 1
     return count
 
 
 @kernel
-def _play_on(view: Record, game: Record, imagined: Record, plan: int) -> float:
+def _play_on(view: Record, memory: Record, plan: int) -> float:
     """Make a candidate play in the imagined deal, finish the game, and return what we get."""
-    state = game.state
-    own = view.public.seat
+    game, imagined = memory.game, memory.imagined
+    state, own = game.state, view.public.seat
     imagine(game, view)
     show(game, imagined)
-    copy(imagined.play, view.candidates[plan])
+    copy(imagined.play, memory.plays[plan])
     if game.tracks_layout and size(imagined.play) > 0:  # by the solver that found the play
         opened = view.public.opened[own] != 0
         lay_out(imagined.new_layout, view.layout, imagined.play, opened, view.solver)
@@ -91,10 +106,10 @@ def _play_on(view: Record, game: Record, imagined: Record, plan: int) -> float:
     step(game, imagined)
     while not state.over:
         show(game, imagined)
-        if state.public.seat != own and view.parameters[_RIVALS] != _EXPERT_RIVALS:
+        if state.public.seat != own and memory.rivals != _EXPERT_RIVALS:
             pose(imagined, MOST_TILES)
             play_solved(imagined)
-        elif has_choice(imagined, GLANCE):
-            carry_out(imagined, best_plan(imagined))
+        elif has_choice(imagined, memory.expert, GLANCE):
+            carry_out(imagined, memory.expert, best_plan(memory.expert))
         step(game, imagined)
-    return float(has_won(game, own) if view.parameters[_AIM] == _FOR_WINS else state.scores[own])
+    return float(has_won(game, own) if memory.aim == _FOR_WINS else state.scores[own])

@@ -13,18 +13,11 @@ from numba.core.errors import TypingError
 from numba.extending import overload, register_jitable
 
 from rummisim._core.compiler.jit import Record
-from rummisim._core.rummikub.packed import (
-    unpack_move,
-)
+from rummisim._core.rummikub.packed import unpack_move
+from rummisim._core.rummikub.user_bots.memory import memory_at
 from rummisim._core.rummikub.user_bots.methods import holds_tiles, present, take_out
-from rummisim._core.rummikub.user_bots.values import (
-    TILE,
-    unwrap,
-)
-from rummisim._core.rummikub.user_bots.view import (
-    MOVE,
-    as_view,
-)
+from rummisim._core.rummikub.user_bots.values import TILE, unwrap
+from rummisim._core.rummikub.user_bots.view import MOVE, as_view
 from rummisim._core.tiles import add, copy
 
 # A bot only ever runs inside the engine, so it needs no way to be called from Python.
@@ -39,38 +32,40 @@ class Argument(NamedTuple):
     constant: Any = None
 
 
-def kernel_for(bot: Any, arguments: Sequence[Argument]) -> Callable[[Record], None]:
+def kernel_for(bot: Any, arguments: Sequence[Argument]) -> Callable[[Record, Record], None]:
     """Compile a bot afresh from its source, so as to check the indices of its arrays."""
     options = {**bot.targetoptions, **_OPTIONS, "boundscheck": True}
     options.pop("nopython", None)
     choose = numba.njit(locals=bot.locals, **options)(bot.py_func)
-    read, start = register_jitable(lambda view: ()), 0
+    read, start = register_jitable(lambda view, memory: ()), 0
     for argument in arguments:
         read = _and_then(read, _reader(argument, start))
         start += 0 if argument.kind in ("view", "constant") else int(np.prod(argument.shape))
 
-    def move(view: Record) -> None:
-        _write(view, choose(*read(view)))
+    def move(view: Record, memory: Record) -> None:
+        _write(view, choose(*read(view, memory)))
 
-    compiled: Callable[[Record], None] = numba.njit(**_OPTIONS)(move)
+    compiled: Callable[[Record, Record], None] = numba.njit(**_OPTIONS)(move)
     return compiled
 
 
 def _and_then(earlier: Any, latest: Any) -> Any:
     compiled = register_jitable(latest)
-    return register_jitable(lambda view: earlier(view) + (compiled(view),))  # noqa: RUF005
+    return register_jitable(
+        lambda view, memory: earlier(view, memory) + (compiled(view, memory),)  # noqa: RUF005
+    )
 
 
-def _reader(argument: Argument, start: int) -> Callable[[Record], Any]:
+def _reader(argument: Argument, start: int) -> Callable[[Record, Record], Any]:
     kind, shape, constant = argument
     if kind == "view":
-        return lambda view: as_view(view)
+        return lambda view, memory: as_view(view)
     if kind == "constant":
-        return lambda view: constant
+        return lambda view, memory: constant
     number, end = np.dtype(kind).type, start + int(np.prod(shape))
     if shape:
-        return lambda view: view.parameters[start:end].astype(number).reshape(shape)
-    return lambda view: number(view.parameters[start])
+        return lambda view, memory: memory.parameters[start:end].astype(number).reshape(shape)
+    return lambda view, memory: number(memory.parameters[start])
 
 
 def _write(view: Record, chosen: Any) -> None:
@@ -90,11 +85,12 @@ def _write_by_type(view: Any, chosen: Any) -> Any:
         view.is_judged = not is_legal
 
     def write_tiles(view: Any, chosen: Any) -> None:
-        copy(view.spare_bag, view.rack)
-        if not take_out(view.spare_bag, chosen):
+        kept = memory_at(view.player.memory).kept
+        copy(kept, view.rack)
+        if not take_out(kept, chosen):
             raise ValueError("cannot play tiles that are not all on the rack")
         copy(view.play, view.rack)
-        add(view.play, view.spare_bag, -1)
+        add(view.play, kept, -1)
         view.is_judged = True
 
     if isinstance(chosen, types.Optional):

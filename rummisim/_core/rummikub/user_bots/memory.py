@@ -14,19 +14,21 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.user_moves import MOVES
+from rummisim._core.tiles import BAG
 
-MOST_DESKS = 32
+MOST_DESKS, MAX_PARAMETERS = 32, 2048
 # Besides the names of strategies, a bot can ask for these.
 OWN_DESK, LIMITED_DESK, TABLE_AS_SETS = "<own desk>", "<limited desk>", "<table as sets>"
 
-# A compiled bot's view has the address of this record in `thinker.memory`.
 MEMORY = np.dtype(
     [
+        ("parameters", np.float64, (MAX_PARAMETERS,)),
         ("consult", np.int64),  # the address of `requests.consult`
         ("count", np.int64),
         ("keys", np.int64, (MOST_DESKS,)),
         ("desks", np.intp, (MOST_DESKS,)),
         ("moves", MOVES),
+        ("kept", *BAG),
     ],
     align=True,
 )
@@ -41,7 +43,7 @@ memory_at, desk_at = record_at(MEMORY), record_at(requests.DESK)
 
 @register_jitable
 def desk_address(view: Record, name: str) -> int:
-    memory, key = memory_at(view.thinker.memory), hash(name)
+    memory, key = memory_at(view.player.memory), hash(name)
     for place in range(memory.count):
         if memory.keys[place] == key:
             return int(memory.desks[place])

@@ -49,7 +49,7 @@ def _ask(view: Any, strategy: Any) -> Any:
     def ask(view: Any, strategy: Any) -> Any:
         record = unwrap(view)
         address = desk_address(record, strategy)
-        call_with(memory_at(record.thinker.memory).consult, record, address)
+        call_with(memory_at(record.player.memory).consult, record, address)
         desk = desk_at(address)
         return as_move((view, desk.buffer[: desk.length].copy(), record.rack[:], True))
 
@@ -60,7 +60,7 @@ def _ask(view: Any, strategy: Any) -> Any:
 def _candidates(view: Any) -> Any:
     def candidates(view: Any) -> Any:
         record = unwrap(view)
-        moves = memory_at(record.thinker.memory).moves
+        moves = memory_at(record.player.memory).moves
         listed = []
         list_moves(record, moves)
         for index in range(moves.count):

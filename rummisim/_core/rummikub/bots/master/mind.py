@@ -4,13 +4,12 @@ import numpy as np
 
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES
 from rummisim._core.rummikub.bots.expert import PLANS
+from rummisim._core.rummikub.bots.features import SURVEY
+from rummisim._core.rummikub.bots.master.inputs import PLAY_FEATURES, POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.network import network
 from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
-from rummisim._core.rummikub.view import FEATURES
 from rummisim._core.tiles import BAG, CODES
 
-POSITION_FEATURES = FEATURES + 71
-PLAY_FEATURES = 20
 TILE_FEATURES = 35
 
 # A grid has a row for each colour, and a column for each number with a margin on both sides.
@@ -38,6 +37,7 @@ MIND = np.dtype(
         ("chooser", network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS)),  # which play
         ("assessor", network(TILE_FEATURES, 16, 1)),  # what a tile hands a rival
         ("aims_for_score", np.bool_),
+        ("survey", SURVEY),
         ("burdens", np.float64, (MAX_PLAYERS,)),
         ("best_rival", np.float64),  # the lightest of the rivals' burdens
         ("fits", *BAG),  # 1 for each tile that makes three with two of the table's

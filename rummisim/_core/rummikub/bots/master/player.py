@@ -10,7 +10,7 @@ import math
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
-from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, survey
+from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, take_survey
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
@@ -91,7 +91,7 @@ def size_up(view: Record, mind: Record) -> int:
         is_waiting = not has_to_play and _can_wait(view, mind)
     if is_waiting:
         describe_roughly(view, mind)
-    elif survey(view, GLANCE):
+    elif take_survey(view, mind.survey, GLANCE):
         weigh_racks(view, mind)
         describe_position(view, mind, view.play)
     else:
@@ -159,7 +159,7 @@ def best_plan(mind: Record, task: int) -> int:
 @kernel
 def list_plays(view: Record, mind: Record, plan: int) -> None:
     """Fill `mind.found` with the plan's plays: none, small safe ones, a range, or the largest."""
-    found, largest = mind.found, view.largest_play
+    found, largest = mind.found, mind.survey.largest_play
     found.count = 0
     if plan == HOLD:
         return
@@ -181,13 +181,13 @@ def list_plays(view: Record, mind: Record, plan: int) -> None:
 
 @kernel
 def _offer_larger_plays(view: Record, mind: Record) -> None:
-    found, held = mind.found, size(view.rack)
-    if jokers_in(view.largest_play) > 0:
+    found, largest, held = mind.found, mind.survey.largest_play, size(view.rack)
+    if jokers_in(largest) > 0:
         offer_without_jokers(view, found)
     else:
-        offer(found, view.largest_play, JOKERS_KEPT)
+        offer(found, largest, JOKERS_KEPT)
     if held <= _FEW_TILES:
-        offer_all_but_one(view, found, view.largest_play, 1)
+        offer_all_but_one(view, found, largest, 1)
     else:
         offer_cheapest(view, found, (held + 1) * 2 // 3)
     if view.public.pool_size < 2 * view.rules.players:
