@@ -27,12 +27,8 @@ from rummisim.experiments.statistics import Measure, Statistics, as_measures
 from rummisim.games.families import traits_of
 from rummisim.games.lineups import describes_one, holds_counts, read_players
 from rummisim.games.players import PlayersLike
-from rummisim.games.settings import (
-    Settings,
-    checked_seed,
-    checked_settings,
-    warn_if_deal_stays_behind,
-)
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_seed, checked_settings, warn_if_deal_stays_behind
 from rummisim.games.strategies import STRATEGIES
 from rummisim.positions.deals import Deal
 from rummisim.rules import PRESETS, Rules, RulesLike, _is_path

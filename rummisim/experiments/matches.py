@@ -21,7 +21,8 @@ from rummisim.estimates.tidy import rows_of
 from rummisim.experiments import shared
 from rummisim.games.families import traits_of
 from rummisim.games.players import PlayersLike
-from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings
 from rummisim.rules import Rules, RulesLike
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat

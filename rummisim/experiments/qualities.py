@@ -12,7 +12,8 @@ from rummisim.estimates.tallies import Floats, Tally
 from rummisim.experiments.shared import by_seat, check_rivals
 from rummisim.experiments.standings import Standings
 from rummisim.games.players import PlayerLike
-from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Policy, StrategyLike, as_player
 from rummisim.rules import Rules
 from rummisim.runs.batches import play_runs

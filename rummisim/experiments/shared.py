@@ -10,7 +10,7 @@ from rummisim._base.checks import quoted
 from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import Floats
 from rummisim.estimates.tidy import PROVENANCE
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
 from rummisim.runs.batches import play_runs
 from rummisim.runs.results import Results

@@ -10,7 +10,8 @@ from rummisim._base.checks import whole_number
 from rummisim.games.families import Position, family_of
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.table_position import racks_by_seat, set_position
-from rummisim.games.settings import MAX_SEED, Settings, checked_settings
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import MAX_SEED, checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.positions.notation import TableLike, TilesLike
 from rummisim.rules import Rules, RulesLike, as_rules

@@ -10,7 +10,7 @@ from rummisim.games.films import Filmed
 from rummisim.games.rummikub.handicaps import rules_by_seat
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import Position
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.positions.bridge import conversion
 from rummisim.positions.pictures import replay_html, sections
 from rummisim.positions.pictures.turns import follow

@@ -9,7 +9,7 @@ from rummisim._base.warnings import warn
 from rummisim.games.families import family_of, traits_of
 from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
-from rummisim.games.run_settings import Settings as Settings
+from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import Deal, treats_seats_differently
 from rummisim.rules import RulesLike, as_rules
 

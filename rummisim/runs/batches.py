@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import Columns, check_memory
 from rummisim.runs.sources import SAMPLE, InMemory, OnlyTotals

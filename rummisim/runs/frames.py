@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rummisim._base.resources import free_memory
 from rummisim.games.families import Rows, family_of
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
 
 Tables = Mapping[str, pd.DataFrame]

@@ -16,7 +16,7 @@ from rummisim.games.families import family_of
 from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
 from rummisim.games.replays import Replay
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules

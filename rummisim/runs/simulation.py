@@ -9,7 +9,8 @@ from rummisim._base.checks import flag, whole_number
 from rummisim._base.resources import usable_cores
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.warm_up import warm_up
-from rummisim.games.settings import Settings, checked_settings, warn_if_deal_stays_behind
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings, warn_if_deal_stays_behind
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs

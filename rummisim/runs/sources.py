@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import largest_chunk
 from rummisim.runs.frames import ColumnTypes, Tables, column_types
 from rummisim.runs.totals import Totals, add_to, totals_of

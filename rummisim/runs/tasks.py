@@ -19,7 +19,7 @@ import numpy as np
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
 from rummisim.games.families import Rows, family_of
 from rummisim.games.rummikub.adapters import runs_in_python
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot
 from rummisim.runs.frames import Columns, Tables
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from rummisim._base.warnings import warn
 from rummisim.estimates import Estimate, mean_from_moments
-from rummisim.games.settings import Settings
+from rummisim.games.run_settings import Settings
 from rummisim.runs.frames import Tables
 
 Sums = dict[str, int]

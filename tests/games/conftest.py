@@ -5,7 +5,7 @@ import random
 import pandas as pd
 
 import rummisim as rs
-from rummisim.games.rummikub.movers import limits_of
+from rummisim.games.strategies import limits_of
 from tests.core.solvers.positions import random_variant
 from tests.oracle.checker import check_game
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
 from rummisim.games.players import Player
-from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Bot, Policy, as_player
 from rummisim.positions.deals import Deal
 from rummisim.runs.frames import ColumnTypes
