@@ -1,4 +1,4 @@
-"""What the colours are called in the game's main languages, in lower case and without accents."""
+"""Colours, suits and court cards in the game's main languages, in lower case without accents."""
 
 # English, Turkish, French, German, Dutch, Spanish, Italian, Portuguese and Polish, in that order.
 # A word is followed by the endings that it may take.
@@ -19,9 +19,27 @@ _WORDS = {
     "fioletowy fioletowa fioletowe",
 }
 
-LETTER_OF_WORD = {
-    stem + ending: letter
-    for letter, words in _WORDS.items()
-    for stem, *endings in (word.split("/") for word in words.split())
-    for ending in ("", *endings)
+_SUIT_WORDS = {
+    "H": "kupa coeur/s herz harten corazon/es cuori copas kier",
+    "C": "sinek trefle/s kreuz treff klaver/en trebol/es fiori paus trefl",
+    "S": "maca pique/s pik schoppen pica/s picche espadas",
+    "D": "karo carreau/x ruiten diamante/s quadri ouros",
 }
+_FACE_WORDS = {
+    "A": "ace ass aas asso",
+    "J": "jack vale valet/e bube boer jota fante walet",
+    "Q": "queen kiz dame vrouw reina regina donna dama rainha",
+    "K": "king papaz roi konig koenig heer koning rey re rei krol",
+}
+
+
+def _letters(table: dict[str, str]) -> dict[str, str]:
+    return {
+        stem + ending: letter
+        for letter, words in table.items()
+        for stem, *endings in (word.split("/") for word in words.split())
+        for ending in ("", *endings)
+    }
+
+
+LETTER_OF_WORD, SUIT_OF_WORD, FACE_OF_WORD = map(_letters, (_WORDS, _SUIT_WORDS, _FACE_WORDS))

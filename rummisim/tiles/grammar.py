@@ -27,14 +27,16 @@ from rummisim.tiles import (
     tile_name,
 )
 from rummisim.tiles.box import Box
+from rummisim.tiles.dashes import may_part_sets
 from rummisim.tiles.runs import run_numbers
-from rummisim.tiles.shorthands import undash_lists, unpack_groups
+from rummisim.tiles.shorthands import spell_out_cards, spell_out_tiles, undash_lists
 from rummisim.tiles.vocabulary import (
     CARD_GRAMMAR,
     CARD_JOKERS,
     COMMA,
     FACES,
     JOKER_PHRASE,
+    JOKER_WORD,
     JOKER_WORDS,
     LONG_COLOR,
     NUMBER_WORDS,
@@ -91,6 +93,7 @@ def _no_such_number(shown: str, rules: Box) -> ValueError:
 # Words
 
 _LONGEST_WORD = 200
+SPACED_DASH = " - "
 
 
 @dataclass
@@ -103,6 +106,7 @@ class _Word:
     numbers: tuple[str, ...] = ()  # several for a range
     color_first: bool = False
     whole: bool = False  # typed with both colour and numbers
+    lopsided: bool = False  # a range with a colour at one end only
     joker: Tile = JOKER
 
     @property
@@ -111,13 +115,17 @@ class _Word:
 
 
 def tidy(text: str) -> str:
-    """Return lower-case text with plain punctuation, single spaces and each range as one word."""
+    """Return lower-case text with plain punctuation, single spaces and dashes of two kinds."""
     text = "\n".join(unicodedata.normalize("NFD", text).translate(PLAIN).lower().splitlines())
-    text = re.sub(r"(?<![0-9]):|\b(?:of|and|et|und|en)\b|[+&]|#(?=[0-9])|(?<=wild) card", " ", text)
+    text = re.sub(rf"(?<![a-z])({JOKER_WORD}|j):(?=[a-z]+[0-9])", r"\1=", text)
+    text = re.sub(
+        r"(?<![0-9]):|\b(?:of|de|di|and|et|und|en)\b|[+&]|#(?=[0-9])|(?<=wild) card", " ", text
+    )
     text = re.sub(r" ?= ?", "=", re.sub(r"[^\S\n]+", " ", text))
     text = re.sub(rf"=({LONG_COLOR}) (?=[0-9])", r"=\1", text)
     text = JOKER_PHRASE.sub(lambda found: str(found.lastgroup).upper(), text)
-    return re.sub(r" ?(?:-|\.\.|\bto\b) ?", "-", text).strip().removesuffix(".")
+    text = re.sub(r" ?(?:\.\.|\bto\b) ?", "-", re.sub(r" - ?|- ", SPACED_DASH, text))
+    return text.strip().removesuffix(".")
 
 
 def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
@@ -146,14 +154,19 @@ def _whole_word(text: str, piece: int, color_first: bool, grammar: Grammar) -> _
     colors = [end["color"] for end in ends if end["color"]]
     if len({grammar.colors[name] for name in colors}) > 1:
         raise ValueError(
-            f"{_quoted(text)} is a range with two colours; put spaces between separate tiles"
+            f"{_quoted(text)} is a range with two colours; put spaces between tiles, "
+            "and commas between sets"
         )
     numbers = tuple(end["number"] for end in ends)
-    return _Word(text, piece, colors[0], numbers, color_first, whole=True)
+    return _Word(
+        text, piece, colors[0], numbers, color_first, whole=True, lopsided=len(colors) < len(ends)
+    )
 
 
 def _words(line: str, rules: Box) -> Iterator[_Word]:
-    line = undash_lists(line if rules.cards else unpack_groups(line), cards=rules.cards)
+    line = re.sub(" ?- ?", "-", line)
+    line = spell_out_cards(line) if rules.cards else spell_out_tiles(line)
+    line = undash_lists(line, cards=rules.cards)
     for piece, piece_text in enumerate(COMMA.split(line)):
         for text in piece_text.split():
             if "=" in text:
@@ -196,6 +209,8 @@ def _word_hint(text: str, rules: Box) -> str:
         return "only a table on a grid has gaps, as with rules='french'"
     if text in ("color", "colour", "number", "value"):
         return "if these are records in JSON, a bracket, comma or quote is missing"
+    if text == "as":
+        return "declare a joker like J=R6"
     if text == "jokers":
         return "write each joker out"
     if rules.cards:
@@ -227,10 +242,18 @@ def read_line(line: str, rules: Box) -> list[list[Tile]]:
         _color_phrase(phrase)
     _refuse_counts(words)
     _borrow_colors(words)
-    return [
-        [tile for word in piece for tile in _word_tiles(word, rules)]
-        for _, piece in groupby(words, key=lambda word: word.piece)
-    ]
+    said = [word for word in words if word.numbers or not word.color]
+    pieces = [list(piece) for _, piece in groupby(said, key=lambda word: word.piece)]
+    tiles = [[_word_tiles(word, rules) for word in piece] for piece in pieces]
+    for index, piece in enumerate(pieces):
+        for place, word in enumerate(piece):
+            at, spaced = (index, place), SPACED_DASH in line
+            if len(word.numbers) == 2 and may_part_sets(tiles, at, spaced, not word.lopsided):
+                raise ValueError(
+                    f"the dash of {_quoted(word.text)} is ambiguous: it could mark a range or part "
+                    "two sets; write a range like R3-7, and put commas between sets"
+                )
+    return [list(chain(*piece)) for piece in tiles]
 
 
 def _find_jacks(phrases: list[list[_Word]]) -> None:

@@ -6,7 +6,16 @@ Everything here takes text that `grammar.tidy` has put in lower case.
 import re
 from itertools import pairwise
 
-from rummisim.tiles.vocabulary import CARD_GRAMMAR, FACES, JOKER_WORD, TILE_GRAMMAR, Grammar
+from rummisim._base.checks import quoted
+from rummisim.tiles.color_words import SUIT_OF_WORD
+from rummisim.tiles.vocabulary import (
+    CARD_GRAMMAR,
+    FACES,
+    JOKER_WORD,
+    LONG_COLOR,
+    TILE_GRAMMAR,
+    Grammar,
+)
 
 _JOKER = rf"(?:{JOKER_WORD}|j)"
 _COLOR = TILE_GRAMMAR.any_color
@@ -27,7 +36,29 @@ _SHARED = [
     )
     for held, word in ((_NUMBERS, _COLOR), (_COLORS, "[0-9]++"))
 ]
-_PACKED_GROUP = re.compile(r"\b([0-9]+)([rbkoygp]{3,6})\b")
+_PACKED_COLORS = re.compile(r"(?<![a-z])[rbkoygp]{3,6}(?![a-z])")
+_ARTICLE = re.compile(
+    rf"\b(?:an?|the) (?=(?:{LONG_COLOR}) ?[0-9]|{_COLOR}[0-9]|"
+    rf"(?:{_JOKER}|[DCMF]){_NOT_A_WORD})"
+)
+_FOREIGN_SUIT = re.compile(rf"\b(?:{'|'.join(SUIT_OF_WORD)})\b")
+_SUIT, _RANK = CARD_GRAMMAR.any_color, CARD_GRAMMAR.any_number
+_TILE = rf"(?:{_SUIT} ?{_RANK}|{_RANK} ?{_SUIT})"
+_NUMBERED_JOKER = re.compile(rf"[(\[] ?(?:0[ ,]*{_JOKER}|{_JOKER}[ ,]*0) ?[)\]]")
+_MEANT = re.compile(
+    rf"(?<![a-z])({_JOKER}|[fF]) ?[(\[] ?(?:=|as )?({_TILE}|[0-9]+) ?[)\]](?! ?{_SUIT}(?:$|[,;]))"
+)
+_MARKED_AS_JOKER = re.compile(rf"{_TILE}[(\[]{_JOKER}[)\]]")
+
+
+def spell_out_jokers(text: str) -> str:
+    """Turn "(0 joker)" into "(joker)", and "j(k9)" into "j=k9"."""
+    if marked := _MARKED_AS_JOKER.search(text):
+        raise ValueError(
+            f"{quoted(marked[0].upper())} is ambiguous, one tile or two; declare a joker like J=R6"
+        )
+    text = _NUMBERED_JOKER.sub("(joker)", text)
+    return _MEANT.sub(lambda found: f"{found[1]}={found[2].replace(' ', '')} ", text)
 
 
 def share_out_brackets(text: str) -> str:
@@ -49,9 +80,14 @@ def _moved_inside(found: re.Match[str]) -> str:
     return f"({' '.join(' '.join(parts).replace(',', ' ').split())})"
 
 
-def unpack_groups(line: str) -> str:
-    """Turn "5rbk" into "5 r b k". Two letters are left alone: to some, BK is black."""
-    return _PACKED_GROUP.sub(lambda found: " ".join([found[1], *found[2]]), line)
+def spell_out_tiles(line: str) -> str:
+    """Turn "5rbk" into "5 r b k", and drop articles. Two letters stay: to some, BK is black."""
+    return _PACKED_COLORS.sub(lambda found: f" {' '.join(found[0])} ", _ARTICLE.sub("", line))
+
+
+def spell_out_cards(line: str) -> str:
+    """Beside a suit in another language, "as" is any ace, and not that of spades."""
+    return re.sub(r"\bas\b", "ace", line) if _FOREIGN_SUIT.search(line) else line
 
 
 class _DashedList:

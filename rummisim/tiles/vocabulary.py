@@ -14,7 +14,7 @@ from rummisim.tiles import (
     SUIT_NAMES,
     SUIT_SYMBOLS,
 )
-from rummisim.tiles.color_words import LETTER_OF_WORD
+from rummisim.tiles.color_words import FACE_OF_WORD, LETTER_OF_WORD, SUIT_OF_WORD
 
 # Not NFKC normalisation, which would read R1² as R12.
 PLAIN = str.maketrans(
@@ -22,7 +22,7 @@ PLAIN = str.maketrans(
     | dict.fromkeys("\ufeff\ufe0e\ufe0f\u200b\u200c\u200d\u200e\u200f\u2060", "")  # invisible
     | dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♡♧♤♢", SUIT_SYMBOLS, strict=True))
-    | {"🃏": " * ", "、": ","}
+    | {"🃏": " * ", "、": ",", "œ": "oe", "Œ": "oe", "ß": "ss"}
     | dict.fromkeys(map(chr, range(0x300, 0x370)), "")  # accents, once parted from their letters
     | dict(zip("ıłŁ", "ill", strict=True))
 )
@@ -39,9 +39,11 @@ _COLORS = _spellings(COLOR_LETTERS) | {
     word: COLOR_LETTERS.index(letter) for word, letter in LETTER_OF_WORD.items()
 }
 SUITS = _spellings(SUIT_LETTERS, SUIT_SYMBOLS, SUIT_NAMES, (name[:-1] for name in SUIT_NAMES))
+SUITS |= {word: SUIT_LETTERS.index(letter) for word, letter in SUIT_OF_WORD.items()}
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen"
 NUMBER_WORDS = _spellings(_NUMBER_WORDS.split(), start=1)
-FACES = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13, "ace": 1, "jack": 11, "queen": 12, "king": 13}
+FACES = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13}
+FACES |= {word: FACES[letter.lower()] for word, letter in FACE_OF_WORD.items()}
 JOKER_WORDS = ("joker", "okey", "wildcard", "wild", "w", "comodin", "jolly", "curinga", "dzoker")
 JOKER_WORD = f"(?:{'|'.join(JOKER_WORDS)}|[*])"
 CARD_JOKERS = dict.fromkeys(("j", "*", *JOKER_WORDS), JOKER)

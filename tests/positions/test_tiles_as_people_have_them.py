@@ -220,3 +220,74 @@ def test_a_palette_changes_nothing_else(preset):
 def test_a_tile_pickled_without_a_letter_loads():
     pickled = b"ccopyreg\n__newobj__\n(crummisim.tiles\nTile\ntR(I0\nI5\nV\nNlb."
     assert repr(pickle.loads(pickled)) == "R5"
+
+
+OKEY, CARDS = rs.Rules.preset("okey"), rs.Rules(cards=True)
+YELLOW = {"color": "yellow", "value": 13}
+
+
+@pytest.mark.parametrize(
+    ("typed", "rules", "meant"),
+    [
+        ("(13 red) (0 joker) (joker, 0)", STANDARD, "R13 J J"),
+        ("rbk4, obk 5", STANDARD, "R4 B4 K4 O5 B5 K5"),
+        ("a red 5, an orange 6 and a joker", STANDARD, "R5 O6 J"),
+        ("R1 - R3, R4 - R6", STANDARD, "R1 R2 R3 R4 R5 R6"),
+        ("R6 R10 - R12 B3 J", STANDARD, "R6 R10 R11 R12 B3 J"),
+        ("K10 R10 - 12", STANDARD, "K10 R10 R11 R12"),
+        ("K3 B3 R3-5 K5 B5", STANDARD, "K3 B3 R3 R4 R5 K5 B5"),
+        ("7 de cœur, dame de pique, as de trèfle", CARDS, "7H QS AC"),
+        ("Herz 2 3 As, Kreuz König", CARDS, "2H 3H AH KC"),
+        ("maça 5, harten 6, 7 di quadri, 8 de tréboles", CARDS, "5S 6H 7D 8C"),
+        ([YELLOW | {"isFakeOkey": True, "isOkey": False}], OKEY, "F"),
+        (
+            [YELLOW | {"is_false_joker": 1, "joker": True}, YELLOW | {"type": "FAKE_OKEY"}],
+            OKEY,
+            "F F",
+        ),
+        ([YELLOW | {"isOkey": True}, YELLOW | {"isOkey": False, "type": "number"}], OKEY, "J O13"),
+        (
+            [YELLOW | {"type": "joker"}, {"kind": "Wild"}, YELLOW | {"joker": "yes"}],
+            STANDARD,
+            "J J J",
+        ),
+        ([{"joker": True, "jokerType": "mirror"}], rs.Rules.preset("twist"), "M"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_nothing_is_added_or_dropped(typed, rules, meant):
+    assert str(parse_tiles(typed, rules)) == meant
+
+
+@pytest.mark.parametrize(
+    "joker", ["J(K9)", "J (black 9)", "joker[9]", "J(=K9)", "J:K9", "*(as 9k)"]
+)
+def test_a_tile_in_brackets_declares_the_joker_before_it(joker):
+    assert str(parse_table(f"R9 B9 {joker}, R1-3", SABRA)) == "R9 B9 J=9, R1 R2 R3"
+    with pytest.raises(ValueError, match="can be declared"):
+        parse_tiles(f"R9 B9 {joker}", STANDARD)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        *(
+            (typed, "a range or part two sets")
+            for typed in (
+                *("R1 R2 R3 - R7 R8 R9", "R1,R2,R3 – R7,R8,R9", "red 1 2 3 - 7 8 9"),
+                *("1r 2r 3r - 7r 8r 9r", "R1R2R3-R7R8R9", "K5 O5 R5 - R7 J R9", "K9 R3 - R7 R8 R9"),
+                *("R2 R1 R3 - R9 R7 R8", "(R1 R2 R3\n- R7 R8 R9)", "R1 J R3 - R4 R5 R6"),
+            )
+        ),
+        ("R9 B9 K9(J)", "one tile or two"),
+        ([YELLOW | {"actsAsJoker": True}], "cannot tell what 'actsasjoker' says"),
+        ([YELLOW | {"joker": "R6"}], "cannot tell"),
+        ([YELLOW | {"type": "super joker"}], "cannot tell"),
+        ([YELLOW | {"isOkey": True, "isFakeOkey": True}], "two different jokers"),
+        ([YELLOW | {"count": 2}], "has a count"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_has_two_readings_is_refused(typed, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_table(typed, STANDARD)

@@ -37,7 +37,7 @@ from rummisim.tiles import (
     undeclared,
 )
 from rummisim.tiles.grammar import checked_tile, read_line, tidy
-from rummisim.tiles.shorthands import share_out_brackets
+from rummisim.tiles.shorthands import share_out_brackets, spell_out_jokers
 from rummisim.tiles.vocabulary import BRACKETED, LINE_BREAK
 
 TilesLike: TypeAlias = str | Tile | Iterable[Any] | None
@@ -93,7 +93,7 @@ def opening_value(sets: TableLike | TilesLike, *, rules: RulesLike = "standard")
     if rules.grid:
         table: Sequence[Sequence[Tile]] = _parse_grid(sets, rules)
     else:
-        table = _typed_sets(sets, rules)
+        table = typed_sets(sets, rules)
         for tiles in table:
             _check_set(tiles, rules, place="")
         check_supply((tile for tile in chain(*table) if not tile.is_joker), rules)
@@ -144,7 +144,7 @@ def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
     sets = _usual_sets(value, lexicon)
     if sets and all(known := [lexicon.sets.get((row._codes, row._meanings)) for row in sets]):
         return Table(cast(list[Tiles], known), cards=rules.cards)
-    return _checked_table(sets or _typed_sets(value, rules), lexicon, rules)
+    return _checked_table(sets or typed_sets(value, rules), lexicon, rules)
 
 
 def _checked_table(sets: Sequence[Sequence[Tile]], lexicon: Lexicon, rules: Rules) -> Table:
@@ -272,10 +272,10 @@ def _read_grid_row(text: str, rules: Rules) -> tuple[Tile | None, ...]:
 
 
 def _parse_sets(value: TableLike | Tile, rules: Rules) -> list[Sequence[Tile]]:
-    return [_checked_set(tiles, rules) for tiles in _typed_sets(value, rules)]
+    return [_checked_set(tiles, rules) for tiles in typed_sets(value, rules)]
 
 
-def _typed_sets(value: object, rules: Rules) -> list[list[Tile]]:
+def typed_sets(value: object, rules: Rules) -> list[list[Tile]]:
     """Return the tiles that `value` names, parted into sets as it parts them."""
     return _as_sets([tiles for row in _rows(value, rules) for tiles in _row_sets(row, rules)])
 
@@ -368,7 +368,7 @@ def _row_sets(row: list[str | Tile], rules: Rules) -> list[list[Tile]]:
 def _read_sets(text: str, rules: Rules) -> list[list[Tile]]:
     """Return the sets of some text. Brackets hold one set, however the line wraps."""
     _check_size(len(text))
-    parts = BRACKETED.split(share_out_brackets(tidy(text)))
+    parts = BRACKETED.split(share_out_brackets(spell_out_jokers(tidy(text))))
     # Brackets round the whole text may be those of a list, which has a set on each line.
     may_be_list = len(parts) == 3 and not (parts[0] + parts[2]).strip()
     sets = []
@@ -383,7 +383,7 @@ def _bracketed_sets(text: str, rules: Rules, may_be_list: bool) -> list[list[Til
             lines = _lines(text, rules)
             if all(_are_set(tiles, rules) for tiles in lines):
                 return [whole] if _are_set(whole := list(chain(*lines)), rules) else lines
-    pieces = _lines(re.sub(r"\s*-\s*", "-", text).replace("\n", " "), rules)
+    pieces = _lines(" ".join(text.split()), rules)
     if len(pieces) > 1 and not may_be_list and _are_set(whole := list(chain(*pieces)), rules):
         return [whole]
     return pieces

@@ -3,18 +3,20 @@
 import ast
 import json
 import numbers
+import re
 from collections.abc import Mapping
 from enum import Enum
 
 from rummisim._base.checks import quoted
+from rummisim.tiles import JOKERS
 from rummisim.tiles.grammar import tidy
 from rummisim.tiles.vocabulary import CARD_GRAMMAR, CARD_JOKERS, TILE_GRAMMAR
 
-_KEYS = {
-    "color": ("color", "colour", "suit"),
-    "number": ("number", "value", "num", "rank"),
-    "joker": ("joker", "isjoker", "wild", "iswild"),
-}
+_KEYS = {"color": ("color", "colour", "suit"), "number": ("number", "value", "num", "rank")}
+_KIND_KEYS = ("type", "kind", "tiletype", "jokertype", "jokerkind")
+_COUNT_KEYS = ("count", "copies", "quantity", "qty")
+_ABOUT_JOKERS = re.compile("joker|okey|wild|fake|false|sahte|mirror")
+_YES, _NO = ("true", "1", "yes", "y"), ("false", "0", "no", "n", "none", "")
 
 
 def decoded(text: str) -> object:
@@ -57,17 +59,19 @@ def as_text(value: object, *, cards: bool) -> str | None:
 
 
 def _record_text(record: Mapping[object, object]) -> str | None:
-    given = {str(key).strip().lower().replace("_", ""): value for key, value in record.items()}
+    given = {re.sub("[^a-z]", "", str(key).lower()): value for key, value in record.items()}
     fields = {}
     for field, keys in _KEYS.items():
-        words = {_word(given[key]) for key in keys if key in given}
+        words = {_word(given.pop(key)) for key in keys if key in given}
         if len(words) > 1:
             raise ValueError(f"{quoted(record)} gives two different values as its {field}")
         if words:
             fields[field] = words.pop()
     color, number = fields.get("color"), fields.get("number")
-    if fields.get("joker") in ("true", "1") or color in CARD_JOKERS:
-        return "joker"
+    if any(_word(given[key]) != "1" for key in _COUNT_KEYS if key in given):
+        raise ValueError(f"{quoted(record)} has a count; list each tile by itself")
+    if joker := _flagged_joker(given, color, record):
+        return joker
     if not fields:
         return None
     if number in CARD_JOKERS and (number != "j" or not color or color in TILE_GRAMMAR.colors):
@@ -80,6 +84,48 @@ def _record_text(record: Mapping[object, object]) -> str | None:
     if color.isdigit():
         raise _numbered_color(record)
     return f"{color} {number}"
+
+
+def _flagged_joker(given: Mapping[str, object], color: str | None, record: object) -> str | None:
+    """Return the joker that a record's other keys name, as in isOkey=True or type="joker"."""
+    named: list[str | None] = [
+        "joker" if color in CARD_JOKERS else color if color in JOKERS else None
+    ]
+    for key, value in given.items():
+        text = str(value).strip().lower()
+        word = text if text in _YES + _NO else _word(value)
+        if key in _KIND_KEYS:
+            # A bare letter may be anything, but `tidy` leaves a capital for a joker's name.
+            joker = (
+                _joker_named(word)
+                if word and word not in _NO and (word[1:] or word.isupper())
+                else None
+            )
+            is_unclear = word not in _NO and bool(_ABOUT_JOKERS.search(f"{key} {word}"))
+        elif _ABOUT_JOKERS.search(key):
+            joker = _joker_named(key.removeprefix("is")) if word in _YES else None
+            is_unclear = word not in _NO
+        else:
+            continue
+        if is_unclear and not joker:
+            raise ValueError(
+                f"cannot tell what {quoted(key)} says in {quoted(record)}; mark a joker with "
+                "'joker': True, and Okey's false joker with 'false_joker': True"
+            )
+        named.append(joker)
+    # Programs flag a false or a Twist joker as a joker too, but never as the okey.
+    kinds = set(named) - {None, "joker"}
+    if len(kinds) > 1:
+        raise ValueError(f"{quoted(record)} is flagged as two different jokers")
+    return kinds.pop() if kinds else "joker" if "joker" in named else None
+
+
+def _joker_named(word: str | None) -> str | None:
+    """Return "joker", "okey", or the letter of another kind."""
+    word = tidy(re.sub("_|(?<=[a-z])(?=joker|okey)", " ", word or ""))
+    if word in CARD_JOKERS:
+        return "okey" if word == "okey" else "joker"
+    return word.upper() if word in (*"FDCM", *"fdcm") else None
 
 
 def _numbered_color(value: object) -> ValueError:
