@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from rummisim._base.checks import shortened
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 
 VERSION = 1
+_MOST_TOLD = 40
 NO_TILES, NO_SETS = Tiles(), Table()
 
 
@@ -60,10 +62,33 @@ class Entry:
     line: int = field(default=0, compare=False)
 
 
-@contextmanager
-def at_line(line: int) -> Iterator[None]:
-    """Name the line in any ValueError raised within."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"line {line}: {error}") from None
+class Mistakes:
+    """What is wrong with a record, gathered so that it can all be put right at once."""
+
+    def __init__(self) -> None:
+        self._found: list[tuple[int, str]] = []
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @property
+    def lines(self) -> list[int]:
+        return [line for line, _ in self._found]
+
+    def add(self, line: int, message: str) -> None:
+        """Note a mistake on a line, or with 0, in the record as a whole."""
+        self._found.append((line, shortened(message, 600)))
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Note any ValueError raised within, and go on."""
+        try:
+            yield
+        except ValueError as error:
+            self.add(line, str(error))
+
+    def error(self) -> ValueError:
+        found = sorted(self._found, key=lambda each: each[0])
+        told = [f"line {line}: " * bool(line) + message for line, message in found[:_MOST_TOLD]]
+        told += ["and more"] * (len(found) > _MOST_TOLD)
+        return ValueError("\n  ".join([f"{len(found)} mistakes:"] * (len(found) > 1) + told))

@@ -1,57 +1,74 @@
-"""Reading a record's fields: the rules, the players, the deal and the result."""
+"""Reading a record's fields: the rules, the players, and the deal."""
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rummisim._base.checks import one_of, quoted, whole_number
+from rummisim._base.files import as_path
 from rummisim.games.settings import MAX_SEED
 from rummisim.games.strategies import Strategy, as_players
-from rummisim.positions.notation import check_supply, parse_table, parse_tiles
-from rummisim.records.entries import NO_SETS, NO_TILES, Heading, at_line
+from rummisim.positions.notation import check_supply, parse_tiles
+from rummisim.records.entries import NO_SETS, NO_TILES, Heading, Mistakes
 from rummisim.records.knowledge import in_order, seats_rules
-from rummisim.records.lines import OWN_NAMES, Field, check_name, seat_named
+from rummisim.records.lines import Field, check_name
+from rummisim.records.names import OWN_NAMES, find_name, listed_names, seat_named
+from rummisim.records.plays import read_table
 from rummisim.rules import PRESETS, Rules
 from rummisim.tiles import Table, Tile, Tiles
 from rummisim.tiles.grammar import OKEY_GAMES
 
 _Value = TypeVar("_Value")
-Fields = Mapping[str, Field]
 _MOST_POINTS, _MOST_OPENING = 10**9, 10_000
+_EVERYONE = dict.fromkeys(("all", "both", "everyone", "everybody", "all players"), True)
+_EVERYONE |= dict.fromkeys(("none", "nobody", "no one", "no-one", "-"), False)
+_NAMED_NUMBER = re.compile(
+    r"(?:and )?([^\W\d][^,;:=]{0,199}?)(?<!-)[ :=]+([-+]?\d+)(?= ?[,;.]| [^\W\d]|$)"
+)
 _TABLE_FIELDS = ("sizes", "opened", "table", "starts", "river", "pool", "openings")
 # A switch ends at a comma that is not within a list or a quoted text.
 _SWITCH = re.compile(r'(?:\[(?:"(?:\\.|[^"\\])*"|[^\]"])*\]|[^,;])+')
 _RIVAL = re.compile(r"\w+(?: ?\((?:[^()]|\([^()]*\))*\))?|[^\s,;]+")
 
 
-def read_heading(fields: Fields) -> Heading:
-    names = _needed(fields, "players", _names, "Ann, me, Bob")
-    rules = _read(fields, "rules", lambda text: _rules(text, len(names)), None)
-    with at_line(fields["players"].line):
-        rules = rules or Rules(players=len(names))
-    own = [seat for seat, name in enumerate(names) if name.casefold() in OWN_NAMES]
-    if len(own) == 1 and "me" not in fields:
-        seat = own[0]
-    else:
-        seat = _needed(fields, "me", lambda name: seat_named(name, names, None), names[0])
+class Fields:
+    """A record's fields. One that cannot be read is noted as a mistake, and takes its default."""
+
+    def __init__(self, given: Mapping[str, Field], mistakes: Mistakes) -> None:
+        self.given, self.mistakes = given, mistakes
+
+    def read(
+        self, name: str, read: Callable[[str], _Value], default: _Value, example: str = ""
+    ) -> _Value:
+        """Read a field. One that has an `example` is needed."""
+        if name in self.given:
+            with self.mistakes.at(self.given[name].line):
+                text = self.given[name].text
+                return read(text if name in ("table", "rack") else text.replace("\n", " "))
+        elif example:
+            self.mistakes.add(0, f"the record needs a line such as '{name}: {example}'")
+        return default
+
+
+def read_heading(fields: Fields, folder: Path) -> Heading:
+    """Return the heading, or raise if there is too little of it to follow the turns."""
+    rules, names, seat = _read_seating(fields, folder)
     _refuse_other_games_fields(fields, rules)
+    openers: list[int] = fields.read("opened", lambda text: _openers(text, names, seat), [])
+    table = fields.read("table", lambda text: _table(text, rules), NO_SETS)
 
-    def opened(text: str) -> list[int]:
-        return [seat_named(name, names, seat) for name in _parts(text)]
+    def numbers(name: str, low: int, high: int, default: tuple[int, ...]) -> tuple[int, ...]:
+        return fields.read(name, lambda t: by_seat(name, t, names, seat, low, high), default)
 
-    openers: list[int] = _read(fields, "opened", opened, [])
-    table = _read(fields, "table", lambda text: _table(text, rules), NO_SETS)
-    sizes = _read(fields, "sizes", lambda text: _sizes(text, rules), usual_sizes(rules))
-    rack = face_up = NO_TILES
+    sizes, rack, face_up = numbers("sizes", 1, rules.tiles, usual_sizes(rules)), NO_TILES, NO_TILES
     if rules.game != "dice":
-        rack = _needed(fields, "rack", lambda t: _rack(t, sizes[seat], table, rules), "R1 R7 J")
+        rack = fields.read("rack", lambda t: _rack(t, sizes[seat], table, rules), rack, "R1 R7 J")
     if name := face_up_field(rules):
-        face_up = _needed(fields, name, lambda text: one_tile(text, rules), "K12")
-    openings: tuple[int, ...] = _read(
-        fields, "openings", lambda t: _numbers("openings", t, rules, 0, _MOST_OPENING), ()
-    )
+        face_up = fields.read(name, lambda text: one_tile(text, rules), face_up, "K12")
+    openings = numbers("openings", 0, _MOST_OPENING, ())
     free = [starts_opened(own) for own in seats_rules(rules, openings)]
     heading = Heading(
         rules=rules,
@@ -62,28 +79,55 @@ def read_heading(fields: Fields) -> Heading:
         table=table,
         opened=tuple(each in openers or free[each] for each in range(len(names))),
         face_up=face_up,
-        starter=_read(fields, "starts", lambda name: seat_named(name, names, seat), 0),
-        river=_read(
-            fields, "river", lambda text: _river(text, [*rack, *table.tiles], rules), NO_TILES
-        ),
+        starter=fields.read("starts", lambda name: seat_named(name, names, seat), 0),
+        river=fields.read("river", lambda t: _river(t, [*rack, *table.tiles], rules), NO_TILES),
         openings=openings,
-        rivals=_read(fields, "rivals", lambda t: checked_rivals(_RIVAL.findall(t), rules), ()),
+        rivals=fields.read("rivals", lambda t: checked_rivals(_RIVAL.findall(t), rules), ()),
     )
-    heading = _read(fields, "seed", lambda text: _seeded(text, heading), heading)
+    heading = fields.read("seed", lambda text: _seeded(text, heading), heading)
     if rules.game == "rummikub" and heading.unplaced < 0:
-        raise ValueError(f"the heading places {-heading.unplaced} more tiles than the box holds")
-    return replace(heading, pool=_read(fields, "pool", lambda text: _pool(text, heading), None))
+        fields.mistakes.add(
+            0, f"the heading places {-heading.unplaced} more tiles than the box holds"
+        )
+        raise fields.mistakes.error()
+    return replace(heading, pool=fields.read("pool", lambda text: _pool(text, heading), None))
 
 
-def read_winner(fields: Fields, heading: Heading) -> int | None:
-    return _read(fields, "winner", lambda n: seat_named(n, heading.names, heading.seat), None)
+def _read_seating(fields: Fields, folder: Path) -> tuple[Rules, tuple[str, ...], int]:
+    listed: tuple[str, ...] = fields.read("players", _names, (), "Ann, me, Bob")
+    names = tuple(name.removesuffix("(me)").strip() for name in listed)
+    own = [s for s, name in enumerate(listed) if name.casefold() in OWN_NAMES or name != names[s]]
+    rules = seat = None
+    if names:
+        rules = fields.read("rules", lambda text: _rules(text, len(names), folder), None)
+        if "rules" not in fields.given:
+            rules = fields.read("players", lambda _: Rules(players=len(names)), None)
+        seat, example = (own[0], "") if len(own) == 1 else (None, names[0])
+        seat = fields.read("me", lambda name: seat_named(name, names, seat), seat, example)
+    if rules is None or seat is None:
+        raise fields.mistakes.error()
+    return rules, names, seat
 
 
-def read_scores(fields: Fields, rules: Rules) -> tuple[int, ...] | None:
-    def scores(text: str) -> tuple[int, ...]:
-        return _numbers("scores", text, rules, -_MOST_POINTS, _MOST_POINTS)
-
-    return _read(fields, "scores", scores, None)
+def by_seat(
+    name: str,
+    text: str,
+    names: Sequence[str],
+    own: int,
+    low: int = -_MOST_POINTS,
+    high: int = _MOST_POINTS,
+) -> tuple[int, ...]:
+    """Read "23, -5, -18", or "Bob -18, Ann 23, me -5"."""
+    text = re.sub("[−–]", "-", text)
+    words = text.replace(",", " ").replace(";", " ").split()
+    if (named := _NAMED_NUMBER.findall(text)) and not _NAMED_NUMBER.sub("", text).strip(" ,;."):
+        pairs = sorted((seat_named(player, names, own), number) for player, number in named)
+        words = [number for _, number in pairs] * (len(dict(pairs)) == len(pairs))
+    if len(words) != len(names) or not all(re.fullmatch(r"[-+]?\d{1,12}", w) for w in words):
+        raise ValueError(
+            f"{name} needs {len(names)} whole numbers, in the players' order or each after a name"
+        )
+    return tuple(whole_number(name, int(word), low, high) for word in words)
 
 
 def checked_rivals(rivals: Any, rules: Rules) -> tuple[str, ...]:
@@ -123,39 +167,25 @@ def one_tile(text: str, rules: Rules) -> Tiles:
     return tiles
 
 
-def _read(fields: Fields, name: str, read: Callable[[str], _Value], default: _Value) -> _Value:
-    if name not in fields:
-        return default
-    with at_line(fields[name].line):
-        return read(fields[name].text)
-
-
-def _needed(fields: Fields, name: str, read: Callable[[str], _Value], example: str) -> _Value:
-    if name not in fields:
-        raise ValueError(f"the record needs a line such as '{name}: {example}'")
-    with at_line(fields[name].line):
-        return read(fields[name].text)
-
-
 def _refuse_other_games_fields(fields: Fields, rules: Rules) -> None:
     apply = {
         **dict.fromkeys(_TABLE_FIELDS, rules.game == "rummikub"),
         **{name: name == face_up_field(rules) for name in ("indicator", "trump")},
         "rack": rules.game != "dice",
     }
-    for name, given in fields.items():
+    for name, given in fields.given.items():
         if not apply.get(name, True):
-            raise ValueError(f"line {given.line}: a record of {rules.game} has no {name} here")
+            fields.mistakes.add(given.line, f"a record of {rules.game} has no {name} here")
 
 
-def _parts(text: str) -> list[str]:
-    """Split at commas, or at spaces if there are none."""
-    parts = re.split(r"[,;]|\band\b" if re.search(r"[,;]|\band\b", text) else r"(?<!Seat) ", text)
-    return [part.strip() for part in parts if part.strip()]
+def _openers(text: str, names: Sequence[str], own: int) -> list[int]:
+    if find_name(text, names) is None and (every := _EVERYONE.get(text.lower())) is not None:
+        return [*range(len(names))] * every
+    return [seat_named(name, names, own) for name in listed_names(text)]
 
 
 def _names(text: str) -> tuple[str, ...]:
-    names = tuple(_parts(text))
+    names = tuple(listed_names(text))
     for name in names:
         check_name(name)
     if not names or len({name.casefold() for name in names}) < len(names):
@@ -163,12 +193,15 @@ def _names(text: str) -> tuple[str, ...]:
     return names
 
 
-def _rules(text: str, players: int) -> Rules:
-    preset, switches = "standard", dict[str, Any]()
+def _rules(text: str, players: int, folder: Path) -> Rules:
+    preset: str | Path = "standard"
+    switches: dict[str, Any] = {}
     for index, part in enumerate(filter(str.strip, _SWITCH.findall(text))):
         name, equals, value = (piece.strip() for piece in part.partition("="))
         if not equals and index == 0:
-            preset = one_of("preset", name, PRESETS)
+            name = name.strip("\"'‘’“”")
+            is_file = name.lower().endswith(".toml")
+            preset = folder / as_path(name) if is_file else one_of("preset", name, PRESETS)
         elif not equals or name.lower() in switches:
             raise ValueError(
                 f"cannot read {quoted(part.strip())}; write each rule once, as in "
@@ -190,18 +223,7 @@ def _switch_value(text: str) -> object:
 
 
 def _table(text: str, rules: Rules) -> Table:
-    return NO_SETS if text.lower() in ("", "empty", "none") else parse_table(text, rules)
-
-
-def _numbers(name: str, text: str, rules: Rules, low: int, high: int) -> tuple[int, ...]:
-    words = re.sub("[−–]", "-", text).replace(",", " ").replace(";", " ").split()
-    if len(words) != rules.players or not all(re.fullmatch(r"[-+]?\d{1,12}", w) for w in words):
-        raise ValueError(f"{name} needs {rules.players} whole numbers, in the players' order")
-    return tuple(whole_number(name, int(word), low, high) for word in words)
-
-
-def _sizes(text: str, rules: Rules) -> tuple[int, ...]:
-    return _numbers("sizes", text, rules, 1, rules.tiles)
+    return NO_SETS if text.lower() in ("", "empty", "none") else read_table(text, rules)
 
 
 def _river(text: str, seen: list[Tile], rules: Rules) -> Tiles:
@@ -219,7 +241,10 @@ def _pool(text: str, heading: Heading) -> int | None:
 
 
 def _rack(text: str, size: int, table: Table, rules: Rules) -> Tiles:
-    rack = in_order(parse_tiles(text, rules), rules)
+    try:
+        rack = in_order(parse_tiles(text, rules), rules)
+    except ValueError:  # The line may have been wrapped between a colour and its numbers.
+        rack = in_order(parse_tiles(text.replace("\n", " "), rules), rules)
     if len(rack) != size:
         raise ValueError(f"the rack has {len(rack)} tiles, but this seat is dealt {size}")
     check_supply([*rack, *table.tiles], rules)

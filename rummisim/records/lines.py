@@ -3,35 +3,51 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from rummisim._base.checks import one_of, quoted
-from rummisim.records.entries import VERSION, at_line
+from rummisim.records import wording
+from rummisim.records.entries import VERSION, Mistakes
+from rummisim.records.names import composed, find_name, folded, listed_names
+from rummisim.tiles.grammar import only_tile_words
+from rummisim.tiles.vocabulary import CARD_GRAMMAR, LONG_COLOR
 
 MAX_LINES, MAX_LINE = 20_000, 20_000
-OWN_NAMES = ("me", "i", "you")
-FIELDS = (
-    *("rules", "players", "me", "rack", "sizes", "opened", "indicator", "trump"),
-    *("table", "starts", "river", "pool", "openings", "winner", "scores", "rivals", "seed"),
+_RESERVED = (
+    *("rules", "players", "rack", "sizes", "opened", "indicator", "trump"),
+    *("table", "starts", "river", "pool", "openings", "winner", "scores"),
 )
-_ACTIONS = {
-    "failed": r"(?:runs?|ran) out of time",
-    "draws": r"draws?|drew",
-    "takes": r"takes?|took",
-    "plays": r"plays?|played|lays?|laid|melds?|melded|open(?:s|ed)?(?: with)?",
-    "discards": r"discards?|discarded|puts?",
-    "passes": r"pass(?:es|ed)?",
-    "rolls": r"(?:re)?roll(?:s|ed)?",
-    "table": r"table",
+FIELDS = (*_RESERVED, "me", "rivals", "seed")
+_OTHER_NAMES = {
+    "rack": "(?:my |starting |opening )*(?:hand|rack|tiles|cards)|dealt",
+    "scores": "(?:final )?(?:scores?|results?|points)",
+    "players": "(?:turn |playing )?order|player",
+    "starts": "start|starter|first(?: player)?",
+    "rules": "rule|preset|variant",
+    "table": "board|table (?:now|after)",
+    "note": "title|date|day|time|place|venue|where|when|event|game|notes?|comments?",
 }
-_ACTION = re.compile(
-    "|".join(rf"\b(?P<{name}>{words})\b" for name, words in _ACTIONS.items()), re.I
-)
-_FILLER = re.compile(r"\bin(?:to)? the river\b|\bthe trump\b|\b(?:and|then)\W*$", re.I)
 _VERSION = re.compile(r"rummisim record\W*(?:version)?\W*(\d{1,9})\W*", re.I)
-_FIELD = re.compile(r"([^\W\d]+) ?[:=] ?(.*)")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
-_LINE_NUMBER = re.compile(r"\d+ ?[.):]? |\d+[.):]|[-*•] ")
+_FIELD = re.compile(r"([^\W\d]+(?: [^\W\d]+){0,2}) ?[:=] ?(.*)", re.S)
+_NUMBERING = re.compile(
+    r"[\W_]*(?:round|turn|move) ?\d+\b[\W_]*|\d+ ?[.):]? |\d+[.):]|[-*•] |then,? ", re.I
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\d\d?\w* {_MONTH}|{_MONTH} \d\d?\w*"
+_DECORATION = re.compile(
+    rf"[-=_~.–— ]+|\*{{3,}}|\W*(?:turns|moves|set-?up|the end|end|game over)\W*"
+    rf"|(?:[a-z]+day,? )?(?:{_DATE})(?:,? \d{{4}})?",
+    re.I,
+)
+# Presets whose names are no ordinary words.
+_ABOUT_RULES = re.compile(r"\b(?:rules|sabra|twist|okey|xp|nz|mso|pressman|vatikan)\b", re.I)
+_A_TILE = re.compile(r"\b[rbko]\d\d?\b", re.I)
+_NOTE = re.compile(r"(?:^|\s)#")
+_TILE_NUMBER = re.compile(rf"\d+(?:(?:[\s,#-]|and)+\d+)* ?{CARD_GRAMMAR.any_color}\b|\d+,? #\d")
+_COLOR_BEFORE = re.compile(rf"\b(?:{LONG_COLOR}):?(?: #\d+,?)*$")
+_UNFINISHED = re.compile(r"(?:[,:\\-]|\b(?:and|on|onto|to|with))$", re.I)
+_GOES_ON = re.compile(r"[(,]|(?:and|on|onto|to|with)\b", re.I)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 
 
@@ -42,10 +58,10 @@ class Field(NamedTuple):
 
 @dataclass
 class TypedTurn:
-    """Who moved, and each action with the text that follows its verb."""
+    """Who moved and what they did. A line that could not be read has no actions."""
 
     name: str
-    actions: list[tuple[str, str]]
+    actions: wording.Actions
     line: int
     table: Field | None = None
 
@@ -56,89 +72,173 @@ class TypedRecord:
     turns: list[TypedTurn] = field(default_factory=list)
 
 
-def cut(text: str) -> TypedRecord:
-    typed = TypedRecord()
-    for number, line in _lines(text):
-        with at_line(number):
-            _add_line(typed, line, number)
+def cut(text: str, mistakes: Mistakes) -> TypedRecord:
+    typed, lines = TypedRecord(), list(_lines(text))
+    # The names come first, since "Drew" would otherwise be a verb.
+    listed = (
+        text
+        for line in _unwrapped(lines, ())
+        for name, text in [_as_field(line.text)]
+        if name == "players"
+    )
+    names = [name.removesuffix("(me)").strip() for name in listed_names(next(listed, ""))]
+    notes = []
+    for line in _unwrapped(lines, names):
+        with mistakes.at(line.line):
+            notes += [line] * _add_line(typed, line, names)
+    for note in notes if "rules" not in typed.fields else ():
+        if _ABOUT_RULES.search(note.text):
+            mistakes.add(note.line, "if this names the rules, give them in a line 'rules: ...' too")
     return typed
 
 
-def seat_named(name: str, names: Sequence[str], own: int | None) -> int:
-    folded = [each.casefold() for each in names]
-    if name.casefold() in folded:
-        return folded.index(name.casefold())
-    if own is not None and name.casefold() in OWN_NAMES:
-        return own
-    raise ValueError(f"{quoted(name)} is not one of the players, {', '.join(names)}")
-
-
 def check_name(name: str) -> None:
-    reserved = name.casefold() in FIELDS and name.casefold() != "me"
-    if reserved or _ACTION.search(name) or not re.fullmatch(r"[^\W\d][^:=#,;]*", name):
+    if name.casefold() in _RESERVED or not re.fullmatch(r"[^\W\d][^:=#,;]{0,199}", name):
         raise ValueError(
-            f"{quoted(name)} cannot be a player's name: a name begins with a letter, has "
-            "none of : = # , ; and is not one of the record's own words"
+            f"{quoted(name)} cannot be a player's name: a name begins with a letter, has none of "
+            ": = # , ; and is not one of the heading's own words"
         )
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def _lines(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield each line's number, its indentation, and its text without any note."""
     lines = re.split(r"\r\n|[\r\n]", text)
     if len(lines) > MAX_LINES or max(map(len, lines)) > MAX_LINE:
         raise ValueError(f"a record has at most {MAX_LINES:,} lines of {MAX_LINE:,} characters")
     for number, line in enumerate(lines, 1):
-        if plain := " ".join(_COMMENT.sub("", _INVISIBLE.sub("", line)).split()):
-            yield number, plain
-
-
-def _add_line(typed: TypedRecord, line: str, number: int) -> None:
-    if version := _VERSION.fullmatch(line):
-        if int(version[1]) != VERSION:
+        plain = _without_note(composed(_INVISIBLE.sub("", line)))
+        if (version := _VERSION.fullmatch(plain)) and int(version[1]) != VERSION:
             raise ValueError(
-                f"this is a record of version {version[1]}, and this rummisim reads version "
-                f"{VERSION}; a newer rummisim may read it"
+                f"line {number}: this is a record of version {version[1]}, and this rummisim reads "
+                f"version {VERSION}; a newer rummisim may read it"
             )
-        return
-    named = _FIELD.fullmatch(line)
-    # "me: Ann" is a field, and "me: draws R5" is a turn.
-    if named and (named[1].lower() in set(FIELDS) - {"me"} or not _ACTION.search(named[2])):
-        if typed.turns and named[1].lower() not in FIELDS:
-            raise _unreadable(line)
-        _add_field(typed, one_of("field", named[1], FIELDS), Field(named[2], number))
-        return
-    numbering = _LINE_NUMBER.match(line)
-    line = line[numbering.end() :] if numbering else line
-    verbs = list(_ACTION.finditer(line))
-    if not verbs:
-        raise _unreadable(line)
-    ends = [verb.start() for verb in verbs[1:]] + [len(line)]
-    actions = [
-        (str(verb.lastgroup), _FILLER.sub("", line[verb.end() : end]).strip(" ,;:."))
-        for verb, end in zip(verbs, ends, strict=True)
-    ]
-    table = Field(actions.pop()[1], number) if actions[-1][0] == "table" else None
-    name = line[: verbs[0].start()].strip(" ,;:-–")
-    if name and actions:
-        typed.turns.append(TypedTurn(name, actions, number, table))
-    elif table and not name and not actions:
-        _add_field(typed, "table", table)
-    else:
-        raise _unreadable(line)
+        if plain and not version and not _DECORATION.fullmatch(plain):
+            yield number, len(line) - len(line.lstrip()), plain
+
+
+def _without_note(line: str) -> str:
+    """Cut at a # after a space, unless that is a tile's, as in "#9 red" and "red #9"."""
+    for mark in _NOTE.finditer(line):
+        before, after = line[: mark.start()], line[mark.end() :]
+        is_tile = re.match(r"(?:1[0-3]|0?[1-9])(?![0-9]|st|nd|rd|th)", after) and (
+            _TILE_NUMBER.match(folded(after[:80])) or _COLOR_BEFORE.search(folded(before[-80:]))
+        )
+        if not is_tile or not (before or only_tile_words(after)):
+            return before
+    return line
+
+
+def _unwrapped(lines: Sequence[tuple[int, int, str]], names: Sequence[str]) -> Iterator[Field]:
+    """Join each line that only continues the one before it."""
+    text, first, depth = "", 0, 0
+    for number, indentation, line in lines:
+        if text and len(text) < MAX_LINE and _continues(text, line, indentation > depth, names):
+            text = "{}\n{}".format(text.removesuffix("\\"), re.sub("^[-•] ", "", line))
+            continue
+        if text:
+            yield Field(text, first)
+        text, first, depth = line, number, indentation
+    if text:
+        yield Field(text, first)
+
+
+def _continues(text: str, line: str, indented: bool, names: Sequence[str]) -> bool:
+    name, rest = _as_field(text)[0], _unnumbered(line)
+    if name in ("scores", "sizes", "openings") and re.fullmatch(r"me ?[:=] ?\W?\d+", line, re.I):
+        return True
+    if not rest or _as_field(line)[0] or wording.mover_of(rest, names) or _as_table(line):
+        return False
+    if name in ("scores", "sizes", "openings") and re.search(r"\d$", line):
+        return True
+    if name == "note" or not (name or _as_table(text) or wording.has_verb(text)):
+        return False
+    if wording.begins_with_verb(rest) and not name:
+        return indented or rest != line or bool(_UNFINISHED.search(text))
+    is_open = _UNFINISHED.search(text) and not wording.has_verb(line)
+    return bool(is_open or _GOES_ON.match(line) or only_tile_words(line))
+
+
+def _unnumbered(line: str) -> str:
+    for _ in range(2):  # as in "- Round 2: 4. Ann draws"
+        line = line[found.end() :] if (found := _NUMBERING.match(line)) else line
+    return line
+
+
+def _as_field(line: str) -> tuple[str, str]:
+    """Return a field's proper name and its text, or two empty strings."""
+    if named := _FIELD.fullmatch(re.sub("^[-*•] ", "", line)):
+        given = named[1].lower()
+        known = (name for name, words in _OTHER_NAMES.items() if re.fullmatch(words, given))
+        if name := given if given in FIELDS else next(known, ""):
+            return name, named[2].strip()
+    return "", ""
+
+
+def _as_table(line: str) -> re.Match[str] | None:
+    return re.fullmatch(r"(?:the )?table\b(?: is| now)*[ :]*(.*)", _unnumbered(line), re.I | re.S)
+
+
+def _add_line(typed: TypedRecord, line: Field, names: Sequence[str]) -> bool:
+    """Add a field or some turns. Return whether the line is instead a title or a note."""
+    (name, value), text = _as_field(line.text), _unnumbered(line.text)
+    # A player may be called Hand, and "me: Drew" is a field, while "me: draws R5" is a turn.
+    names_me = name == "me" and find_name(value, names) is not None
+    is_turn = bool(wording.mover_of(text, names)) and not names_me
+    if name == "note" and not is_turn:
+        return True
+    if name and not is_turn:
+        _add_field(typed, name, Field(value, line.line))
+    elif table := _as_table(text):
+        _add_field(typed, "table", Field(table[1], line.line))
+    elif text and not is_turn and not typed.turns and _is_title(text, typed):
+        return True
+    elif text:
+        _add_turns(typed, Field(text, line.line), names)
+    return False
+
+
+def _is_title(text: str, typed: TypedRecord) -> bool:
+    """A title stands above the heading, and is not what a slip has made of one of its lines."""
+    named = _FIELD.fullmatch(text)
+    is_slip = named and (typed.fields or get_close_matches(named[1].lower(), FIELDS, cutoff=0.7))
+    if named and is_slip and not wording.has_verb(named[2]):
+        one_of("field", named[1], FIELDS)
+    return not (typed.fields or _A_TILE.search(text) or text.split()[0].lower() in _RESERVED)
+
+
+def _add_turns(typed: TypedRecord, line: Field, names: Sequence[str]) -> None:
+    turns = wording.turns_in(line.text, names)
+    if not turns:
+        if typed.fields:
+            typed.turns.append(TypedTurn("", [], line.line))
+        raise ValueError(
+            f"cannot read {quoted(line.text)}; a turn is a name and then draws, plays or passes, "
+            "as in 'Ann plays R3-5', and a note begins with #"
+        )
+    for name, actions in turns:
+        table = Field(actions.pop()[1], line.line) if actions[-1][0] == "table" else None
+        said = {action if not words else "" for action, words in actions}
+        last = typed.turns[-1] if typed.turns else None
+        if said == {"starts"}:
+            _add_field(typed, "starts", Field(name, line.line))
+        elif (
+            "out" in said and said <= {"out", "wins"} and last and folded(last.name) == folded(name)
+        ):
+            last.actions += actions
+        elif said and said <= {"out", "wins"}:
+            _add_field(typed, "winner", Field(name, line.line))
+        else:
+            typed.turns.append(TypedTurn(name, actions or [("table", "")], line.line))
+        if table:
+            _add_field(typed, "table", table)
 
 
 def _add_field(typed: TypedRecord, name: str, given: Field) -> None:
     if name == "table" and typed.turns:
         if typed.turns[-1].table:
-            raise ValueError("this turn already has its table; write the whole table on one line")
+            raise ValueError("this turn already has its table")
         typed.turns[-1].table = given
-    elif name in typed.fields:
+    elif name in typed.fields and folded(typed.fields[name].text) != folded(given.text):
         raise ValueError(f"{name} was already given on line {typed.fields[name].line}")
     else:
         typed.fields[name] = given
-
-
-def _unreadable(line: str) -> ValueError:
-    return ValueError(
-        f"cannot read {quoted(line)}; a turn is a name and then draws, plays or passes, "
-        "as in 'Ann plays R3-5', and a note begins with #"
-    )

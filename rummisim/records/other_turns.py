@@ -1,46 +1,49 @@
 """Following the turns of a discard game or the dice game. Melds and scores are not judged."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rummisim.games.discards.moves import read_rows
 from rummisim.positions.notation import parse_tiles
-from rummisim.records.entries import NO_TILES, Entry, Heading, at_line
+from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes
 from rummisim.records.headings import one_tile
 from rummisim.records.knowledge import in_order
 from rummisim.records.lines import TypedTurn
-from rummisim.records.table_turns import actions_of, check_turn_order, played_tiles, read_draw
+from rummisim.records.names import seat_named
+from rummisim.records.plays import read_play
+from rummisim.records.table_turns import actions_of, check_turn_order, read_draw
 from rummisim.tiles import Table, Tile
 from rummisim.tiles.grammar import OKEY_GAMES
 
 _DICE, _THROWS = 9, 3
 
 
-def follow_discards(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
+def follow_discards(
+    heading: Heading, turns: list[TypedTurn], mistakes: Mistakes
+) -> tuple[Entry, ...]:
     entries: list[Entry] = []
     rack = Counter(heading.rack)
-    for index, turn in enumerate(turns):
-        with at_line(turn.line):
-            entry = _discard_turn(heading, turn, index)
+    for turn, seat in _seated(heading, turns, mistakes):
+        with mistakes.at(turn.line):
+            entry = _discard_turn(heading, turn, seat, is_first=turn is turns[0])
             offered = [*(entries[-1].discarded if entries else ())]
             offered += heading.face_up * (heading.rules.game not in OKEY_GAMES)
-            if entry.taken and entry.taken[0] not in offered:
+            # After a bad line, neither the discards nor the rack are known.
+            if entry.taken and entry.taken[0] not in offered and not mistakes:
                 raise ValueError(f"cannot take {entry.taken}: it is not on offer")
-            if entry.seat == heading.seat:
+            if entry.seat == heading.seat and not mistakes:
                 rack = _rack_after(rack, entry, heading)
-        if turn.table:
-            with at_line(turn.table.line):
-                entry = replace(entry, table=Table(read_rows(turn.table.text, heading.rules)))
-        entries.append(entry)
+            with mistakes.at((turn.table or turn).line):
+                rows = read_rows(turn.table.text if turn.table else "", heading.rules)
+                entries.append(replace(entry, table=Table(rows)))
     return tuple(entries)
 
 
-def follow_dice(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
+def follow_dice(heading: Heading, turns: list[TypedTurn], mistakes: Mistakes) -> tuple[Entry, ...]:
     entries = []
-    for index, turn in enumerate(turns):
-        with at_line(turn.line):
-            seat = index % heading.rules.players
-            check_turn_order(turn, heading, seat)
+    for turn, seat in _seated(heading, turns, mistakes):
+        with mistakes.at(turn.line):
             if turn.table or {action for action, _ in turn.actions} != {"rolls"}:
                 raise ValueError("in the dice game a player only rolls")
             throws = tuple(parse_tiles(text, heading.rules) for _, text in turn.actions)
@@ -50,15 +53,30 @@ def follow_dice(heading: Heading, turns: list[TypedTurn]) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _discard_turn(heading: Heading, turn: TypedTurn, index: int) -> Entry:
-    rules, seat, actions = heading.rules, index % heading.rules.players, actions_of(turn)
-    check_turn_order(turn, heading, seat)
-    if index == 0 and rules.game in OKEY_GAMES:
+def _seated(
+    heading: Heading, turns: list[TypedTurn], mistakes: Mistakes
+) -> Iterator[tuple[TypedTurn, int]]:
+    """Yield the turns whose player is known, each with the seat, and check their order."""
+    due: int | None = 0
+    for turn in turns:
+        seat = None
+        with mistakes.at(turn.line):
+            seat = seat_named(turn.name, heading.names, heading.seat) if turn.actions else None
+            if seat is not None and due is not None:
+                check_turn_order(turn, heading, due)
+        due = None if seat is None else (seat + 1) % heading.rules.players
+        if seat is not None:
+            yield turn, seat
+
+
+def _discard_turn(heading: Heading, turn: TypedTurn, seat: int, is_first: bool) -> Entry:
+    rules, actions = heading.rules, actions_of(turn, heading.rules)
+    if is_first and rules.game in OKEY_GAMES:
         shapes, expected = [{"discards"}], "the starter does not draw, and discards"
     else:
         shapes = [{"draws", "discards"}, {"takes", "discards"}]
         expected = "a player draws or takes, and then discards"
-    if set(actions) - {"plays"} not in shapes:
+    if set(actions) - {"plays", "out", "wins"} not in shapes:
         raise ValueError(f"in {rules.game} {expected}")
     count, drawn = None, NO_TILES
     if "draws" in actions:
@@ -70,7 +88,9 @@ def _discard_turn(heading: Heading, turn: TypedTurn, index: int) -> Entry:
         draws=int("draws" in actions),
         drawn=drawn,
         taken=one_tile(actions["takes"], rules) if "takes" in actions else NO_TILES,
-        played=played_tiles(actions["plays"], rules) if "plays" in actions else NO_TILES,
+        played=read_play(actions["plays"], rules, None).tiles(rules)
+        if "plays" in actions
+        else NO_TILES,
         discarded=one_tile(actions["discards"], rules),
         line=turn.line,
     )

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, read_text, reporting, write_whole
 from rummisim.games.game import Game
-from rummisim.records import headings, lines, other_turns, resuming, table_turns, writer
-from rummisim.records.entries import Entry, Heading, at_line
+from rummisim.records import endings, headings, lines, other_turns, resuming, table_turns, writer
+from rummisim.records.entries import Entry, Heading, Mistakes
 from rummisim.records.knowledge import Knowledge, at_the_deal
+from rummisim.records.names import composed, seat_named
 from rummisim.rules import Rules
 
 
@@ -49,7 +51,7 @@ class Record:
 
     @classmethod
     def parse(cls, text: str) -> Record:
-        """Read a record from its text, or raise ValueError naming the line of a mistake.
+        """Read a record from its text, or raise ValueError naming every line with a mistake.
 
         Parameters
         ----------
@@ -59,22 +61,32 @@ class Record:
         """
         if not isinstance(text, str):
             raise ValueError(f"a record is text, got {quoted(text)}")
-        typed = lines.cut(text)
-        heading = headings.read_heading(typed.fields)
-        winner = headings.read_winner(typed.fields, heading)
+        return cls._parsed(text, Path())
+
+    @classmethod
+    def _parsed(cls, text: str, folder: Path) -> Record:
+        mistakes = Mistakes()
+        typed = lines.cut(text, mistakes)
+        fields = headings.Fields(typed.fields, mistakes)
+        heading = headings.read_heading(fields, folder)
+        names, seat = heading.names, heading.seat
+        winner = fields.read("winner", lambda name: seat_named(name, names, seat), None)
+        scores = fields.read("scores", lambda t: headings.by_seat("scores", t, names, seat), None)
         if heading.rules.game == "rummikub":
-            end = table_turns.follow(heading, typed.turns)
+            end = table_turns.follow(heading, typed, mistakes)
             entries = end.past
-            winner = _winner(end, winner, heading, typed.fields)
+            winner = winner if mistakes else _winner(end, winner, scores, names, fields)
         elif heading.rules.game == "dice":
-            entries = other_turns.follow_dice(heading, typed.turns)
+            entries = other_turns.follow_dice(heading, typed.turns, mistakes)
         else:
-            entries = other_turns.follow_discards(heading, typed.turns)
-        return cls(heading, entries, winner, headings.read_scores(typed.fields, heading.rules))
+            entries = other_turns.follow_discards(heading, typed.turns, mistakes)
+        if mistakes:
+            raise mistakes.error()
+        return cls(heading, entries, winner, scores)
 
     @classmethod
     def read(cls, path: PathLike) -> Record:
-        """Read a record from a file, or raise ValueError naming the line of a mistake.
+        """Read a record from a file, or raise ValueError naming every line with a mistake.
 
         Parameters
         ----------
@@ -83,7 +95,7 @@ class Record:
         """
         text = read_text(path)
         try:
-            return cls.parse(text)
+            return cls._parsed(text, as_path(path).parent)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -194,7 +206,7 @@ class Record:
 def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]:
     if names is None:
         return tuple(f"Seat {seat}" for seat in range(rules.players))
-    given = () if isinstance(names, str) else tuple(" ".join(str(name).split()) for name in names)
+    given = () if isinstance(names, str) else tuple(composed(str(name)) for name in names)
     if not len({name.casefold() for name in given}) == len(given) == rules.players:
         raise ValueError(f"names must list {rules.players} different names, got {quoted(names)}")
     for name in given:
@@ -203,11 +215,21 @@ def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]
 
 
 def _winner(
-    end: Knowledge, named: int | None, heading: Heading, fields: Mapping[str, lines.Field]
+    end: Knowledge,
+    named: int | None,
+    scores: Sequence[int] | None,
+    names: Sequence[str],
+    fields: headings.Fields,
 ) -> int | None:
-    """Return the winner that the turns show, which must be any that the record names."""
-    shown = end.winner
-    if named is not None and shown is not None and named != shown:
-        with at_line(fields["winner"].line):
-            raise ValueError(f"by these turns the winner is {heading.names[shown]}")
-    return shown if named is None else named
+    """Return the winner that the turns and the scores show, which must be any that is named."""
+    winners = endings.possible_winners(end)
+    if named is not None and named not in winners:
+        shown = " or ".join(names[seat] for seat in winners)
+        fields.mistakes.add(fields.given["winner"].line, f"by these turns the winner is {shown}")
+    elif named is not None:
+        winners = [named]
+    if scores is not None:
+        with fields.mistakes.at(fields.given["scores"].line):
+            winners = endings.winners_by_scores(end, scores, winners, names)
+    is_settled = end.over and len({seat % end.rules.sides for seat in winners}) == 1
+    return winners[0] if is_settled else named

@@ -3,48 +3,145 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 
 from rummisim._base.checks import quoted
-from rummisim.games.rummikub.legality import check_play
-from rummisim.positions.notation import check_supply, parse_table, parse_tiles
-from rummisim.positions.solver import best_move, solve
-from rummisim.records.entries import NO_TILES, Entry, Heading, at_line
+from rummisim.positions.notation import check_supply, parse_tiles
+from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes
 from rummisim.records.headings import one_tile
 from rummisim.records.knowledge import Knowledge, at_the_deal, in_order, known_tiles
-from rummisim.records.lines import TypedTurn, seat_named
+from rummisim.records.lines import TypedRecord, TypedTurn
+from rummisim.records.names import seat_named
+from rummisim.records.plays import check_table, find_table, read_play, read_table
 from rummisim.rules import Rules
-from rummisim.tiles import Table, Tiles
+from rummisim.tiles import Tiles
 
-_COUNT = re.compile(r"(?:(\d{1,4})|an?|one)? ?(?:tiles?|cards?)?", re.I)
-_DECLARATION = re.compile(r" ?= ?\w+")
+_COUNT = re.compile(r"(?:(\d{1,4})|an?|one|another)? ?(?:tiles?|cards?)?", re.I)
+_FROM_POOL = re.compile(r"\bfrom (?:the )?(?:pool|pile|stock|bag|pouch|deck)\b", re.I)
+_FROM_RIVER = re.compile(r"\bfrom (?:the )?(?:river|discards?(?: pile)?)\b", re.I)
+_ARTICLE = re.compile(r"^(?:an?|one) (?:(?:tile|card)\b[ ,:]*)?", re.I)
 # The actions that can make up one turn.
 _SHAPES = [
     *({"draws"}, {"draws", "discards"}, {"passes"}, {"plays"}, {"takes", "plays"}),
     *({"failed"}, {"failed", "draws"}, {"failed", "passes"}),
 ]
+_FEW = 20  # tiles in the pool, which a bad line or two may have emptied
+_REMARKS = ("stuck", "out", "wins")
 
 
-def follow(heading: Heading, turns: list[TypedTurn]) -> Knowledge:
+def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledge:
     """Return the last position, whose past holds every turn."""
-    position = at_the_deal(heading)
-    for turn in turns:
-        with at_line(turn.line):
+    follower = _Follower(heading, mistakes)
+    rack_line = typed.fields["rack"].line if "rack" in typed.fields else 0
+    if typed.turns and any(rack_line != line < typed.turns[0].line for line in mistakes.lines):
+        follower.doubt_everything()
+    for turn in typed.turns:
+        follower.take(turn)
+    return follower.position
+
+
+class _Follower:
+    """Goes on past a bad line, and then reports only the mistakes that cannot follow from it."""
+
+    def __init__(self, heading: Heading, mistakes: Mistakes) -> None:
+        self.position, self._heading, self._mistakes = at_the_deal(heading), heading, mistakes
+        self._everyone = set(range(heading.rules.players))
+        self._unsure_racks = set() if heading.rack else {heading.seat}
+        self._unsure_table = self._unsure_mover = False
+
+    def doubt_everything(self) -> None:
+        self._unsure_racks |= self._everyone
+        self._unsure_table = self._unsure_mover = True
+
+    def take(self, turn: TypedTurn) -> None:
+        position, seat = self.position, None
+        with self._mistakes.at(turn.line):
+            seat = (
+                seat_named(turn.name, self._heading.names, position.seat) if turn.actions else None
+            )
+        if seat is None:
+            self._unsure_racks.add(position.mover)
+            self._unsure_table = self._unsure_mover = True
+            return
+        with self._reporting(turn.line, not self._unsure_racks):
             if position.over:
                 raise ValueError(f"the game ended on line {position.past[-1].line}")
-            check_turn_order(turn, heading, position.mover)
-            actions = actions_of(turn)
-            if set(actions) not in _SHAPES:
+        if position.over and not self._unsure_racks:
+            return
+        if seat != position.mover:
+            with self._reporting(turn.line, not self._unsure_mover):
+                check_turn_order(turn, self._heading, position.mover)
+            players = len(self._everyone)
+            skipped = range(position.mover, position.mover + (seat - position.mover) % players)
+            self._unsure_racks |= {each % players for each in skipped}
+            self._unsure_table, self.position = True, replace(position, mover=seat)
+        self._unsure_mover = False
+        if not self._made(turn):
+            self._unsure_racks.add(seat)
+            self._unsure_table |= any(action != "draws" for action, _ in turn.actions)
+            self._unsure_mover = position.rules.play_on
+            self.position = replace(self.position, mover=(seat + 1) % len(self._everyone))
+
+    def _made(self, turn: TypedTurn) -> bool:
+        """Make the turn, and return whether that could be done."""
+        position, rules, entry = self.position, self.position.rules, None
+        with self._mistakes.at(turn.line):
+            actions = actions_of(turn, rules)
+            if set(actions) - {*_REMARKS} not in _SHAPES or {"stuck", "plays"} <= set(actions):
                 raise ValueError("a turn is one of a play, a draw and a pass")
             if turn.table and "plays" not in actions:
                 raise ValueError("a table is written after this turn, but only a play changes it")
-        if "plays" in actions:
-            position = position.after(_play(position, actions, turn))
-        with at_line(turn.line):
-            if "plays" not in actions:
-                position = position.after(_draw(position, actions, turn.line))
-            _check_supply(position)
-    return position
+            if "plays" in actions:
+                entry = self._play(turn, actions)
+            else:
+                with self._reporting(turn.line, not self._unsure_racks or position.pool > _FEW):
+                    entry = _draw(position, actions, turn.line)
+        if entry:
+            with self._reporting(turn.line, not self._unsure_racks):
+                after = position.after(entry)
+                _check_supply(after)
+                left = after.sizes[entry.seat]
+                if left and ("out" in actions or ("wins" in actions and not after.over)):
+                    raise ValueError(f"by these turns the rack is not empty, but holds {left}")
+                self.position = after
+                return True
+        return False
+
+    def _play(self, turn: TypedTurn, actions: Mapping[str, str]) -> Entry | None:
+        position, rules, seat = self.position, self.position.rules, self.position.mover
+        play = read_play(actions["plays"], rules, None if self._unsure_table else position.table)
+        played, table, is_sure = play.tiles(rules), None, seat not in self._unsure_racks
+        if turn.table:
+            with self._mistakes.at(turn.table.line):
+                table = read_table(turn.table.text, rules)
+            if table is None:
+                return None
+        taken = None
+        with self._reporting(
+            turn.line, is_sure and not ("takes" in actions and self._unsure_racks)
+        ):
+            key = _taken(position, actions["takes"]) if "takes" in actions else NO_TILES
+            _check_held(position, played, key)
+            taken = key
+        if taken is None:
+            return None
+        # An opening leaves the table alone, and so can be judged whatever lies there.
+        is_apart = not (rules.table_on_opening_turn or turn.table)
+        if not position.opened[seat]:
+            is_sure = is_sure and (is_apart or not self._unsure_table)
+        else:
+            is_sure = not self._unsure_table
+        with self._reporting((turn.table or turn).line, is_sure):
+            if table is None:
+                table = find_table(position, play)
+            else:
+                check_table(position, play, table)
+            return Entry(seat=seat, taken=taken, played=played, table=table, line=turn.line)
+        return None
+
+    def _reporting(self, line: int, is_sure: bool) -> AbstractContextManager[None]:
+        return self._mistakes.at(line) if is_sure or not self._mistakes else suppress(ValueError)
 
 
 def check_turn_order(turn: TypedTurn, heading: Heading, mover: int) -> None:
@@ -54,16 +151,33 @@ def check_turn_order(turn: TypedTurn, heading: Heading, mover: int) -> None:
         )
 
 
-def actions_of(turn: TypedTurn) -> dict[str, str]:
+def actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
     """Return each action's text. "Opens with R10-12 and plays K5" is one play."""
     actions: dict[str, str] = {}
-    for action, text in turn.actions:
+    for verb, words in turn.actions:
+        action, text = _meant(verb, words, rules)
         if action in actions and action != "plays":
-            raise ValueError("a turn is written on a line of its own, with each action once")
-        if text and action in ("passes", "failed"):
+            raise ValueError("a turn has each action once; is a name missing?")
+        if text and action in ("passes", "failed", *_REMARKS):
             raise ValueError(f"cannot read {quoted(text)}; a note begins with #")
         actions[action] = f"{actions[action]}, {text}" if action in actions else text
     return actions
+
+
+def _meant(verb: str, words: str, rules: Rules) -> tuple[str, str]:
+    """Settle the verbs whose meaning depends on whether any tiles lie face up."""
+    face_up = rules.game != "rummikub" or rules.draw == "river"
+    if verb == "puts":
+        return "discards" if face_up else "plays", words
+    if verb not in ("draws", "takes", "picks"):
+        return verb, words
+    if _FROM_RIVER.search(words):
+        return "takes", _FROM_RIVER.sub("", words).strip()
+    if _FROM_POOL.search(words) or _COUNT.fullmatch(words) or not face_up:
+        return "draws", _FROM_POOL.sub("", words).strip()
+    if verb == "picks":
+        raise ValueError("a tile picked up may be hidden or face up; write draws or takes")
+    return verb, words
 
 
 def read_draw(text: str, rules: Rules, own: bool) -> tuple[int | None, Tiles]:
@@ -73,17 +187,13 @@ def read_draw(text: str, rules: Rules, own: bool) -> tuple[int | None, Tiles]:
         raise ValueError("name what you drew, as in 'me draws R5'")
     if count:
         return int(count[1]) if count[1] else None, NO_TILES
-    drawn = in_order(parse_tiles(text, rules), rules)
+    try:
+        drawn = in_order(parse_tiles(text, rules), rules)
+    except ValueError:  # Only now, since "A ♥" is an ace.
+        drawn = in_order(parse_tiles(_ARTICLE.sub("", text), rules), rules)
     if not own:
         raise ValueError(f"a rival's draw is hidden, so leave out {drawn}; or is 'me' wrong?")
     return len(drawn), drawn
-
-
-def played_tiles(text: str, rules: Rules) -> Tiles:
-    played = in_order(parse_tiles(_DECLARATION.sub("", text), rules), rules)
-    if not played:
-        raise ValueError("name the tiles played")
-    return played
 
 
 def _draw(position: Knowledge, actions: Mapping[str, str], line: int) -> Entry:
@@ -116,20 +226,6 @@ def _draw(position: Knowledge, actions: Mapping[str, str], line: int) -> Entry:
     )
 
 
-def _play(position: Knowledge, actions: Mapping[str, str], turn: TypedTurn) -> Entry:
-    with at_line(turn.line):
-        taken = _taken(position, actions["takes"]) if "takes" in actions else NO_TILES
-        played = played_tiles(actions["plays"], position.rules)
-        _check_held(position, played, taken)
-        table = None if turn.table else _find_table(position, played, actions["plays"])
-    if turn.table:
-        with at_line(turn.table.line):
-            table = parse_table(turn.table.text, position.rules)
-            _check_table(position, played, table)
-    assert table is not None
-    return Entry(seat=position.mover, taken=taken, played=played, table=table, line=turn.line)
-
-
 def _taken(position: Knowledge, text: str) -> Tiles:
     """Read the Key and the Plunder, or the Key alone."""
     river, named = position.river, parse_tiles(text, position.rules)
@@ -151,42 +247,6 @@ def _check_held(position: Knowledge, played: Tiles, taken: Tiles) -> None:
     if position.mover != position.seat:
         seen = [*position.rack, *position.table.tiles, *position.river]
         check_supply([*seen, *from_rack.elements()], position.rules)
-
-
-def _find_table(position: Knowledge, played: Tiles, text: str) -> Table:
-    """Lay the tiles as the sets that they were typed in, or else as the solver can."""
-    rules, opened = position.own_rules[position.mover], position.opened[position.mover]
-    with suppress(ValueError):
-        table = parse_table(f"{position.table}, {text}", rules)
-        _check_table(position, played, table)
-        return table
-    move = best_move(rules, played, position.table, opened=opened, objective="tiles")
-    if len(move.tiles) == len(played):
-        return move.table
-    if not move.exact:
-        raise ValueError(f"no way was found to lay {played}; write the table on the next line")
-    if not opened:
-        raise ValueError(f"{played} is not a legal opening")
-    raise ValueError(f"{played} cannot all be laid on the table {position.table}")
-
-
-def _check_table(position: Knowledge, played: Tiles, table: Table) -> None:
-    rules = position.own_rules[position.mover]
-    due, shown = Counter(position.table.tiles) + Counter(played), Counter(table.tiles)
-    if due != shown:
-        faults = {"lacks": due - shown, "should not have": shown - due}
-        told = [
-            f"{verb} {in_order(tiles.elements(), rules)}" for verb, tiles in faults.items() if tiles
-        ]
-        raise ValueError(f"after the play of {played}, this table {' and '.join(told)}")
-    check_play(
-        played,
-        position.table,
-        table,
-        rules,
-        opened=position.opened[position.mover],
-        holds_opening=lambda tiles: bool(solve(tiles, opened=False, rules=rules)),
-    )
 
 
 def _check_supply(position: Knowledge) -> None:

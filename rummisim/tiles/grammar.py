@@ -128,6 +128,13 @@ def tidy(text: str) -> str:
     return text.strip().removesuffix(".")
 
 
+def only_tile_words(text: str) -> bool:
+    """Say whether some text could be tiles or cards, since it has no other words."""
+    words = re.findall(r"[^\W\d_]{2,}", spell_out_tiles(tidy(text)))
+    known = (CARD_GRAMMAR.colors, TILE_JOKERS, NUMBER_WORDS, FACES)
+    return all(any(word in each for each in known) or _read_word(word, 0, True) for word in words)
+
+
 def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
     """Return what one word says, which is several things for "R3R4R5", or None."""
     grammar = CARD_GRAMMAR if cards else TILE_GRAMMAR
