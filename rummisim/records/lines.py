@@ -11,9 +11,10 @@ from rummisim.records import wording
 from rummisim.records.entries import VERSION, Mistakes
 from rummisim.records.names import composed, find_name, folded, listed_names
 from rummisim.tiles.grammar import only_tile_words
-from rummisim.tiles.vocabulary import CARD_GRAMMAR, LONG_COLOR
+from rummisim.tiles.vocabulary import CARD_GRAMMAR, LONG_COLOR, NUMBER_WORDS
 
 MAX_LINES, MAX_LINE = 20_000, 20_000
+_START = 240  # characters, which hold any name and its verb
 _RESERVED = (
     *("rules", "players", "rack", "sizes", "opened", "indicator", "trump"),
     *("table", "starts", "river", "pool", "openings", "winner", "scores"),
@@ -30,8 +31,11 @@ _OTHER_NAMES = {
 }
 _VERSION = re.compile(r"rummisim record\W*(?:version)?\W*(\d{1,9})\W*", re.I)
 _FIELD = re.compile(r"([^\W\d]+(?: [^\W\d]+){0,2}) ?[:=] ?(.*)", re.S)
+_NUMBER = "|".join(NUMBER_WORDS)
 _NUMBERING = re.compile(
-    r"[\W_]*(?:round|turn|move) ?\d+\b[\W_]*|\d+ ?[.):]? |\d+[.):]|[-*•] |then,? ", re.I
+    rf"[\W_]*(?:round|turn|move) ?(?:\d+|{_NUMBER})\b[\W_]*"
+    r"|\d+ ?[.):]? |\d+[.):](?=.)|[-*•] |then,? ",
+    re.I,
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|\d\d?\w* {_MONTH}|{_MONTH} \d\d?\w*"
@@ -130,9 +134,14 @@ def _without_note(line: str) -> str:
 
 def _unwrapped(lines: Sequence[tuple[int, int, str]], names: Sequence[str]) -> Iterator[Field]:
     """Join each line that only continues the one before it."""
-    text, first, depth = "", 0, 0
+    text, first, last, depth = "", 0, 0, 0
     for number, indentation, line in lines:
-        if text and len(text) < MAX_LINE and _continues(text, line, indentation > depth, names):
+        indented, adjoins, last = indentation > depth, number == last + 1, number
+        if (
+            0 < len(text) < MAX_LINE
+            and (indented or adjoins)
+            and _continues(text, line, indented, names)
+        ):
             text = "{}\n{}".format(text.removesuffix("\\"), re.sub("^[-•] ", "", line))
             continue
         if text:
@@ -143,19 +152,21 @@ def _unwrapped(lines: Sequence[tuple[int, int, str]], names: Sequence[str]) -> I
 
 
 def _continues(text: str, line: str, indented: bool, names: Sequence[str]) -> bool:
-    name, rest = _as_field(text)[0], _unnumbered(line)
+    start, end = text[:_START], text[-_START:]
+    name, rest = _as_field(start)[0], _unnumbered(line)
     if name in ("scores", "sizes", "openings") and re.fullmatch(r"me ?[:=] ?\W?\d+", line, re.I):
         return True
     if not rest or _as_field(line)[0] or wording.mover_of(rest, names) or _as_table(line):
         return False
     if name in ("scores", "sizes", "openings") and re.search(r"\d$", line):
         return True
-    if name == "note" or not (name or _as_table(text) or wording.has_verb(text)):
+    if name == "note" or not (name or wording.has_verb(start)):
         return False
     if wording.begins_with_verb(rest) and not name:
-        return indented or rest != line or bool(_UNFINISHED.search(text))
-    is_open = _UNFINISHED.search(text) and not wording.has_verb(line)
-    return bool(is_open or _GOES_ON.match(line) or only_tile_words(line))
+        return indented or rest != line or bool(_UNFINISHED.search(end))
+    is_open = _UNFINISHED.search(end) and not wording.has_verb(line)
+    is_tiles = only_tile_words(line) and not re.fullmatch(r"\d+[.):]", line)
+    return bool(is_open or is_tiles or _GOES_ON.match(line))
 
 
 def _unnumbered(line: str) -> str:

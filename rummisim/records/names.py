@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rummisim._base.checks import quoted, shortened
 
 OWN_NAMES = ("me", "i", "you")
+_BREAK = r"[,;]|\band\b|& (?=(?i:me|i|you)$)"
 _UNACCENTED = str.maketrans("ıłøđ’", "ilod'", "".join(map(chr, range(0x300, 0x370))))
 
 
@@ -40,5 +41,5 @@ def seat_named(name: str, names: Sequence[str], own: int | None) -> int:
 
 def listed_names(text: str) -> list[str]:
     """Split at commas, or at spaces if there are none."""
-    breaks = r"[,;]|\band\b" if re.search(r"[,;]|\band\b", text) else r"(?<!Seat) (?!\()"
+    breaks = _BREAK if re.search(_BREAK, text) else r"(?<!Seat) (?!\()| ?& "
     return [part.strip() for part in re.split(breaks, composed(text)) if part.strip()]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, pairwise, product
+from itertools import accumulate, chain, islice, pairwise, product
 from typing import NamedTuple
 
 from rummisim._base.checks import quoted
@@ -13,7 +13,8 @@ from rummisim.positions.notation import check_supply, parse_table, parse_tiles, 
 from rummisim.positions.solver import best_move, solve
 from rummisim.records.knowledge import Knowledge, in_order
 from rummisim.rules import Rules
-from rummisim.rules.sets import declares_jokers, is_run, set_value
+from rummisim.rules.grids import Grid
+from rummisim.rules.sets import SMALLEST_SET, declares_jokers, is_run, set_value
 from rummisim.tiles import JOKER, Table, Tile, Tiles, color_letter, undeclared
 from rummisim.tiles.color_words import LETTER_OF_WORD
 from rummisim.tiles.vocabulary import JOKER_WORD, LONG_COLOR
@@ -22,7 +23,7 @@ Sets = list[list[Tile]]
 
 _POINTS = re.compile(
     r"\((?:for |worth |= ?)?(\d{1,4})(?: ?(?:points?|pts?))?\)|(?:\bfor |\bworth |= ?)(\d{1,4})\b"
-    r"(?: ?(?:points?|pts?)\b)?|\b(\d{1,4}) ?(?:points?|pts?)\b",
+    r"(?: ?(?:points?|pts?)\b)?|(?: -+ )?\b(\d{1,4}) ?(?:points?|pts?)\b",
     re.I,
 )
 _TAKES_NUMBER = re.compile(rf"(?:^|\W)(?:{JOKER_WORD}|[jf]|{LONG_COLOR}) ?$", re.I)
@@ -60,10 +61,9 @@ def read_play(text: str, rules: Rules, table: Table | None) -> Play:
     for onto in _ONTO.finditer(text):
         if onto.start() < start:
             continue
-        homes, length = _named_sets(text[onto.end() :], rules, table)
-        if length:
-            _add(play, typed_sets(text[start : onto.start()], rules), homes, rules)
-            start = onto.end() + length
+        if target := _target(text[onto.end() :], rules, table, 1 + (onto[1].lower() == "to")):
+            _add(play, typed_sets(text[start : onto.start()], rules), target, rules)
+            start = onto.end() + target.length
         elif onto[1].lower() != "to":  # which may still be that of a range
             raise ValueError(f"the table has no set like {quoted(text[onto.end() :].strip())}")
     play.sets.extend(typed_sets(text[start:], rules))
@@ -113,51 +113,61 @@ def _check_points(points: int, play: Play | None, text: str, rules: Rules) -> No
         raise ValueError(f"the tiles played do not add up to {points}; a note begins with #")
 
 
-def _named_sets(text: str, rules: Rules, table: Table | None) -> tuple[list[Tiles], int]:
-    """Return the sets that the longest start of `text` names, and the length of that start."""
-    for end in reversed([found.start() for found in islice(_BREAK.finditer(text), 14)]):
-        words = text[:end].strip()
-        if (told := _DESCRIPTION.fullmatch(words)) and any(told.groups()):
-            homes = [tiles for tiles in table or () if _is_described(tiles, told, rules)]
-            if (told["kind"] or "").lower() == "table":
-                return [], end
-        else:
-            try:
-                named = Counter(map(undeclared, chain(*typed_sets(words, rules))))
-            except ValueError:
-                continue
-            if named.total() < 2:
-                continue
-            homes = [tiles for tiles in table or () if named <= Counter(tiles)]
-            if table is None and not set_value([*named.elements()], rules):
-                continue
-        if homes or table is None:
-            return sorted(homes, key=len), end
-    return [], 0
+class _Target(NamedTuple):
+    """The sets that tiles are said to go on, and how many characters say so."""
+
+    homes: list[Tiles]
+    length: int
+    told: re.Match[str] | None = None  # a description, where the set's tiles are not listed
 
 
-def _is_described(tiles: Tiles, told: re.Match[str], rules: Rules) -> bool:
-    numbered, kind = [tile for tile in tiles if tile.number], (told["kind"] or "").lower()
+def _target(text: str, rules: Rules, table: Table | None, fewest: int) -> _Target | None:
+    """Read the set that `text` begins with, which takes `fewest` tiles or more to name."""
+    ends, listed = [found.start() for found in islice(_BREAK.finditer(text), 14)], {}
+    if (told := _DESCRIPTION.fullmatch(text[: ends[0]].strip())) and any(told.groups()):
+        kind = (told["kind"] or "").lower()
+        kinds = {"run": [True], "group": [False], "table": []}.get(kind, [True, False])
+        homes = [s for s in table or () if is_run(s, rules) in kinds and _is_described(s, told)]
+        return _Target(homes, ends[0], told)
+    for end in ends:
+        with suppress(ValueError):
+            tiles = Tiles(map(undeclared, chain(*typed_sets(text[:end], rules))), cards=rules.cards)
+            if set_value(tiles, rules) or (end == ends[0] and fewest <= len(tiles) < SMALLEST_SET):
+                listed[end] = tiles
+    for end, tiles in reversed(listed.items()):
+        if homes := [home for home in table or () if Counter(tiles) <= Counter(home)]:
+            return _Target([*sorted(homes, key=len), tiles], end)
+    # The solver may have laid the table out in another way than the players did.
+    for end, tiles in listed.items():
+        if len(tiles) >= SMALLEST_SET and (table is None or Counter(tiles) <= Counter(table.tiles)):
+            return _Target([tiles], end)
+    return None
+
+
+def _is_described(tiles: Sequence[Tile], told: re.Match[str]) -> bool:
     letter = LETTER_OF_WORD.get((told["color"] or "").lower())
-    return (
-        (kind not in ("run", "group") or is_run(tiles, rules) == (kind == "run"))
-        and all(letter in (None, color_letter(tile)) for tile in numbered)
-        and all(int(told["number"] or tile.number) == tile.number for tile in numbered)
+    return all(
+        letter in (None, color_letter(tile)) and int(told["number"] or tile.number) == tile.number
+        for tile in tiles
+        if tile.number
     )
 
 
-def _add(play: Play, sets: Sets, homes: list[Tiles], rules: Rules) -> None:
+def _add(play: Play, sets: Sets, target: _Target, rules: Rules) -> None:
     """Put the last of the typed tiles on a set, as many as will go."""
-    tiles = list(chain(*sets))
-    for count in range(len(tiles), 0, -1) if homes else ():
+    tiles, homes = list(chain(*sets)), target.homes
+    for count in range(min(len(tiles), rules.values), 0, -1):
         if fitting := [home for home in homes if set_value([*home, *tiles[-count:]], rules)]:
-            ends = pairwise([0, *(sum(map(len, sets[: n + 1])) for n in range(len(sets)))])
+            ends = pairwise(accumulate(map(len, sets), initial=0))
             play.sets.extend(filter(None, (tiles[:-count][low:high] for low, high in ends)))
             play.additions.append((tiles[-count:], fitting))
             return
     # It may instead split a run, or free a joker.
-    if homes and tiles and not any(JOKER in home or tiles[-1] in home for home in homes):
-        raise ValueError(f"{in_order(tiles[-1:], rules)} does not go on {homes[0]}")
+    last = Tiles(tiles[-1:], cards=rules.cards)
+    if target.told and not _is_described(last, target.told):
+        raise ValueError(f"{last} does not go on {target.told[0]}")
+    if not target.told and not any({JOKER, *last} & {*home} for home in homes):
+        raise ValueError(f"{last or 'a play'} does not go on {homes[0]}")
     play.sets.extend(sets)
 
 
@@ -185,12 +195,16 @@ def _as_typed(table: Table, play: Play) -> Iterator[Sequence[object]]:
     new = [Tiles(tiles, cards=table.cards) for tiles in play.sets]
     if not play.additions:
         yield [table, *new]
-    for homes in islice(product(*(homes for _, homes in play.additions)), _MOST_TRIES):
+    lying = ([home for home in homes if home in table] for _, homes in play.additions)
+    for homes in (
+        islice(product(*lying), _MOST_TRIES)
+        if play.additions and not isinstance(table, Grid)
+        else ()
+    ):
         sets = [[*tiles] for tiles in table]
         for (tiles, _), home in zip(play.additions, homes, strict=True):
             sets[table.index(home)] += tiles
-        if play.additions and len(table.tiles) == sum(map(len, table)):
-            yield [*Table(sets, cards=table.cards), *new]
+        yield [*Table(sets, cards=table.cards), *new]
 
 
 def _as_declared(position: Knowledge, play: Play) -> Iterator[Table]:

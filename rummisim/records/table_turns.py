@@ -161,6 +161,8 @@ def actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
         if text and action in ("passes", "failed", *_REMARKS):
             raise ValueError(f"cannot read {quoted(text)}; a note begins with #")
         actions[action] = f"{actions[action]}, {text}" if action in actions else text
+    if "draws" in actions:  # To some, every turn without a play is a pass.
+        actions.pop("passes", None)
     return actions
 
 

@@ -132,6 +132,12 @@ def test_a_declared_joker_may_need_the_table_rearranged():
     assert "J=B4 B5" in last_table(text.replace("R3-5", "B5 R5 K5 O5") + "Ann plays J=B4 B6")
 
 
+def test_a_set_may_be_named_although_the_solver_laid_the_table_out_otherwise():
+    text = SHORT.replace("R3-5", "R3-5, B3-5, K3-5")
+    record = rs.Record.parse(text + "Ann plays O5 on R5 B5 K5, O3 O4")
+    assert str(record._entries[0].played) == "O3 O4 O5"
+
+
 def test_a_tile_goes_on_the_set_that_is_named():
     text = SHORT.replace("R3-5", "R3-5, K6 B6 O6")
     assert last_table(text + "Ann adds R6 to the 6s") == "R3 R4 R5, K6 B6 O6 R6"
@@ -148,6 +154,8 @@ def test_a_tile_goes_on_the_set_that_is_named():
         (SHORT + "Ann plays R6 on B3-5", "line 7: the table has no set like 'B3-5'"),
         (SHORT + "Ann adds R2 to B3 B4 B5", "no set like"),
         (SHORT + "Ann plays K9 on R3-5", "K9 does not go on R3 R4 R5"),
+        (SHORT + "Ann adds R6 to the blue run", "R6 does not go on the blue run"),
+        (SHORT + "Ann plays R6\n\n7", "line 9: cannot read"),
         (SHORT + "Ann plays R6 (36)", "do not add up to 36"),
         (SHORT + "Ann plays R6 and goes out", "not empty, but holds 3"),
         (SHORT + "Ann plays R6 and grins", "unknown tile 'GRINS'"),
