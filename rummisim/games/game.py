@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from rummisim._base.checks import whole_number
@@ -97,7 +99,7 @@ class Game:
         opened
             The seats that have opened.
         seat
-            The seat to move.
+            The seat to move, with which every round begins.
         river
             The river from left to right, where the rules have one.
         rules
@@ -147,7 +149,9 @@ class Game:
         turn = whole_number("turn", turn, 1, len(replay.turns) + 1)
         count = next(n for n, position in enumerate(positions, 1) if position.turns == turn - 1)
         count = len(positions) if turn > len(replay.turns) else count
-        return cls.__new__(cls)._begin(replay.seed, replay.game, positions[:count])
+        # Labels that only tell whose moves were played go on following the moves.
+        names = () if replay.strategies == _labels_by_moves(positions) else replay.strategies
+        return cls.__new__(cls)._begin(replay.seed, replay.game, positions[:count], names)
 
     @property
     def rules(self) -> Rules:
@@ -225,21 +229,16 @@ class Game:
     def copy(self) -> Game:
         """Return the same game, to be played on apart from this one."""
         twin = type(self).__new__(type(self))
-        return twin._begin(self._seed, self._index, self._positions, self._names)
+        twin._begin(self._seed, self._index, self._positions, self._names)
+        if self._view is not None:  # with the random numbers that it has given, but the same rules
+            twin._view = deepcopy(self._view, {id(self._view.rules): self._view.rules})
+        return twin
 
     __copy__ = copy
 
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_view": None}
-
     def replay(self) -> Any:
         """Return the turns so far, as `results.replay` does for a simulated game."""
-        movers: list[set[object]] = [set() for _ in range(self.rules.players)]
-        for before, after in zip(self._positions, self._positions[1:], strict=False):
-            movers[before.seat].add(str(after.mover or _UNNAMED))
-        labels = self._names or tuple(
-            str(names.pop()) if len(names) == 1 else _UNNAMED for names in movers
-        )
+        labels = self._names or _labels_by_moves(self._positions)
         return family_of(self.rules).replay_of(self._positions, self._seed, self._index, labels)
 
     def _unfinished(self) -> Position:
@@ -254,6 +253,14 @@ class Game:
     def _repr_html_(self) -> str:
         shown = self.replay() if self.over else self._positions[-1].view()
         return shown._repr_html_() if hasattr(shown, "_repr_html_") else escape(repr(shown))
+
+
+def _labels_by_moves(positions: tuple[Position, ...]) -> tuple[str, ...]:
+    """Name each seat after the built-in strategy, if there is one, that made all its moves."""
+    movers: list[set[str]] = [set() for _ in range(positions[0].rules.players)]
+    for before, after in pairwise(positions):
+        movers[before.seat].add(str(after.mover or _UNNAMED))
+    return tuple(names.pop() if len(names) == 1 else _UNNAMED for names in movers)
 
 
 def _settings(

@@ -166,7 +166,7 @@ class View:
 
     @property
     def round(self) -> int:
-        """The number of this round, from 1. A new one begins whenever the turn passes seat 0."""
+        """The number of this round, from 1. Each begins with the seat that moved first."""
         return int(self._public["rounds"]) + 1
 
     @property

@@ -116,8 +116,7 @@ class Tile(_Coded):
             raise ValueError("a joker cannot be declared as another joker")
 
     def __setstate__(self, state: list[object]) -> None:
-        """Read a pickle, which may be older than `letter`."""
-        for name, value in zip(self.__slots__, [*state, ""], strict=False):
+        for name, value in zip(self.__slots__, state, strict=True):
             object.__setattr__(self, name, value)
         self._set_code()
 

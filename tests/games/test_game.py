@@ -100,6 +100,39 @@ def test_a_copy_goes_its_own_way(clone):
     assert finish(game, ["random"]).replay() == other.replay()
 
 
+@pytest.mark.parametrize("rules", ["standard", "okey", "dice"])
+@pytest.mark.parametrize("clone", [rs.Game.copy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_remembers_the_random_numbers_taken(rules, clone):
+    game = rs.Game(rules, seed=2)
+    view = game.view()
+    view.random()
+    other = clone(game)
+    first_move = {"standard": None, "okey": view.ask("greedy"), "dice": None}[rules]
+    for each in (game, other):
+        each.play(first_move)
+    assert finish(game, ["random"]).replay() == finish(other, ["random"]).replay()
+
+
+def test_a_game_from_a_replay_keeps_the_names():
+    named = {"Ann": "greedy", "Bo": "points"}
+    replay = rs.simulate(2, rules=TWO, strategies=named, seed=2, threads=1).replay(1)
+    assert finish(rs.Game.from_replay(replay, 5), ["keeper"]).replay().strategies == ("Bo", "Ann")
+    unnamed = finish(rs.Game(TWO, seed=2), ["greedy"]).replay()
+    assert finish(rs.Game.from_replay(unnamed), ["keeper"]).replay().strategies == ("keeper",) * 2
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3])
+@pytest.mark.parametrize("seat", [0, 1, 2])
+def test_every_seat_has_all_its_rounds_whoever_begins(seat, rounds):
+    rules = rs.Rules(players=3, max_rounds=rounds)
+    game = rs.Game.from_position(["R1", "B5", "K9"], seat=seat, rules=rules, seed=1)
+    turns = []
+    while not game.over:
+        turns.append((game.view().round, game.seat))
+        game.play(None)
+    assert turns == [(1 + turn // 3, (seat + turn) % 3) for turn in range(3 * rounds)]
+
+
 def position(**changes):
     parts = {"table": "R3-5, K7 O7 B7", "pool": "O2 O9", "opened": [1], "seat": 1, "rules": TWO}
     return rs.Game.from_position(**{"racks": ["R10-12 K1", "R6 R7 B9"], **parts, **changes})
@@ -199,7 +232,7 @@ def test_nothing_that_a_view_tells_depends_on_hidden_tiles():
         game = position(racks=[rival, "R6 R7 B9 B10 J"], pool=pool, seat=0, seed=1)
         game.play(None)
         view = game.view()
-        moves = [view.ask(name) for name in ("expert", "random", "search(budget=8)")]
+        moves = [view.ask(name) for name in ("expert", "master", "random", "search(budget=8)")]
         return pickle.dumps(view), view.history, view.unseen, moves, view.candidates()
 
     assert told("R10-12 K1", "O2 O9 O1") == told("J B11 B8 K2", "R8 R2 K9")

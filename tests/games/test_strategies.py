@@ -12,6 +12,7 @@ from tests.oracle import referee
 from tests.oracle.checker import check_game
 
 PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"
+QUICK = {"search": "search(budget=12)"}
 
 
 def turns_of(strategy, games=12, rules="standard", others="greedy"):
@@ -140,7 +141,7 @@ def test_expert_beats_the_strongest_simple_players(players):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("strategy", [*rs.STRATEGIES[:-1], "search(budget=12)"])
+@pytest.mark.parametrize("strategy", [QUICK.get(name, name) for name in rs.STRATEGIES])
 def test_a_first_move_does_not_depend_on_hidden_tiles(strategy):
     def first_move(rival):
         racks = {0: "R6 R7 B9 B10 B11 K2 K9 O13 O4 J", 1: rival, 2: "K1 K3 K5", 3: "O1 O3 O5"}
@@ -165,18 +166,28 @@ def test_search_plays_legal_games_and_without_a_budget_is_the_expert():
     assert idle.equals(expert)
 
 
-def playthrough(preset):
-    """One game between the ladder's players up to `expert`, as far as there are seats."""
-    fast = rs.STRATEGIES[: rs.STRATEGIES.index("search")]
-    start, seats = rs.PRESETS.index(preset), rs.Rules.preset(preset).players
-    lineup = [fast[(start + 2 * seat) % len(fast)] for seat in range(seats)]
-    return f"{rs.simulate(1, rules=preset, strategies=lineup, seed=1).replay(0)}\n"
+LATER_PLAYERS = {
+    "master": ["master", "master(aim=score)", "search(budget=8)", "saver"],
+    "master_duel": ["master", "master"],  # which reaches its endgame
+    "models": ["beginner", "family", "club", "champion"],
+}
 
 
-@pytest.mark.parametrize("preset", TABLE_PRESETS)
-def test_stored_playthroughs_still_play_out(preset):
+def playthrough(name):
+    """One game of the later players, or of a preset between those up to `expert`."""
+    if lineup := LATER_PLAYERS.get(name):
+        rules = rs.Rules(players=len(lineup))
+    else:
+        fast, rules = rs.STRATEGIES[: rs.STRATEGIES.index("search")], rs.Rules.preset(name)
+        start = rs.PRESETS.index(name)
+        lineup = [fast[(start + 2 * seat) % len(fast)] for seat in range(rules.players)]
+    return f"{rs.simulate(1, rules=rules, strategies=lineup, seed=1).replay(0)}\n"
+
+
+@pytest.mark.parametrize("name", [*TABLE_PRESETS, *LATER_PLAYERS])
+def test_stored_playthroughs_still_play_out(name):
     """If this fails on purpose, raise BEHAVIOR_VERSION and run this module with python -m."""
-    assert playthrough(preset) == (PLAYTHROUGHS / f"{preset}.txt").read_text()
+    assert playthrough(name) == (PLAYTHROUGHS / f"{name}.txt").read_text()
 
 
 def test_text_and_objects_name_the_same_strategy():
@@ -203,5 +214,5 @@ def test_bad_parameters_are_named(text, message):
 
 
 if __name__ == "__main__":
-    for name in TABLE_PRESETS:
+    for name in [*TABLE_PRESETS, *LATER_PLAYERS]:
         (PLAYTHROUGHS / f"{name}.txt").write_text(playthrough(name))

@@ -117,9 +117,9 @@ def _end_turn(game: Record) -> None:
     if public.passes == playing or public.turns_left == 0:
         state.over, state.blocked = True, playing == rules.players
     while True:
-        public.seat += 1
-        if public.seat == rules.players:
-            public.seat, public.rounds = 0, public.rounds + 1
+        public.seat = public.seat + 1 if public.seat + 1 < rules.players else 0
+        if public.seat == public.first_seat:
+            public.rounds += 1
             begin_last_round_if_due(game)
         if public.places[public.seat] == 0:
             return

@@ -32,6 +32,7 @@ PUBLIC = np.dtype(
         ("passes", np.int64),  # how many have been made in a row
         ("turns_left", np.int64),  # once the last round has begun, else -1
         ("rounds", np.int64),  # completed
+        ("first_seat", np.int64),  # of every round; 0 unless the game began at a position
         ("rack_sizes", np.int64, (MAX_PLAYERS,)),
         ("opened", np.int8, (MAX_PLAYERS,)),
         ("places", np.int8, (MAX_PLAYERS,)),  # from 1; 0 while the seat is still playing

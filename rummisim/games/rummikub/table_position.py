@@ -178,7 +178,7 @@ def set_position(
             f"a river of {len(upstream)} tiles takes as many draws of two, which cannot leave "
             f"{len(stock)} tiles in the pool"
         )
-    public["seat"] = whole_number("seat", seat, 0, rules.players - 1)
+    public["seat"] = public["first_seat"] = whole_number("seat", seat, 0, rules.players - 1)
     state["deck"][: len(stock)] = [conversion.code(tile) for tile in stock]
     state["deck_size"] = public["pool_size"] = len(stock)
     public["river"][: len(upstream)] = [conversion.code(tile) for tile in upstream]

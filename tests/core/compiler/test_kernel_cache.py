@@ -144,6 +144,11 @@ def test_workers_report_each_job_whatever_becomes_of_it():
     assert [errors[job][:10] for job in jobs] == ["", "ValueError", "its proces", "its proces"]
 
 
+def test_workers_start_whatever_is_on_the_import_path(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "path", [tmp_path, b"bytes", None, *sys.path])
+    assert [error for _, error in run_apart([partial(int)], 1)] == [""]
+
+
 def test_a_waiting_user_is_told_of_each_part_once(monkeypatch, capsys):
     monkeypatch.setattr(notice, "_ANNOUNCED", set())
     notice.announce("rummisim._core.dice.game")

@@ -114,7 +114,8 @@ def turns_left(view: Record) -> int:
     rules, public = view.rules, view.public
     left = public.turns_left if public.turns_left > 0 else MAX_TILES * rules.players
     if rules.max_rounds:
-        left = min(left, (rules.max_rounds - public.rounds) * rules.players - public.seat)
+        moved = (public.seat - public.first_seat) % rules.players  # in this round
+        left = min(left, (rules.max_rounds - public.rounds) * rules.players - moved)
     return int(max(1, left))
 
 
