@@ -19,6 +19,21 @@ from rummisim.tiles import Tile
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene, Section
 
+INSTRUCTIONS = html.page(
+    html.fold_html(
+        "Click tiles on your rack and press <b>Lay tiles</b>, or else <b>Draw</b>. More…",
+        "<p>Be the first to lay all your tiles. Every tile on the table must be in a run, which is "
+        "three or more numbers in a row in one colour, or in a group, which is one number in three "
+        "or more colours. A joker stands for any tile.</p>"
+        "<p>Once you have opened, you may add to the table and rearrange it. You never move its "
+        "tiles yourself: choose all the tiles of your turn, and they are laid if there is any way "
+        "to do it. If there is none, you are told why, and it is still your turn.</p>"
+        "<p><b>Hint</b> weighs your moves and raises the tiles of the best. <b>Undo</b> takes back "
+        "your last move. When the game ends, you get a review of it.</p>",
+        is_open=False,
+    )
+)
+
 
 class Pages:
     def __init__(self, session: Session) -> None:
@@ -109,7 +124,7 @@ class Pages:
         return html.fold_html(line, body, is_open=False)
 
     def _name(self, seat: int) -> str:
-        return "You" if seat == self._seat else f"Seat {seat} ({self._session.rival})"
+        return "You" if seat == self._seat else f"Seat {seat} ({self._session.rival(seat)})"
 
 
 def hint_html(advice: Advice) -> str:

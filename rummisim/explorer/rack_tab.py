@@ -10,7 +10,7 @@ import ipywidgets
 from rummisim import dice
 from rummisim.explorer import widgets
 from rummisim.explorer.replay_tab import SEED, position, replay_of
-from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Widget
+from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Page, Widget
 from rummisim.games.okey import okey_hand
 from rummisim.odds import rack_odds
 from rummisim.positions.notation import parse_table, parse_tiles
@@ -45,7 +45,7 @@ def _table_tab(rules: Rules) -> list[Widget]:
     )
     objective = widgets.menu("Play most", list(OBJECTIVES))
 
-    def pages() -> Iterator[str]:
+    def pages() -> Iterator[Page]:
         yield BUSY_NOTICE
         options = {"table": table.value, "opened": opened.value, "objective": objective.value}
         move = solve(rack.value, river=river.value, rules=rules, **options)
@@ -54,7 +54,8 @@ def _table_tab(rules: Rules) -> list[Widget]:
             yield play
             return
         yield _side_by_side(play, "<p><i>Counting the odds of opening…</i></p>")
-        yield _side_by_side(play, _odds_html(rack.value, table.value, rules))
+        typed = rack.value, table.value
+        yield lambda: _side_by_side(play, _odds_html(*typed, rules))
 
     pane = widgets.live_pane(pages, *boxes, opened, objective)
     return [widgets.note(_hint(rules)), *boxes, widgets.row(objective, opened), pane]
@@ -69,7 +70,7 @@ def _odds_html(rack: str, table: str, rules: Rules) -> str:
 
 
 def _side_by_side(*parts: str) -> str:
-    columns = "".join(f'<div style="flex:1 1 24em">{part}</div>' for part in parts)
+    columns = "".join(f'<div style="flex:1 1 24em;min-width:0">{part}</div>' for part in parts)
     return f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em">{columns}</div>'
 
 

@@ -17,21 +17,26 @@ from rummisim.tiles import Tile, Tiles
 # Playing out hundreds of games with a bot that itself plays out games would take hours.
 _STAND_INS = {"search": "expert"}
 _HINT_DEALS = 600
+_SEED = 1  # Advice shows its seed, and the game's own would give away every hidden tile.
 
 
 class Session:
-    """The `game`, in which the person has `seat` and every other seat plays as `rival`."""
+    """The `game`, in which the person has `seat` against `rivals` from the next seat on."""
 
-    def __init__(self, game: Game, seat: int, rival: str) -> None:
-        self.seat, self.rival = seat, rival
+    def __init__(self, game: Game, seat: int, rivals: Sequence[str]) -> None:
+        self.seat, self.rivals = seat, tuple(rivals)
         self.hints = self.undos = 0
         self.offered = Tiles()  # by a draw in the river game, until one is kept
-        self._earlier: list[Game] = []
+        past = game.replay()
+        self._earlier = [Game.from_replay(past, t.number) for t in past.turns if t.seat == seat]
         self.game = self._after_rivals(game.copy())
 
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier or self.offered)
+
+    def rival(self, seat: int) -> str:
+        return self.rivals[(seat - self.seat - 1) % (len(self.rivals) + 1)]
 
     def lay(self, tiles: Sequence[Tile], take: int = 0) -> None:
         """Play exactly these rack tiles, with the first of the river's last `take` tiles."""
@@ -86,19 +91,19 @@ class Session:
 
     def hint(self) -> Advice:
         self.hints += 1
-        return advise(self.game.view(), rivals=self._model, deals=_HINT_DEALS, seed=self.game.seed)
+        return advise(self.game.view(), rivals=self._models, deals=_HINT_DEALS, seed=_SEED)
 
     def record(self) -> Record:
         seats = range(self.game.rules.players)
         names = ["me" if seat == self.seat else f"Seat {seat}" for seat in seats]
-        return Record.of(self.game, seat=self.seat, names=names)
+        return Record.of(self.game, seat=self.seat, names=names, rivals=self.rivals, resumable=True)
 
     def review(self) -> Review:
-        return review(self.record(), rivals=self._model, seed=self.game.seed)
+        return review(self.record(), rivals=self._models, seed=_SEED)
 
     @property
-    def _model(self) -> str:
-        return _STAND_INS.get(self.rival, self.rival)
+    def _models(self) -> list[str]:
+        return [_STAND_INS.get(rival, rival) for rival in self.rivals]
 
     def _go_on(self, trial: Game) -> None:
         """Change nothing until the rivals have answered, so that an interruption loses nothing."""
@@ -108,5 +113,5 @@ class Session:
 
     def _after_rivals(self, game: Game) -> Game:
         while not game.over and game.seat != self.seat:
-            game.play(game.view().ask(self.rival))
+            game.play(game.view().ask(self.rival(game.seat)))
         return game

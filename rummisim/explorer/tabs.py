@@ -2,22 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from rummisim.rules import RulesLike, as_rules
-
-# isort: split
-# Released programs may import these names from here.
-from rummisim.games.replays import Replay as Replay
-from rummisim.games.strategies import STRATEGIES as STRATEGIES
-from rummisim.odds import TooLargeToCount as TooLargeToCount
-from rummisim.odds import opening_odds as opening_odds
-from rummisim.odds import rack_odds as rack_odds
-from rummisim.positions.solver import solve as solve
-from rummisim.rules import Rules as Rules
-from rummisim.runs.racks import simulate_deals as simulate_deals
-from rummisim.tiles import Table as Table
-from rummisim.tiles import Tiles as Tiles
 
 Widget = Any
 
@@ -38,7 +26,7 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
     """
     rules = as_rules(rules)
     try:
-        import ipywidgets  # Deferred, as are the tabs: it is optional.
+        import ipywidgets  # noqa: F401 (deferred, as are the tabs: it is optional)
     except ImportError as error:
         raise ImportError(
             "rummisim.explore needs ipywidgets, which is optional; run `pip install ipywidgets` "
@@ -48,7 +36,7 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
     from rummisim.explorer.rack_tab import rack_tab
     from rummisim.explorer.replay_tab import replay_tab
     from rummisim.explorer.threshold_tab import threshold_tab
+    from rummisim.explorer.widgets import tabbed
 
     tabs = {"Rack": rack_tab, "Replay": replay_tab, "Threshold": threshold_tab, "Play": play_tab}
-    pages = [ipywidgets.VBox(make(rules)) for make in tabs.values()]
-    return ipywidgets.Tab(pages, titles=list(tabs))
+    return tabbed({title: partial(make, rules) for title, make in tabs.items()})

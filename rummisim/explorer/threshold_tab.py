@@ -9,7 +9,7 @@ import ipywidgets
 
 from rummisim.explorer import widgets
 from rummisim.explorer.replay_tab import SEED
-from rummisim.explorer.widgets import WIDE, Widget
+from rummisim.explorer.widgets import WIDE, Page, Widget
 from rummisim.odds import TooLargeToCount, as_percent, opening_odds
 from rummisim.odds.scope import joker_counts
 from rummisim.rules import Rules
@@ -31,13 +31,13 @@ def threshold_tab(rules: Rules) -> list[Widget]:
         layout=WIDE,
     )
 
-    def pages() -> Iterator[str]:
+    def pages() -> Iterator[Page]:
         return _opening_pages(rules.replace(opening_points=points.value))
 
     return [points, widgets.live_pane(pages, points)]
 
 
-def _opening_pages(rules: Rules) -> Iterator[str]:
+def _opening_pages(rules: Rules) -> Iterator[Page]:
     """Yield a quick estimate to look at during the count, and then the count or its refusal."""
     points = rules.opening_points
     goal = f"can open with {points} point{'s' * (points != 1)}" if points else "holds a set"
@@ -46,18 +46,21 @@ def _opening_pages(rules: Rules) -> Iterator[str]:
     racks = _SLOW_RACKS if rules.twist or rules.grid else RACKS
     estimate = simulate_deals(racks, rules=rules, seed=SEED, progress=False)
     simulated = f"{question}<p><b>Simulated estimate:</b> {estimate:.2%}</p>"
-    yield f"{simulated}<p>Working on the exact count, which can take several seconds…</p>"
+    yield f"{simulated}<p>Working on the exact count, which can take half a minute…</p>"
+    yield lambda: _counted(rules, question, simulated)
+
+
+def _counted(rules: Rules, question: str, simulated: str) -> str:
     counts = joker_counts(rules.rack_size, None, rules)
     try:
         by_jokers = {held: opening_odds(jokers=held, rules=rules) for held in counts}
         exact = opening_odds(rules=rules)
     except TooLargeToCount:
-        yield f"{simulated}<p>This threshold is too large to count exactly here.</p>"
+        return f"{simulated}<p>This threshold is too large to count exactly here.</p>"
     except ValueError as refusal:
-        yield f"{simulated}<p>No exact count: {escape(str(refusal).partition(';')[0])}.</p>"
-    else:
-        rows = "".join(
-            f"<li>with {held} joker{'s' * (held != 1)}: {escape(as_percent(chance))}</li>"
-            for held, chance in reversed(by_jokers.items())
-        )
-        yield f"{question}<p><b>Exact:</b> {escape(as_percent(exact))}</p><ul>{rows}</ul>"
+        return f"{simulated}<p>No exact count: {escape(str(refusal).partition(';')[0])}.</p>"
+    rows = "".join(
+        f"<li>with {held} joker{'s' * (held != 1)}: {escape(as_percent(chance))}</li>"
+        for held, chance in reversed(by_jokers.items())
+    )
+    return f"{question}<p><b>Exact:</b> {escape(as_percent(exact))}</p><ul>{rows}</ul>"

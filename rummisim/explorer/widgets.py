@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from html import escape
+from threading import Lock
 from typing import Any
 
 import ipywidgets
@@ -12,10 +14,12 @@ import ipywidgets
 from rummisim._base.checks import quoted
 
 Widget = Any
+Page = str | Callable[[], str]  # HTML, or a long count that gives it
 
 WIDE = {"width": "min(95%, 46em)"}
 NARROW = {"width": "15em"}
 BUSY_NOTICE = '<p role="status"><i>Working… The first use of a solver or a bot compiles it.</i></p>'
+_PATIENCE: float | None = 1  # the seconds for which a count may keep the kernel waiting
 
 # Widgets give their text the tall lines of a form, and their tables no padding. The tints are
 # see-through, to suit a light theme and a dark one.
@@ -24,12 +28,16 @@ _STYLE = (
     ".rsim-pane :is(th,td){padding-right:1em;text-align:left}"
     "div.rsim-pane pre{line-height:1.4;word-break:normal}"
     ".rsim-pane [role=alert]{margin:.4em 0;padding:.4em .7em;border-left:4px solid #e33;"
-    "background:#e332}</style>"
+    "background:#e332}.rsim-pane img{max-width:100%}"
+    ".rsim-tabs{margin-bottom:8px;border-bottom:1px solid #8888}"
+    ".rsim-tabs .jupyter-button{padding:0 7px}.rsim-tabs i{display:none}"
+    ".rsim-tabs .jupyter-button.mod-active{font-weight:bold;box-shadow:inset 0 -3px #29f}"
+    ".rsim-busy{pointer-events:none}.rsim-busy button{opacity:.5;transition:opacity 0s .3s}</style>"
 )
 
 
 def show(pane: Widget, html: str) -> None:
-    pane.value = f'{_STYLE}<div class="rsim-pane">{html}</div>' if html else ""
+    pane.value = f'<div class="rsim-pane">{html}</div>' if html else ""
 
 
 def alert(text: object) -> str:
@@ -54,14 +62,34 @@ def reporting_to(pane: Widget) -> Iterator[None]:
         raise
 
 
-def live_pane(pages: Callable[[], Iterator[str]], *controls: Widget) -> Widget:
-    """Return HTML that shows each of `pages` as it comes, now and whenever a control changes."""
-    pane = ipywidgets.HTML()
+def live_pane(pages: Callable[[], Iterator[Page]], *controls: Widget) -> Widget:
+    """Return HTML that shows each of `pages` as it comes, now and whenever a control changes.
+
+    A long count goes on in the background, or the kernel would not hear the next change. Its answer
+    is dropped if there has been one.
+    """
+    pane, counter, lock = ipywidgets.HTML(), ThreadPoolExecutor(1), Lock()
+    changes = 0
+
+    def finish(count: Callable[[], str], change: int) -> None:
+        try:
+            page = count() if change == changes else ""
+        except Exception as error:
+            page = alert(f"Stopped by {error!r}")
+        with lock:
+            if change == changes:
+                show(pane, page)
 
     def refresh(_change: object = None) -> None:
+        nonlocal changes
+        with lock:
+            changes += 1
         with reporting_to(pane):
             for page in pages():
-                show(pane, page)
+                if isinstance(page, str):
+                    show(pane, page)
+                else:
+                    wait([counter.submit(finish, page, changes)], _PATIENCE)
 
     for control in controls:
         control.observe(refresh, "value")
@@ -69,19 +97,48 @@ def live_pane(pages: Callable[[], Iterator[str]], *controls: Widget) -> Widget:
     return pane
 
 
+def tabbed(tabs: dict[str, Callable[[], list[Widget]]]) -> Widget:
+    """Return a bar of titles over the chosen tab, whose rows are made when it is first shown.
+
+    An `ipywidgets.Tab` never hears a click if it was drawn off the screen, as after a reload.
+    """
+    bar = ipywidgets.ToggleButtons(options=list(tabs), style={"button_width": "auto"})
+    pages = {title: ipywidgets.VBox() for title in tabs}
+    pane = ipywidgets.HTML()
+
+    def switch(_change: object = None) -> None:
+        chosen = pages[bar.value]
+        for page in pages.values():
+            set_visible(page, page is chosen)
+        show(pane, BUSY_NOTICE * (not chosen.children))
+        with reporting_to(pane):
+            chosen.children = chosen.children or tabs[bar.value]()
+            show(pane, "")
+
+    bar.observe(switch, "value")
+    bar.add_class("rsim-tabs")
+    switch()
+    style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
+    return ipywidgets.VBox([bar, pane, *pages.values(), style])
+
+
 def text_box(label: str, text: object, layout: dict[str, str], hint: str = "") -> Widget:
     """Return a box that reports on Enter or on leaving it, so that half a tile is no error."""
-    return ipywidgets.Text(
-        str(text), description=label, placeholder=hint, continuous_update=False, layout=layout
-    )
+    box = ipywidgets.Text(str(text), description=label, placeholder=hint, layout=layout)
+    box.continuous_update, box.style.description_width = False, "4.2em"
+    return box
 
 
 def menu(label: str, options: Any, **settings: Any) -> Widget:
-    return ipywidgets.Dropdown(options=options, description=label, layout=NARROW, **settings)
+    style = {"description_width": "initial"}
+    layout = {"width": "auto", "margin": "2px 10px 2px 2px"}
+    return ipywidgets.Dropdown(
+        options=options, description=label, layout=layout, style=style, **settings
+    )
 
 
 def button(label: str, action: Callable[[], object], **settings: Any) -> Widget:
-    made = ipywidgets.Button(description=label, layout={"width": "9em"}, **settings)
+    made = ipywidgets.Button(description=label, layout={"width": "auto"}, **settings)
     made.on_click(lambda _: action())
     return made
 

@@ -6,6 +6,7 @@ from html import unescape
 
 import ipywidgets
 
+from rummisim.explorer import panel
 from rummisim.rules import as_rules
 
 
@@ -27,6 +28,11 @@ class Tab:
         widgets = self.of_kind(ipywidgets.Widget)
         (found,) = (each for each in widgets if getattr(each, "description", "") == label)
         return found
+
+    def press(self, label):
+        """Click a button, once the last click is a while ago."""
+        panel.monotonic.now += 1
+        self[label].click()
 
     def __setitem__(self, label, value):
         self[label].value = value

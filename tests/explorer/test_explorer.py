@@ -1,11 +1,13 @@
 """The explorer, driven through its widgets as a browser would drive it."""
 
 import sys
+from threading import Event
 
+import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim.explorer import threshold_tab
+from rummisim.explorer import threshold_tab, widgets
 from tests.explorer.tabs import Tab
 
 
@@ -132,18 +134,79 @@ def test_rules_without_an_exact_count_say_why():
     assert "Simulated estimate" in tab.text and "No exact count: with redeal_pairs=3" in tab.text
 
 
+def open_tab(explorer, title):
+    bar, *rows = explorer.children
+    bar.value = title
+    (page,) = (row for row in rows if hasattr(row, "children") and row.layout.display is None)
+    return Tab(title, page=page)
+
+
+def test_a_tab_is_as_it_was_left():
+    explorer = rs.explore()
+    assert explorer.children[0].options == ("Rack", "Replay", "Threshold", "Play")
+    open_tab(explorer, "Replay")["Turn"] = 3
+    assert "Your turn" in open_tab(explorer, "Play").text
+    assert open_tab(explorer, "Replay")["Turn"].value == 3
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", rs.PRESETS)
-def test_every_preset_has_every_tab_or_says_why_not(rules, monkeypatch):
+@pytest.mark.parametrize("preset", rs.PRESETS)
+def test_every_preset_has_every_tab_or_says_why_not(preset, monkeypatch):
+    def refuse(**_):  # Counting is tested above, and slow.
+        raise rs.TooLargeToCount
+
     for size in ("RACKS", "_SLOW_RACKS"):
         monkeypatch.setattr(threshold_tab, size, 200)
-    monkeypatch.setattr(threshold_tab, "opening_odds", lambda **_: 0.5)  # tested above, and slow
-    explorer = rs.explore(rules=rules)
-    assert explorer.titles == ("Rack", "Replay", "Threshold", "Play")
-    for title, page in zip(explorer.titles, explorer.children, strict=True):
-        tab = Tab(title, page=page)
-        assert "⚠" not in tab.text and "Working" not in tab.text
-        assert "<kbd" in tab.html or "%" in tab.text or "Your turn" in tab.text or rules in tab.text
+    monkeypatch.setattr(threshold_tab, "opening_odds", refuse)
+    explorer, rules = rs.explore(rules=preset), rs.Rules.preset(preset)
+    rack, replay, threshold, play = (
+        open_tab(explorer, title) for title in ("Rack", "Replay", "Threshold", "Play")
+    )
+    assert not any("⚠" in tab.text or "Working" in tab.text for tab in (rack, replay, play))
+
+    if rules.game in ("american", "international"):
+        assert rack.text.startswith(f"There is no advice on a hand of {rules.game}")
+    else:
+        typed = rack[{"rummikub": "Rack", "dice": "Roll"}.get(rules.game, "Hand")].value
+        assert rack.html.count("<kbd") >= len(typed.split()) > 0
+
+    game = rs.simulate(1, rules=rules, seed=1, threads=1).replay(0)
+    if rules.game == "rummikub":
+        replay["Turn"] = len(game.turns)
+        assert len(play.of_kind(ipywidgets.ToggleButton)) == len(game.racks[0])
+    else:
+        assert play.text.endswith(f"To play {rules.game}, use rs.Game.")
+    assert str(game.turns[-1]) in replay.text
+
+    if rules.game in ("okey", "dice"):
+        assert threshold.text.startswith(f"There is no opening in {rules.game}")
+    else:
+        estimate = rs.simulate_deals(200, rules=rules, seed=1, threads=1)
+        assert f"Simulated estimate: {estimate:.2%}" in threshold.text
+
+
+def test_a_long_count_gives_way_to_the_next_question(monkeypatch):
+    tab, pages, release, done = Tab("Threshold"), [], Event(), Event()
+
+    def count(rules, jokers=None):
+        assert release.wait(60)
+        return rules.opening_points / 100
+
+    def note(_):
+        pages.append(tab.text)
+        if "Exact:" in tab.text:
+            done.set()
+
+    monkeypatch.setattr(threshold_tab, "opening_odds", count)
+    monkeypatch.setattr(threshold_tab, "RACKS", 200)
+    monkeypatch.setattr(widgets, "_PATIENCE", 0.01)
+    tab.panes[0].observe(note, "value")
+    tab["Points"] = 70
+    tab["Points"] = 40
+    assert "with 40 points" in tab.text and "Simulated estimate" in tab.text
+    release.set()
+    assert done.wait(60) and "Exact: 40.00%" in tab.text
+    assert not any("Exact: 70" in page for page in pages)
 
 
 def test_no_stale_answer_stays_up_while_a_rack_is_solved():
@@ -157,7 +220,9 @@ def test_the_replay_shows_every_set_that_a_play_rebuilt():
     tab = Tab("Replay")
     tab["Turn"] = 32
     assert "plays O7" in tab.text and "Sets taken apart" in tab.text
-    assert tab.html.count(' moved"') == 4 and tab.text.count("Make ") == 3
+    assert tab.html.count(' moved"') == 4
+    steps = rs.picture(rs.simulate(1, seed=1, threads=1).replay(0), turn=32)._scene().lines
+    assert len(steps) >= 3 and tab.text.endswith("".join(steps))
 
 
 @pytest.mark.slow

@@ -13,10 +13,10 @@ from rummisim.tiles import spoken
 from tests.explorer.tabs import Tab
 
 
-def new_game(rules="standard", seed=1, seat=0):
+def new_game(rules="standard", seed=1, seat=0, rivals="greedy"):
     tab = Tab("Play", rules)
-    tab["Rivals"], tab["Seed"], tab["Your seat"] = "greedy", str(seed), seat
-    tab["New game"].click()
+    tab["Rivals"], tab["Seed"], tab["Your seat"] = rivals, str(seed), seat
+    tab.press("New game")
     return tab
 
 
@@ -45,14 +45,14 @@ def test_a_whole_game_is_played_reviewed_and_saved(tmp_path):
             assert rack(tab) == in_words(twin.racks[2])
             assert not re.search(r"\) drew [RBKOJ]", tab.text)
             click(tab, move.tiles)
-            tab["Lay tiles" if move else "Draw"].click()
+            tab.press("Lay tiles" if move else "Draw")
         twin.play(move)
     assert all(f": {score:+}" in tab.text for score in twin.scores) and tab["Draw"].disabled
     assert re.search(r"me +100% .*beginner.*family.*club.*champion", tab.text, re.DOTALL)
     tab["File"] = str(tmp_path / "game.txt")
-    tab["Save record"].click()
+    tab.press("Save game")
     assert rs.Record.read(tmp_path / "game.txt").scores == twin.scores
-    tab["Undo"].click()
+    tab.press("Undo")
     assert "Review" not in tab.text and not tab["Draw"].disabled
 
 
@@ -60,7 +60,7 @@ def test_a_wrong_move_keeps_the_game_and_the_tiles_chosen():
     tab = new_game()
     before, chosen = rack(tab), rs.Game(seed=1).racks[0][:2]
     click(tab, chosen)
-    tab["Lay tiles"].click()
+    tab.press("Lay tiles")
     assert "⚠" in tab.text and "would be in no set" in tab.text and tab["Undo"].disabled
     tab["Sort"] = "by number"
     assert sorted(rack(tab)) == sorted(before) != rack(tab)
@@ -70,22 +70,25 @@ def test_a_wrong_move_keeps_the_game_and_the_tiles_chosen():
 def test_undo_and_a_bad_seed_lose_nothing():
     tab = new_game()
     before = tab.html, rack(tab)
-    tab["Draw"].click()
+    tab.press("Draw")
     tab["Seed"] = "soon"
-    tab["New game"].click()
+    tab.press("New game")
     assert "seed must be a whole number" in tab.text and len(rack(tab)) == 15
-    tab["Undo"].click()
+    tab.press("Undo")
     assert (tab.html, rack(tab)) == before
 
 
 @pytest.mark.slow
 def test_a_hint_raises_the_tiles_to_lay():
-    seed = next(seed for seed in range(99) if len(rs.Game(seed=seed).view().solve().tiles) > 8)
+    seed = next(
+        seed for seed in range(987_650, 987_999) if len(rs.Game(seed=seed).view().solve().tiles) > 8
+    )
     tab = new_game(seed=seed)
-    tab["Hint"].click()
+    tab.press("Hint")
     raised = rack(tab, raised=True)
     assert raised and "Win chance" in tab.text
-    tab["Lay tiles"].click()
+    assert str(seed) not in tab.html.replace(",", "")
+    tab.press("Lay tiles")
     assert len(rack(tab)) == 14 - len(raised)
 
 
@@ -93,13 +96,89 @@ def test_saving_never_replaces_another_file(tmp_path):
     tab, file = new_game(), tmp_path / "notes.txt"
     file.write_text("mine")
     tab["File"] = str(file)
-    tab["Save record"].click()
+    tab.press("Save game")
     assert "already exists" in tab.text and file.read_text() == "mine"
     tab["File"] = str(tmp_path / "game.txt")
     for turns in (4, 8):
-        tab["Draw"].click()
-        tab["Save record"].click()
+        tab.press("Draw")
+        tab.press("Save game")
         assert len(rs.Record.read(tmp_path / "game.txt")) == turns
+    (tmp_path / "game.txt").write_text("# my notes")
+    tab.press("Save game")
+    assert "already exists" in tab.text and (tmp_path / "game.txt").read_text() == "# my notes"
+
+
+def test_a_double_click_draws_one_tile(clock):
+    tab = new_game()
+    tab.press("Draw")
+    clock.now += 0.4
+    tab["Draw"].click()
+    assert len(rack(tab)) == 15
+    clock.now += 0.2
+    tab["Draw"].click()
+    assert len(rack(tab)) == 16
+
+
+def test_clicks_made_during_a_long_wait_are_dropped(clock, monkeypatch):
+    tab, draw = new_game(), Session.draw
+
+    def slow_draw(session):
+        clock.now += 20
+        draw(session)
+
+    monkeypatch.setattr(Session, "draw", slow_draw)
+    tab.press("Draw")
+    before = tab.html
+    for queued in ("Draw", "Undo", "Lay tiles", "New game"):
+        tab[queued].click()
+        assert len(rack(tab)) == 15 and tab.html == before
+    tab.press("Undo")
+    assert len(rack(tab)) == 14
+
+
+def test_a_running_game_is_discarded_only_when_that_is_confirmed(tmp_path):
+    tab = new_game()
+    (answers,) = (row for row in tab.of_kind(ipywidgets.HBox) if tab["Discard it"] in row.children)
+    tab.press("Draw")
+    for answer, tiles in (("Keep playing", 15), ("Draw", 16), ("Discard it", 14)):
+        before = rack(tab)
+        tab.press("New game")
+        assert "Discard it?" in tab.text and answers.layout.display is None and rack(tab) == before
+        tab.press(answer)
+        assert "Discard" not in tab.text and answers.layout.display == "none"
+        assert len(rack(tab)) == tiles
+    tab["File"] = str(tmp_path / "game.txt")
+    for label in ("Draw", "Save game", "New game"):
+        tab.press(label)
+    assert "Discard" not in tab.text and len(rack(tab)) == 14
+
+
+def test_a_saved_game_goes_on_as_if_it_had_never_stopped(tmp_path):
+    tab, later = new_game(seed=5, seat=1, rivals="club"), new_game()
+    tab["File"] = later["File"] = str(tmp_path / "game.txt")
+    for label in ("Draw", "Draw", "Save game"):
+        tab.press(label)
+    later.press("Draw")
+    later.press("Open game")
+    assert "Discard it?" in later.text
+    later.press("Discard it")
+    for label in ("Draw", "Draw", "Undo", "Undo", "Undo", "Draw", "Draw"):
+        tab.press(label)
+        later.press(label)
+        assert (later.html, rack(later)) == (tab.html, rack(tab))
+    later.press("Save game")
+    saved = rs.Record.read(tmp_path / "game.txt")
+    assert (len(saved), saved.rivals) == (13, ("club",) * 3)
+
+
+def test_a_file_that_cannot_be_played_on_leaves_the_game(tmp_path):
+    tab = new_game()
+    before = rack(tab)
+    rs.Record.of(rs.Game(seed=2)).save(tmp_path / "seedless.txt")
+    for name, cause in (("seedless.txt", "hidden tiles"), ("missing.txt", "missing.txt")):
+        tab["File"] = str(tmp_path / name)
+        tab.press("Open game")
+        assert "⚠" in tab.text and cause in tab.text and rack(tab) == before
 
 
 def session(rack, *, opened, table="R3-5, B1-6", river="", **switches):
@@ -107,7 +186,7 @@ def session(rack, *, opened, table="R3-5, B1-6", river="", **switches):
     game = rs.Game.from_position(
         [rack, "K13 O1"], table=table, opened=[0] * opened, river=river, rules=rules, seed=1
     )
-    return Session(game, 0, "greedy")
+    return Session(game, 0, ["greedy"])
 
 
 @pytest.mark.parametrize(
@@ -138,8 +217,8 @@ def test_the_river_is_taken_from_and_a_draw_is_chosen():
     game.lay(parse_tiles("K1 K2", rs.Rules()), take=2)
     assert str(game.game.racks[0]) == "B9 O7"
     tab = new_game("river")
-    tab["Draw"].click()
+    tab.press("Draw")
     second = rs.Game("river", seed=1).pool[1]
     assert tab["Lay tiles"].disabled
-    tab[f"Keep {second}"].click()
+    tab.press(f"Keep {second}")
     assert f"You drew {second} and put" in tab.text
