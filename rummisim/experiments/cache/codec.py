@@ -1,8 +1,9 @@
 """Results as JSON, and back. Reading makes only tables, containers and this package's records."""
 
 import dataclasses
-import importlib
 import math
+import sys
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,33 +11,16 @@ import numpy as np
 import pandas as pd
 
 import rummisim
+from rummisim._base.descriptions import Uncacheable, changed_fields, default_of, is_record
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings
+from rummisim.games.strategies import Bot
 from rummisim.tiles import Table, Tiles
 
 _SEQUENCES = {"tuple": tuple, "set": set, "frozenset": frozenset}
-
-
-class Uncacheable(Exception):
-    """Why a call or its result cannot be kept."""
-
-
-def is_record(value: object) -> bool:
-    kind = type(value)
-    return dataclasses.is_dataclass(kind) and kind.__module__.startswith("rummisim.")
-
-
-def changed_fields(record: Any) -> dict[str, Any]:
-    """Leave defaults out, so that adding a field, such as a rule, keeps what was stored."""
-    changed = {}
-    for field in dataclasses.fields(record):
-        value, default = getattr(record, field.name), _default(field)
-        if type(value) is not type(default) or value != default:
-            changed[field.name] = value
-    return changed
-
-
-def _default(field: dataclasses.Field[Any]) -> object:
-    factory = field.default_factory
-    return field.default if factory is dataclasses.MISSING else factory()
+_MAPPINGS: dict[str, Any] = {each.__name__: each for each in (dict, Counter, OrderedDict)}
+_FACTORIES = {each.__name__: each for each in (int, float, list, set, dict, Counter)}
+_PUBLIC_MODULES = ("dice", "odds", "studies")
 
 
 class Encoder:
@@ -74,11 +58,18 @@ class Encoder:
             return {
                 "array": [value.dtype.str, list(value.shape), self._each(value.ravel().tolist())]
             }
+        if isinstance(value, Settings):  # as `simulate` takes them, whatever their fields may be
+            parts = [value.rules, list(value.players), value.seed, value.rotate, value.deal]
+            return {"settings": self._each(parts)}
+        if type(value) is Bot:
+            return {"bot": self._each([value.name, value.function])}
         if is_record(value):
             fields = {name: self.encode(each) for name, each in changed_fields(value).items()}
-            return {"record": [_name_of(type(value)), fields]}
-        if isinstance(value, dict):
-            return {"dict": [self._each(item) for item in value.items()]}
+            return {"record": [type(value).__name__, fields]}
+        if type(value) in _MAPPINGS.values():
+            return {type(value).__name__: [self._each(item) for item in value.items()]}
+        if type(value) is defaultdict and value.default_factory in _FACTORIES.values():
+            return {"defaultdict": [value.default_factory.__name__, self.encode(dict(value))]}
         for place, function in enumerate(self._functions):
             if value is function:
                 return {"function": place}
@@ -120,8 +111,15 @@ class Decoder:
                 return pd.NA
             case "function":
                 return self._functions[parts]
-            case "dict":
-                return dict(self.decode(parts))
+            case "dict" | "Counter" | "OrderedDict":
+                return _MAPPINGS[kind](dict(self.decode(parts)))
+            case "defaultdict":
+                return defaultdict(_FACTORIES[parts[0]], self.decode(parts[1]))
+            case "settings":
+                names = ("rules", "strategies", "seed", "rotate", "deal")
+                return checked_settings(**dict(zip(names, self.decode(parts), strict=True)))
+            case "bot":
+                return Bot(*self.decode(parts))
             case "interval":
                 return pd.Interval(*self.decode(parts))
             case "Tiles" | "Table":
@@ -163,12 +161,9 @@ class Decoder:
         return pd.Index(columns[0], name=names[0], dtype=columns[0].dtype, tupleize_cols=False)
 
     def _record(self, name: str, stored: Mapping[str, Any]) -> object:
-        module, _, attribute = name.rpartition(".")
-        if module.partition(".")[0] != "rummisim" or "__" in module:
-            raise ValueError(f"{name} is not a record of rummisim")
-        kind = getattr(importlib.import_module(module), attribute)
+        kind = _record_called(name, stored)
         fields = {field.name: field for field in dataclasses.fields(kind)}
-        values = {name: _default(field) for name, field in fields.items()}
+        values = {name: default_of(field) for name, field in fields.items()}
         values |= {name: self.decode(each) for name, each in stored.items()}
         if len(values) > len(fields) or any(v is dataclasses.MISSING for v in values.values()):
             raise ValueError(f"{name} has other fields than were stored")
@@ -178,7 +173,21 @@ class Decoder:
         return record
 
 
-def _name_of(kind: type) -> str:
-    """Prefer the public name, which stays when files move."""
-    is_public = getattr(rummisim, kind.__name__, None) is kind
-    return f"{'rummisim' if is_public else kind.__module__}.{kind.__name__}"
+def _record_called(name: str, stored: Mapping[str, Any]) -> Any:
+    """Find a record by its name and fields alone, which stay when files move."""
+    if name in rummisim.__all__:
+        return getattr(rummisim, name)
+    for module in _PUBLIC_MODULES:
+        getattr(rummisim, module)  # which loads the records that it returns
+    ours = [each for key, each in list(sys.modules.items()) if key.startswith("rummisim.")]
+    found = {kind for each in ours if isinstance(kind := vars(each).get(name), type)}
+    fitting = [
+        kind
+        for kind in found
+        if kind.__module__.startswith("rummisim.")
+        and dataclasses.is_dataclass(kind)
+        and stored.keys() <= {field.name for field in dataclasses.fields(kind)}
+    ]
+    if len(fitting) != 1:
+        raise ValueError(f"{name} is not a public record of rummisim")
+    return fitting[0]

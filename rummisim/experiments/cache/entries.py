@@ -5,24 +5,20 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rummisim._base.descriptions import Uncacheable, digest
 from rummisim._base.files import write_whole
 from rummisim._base.version import BEHAVIOR_VERSION
-from rummisim.experiments.cache.codec import Uncacheable
-from rummisim.experiments.cache.definitions import definitions
-from rummisim.experiments.cache.keys import digest
+from rummisim.experiments.cache.definitions import still_holds
+from rummisim.experiments.cache.watching import state_of
 
 FORMAT = "rummisim experiment"
-FORMAT_VERSION = 1  # raise it too when an experiment's tables change, though its games do not
+FORMAT_VERSION = 2  # raise it too when an experiment's tables change, though its games do not
 MAX_BYTES = 5_000_000
 _NAME = re.compile(r"\w+-[0-9a-f]{16}\.json")
 
 
 class Miss(Exception):
     """Why an entry cannot be used."""
-
-
-class NotStored(ValueError):
-    """A miss in a strict cache."""
 
 
 def path_of(folder: Path, function_name: str, key: str) -> Path:
@@ -79,9 +75,10 @@ def read(path: Path) -> dict[str, Any]:
         raise Miss(f"{path.name} is in another version's format")
     if fields["behavior_version"] != BEHAVIOR_VERSION:
         raise Miss(f"{path.name} was played by a version that plays differently")
-    today = definitions(fields["depends_on"])
-    if changed := [name for name, then in fields["depends_on"].items() if today.get(name) != then]:
+    if changed := [n for n, then in fields["depends_on"].items() if not still_holds(n, then)]:
         raise Miss(
             f"the meaning of {' and '.join(changed)} has changed since {path.name} was played"
         )
+    if changed := [name for name, then in fields["files"].items() if state_of(name) != then]:
+        raise Miss(f"{changed[0]} has changed since {path.name} was played")
     return fields

@@ -7,25 +7,26 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from rummisim._base import cache_hook
 from rummisim._base.cache_hook import Parameters, Result
 from rummisim._base.checks import flag
+from rummisim._base.descriptions import Uncacheable, is_library
 from rummisim._base.files import as_path, reporting
 from rummisim._base.warnings import warn
-from rummisim.experiments.cache import entries, runs
-from rummisim.experiments.cache.codec import Decoder, Encoder, Uncacheable
-from rummisim.experiments.cache.definitions import definitions
-from rummisim.experiments.cache.keys import Key, is_library
+from rummisim.experiments.cache import entries, runs, samples
+from rummisim.experiments.cache.codec import Decoder, Encoder
+from rummisim.experiments.cache.definitions import definition
+from rummisim.experiments.cache.keys import Key, settled
+from rummisim.experiments.cache.watching import Watch
 
 _STRICT_VARIABLE = "RUMMISIM_CACHE_STRICT"
 _FEW_GAMES = 20_000  # a strict cache plays this many again for their rows
-_USED: set[Path] = (
-    set()
-)  # by any cache of this process, since a notebook's first cell may run twice
+# By any cache of this process, since a notebook's first cell may run twice.
+_USED: set[Path] = set()
 
 
 def cache(folder: str | os.PathLike[str] | None, *, strict: bool | None = None) -> Cache:
@@ -33,9 +34,10 @@ def cache(folder: str | os.PathLike[str] | None, *, strict: bool | None = None) 
 
     This covers `simulate`, `compare`, `tournament`, `match`, `design`, `tune`, `simulate_deals`,
     the exact odds and functions marked with `cached`. A result is reused if the arguments are the
-    same, apart from `threads`, `progress` and `executor`, and its games would be played the same
-    way. A function among the arguments counts by its code and the values that it reads. A call
-    without a seed, or with `out`, is always played.
+    same, apart from `threads`, `progress` and `executor`, and so are the players, presets and files
+    that it used. A bot or a statistic counts by its code and the values that it reads, and must
+    also give the same result on a few deals. A call without a seed, or with `out`, is always
+    played. So is one that uses what the cache cannot follow, such as a clock, with a warning.
 
     A run keeps its summary and histograms, and matches keep their summaries. Asking for their rows
     plays them again.
@@ -60,9 +62,9 @@ def cache(folder: str | os.PathLike[str] | None, *, strict: bool | None = None) 
 def cached(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Let the cache keep what a function of yours returns. Use it as a decorator.
 
-    The entry depends on the function's arguments, its code and the outside values that it reads.
-    Experiments inside the function get no entries of their own, so it can reduce a large run's
-    rows to a small table. Without a cache in force, the function simply runs.
+    The entry depends on the function's arguments, its code, and the values, files and players
+    that it uses. Experiments inside the function get no entries of their own, so it can reduce a
+    large run's rows to a small table. Without a cache in force, the function simply runs.
 
     Parameters
     ----------
@@ -73,14 +75,6 @@ def cached(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
     if not inspect.isfunction(function):
         raise ValueError(f"cached takes a function, got {type(function).__name__}")
     return cache_hook.experiment(function)
-
-
-@dataclass
-class _Dependencies:
-    """What the experiments inside an experiment have added to its dependencies."""
-
-    words: set[str] = field(default_factory=set)
-    unseeded: bool = False
 
 
 class Cache:
@@ -106,7 +100,6 @@ class Cache:
         by_default = os.environ.get(_STRICT_VARIABLE) == "1"
         self.strict = by_default if strict is None else flag("strict", strict)
         self.reused = self.played = 0
-        self._dependencies: _Dependencies | None = None
         self._before, cache_hook.active = cache_hook.active, self if self.folder else None
 
     def prune(self) -> list[Path]:
@@ -134,48 +127,50 @@ class Cache:
     def _call(
         self, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
+        if cache_hook.witness is not None:  # the outer experiment's entry will cover this one
+            return function(*args, **options)
         try:
             call = inspect.signature(function).bind(*args, **options)
         except TypeError:
             return function(*args, **options)  # which names the mistake in Python's own words
         call.apply_defaults()
         given, name = call.arguments, function.__name__
-        if is_library(function):  # describing an iterator would use it up
-            given.update({k: list(v) for k, v in given.items() if isinstance(v, Iterator)})
-
-        def play() -> Any:
+        if is_library(function):
+            given.update(settled(given))
+            if given.get("seed", 0) is None or given.get("out") is not None:
+                with Watch().watching():  # or its parts would be stored under a seed that it drew
+                    return function(*call.args, **call.kwargs)
+            if given.get("across") is not None:  # each table gets an entry, so a long run can go on
+                return function(*call.args, **call.kwargs)
+        if given.get("seed", 0) is None:
             return function(*call.args, **call.kwargs)
-
-        if given.get("seed", 0) is None or (is_library(function) and given.get("out") is not None):
-            if self._dependencies is not None:
-                self._dependencies.unseeded |= given.get("seed", 0) is None
-            return play()
         try:
             key = Key(function, given)
         except Uncacheable as reason:
-            if self._dependencies is None:
-                self._refuse(name, reason)
-            return play()
-        if self._dependencies is not None:
-            self._dependencies.words |= key.words
-            return play()
+            self._refuse(name, reason)
+            return function(*call.args, **call.kwargs)
         assert self.folder is not None
         path = entries.path_of(self.folder, name, key.digest)
+        samples.note_empty_memos(key)
         try:
-            return self._reuse(path, key, lambda games: self._play_again(name, games, play))
-        except entries.Miss as reason:
+            return self._reuse(path, key)
+        except (entries.Miss, Uncacheable) as reason:
             if self.strict:
-                raise entries.NotStored(
-                    f"{name} is not in the cache {self.folder}: {reason}"
-                ) from None
-        return self._play_and_keep(path, key, play, lambda: Key(function, given), name)
+                raise ValueError(f"{name} is not in the cache {self.folder}: {reason}") from None
+        return self._play_and_keep(path, key)
 
-    def _reuse(self, path: Path, key: Key, play_again: runs.PlayAgain) -> Any:
+    def _reuse(self, path: Path, key: Key) -> Any:
         entry = entries.read(path)
+        if samples.sample(key, Watch(key)) != entry["sample"]:
+            raise entries.Miss(f"its first deals no longer come out as in {path.name}")
+        samples.check_memories(key, must_know=False)
         try:
+            # Rows are played later, by when the caller may have changed a list or a global.
+            key = key if entry["kind"] == "value" else key.frozen()
             stored = Decoder(key.functions).decode(entry["result"])
-            result = runs.restored(entry["kind"], stored, play_again)
-        except (ValueError, TypeError, LookupError, AttributeError, ImportError) as error:
+            again = runs.PlayAgain(partial(self._play_again, key), key.has_changed)
+            result = runs.restored(entry["kind"], stored, again)
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
             raise entries.Miss(f"this version cannot read {path.name}: {error}") from None
         _USED.add(path)
         self.reused += 1
@@ -183,65 +178,64 @@ class Cache:
             warn(message)
         return result
 
-    def _play_and_keep(
-        self, path: Path, key: Key, play: Callable[[], Any], key_again: Callable[[], Key], name: str
-    ) -> Any:
-        with self._inside() as inner, _noted_warnings() as messages:
-            result = play()
+    def _play_and_keep(self, path: Path, key: Key) -> Any:
+        watch = Watch(key)
+        with watch.watching(), _noted_warnings() as messages:
+            result = key.play()
         self.played += 1
         try:
-            if inner.unseeded:
-                raise Uncacheable("it plays an experiment that has no seed")
-            if key_again().digest != key.digest:
-                raise Uncacheable(
-                    "it changes values that it depends on, as a bot with a memory does"
-                )
-            kind, kept = runs.reduced(result)
-            plain = Encoder(key.functions).encode(kept)
-            try:  # so that the first run shows what later ones will
-                stored = Decoder(key.functions).decode(plain)
-            except (ValueError, TypeError) as error:
-                raise Uncacheable(f"its result cannot be stored: {error}") from None
-            data = entries.content(
-                call=name,
-                arguments=key.arguments,
-                depends_on=definitions(key.words | inner.words),
-                warnings=messages,
-                kind=kind,
-                result=plain,
-            )
-            entries.write(path, data)
+            kind, stored = _keep(path, key, watch, result, messages)
         except Uncacheable as reason:
-            self._refuse(name, reason)
+            self._refuse(key.function.__name__, reason)
             return result
         _USED.add(path)
-        return runs.restored(kind, stored, lambda _: result)
+        return runs.restored(kind, stored, runs.PlayAgain(lambda _: result, lambda: True))
 
-    def _play_again(self, name: str, games: int, play: Callable[[], Any]) -> Any:
+    def _play_again(self, key: Key, games: int) -> Any:
         if games > _FEW_GAMES:
             if self.strict:
                 raise ValueError(
-                    f"the cache keeps no rows of {name}, and these would take {games:,} games; "
-                    "work out what you need from them in a function marked with @rummisim.cached"
+                    f"the cache keeps no rows of {key.function.__name__}, and these would take "
+                    f"{games:,} games; work out what you need from them in a function marked with "
+                    "@rummisim.cached"
                 )
             self.played += 1
-        with self._inside(), warnings.catch_warnings(action="ignore"):
-            return play()
+        with Watch().watching(), warnings.catch_warnings(action="ignore"):
+            return key.play()
 
     def _refuse(self, name: str, reason: Uncacheable) -> None:
         if self.strict:
             raise ValueError(f"{name} cannot be cached: {reason}") from None
         warn(f"{name} is not cached: {reason}")
 
-    @contextmanager
-    def _inside(self) -> Iterator[_Dependencies]:
-        # Shared by all threads, since a bot may start an experiment from a worker.
-        outer = self._dependencies
-        self._dependencies = inner = outer or _Dependencies()
-        try:
-            yield inner
-        finally:
-            self._dependencies = outer if self._dependencies is inner else self._dependencies
+
+def _keep(path: Path, key: Key, watch: Watch, result: Any, messages: list[str]) -> tuple[str, Any]:
+    """Write an entry, and return it as it will be read, so that every run shows the same."""
+    watch.check()
+    if key.has_changed():
+        raise Uncacheable("it changes values that it depends on, as a bot with a memory does")
+    sample = samples.sample(key, watch)
+    watch.check()
+    samples.check_memories(key, must_know=sample is None)
+    kind, kept = runs.reduced(result)
+    plain = Encoder(key.functions).encode(kept)
+    try:
+        stored = Decoder(key.functions).decode(plain)
+    except (ValueError, TypeError) as error:
+        raise Uncacheable(f"its result cannot be stored: {error}") from None
+    meanings = {name: definition(name) for name in sorted(watch.players | watch.presets)}
+    data = entries.content(
+        call=key.function.__name__,
+        arguments=key.arguments,
+        depends_on={name: meaning for name, meaning in meanings.items() if meaning},
+        files=watch.files,
+        sample=sample,
+        warnings=messages,
+        kind=kind,
+        result=plain,
+    )
+    entries.write(path, data)
+    return kind, stored
 
 
 @contextmanager

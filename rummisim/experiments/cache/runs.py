@@ -2,24 +2,45 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import one_of
+from rummisim._base.descriptions import Uncacheable
 from rummisim.experiments.matches import Matches
 from rummisim.runs.results import Results
 from rummisim.runs.sources import OnlyTotals, Piece, Source
 from rummisim.runs.totals import Totals, add_to, counts_of
 
-PlayAgain = Callable[[int], Any]  # is told how many games that takes
-
 _GROUPINGS = ("strategy", "player", "seat")
+_DIFFERENT = (
+    "the cache kept no rows, and these games no longer come out as they did: a bot, or something "
+    "that it reads, has changed since the call. Make the call again"
+)
+
+
+class PlayAgain(NamedTuple):
+    play: Callable[[int], Any]  # is told how many games that takes
+    is_in_doubt: Callable[[], bool]  # whether its bots may have changed since the call
+
+
+def users_changes(results: Results) -> dict[str, Any]:
+    """Return the tables that a user has altered, and anything else that was set on a run."""
+    source, own = results._tables, vars(results).items()
+    return {
+        name: value
+        for name, value in own
+        if not name.startswith("_") and not (name in source and source[name].equals(value))
+    }
 
 
 def reduced(result: object) -> tuple[str, Any]:
     """Return the result's kind, and what is stored of it."""
     if isinstance(result, Results):
+        if users_changes(result):
+            raise Uncacheable("it returns a run whose tables it has changed; return the table")
         source = result._tables
         totals: Totals = {}
         add_to(totals, source.totals)
@@ -63,7 +84,9 @@ class StoredRun(Source):
 
     @cached_property
     def _played(self) -> Source:
-        source: Source = self._play_again(self.games)._tables
+        source: Source = self._play_again.play(self.games)._tables
+        if source.totals.get("fingerprint") != self.totals.get("fingerprint"):
+            raise ValueError(_DIFFERENT)
         return source
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -78,12 +101,14 @@ class StoredRun(Source):
         return bare
 
     def fingerprints(self, indices: range) -> list[int]:
-        return []  # one game's replay must not play them all; the entry's key vouches for it
+        """Spare one game's replay from playing them all, while the entry's key vouches for it."""
+        is_checked = "_played" in vars(self) or self._play_again.is_in_doubt()
+        return self._played.fingerprints(indices) if is_checked else []
 
     def __getstate__(self) -> dict[str, Any]:
         return {
             **vars(self),
-            "_played": self._played if self.columns else None,
+            "_played": self._played if self.columns else self.without_rows(),
             "_play_again": None,
         }
 
@@ -100,7 +125,11 @@ class StoredMatches(Matches):
 
     @cached_property
     def players(self) -> pd.DataFrame:
-        return self._play_again(self._rows // self._settings.rules.players * self.games).players
+        played = self._play_again.play(self._rows // self._settings.rules.players * self.games)
+        then, now = self._summaries["player"], played.summary(by="player")
+        if not np.allclose(then["value"], now["value"], rtol=1e-12):
+            raise ValueError(_DIFFERENT)
+        return played.players
 
     def summary(self, *, by: str = "strategy") -> pd.DataFrame:
         return self._summaries[one_of("grouping", by, _GROUPINGS)].copy()

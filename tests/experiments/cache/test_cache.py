@@ -4,6 +4,7 @@ import json
 import linecache
 import pickle
 import shutil
+from collections import Counter, OrderedDict, defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import rummisim as rs
-from rummisim.experiments.cache import definitions, entries
+from rummisim.experiments.cache import entries
 from rummisim.experiments.cache.keys import Key
 from rummisim.games.rummikub.ladder import LADDER
 
@@ -99,28 +100,26 @@ def test_without_a_seed_or_with_a_folder_nothing_is_kept(cache, tmp_path):
     assert not cache.folder.exists()
 
 
-@pytest.mark.parametrize("change", ["weights", "default", "version"])
+@pytest.mark.parametrize("change", ["default", "preset", "version", "new parameter"])
 def test_a_change_in_how_games_are_played_outdates_an_entry(cache, monkeypatch, change):
-    turns = rs.cached(lambda: rs.simulate(5, **RUN).summary().turns)  # names no player itself
+    name = "four_jokers"
+    turns = rs.cached(lambda: rs.simulate(5, rules=name, seed=1).summary().turns)  # names no player
     turns()
-    rung = LADDER["greedy"]
-    wait = {"wait": dataclasses.replace(rung.parameters["wait"], default=3)}
+    accepted = LADDER["greedy"].accepted
     if change == "version":
         monkeypatch.setattr(entries, "BEHAVIOR_VERSION", 99)
-    elif change == "weights":
-        monkeypatch.setitem(definitions._BORROWS_WEIGHTS, "greedy", "expert")
+    elif change == "preset":
+        monkeypatch.setitem(rs.rules._READY, name, rs.Rules(jokers=6))
     else:
-        monkeypatch.setitem(LADDER, "greedy", dataclasses.replace(rung, parameters=wait))
-    with (
-        rs.cache(cache.folder, strict=True),
-        pytest.raises(ValueError, match=r"greedy|differently"),
-    ):
-        turns()
-
-
-@pytest.mark.parametrize("search", [rs.tune, rs.design])
-def test_a_search_for_a_reply_depends_on_the_trained_players(search):
-    assert {"expert", "master"} <= Key(search.__wrapped__, {}).words
+        changed = "wait" if change == "default" else "mood"
+        monkeypatch.setitem(accepted, changed, dataclasses.replace(accepted["wait"], default=3))
+    with rs.cache(cache.folder, strict=True) as strict:
+        if change == "new parameter":
+            turns()
+            assert strict.reused == 1
+        else:
+            with pytest.raises(ValueError, match=r"meaning of (greedy|four_jokers)|differently"):
+                turns()
 
 
 def key_of(source, name="f", *, keep_source=True):
@@ -148,6 +147,14 @@ def key_of(source, name="f", *, keep_source=True):
         "import numba\n@numba.njit\ndef f(r): return {}",
         "class B:\n def __init__(s, n): s.n = n\n def __call__(s, r): return s.n\nf = B({})",
         "class B:\n @staticmethod\n def n(): return {}\n def go(s, r): return s.n()\nf = B().go",
+        "from dataclasses import *\n@dataclass(slots=True)\nclass f:\n n: int = {}",
+        "from typing import NamedTuple\nclass B(NamedTuple):\n n: int = {}\nf = lambda r: B().n",
+        "import abc\nclass B(abc.ABC):\n n: int = {}\nf = lambda r: B.n",
+        "N = {}\nf = lambda r: r.games.query('turns > @N')",
+        "N, Q = {}, 'turns > @N'\nf = lambda r: r.games.eval(Q)",
+        "m = type(__import__('os'))('m')\nm.a, m.n = 0, {}\nf = lambda r: m.a + getattr(m, 'n')",
+        "N = [None, [0], (0,)][{}]\nf = lambda r: N",
+        "from collections import *\nN = [None, dict, Counter][{}]()\nf = lambda r: N",
     ],
 )
 def test_a_function_is_known_by_its_code_and_what_it_reads(template, keep_source):
@@ -245,30 +252,47 @@ def test_pruning_deletes_only_unused_entries(cache):
     assert set(cache.folder.iterdir()) == {used, mine}
 
 
-def test_format_1_is_read_under_any_python():
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_entry_is_read_under_any_python_and_an_older_one_never(version):
     """The fixture's name holds the key, so this also pins how a function is described."""
+
+    @dataclasses.dataclass
+    class Share:
+        whole: int = 4
 
     def table(jokers):
         def rows(n):
-            return pd.DataFrame({"arm": [f"{n} jokers"], "value": [n / 4 if n > 0 else None]})
+            return pd.DataFrame(
+                {"arm": [f"{n} jokers"], "value": [n / Share().whole if n > 0 else None]}
+            )
 
         return {"rows": rows(jokers), "mean": rs.Estimate(0.5, 0.25, 0.75, 10)}
 
-    with rs.cache(Path(__file__).parents[2] / "fixtures" / "cache-1", strict=True):
+    with rs.cache(Path(__file__).parents[2] / "fixtures" / f"cache-{version}", strict=True):
+        if version < entries.FORMAT_VERSION:
+            with pytest.raises(ValueError, match="another version's format"):
+                rs.cached(table)(2)
+            return
         stored = rs.cached(table)(2)
     assert (stored["rows"].to_numpy().tolist(), stored["mean"].high) == ([["2 jokers", 0.5]], 0.75)
 
 
-@pytest.mark.slow
-def test_a_player_that_a_function_seats_by_default_is_a_dependency():
-    def best(rack):
-        return rs.advise(rack, seed=1).options
+def test_containers_keep_their_kinds_and_entries_name_no_module(cache):
+    @rs.cached
+    def counts():
+        return [Counter("aab"), OrderedDict(a=1), defaultdict(list, a=[1])]
 
-    assert "family" in Key(best, {"rack": "R1"}).words
+    assert repr(counts()) == repr(counts()) == repr(counts.__wrapped__())
+    rs.simulate(2, strategies=[drawer, rs.Player("greedy", name="Ann", rack_size=6)], **RUN)
+    rs.match(2, **RUN)
+    assert (cache.played, cache.reused) == (3, 1)
+    assert not any("rummisim." in path.read_text() for path in cache.folder.iterdir())
 
 
 @pytest.mark.slow
 def test_a_tuned_player_is_stored_with_its_evidence(cache):
     first, again = (rs.tune("keeper", rivals="greedy", games=1000, **RUN) for _ in range(2))
+    (entry,) = cache.folder.iterdir()
+    assert {"expert", "master"} <= json.loads(entry.read_text())["depends_on"].keys()
     assert (cache.reused, again, again.gain) == (1, first, first.gain)
     assert again.tried.equals(first.tried)
