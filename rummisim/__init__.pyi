@@ -9,10 +9,12 @@ from .advice.advising import advise as advise
 from .advice.reviews import Review as Review
 from .advice.reviews import review as review
 from .estimates import Estimate as Estimate
+from .estimates.ranges import Range as Range
 from .experiments.cache.folders import Cache as Cache
 from .experiments.cache.folders import cache as cache
 from .experiments.cache.folders import cached as cached
-from .experiments.comparisons import Comparison as Comparison
+from .experiments.comparison_results import Comparison as Comparison
+from .experiments.comparison_results import Ranges as Ranges
 from .experiments.comparisons import compare as compare
 from .experiments.designs import Designs as Designs
 from .experiments.designs import design as design

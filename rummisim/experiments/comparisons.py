@@ -2,134 +2,52 @@
 
 from __future__ import annotations
 
-import difflib
 import math
 import numbers
 from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.warnings import warn
 from rummisim.estimates import Estimate, counts
 from rummisim.estimates.counts import CountTally
-from rummisim.estimates.sheets import html_of
 from rummisim.estimates.tallies import Floats, PairedTally, Tally
-from rummisim.estimates.tidy import in_words, rows_of
 from rummisim.experiments import shared
+from rummisim.experiments.arms import (
+    Arm,
+    Options,
+    checked_arms,
+    has_same,
+    read_arms,
+    read_tables,
+    refuse_foregone,
+    seated,
+)
+from rummisim.experiments.comparison_results import Comparison as Comparison
+from rummisim.experiments.comparison_results import Ranges
 from rummisim.experiments.qualities import with_guest
 from rummisim.experiments.statistics import Measure, Statistics, as_measures
-from rummisim.games.families import traits_of
-from rummisim.games.lineups import describes_one, holds_counts, read_players
-from rummisim.games.players import PlayersLike
-from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_seed, checked_settings, warn_if_deal_stays_behind
-from rummisim.games.strategies import STRATEGIES
+from rummisim.games.lineups import read_players
+from rummisim.games.players import Player, PlayersLike
+from rummisim.games.settings import (
+    Settings,
+    checked_seed,
+    warn_if_deal_stays_behind,
+)
+from rummisim.games.strategies import SAME
 from rummisim.positions.deals import Deal
-from rummisim.rules import PRESETS, Rules, RulesLike, _is_path
+from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from rummisim.runs.workers import Workforce, progress_bar
 
 DEFAULT_DEALS, DEFAULT_CAP = 10_000, 1_000_000
-MAX_ARMS = 1000
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Comparison:
-    """What `compare` found, as tidy tables with a row per statistic and arm.
-
-    Attributes
-    ----------
-    estimates : DataFrame
-        Each arm's estimate, with its 95% interval and its number of deals.
-    differences : DataFrame
-        Each later arm minus the first.
-    deals : int
-        How many deals every arm played.
-    seed : int
-        The seed of those deals.
-    reached_precision : bool or None
-        None if no precision was asked for, and false if the run stopped at its cap.
-    """
-
-    estimates: pd.DataFrame
-    differences: pd.DataFrame
-    deals: int
-    seed: int
-    reached_precision: bool | None
-
-    def estimate(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
-        """Return one arm's estimate.
-
-        Parameters
-        ----------
-        arm, statistic : optional
-            Their labels. Either may be left out where there is only one.
-        """
-        return shared.look_up(self.estimates, statistic=statistic, arm=arm)
-
-    def difference(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
-        """Return one arm's estimate minus the first arm's.
-
-        Parameters
-        ----------
-        arm, statistic : optional
-            Their labels. Either may be left out where there is only one.
-        """
-        if self.differences.empty:
-            raise ValueError("a difference needs at least two arms")
-        return shared.look_up(self.differences, statistic=statistic, arm=arm)
-
-    def plot(
-        self, statistic: str | None = None, *, differences: bool = False, **options: Any
-    ) -> Axes:
-        """Draw one statistic of every arm with its 95% intervals, and return the axes.
-
-        Parameters
-        ----------
-        statistic
-            What to draw, such as ``"turns"`` or ``"win_rate"``; by default the first.
-        differences
-            Whether to draw each arm's difference from the baseline instead.
-        **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
-            ``kind="curves"`` picks another plot.
-        """
-        from rummisim.plots._named import named
-
-        table = self.differences if flag("differences", differences) else self.estimates
-        if table.empty:
-            raise ValueError("a difference needs at least two arms")
-        return named(rows_of(table, statistic), "arm", **options)
-
-    def _repr_html_(self) -> str:
-        html = html_of(self.estimates, "arm", "statistic", repr(self).splitlines()[0])
-        if len(self.differences):
-            (baseline,) = in_words(self.differences, "baseline", None).values()
-            html += html_of(self.differences, "arm", "statistic", f"Difference from “{baseline}”")
-        return html
-
-    def __repr__(self) -> str:
-        capped = ", stopped short of the precision" if self.reached_precision is False else ""
-        parts = [
-            f"{self.deals:,} paired deals, seed {self.seed}, 95% intervals{capped}",
-            shared.as_text(self.estimates),
-        ]
-        if not self.differences.empty:
-            parts += [
-                f"Difference from {self.estimates['arm'].iloc[0]}",
-                shared.as_text(self.differences.drop(columns=["baseline", "baseline_settings"])),
-            ]
-        return "\n".join(parts)
 
 
 @experiment
@@ -142,6 +60,7 @@ def compare(
     precision: float | Mapping[str, float] | None = None,
     rules: RulesLike = "standard",
     strategies: PlayersLike = "greedy",
+    across: Any = None,
     deal: Deal | None = None,
     rotate: bool = True,
     record_turns: bool = False,
@@ -158,7 +77,9 @@ def compare(
     ----------
     arms : list, or dict from labels
         What to compare. An arm is a preset's name, a rules file, a Rules, a strategy or a table of
-        them, a Deal, or a dict of `rules`, `strategies`, `deal`, `rotate` and `seat`.
+        them, a Deal, or a dict of `rules`, `strategies`, `deal`, `rotate` and `seat`. In a
+        table, "same" is the player of `strategies` or `across`, "same(joker=keep)" is that player
+        with a parameter changed, and a last "..." fills the other seats with the one before it.
     statistic : str, function, or a list or dict of those
         A column of ``results.games`` or ``results.players``; a quality as in `design`, such as
         "rounds", "minutes" or "comebacks"; or a function from Results to a value per game or per
@@ -172,6 +93,9 @@ def compare(
         Stop once every interval's half-width is at most this.
     rules, strategies, deal, rotate
         As in `simulate`, for the arms that do not set them.
+    across : list or dict of players, or the result of `fit`, optional
+        Repeat it all at a table of each of these players, on the same deals. Each takes the place
+        of "same", and of a single player in `strategies`.
     record_turns : bool
         Whether a function in `statistic` needs ``results.turns``.
     seed : int, optional
@@ -186,6 +110,7 @@ def compare(
     Returns
     -------
     Comparison
+        With `across` it is a `Ranges`, which also has the range of each figure over the tables.
 
     Examples
     --------
@@ -194,14 +119,31 @@ def compare(
     True
     """
     seed, measures = checked_seed(seed), as_measures(statistic)
-    common = {
+    common: Options = {
         "rules": rules,
         "strategies": read_players(strategies),
         "deal": deal,
         "rotate": rotate,
+        "seat": seat,
     }
-    entries = _checked_arms(arms, {**common, "seat": seat}, seed)
-    _refuse_foregone(measures, entries)
+    own, *others = common["strategies"]
+    if across is not None:
+        if not others:
+            common["strategies"] = (own if has_same(common) else replace(own, strategy=SAME),)
+        running = {
+            "statistic": {each.name: each.statistic for each in measures},
+            "deals": deals,
+            "precision": precision,
+        }
+        running |= {"record_turns": record_turns, "threads": threads, "executor": executor}
+        return _across(read_arms(arms, common), read_tables(across), seed, progress, running)
+    options = read_arms(arms, common)
+    if any(map(has_same, options.values())):
+        if others or has_same(common):
+            raise ValueError(f"{SAME!r} needs across=, or a single player in strategies=")
+        options = seated(options, own)
+    entries = checked_arms(options, seed)
+    refuse_foregone(measures, entries)
     targets = _checked_precision(precision, measures)
     if deals is None:
         deals = DEFAULT_CAP if targets else DEFAULT_DEALS
@@ -224,11 +166,39 @@ def compare(
     return Comparison(*tallies.tables(), done, seed, shortfall <= 1 if targets else None)
 
 
-@dataclass(frozen=True)
-class _Arm:
-    label: Hashable
-    settings: Settings
-    seat: int | None
+def _across(
+    arms: dict[Hashable, Options],
+    tables: dict[Hashable, Player],
+    seed: int,
+    progress: bool | None,
+    running: Options,
+) -> Ranges:
+    for label, options in arms.items():
+        if not has_same(options):
+            raise ValueError(
+                f"arm {quoted(label)} would be alike at every table; write {SAME!r} for the "
+                "table's own player, as in ['same(joker=keep)', 'same', '...']"
+            )
+    each_tables, found = {}, {}
+    for label, player in tables.items():  # so that a mistake shows before any game
+        try:
+            each_tables[label] = seated(arms, player)
+            checked_arms(each_tables[label], seed)
+        except ValueError as error:
+            raise ValueError(f"at the table of {player}: {error}") from None
+    with progress_bar(len(tables), progress, unit="tables") as bar:
+        for label, own in each_tables.items():
+            found[label] = compare(_briefly(own), seed=seed, progress=False, **running)
+            bar.update(1)
+    return Ranges._of(found, {label: str(player) for label, player in tables.items()})
+
+
+def _briefly(arms: dict[Hashable, Options]) -> dict[Hashable, Options]:
+    """Give one form to each table's call, by which the cache will know it."""
+    return {
+        label: {k: as_rules(v) if k == "rules" else v for k, v in options.items() if v is not None}
+        for label, options in arms.items()
+    }
 
 
 class _Table(NamedTuple):
@@ -242,7 +212,7 @@ class _Table(NamedTuple):
 class _Tallies:
     """By measure: a tally for each arm, and one for each later arm's difference from the first."""
 
-    def __init__(self, arms: list[_Arm], measures: list[Measure], record_turns: bool) -> None:
+    def __init__(self, arms: list[Arm], measures: list[Measure], record_turns: bool) -> None:
         self._arms = arms
         self._tables = [
             _Table(
@@ -327,7 +297,7 @@ class _Tallies:
         return means, pd.DataFrame(differences, columns=columns)
 
 
-def _row(name: str, arm: _Arm, found: Estimate, **more: object) -> dict[str, object]:
+def _row(name: str, arm: Arm, found: Estimate, **more: object) -> dict[str, object]:
     source = shared.provenance(arm.settings)
     return {"statistic": name, "arm": arm.label, **more, **asdict(found), **source}
 
@@ -338,83 +308,6 @@ def _next_batch(done: int, most: int, shortfall: float) -> range:
     if shortfall > 2:
         return batch
     return batch[: max(math.ceil(done * (shortfall**2 - 1)), shared.FIRST_BATCH)]
-
-
-def _checked_arms(arms: object, common: dict[str, Any], seed: int) -> list[_Arm]:
-    unordered = isinstance(arms, set | frozenset) and len(arms) > 1  # the first is the baseline
-    if unordered or isinstance(arms, str) or not isinstance(arms, Iterable):
-        raise ValueError(f"arms must be a list or a dict, got {arms!r}")
-    given = list(arms.values() if isinstance(arms, Mapping) else arms)
-    whole_number("the number of arms", len(given), 1, MAX_ARMS)
-    options = [_options(arm, common) for arm in given]
-    labels = list(arms) if isinstance(arms, Mapping) else [_label(each) for each in options]
-    checked = []
-    for label, own in zip(labels, options, strict=True):
-        if labels.count(label) > 1:
-            raise ValueError(f"two arms are called {label!r}; give a dict from labels to arms")
-        merged = {**common, **own}
-        seat = merged.pop("seat")
-        try:
-            settings = checked_settings(seed=seed, **merged)
-            if seat is not None:
-                seat = whole_number("seat", seat, 0, settings.rules.players - 1)
-        except ValueError as error:
-            raise ValueError(f"arm {label!r}: {error}") from None
-        checked.append(_Arm(label, settings, seat))
-    return checked
-
-
-def _options(arm: Any, known: Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(arm, Mapping) and not _lists_players(arm, known):
-        options = {one_of("option of an arm", name, known): value for name, value in arm.items()}
-    elif isinstance(arm, Deal):
-        options = {"deal": arm}
-    elif isinstance(arm, Rules) or _is_path(arm) or _is_preset(arm):
-        options = {"rules": arm}
-    else:
-        options = {"strategies": arm}
-    if "strategies" in options:
-        options["strategies"] = read_players(options["strategies"])
-    return options
-
-
-def _lists_players(arm: Mapping[Any, Any], options: Iterable[str]) -> bool:
-    """Tell a table of named or counted players from a dict of options, even misspelt ones."""
-    keys = [str(key).strip().lower() for key in arm]
-    if describes_one(arm) or not keys:
-        return bool(keys)
-    if any(difflib.get_close_matches(key, options, cutoff=0.75) for key in keys):
-        return False
-    return not holds_counts(arm) or any(
-        not isinstance(key, str) or key.partition("(")[0].lower() in STRATEGIES for key in arm
-    )
-
-
-def _is_preset(arm: object) -> bool:
-    if not isinstance(arm, str) or "(" in arm:
-        return False
-    return one_of("preset or strategy", arm, (*PRESETS, *STRATEGIES)) in PRESETS
-
-
-def _label(options: Mapping[str, Any]) -> str:
-    def text(name: str, value: Any) -> str:
-        if name == "strategies":
-            return ", ".join(map(str, value))
-        return str(value) if name in ("rules", "deal") else f"{name}={value}"
-
-    return "; ".join(text(name, value) for name, value in options.items()) or "default"
-
-
-def _refuse_foregone(measures: list[Measure], arms: list[_Arm]) -> None:
-    """Over a whole table, wins and zero-sum scores say nothing of play; a seat was surely meant."""
-    whole_tables = all(arm.seat is None and len(set(arm.settings.labels())) == 1 for arm in arms)
-    fixed_sum = all(traits_of(arm.settings.rules).has_fixed_sum for arm in arms)
-    for measure in measures:
-        if whole_tables and measure.statistic in ("won", *["score"] * fixed_sum):
-            raise ValueError(
-                f"whose {measure.statistic!r}? Every seat has the same strategy, so give seat=, "
-                "or make an arm a mixed table such as ['points', 'greedy', 'greedy', 'greedy']"
-            )
 
 
 def _checked_precision(precision: Any, measures: list[Measure]) -> dict[str, float]:

@@ -93,14 +93,19 @@ def as_text(table: pd.DataFrame) -> str:
     return str(shown.to_string(index=False, float_format="{:.4g}".format))
 
 
-def look_up(table: pd.DataFrame, **wanted: object) -> Estimate:
-    """Return the estimate in the one row with these labels. A label of None may be any."""
+def rows_with(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """Return the rows with these labels. A label of None stands for the only one."""
     for column, label in wanted.items():
         known = list(dict.fromkeys(table[column]))
         if label not in known and (label is not None or len(known) > 1):
             raise ValueError(f"{column} must be one of {_listed(known)}; got {quoted(label)}")
         table = table[[label is None or each == label for each in table[column]]]
-    row = table.iloc[0]
+    return table
+
+
+def look_up(table: pd.DataFrame, **wanted: object) -> Estimate:
+    """Return the estimate in the one row with these labels."""
+    row = rows_with(table, **wanted).iloc[0]
     return Estimate(float(row["value"]), float(row["low"]), float(row["high"]), int(row["n"]))
 
 

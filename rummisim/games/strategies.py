@@ -15,6 +15,7 @@ from rummisim.games.rummikub.preparing import install_bot
 from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)
+SAME = "same"
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -57,7 +58,7 @@ class Strategy:
 
     def __init__(self, name: str, /, **parameters: Value) -> None:
         name = one_of("strategy", name, LADDER)
-        note("player", name)  # whoever is seated or asked passes through `as_player`, and so here
+        note("player", name)  # as every player does that passes through `as_player`
         known = LADDER[name].accepted
         given = {
             one_of(f"parameter of {name}", key, known): value for key, value in parameters.items()
@@ -93,6 +94,13 @@ class Bot:
 
     def __str__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True)
+class Same(Bot):
+    """In a comparison, a stand-in for the table's own player with some parameters changed."""
+
+    changes: tuple[tuple[str, Value], ...]
 
 
 Policy = Strategy | Bot  # what chooses a seat's moves
@@ -140,6 +148,7 @@ def limits_of(player: Policy) -> dict[str, Value]:
 
 def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> bool:
     """Ready a new view for a strategy. Say whether the game must keep up its layout."""
+    note("player", strategy)
     rung = LADDER[strategy.name]
     values = rung.values(dict(strategy.parameters))
     memory = install_bot(view["player"], rung.kernel, rung.memory)
@@ -150,16 +159,18 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> bool:
     return rung.prepare(view, memory, values, rules)
 
 
-def _parsed(text: str) -> Strategy:
+def _parsed(text: str) -> Policy:
     name, bracket, rest = text.partition("(")
-    if not bracket:
-        return Strategy(name)
+    rest = rest if bracket else ")"
     settings = [
         setting.partition("=") for setting in rest.strip()[:-1].split(",") if setting.strip()
     ]
     if not rest.strip().endswith(")") or not all(equals for _, equals, _ in settings):
         raise ValueError(f"cannot read the strategy {text!r}; write it as in 'casual(sets=3)'")
-    return Strategy(name, **{key.strip(): _value(value.strip()) for key, _, value in settings})
+    values = {key.strip(): _value(value.strip()) for key, _, value in settings}
+    if name.strip().lower() == SAME:
+        return Same(SAME + bracket + rest.strip() * bool(bracket), None, tuple(values.items()))
+    return Strategy(name, **values)
 
 
 def _value(text: str) -> Any:
@@ -170,6 +181,8 @@ def _value(text: str) -> Any:
 
 
 def check_playable(player: Policy) -> None:
+    if isinstance(player, Same):
+        raise ValueError(f"{SAME!r} stands for a player only in the arms of compare")
     if isinstance(player, Bot) and player.function is None:
         raise ValueError(
             f"the bot {player} is not saved with its results, so its games cannot be "

@@ -8,6 +8,7 @@ from rummisim.plots._curves import curves, distribution
 from rummisim.plots._dots import bars, dots
 from rummisim.plots._export import export
 from rummisim.plots._grid import heatmap, tournament
+from rummisim.plots._ranges import ranges
 from rummisim.plots._style import STYLE
 from rummisim.plots._table import table
 
@@ -19,6 +20,7 @@ __all__ = [
     "dots",
     "export",
     "heatmap",
+    "ranges",
     "table",
     "tournament",
 ]
