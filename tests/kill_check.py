@@ -48,7 +48,7 @@ def was_killed(folder, options, sent, seconds):
 
 def check(kills, seed):
     # Tiny chunks, so that most of the time goes into writing them.
-    dispatch.MAX_CHUNK = dispatch.MAX_CHUNK_WITH_TURNS = 40
+    dispatch.MAX_CHUNK = dispatch.MAX_RECORDED_CHUNK = 40
     chance, tally = random.Random(seed), Counter()
     whole = rs.simulate(GAMES, record_turns=True, threads=1, **OPTIONS)
     while tally["kills"] < kills:

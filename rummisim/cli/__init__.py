@@ -126,7 +126,11 @@ def _export(parser: argparse.ArgumentParser) -> None:
     _saved_arguments(parser)
     add = parser.add_argument
     add("file", metavar="FILE", help="the CSV file to write")
-    add("--table", default="games", help="games (the default), players, turns or summary")
+    add(
+        "--table",
+        default="games",
+        help="games (the default), players, turns, tiles, moves or summary",
+    )
     add("--overwrite", action="store_true", help="replace FILE if it exists")
 
 
@@ -311,6 +315,8 @@ def _batch_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="PATH", help="stream to this folder; repeat to resume or extend the run")
     add("--overwrite", action="store_true", help="replace a different run saved at PATH")
     add("--record-turns", action="store_true", help="also save a row per turn")
+    add("--record-tiles", action="store_true", help="also save a row per tile that reached a rack")
+    add("--record-moves", action="store_true", help="also save each move, and what was possible")
     add("--summary-only", action="store_true", help="keep totals instead of rows")
     add("--dry-run", action="store_true", help="only estimate the time and the disk space")
     add("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")

@@ -13,6 +13,7 @@ from rummisim.cli.notices import color_key, given, print_json
 from rummisim.rules import Rules
 from rummisim.runs.forecasts import Forecast, forecast
 from rummisim.runs.loading import load
+from rummisim.runs.recording import RECORDABLE
 from rummisim.runs.results import Results
 from rummisim.runs.simulation import plan
 from rummisim.runs.simulation import simulate as play
@@ -35,8 +36,9 @@ def simulate(
 ) -> None:
     options |= {"rules": rules, "strategies": strategies or "greedy"}
     out = options["out"]
-    if out is None and options["record_turns"] and not dry_run:
-        raise ValueError("--record-turns needs --out PATH")
+    for name in RECORDABLE:
+        if out is None and options[f"record_{name}"] and not dry_run:
+            raise ValueError(f"--record-{name} needs --out PATH")
     request = plan(games, deal=None, **options)
     if dry_run:
         _check_dry_run(scheduler)
@@ -53,15 +55,14 @@ def sweep(
     file: str,
     games: int | None,
     seed: int | None,
-    record_turns: bool,
-    summary_only: bool,
     out: str | None,
     scheduler: str | None,
     dry_run: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
-    kept = given(record_turns=record_turns or None, summary_only=summary_only or None)
+    flags = ("summary_only", *(f"record_{name}" for name in RECORDABLE))
+    kept = {name: True for name in flags if options.pop(name)}  # the others are left to the file
     grid = Sweep.read(file, **given(games=games, seed=seed), **kept)
     if dry_run:
         _check_dry_run(scheduler)

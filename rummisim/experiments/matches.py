@@ -239,7 +239,7 @@ def _play(
         if "fallbacks" in (played.games.dtype.names or ()):
             fallbacks.append(int(played.games["fallbacks"].sum()))
 
-    dispatch([Games(settings, False, numbering=stage)], [(0, stage.numbers)], take, workforce)
+    dispatch([Games(settings, numbering=stage)], [(0, stage.numbers)], take, workforce)
     return sum(fallbacks)
 
 

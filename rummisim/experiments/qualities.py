@@ -135,7 +135,7 @@ def measure_all(
             for guest in guests:
                 wanted = {name: each for name, each in qualities.items() if each.guest == guest}
                 turns = any(quality.needs_turns for quality in wanted.values())
-                runs.append((with_guest(own, guest), range(games), turns))
+                runs.append((with_guest(own, guest), range(games), ("turns",) * turns))
                 purposes.append((number, wanted))
         except ValueError as error:
             errors[number] = error

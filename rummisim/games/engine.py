@@ -2,35 +2,43 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.batches import DEALING, NEEDS_MOVE, PAUSED, TURNS_FULL
+from rummisim._core.batches import DEALING, LOG_FULL, NEEDS_MOVE, PAUSED
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot
 from rummisim.positions.bridge.memory import new_records
 
 Rows = NDArray[np.void]
+Recorded = tuple[str, ...]  # those of "turns", "tiles" and "moves" that a run keeps, in that order
+
+
+class Log(NamedTuple):
+    """The array in which a kernel writes the rows of a table that is recorded."""
+
+    row: np.dtype[Any]
+    size: int
 
 
 class BaseEngine(ABC):
-    """Plays the games of one run. Not to be shared between threads, except to `stop` it.
-
-    `turns` holds the turns recorded since the caller last cleared the list.
-    """
+    """Plays the games of one run. Not to be shared between threads, except to `stop` it."""
 
     BATCH: ClassVar[np.dtype[Any]]
-    ROWS: ClassVar[tuple[np.dtype[Any], np.dtype[Any], np.dtype[Any]]]  # game, player and turn
-    TURN_BUFFER: ClassVar[int]  # rows
+    ROWS: ClassVar[tuple[np.dtype[Any], np.dtype[Any]]]  # of a game and of a player
+    LOGS: ClassVar[dict[str, Log]]  # in the order in which the kernel takes them
 
     def __init__(
-        self, settings: Settings, *, record_turns: bool = False, pauses: bool = False
+        self, settings: Settings, *, recorded: Recorded = (), pauses: bool = False
     ) -> None:
         self.settings = settings
-        self.turns: list[Rows] = []
-        self.turn_buffer = np.zeros(self.TURN_BUFFER * record_turns, self.ROWS[2])
+        self.recorded: dict[str, list[Rows]] = {name: [] for name in recorded}
+        self.logs = {
+            name: np.zeros(log.size * (name in recorded), log.row)
+            for name, log in self.LOGS.items()
+        }
         self.batch_row = new_records(self.BATCH)
         self.batch = batch = self.batch_row[0]
         batch["seed"], batch["rotates"], batch["pauses"] = settings.seed, settings.rotate, pauses
@@ -64,6 +72,11 @@ class BaseEngine(ABC):
             pass
         return games, players
 
+    def take_rows(self) -> dict[str, list[Rows]]:
+        """Return, by table and in parts, the rows recorded since the last call."""
+        taken, self.recorded = self.recorded, {name: [] for name in self.recorded}
+        return taken
+
     def steps(
         self, first: int, games: Rows, players: Rows, stride: int = 1, phase: int = DEALING
     ) -> Iterator[None]:
@@ -76,8 +89,9 @@ class BaseEngine(ABC):
             if status == PAUSED:
                 yield
             elif status != NEEDS_MOVE:
-                if batch["turns_written"]:
-                    self.turns.append(self.turn_buffer[: batch["turns_written"]].copy())
-                    batch["turns_written"] = 0
-                if status != TURNS_FULL:
+                for name, parts in self.recorded.items():
+                    if written := batch[f"{name}_written"]:
+                        parts.append(self.logs[name][:written].copy())
+                        batch[f"{name}_written"] = 0
+                if status != LOG_FULL:
                     return

@@ -64,7 +64,6 @@ class Family(Protocol):
     Engine: type[BaseEngine]
     GAME_ROW: np.dtype[np.void]
     PLAYER_ROW: np.dtype[np.void]
-    TURN_ROW: np.dtype[np.void]
     # Fields of the rows that only some runs fill in, each with the test of whether a run does.
     OPTIONAL_COLUMNS: Mapping[str, Callable[[Settings], bool]]
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import Columns, check_memory
+from rummisim.runs.recording import check_recordable
 from rummisim.runs.sources import SAMPLE, InMemory, OnlyTotals
 from rummisim.runs.tasks import Games, Played
 from rummisim.runs.totals import Totals, add_to, counts_of, totals_of
@@ -13,32 +15,34 @@ from rummisim.runs.workers import Workforce
 
 
 def play_runs(
-    runs: Sequence[tuple[Settings, range, bool]],
+    runs: Sequence[tuple[Settings, range, Recorded]],
     take: Callable[[int, InMemory], None],
     workforce: Workforce,
     *,
     keep_going: bool = False,
 ) -> dict[int, ValueError]:
-    """Play each run, given as its settings, its games and whether it records turns.
+    """Play each run, given as its settings, its games and the tables that it records.
 
     `take` gets each run's number and tables as soon as it is whole, so only the few that are under
     way are in memory. Failures are as in `dispatch`.
     """
+    runs = [(s, g, ("turns",) * r if isinstance(r, bool) else r) for s, g, r in runs]  # interim
     under_way: dict[int, Columns] = {}
     left = [len(games) for _, games, _ in runs]
-    for settings, games, record_turns in runs:
-        check_memory(settings, len(games), record_turns=record_turns)
+    for settings, games, recorded in runs:
+        check_recordable(recorded, settings.rules)
+        check_memory(settings, len(games), recorded)
 
     def add(number: int, played: Played) -> None:
-        settings, games, record_turns = runs[number]
+        settings, games, recorded = runs[number]
         if number not in under_way:
-            under_way[number] = Columns(settings, games, record_turns=record_turns)
+            under_way[number] = Columns(settings, games, recorded)
         under_way[number].add(*played)
         left[number] -= len(played.indices)
         if not left[number]:
             take(number, InMemory(settings, under_way.pop(number).tables()))
 
-    jobs = [Games(settings, record_turns) for settings, _, record_turns in runs]
+    jobs = [Games(settings, recorded) for settings, _, recorded in runs]
     wanted = [(number, games) for number, (_, games, _) in enumerate(runs)]
     return dispatch(jobs, wanted, add, workforce, keep_going=keep_going)
 
@@ -52,11 +56,11 @@ def play_for_totals(settings: Settings, games: range, workforce: Workforce) -> O
         if first == games.start:
             source.sample = fingerprints
 
-    dispatch([Games(settings, False, partial(_summed, settings))], [(0, games)], add, workforce)
+    dispatch([Games(settings, (), partial(_summed, settings))], [(0, games)], add, workforce)
     return source
 
 
 def _summed(settings: Settings, played: Played) -> tuple[int, Totals, list[int]]:
-    tables = played.tables(settings, record_turns=False)
+    tables = played.tables(settings)
     totals = totals_of(settings, tables) | counts_of(tables)
     return played.indices.start, totals, played.games["fingerprint"][:SAMPLE].tolist()

@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 
 from rummisim._base.cache_hook import note
 from rummisim._base.resources import visible_cores
+from rummisim.games.engine import Recorded
 from rummisim.runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, wrapped
 from rummisim.runs.workers import Workforce
 
 MAX_CHUNK = 1 << 17  # games, which bounds the memory of a task
-MAX_CHUNK_WITH_TURNS = 1 << 13
+MAX_RECORDED_CHUNK = 1 << 13
 # A task hands in what it has after a twentieth of the run so far, within these limits. That is
 # the most that a kill can cost, and it keeps a long run of slow games from making many tiny files.
 _TASK_SECONDS, _SHARE_OF_RUN = (2.0, 300.0), 0.05
@@ -28,8 +29,8 @@ _ATTEMPTS = 3
 _GRACE = 0.5  # seconds that stopped tasks get to hand in their games
 
 
-def largest_chunk(*, record_turns: bool) -> int:
-    return MAX_CHUNK_WITH_TURNS if record_turns else MAX_CHUNK
+def largest_chunk(recorded: Recorded) -> int:
+    return MAX_RECORDED_CHUNK if recorded else MAX_CHUNK
 
 
 def dispatch(
@@ -116,7 +117,7 @@ class _Run:
                 continue
             share = self._unfinished / (1 if alone else self._window)
             size = math.ceil(max(share, self._rates[task.job] * _SHORTEST_TASK))
-            size = min(size, largest_chunk(record_turns=job.record_turns))
+            size = min(size, largest_chunk(job.recorded))
             if rest := task.indices[size:]:
                 self._waiting.appendleft(task._replace(indices=rest))
             task = _Task(task.job, task.indices[:size], task.attempt, time.monotonic(), Watch())

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from rummisim._base.files import reporting
 from rummisim._base.interrupts import listening
 from rummisim.runs.dispatch import largest_chunk
+from rummisim.runs.recording import recorded_among
 from rummisim.runs.storage.chunks import Chunk, Packer, packers
 from rummisim.runs.storage.stream import Request, still_to_play
 from rummisim.runs.tasks import Games, Watch, play_task
@@ -69,7 +70,7 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
     sampled, core_seconds, in_python, space = 0, 0.0, 0.0, 0.0
     with progress_bar(len(left), progress, unit="cells") as bar:
         for number, games in left.items():
-            job = Games(cells[number].cell.settings, "turns" in cells[number].shared)
+            job = Games(cells[number].cell.settings, recorded_among(cells[number].shared))
             count, each_seconds, each_bytes = _sample(job, cells[number], games, trial)
             sampled, space = sampled + count, space + games * each_bytes
             core_seconds += games * each_seconds
@@ -92,7 +93,7 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
 
 def _sample(job: Games, packer: Packer, games: int, seconds: float) -> tuple[int, float, float]:
     """Return how many games were tried, and the seconds and bytes that a game takes."""
-    job, most = replace(job, pack=packer), min(games, largest_chunk(record_turns=job.record_turns))
+    job, most = replace(job, pack=packer), min(games, largest_chunk(job.recorded))
     fixed = _bytes(listening(lambda: _played(job, 1, 0))[1])  # compiles
     start = time.perf_counter()
     indices, chunk = _played(job, most, seconds)

@@ -1,6 +1,6 @@
 """Turning the kernels' rows into the tables of a Results, without a second copy in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,25 +8,27 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rummisim._base.resources import free_memory
+from rummisim.games.engine import Recorded
 from rummisim.games.families import Rows, family_of
 from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
+from rummisim.runs.recording import check_recordable, columns_from
 
 Tables = Mapping[str, pd.DataFrame]
 ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
 
 _INDEX_BYTES = 12  # for the columns that say which game, seat and strategy a row is
-_TYPICAL_TURNS = 3 * 80  # turn rows are copied twice on the way
-_KNOWN_COLUMNS: dict[tuple[str, bool, frozenset[str]], ColumnTypes] = {}
+_RECORDED_BYTES = 6000  # for a typical game in one recorded table, which is copied on the way
+_KNOWN_COLUMNS: dict[tuple[str, Recorded, frozenset[str]], ColumnTypes] = {}
 
 
 class Columns:
     """Collects chunks of rows, in any order."""
 
-    def __init__(self, settings: Settings, games: range, *, record_turns: bool) -> None:
+    def __init__(self, settings: Settings, games: range, recorded: Recorded) -> None:
         seats = settings.rules.players
         family = self._family = family_of(settings.rules)
-        self._settings, self._range, self._records_turns = settings, games, record_turns
+        self._settings, self._range = settings, games
         self._unknown = _unknown_columns(settings)
         self._games = {
             name: np.zeros(len(games), family.GAME_ROW[name])
@@ -36,19 +38,22 @@ class Columns:
             name: np.zeros((len(games), seats), family.PLAYER_ROW[name])
             for name in self._names(family.PLAYER_ROW)
         }
-        self._turns: list[Rows] = []
+        self._recorded: dict[str, list[Rows]] = {name: [] for name in recorded}
 
-    def add(self, chunk: range, games: Rows, players: Rows, turns: list[Rows]) -> None:
+    def add(
+        self, chunk: range, games: Rows, players: Rows, recorded: dict[str, list[Rows]]
+    ) -> None:
         rows = slice(chunk.start - self._range.start, chunk.stop - self._range.start)
         for name, column in self._games.items():
             column[rows] = games[name]
         for name, column in self._players.items():
             column[rows] = players[name]
-        self._turns.extend(turns)
+        for name, parts in recorded.items():
+            self._recorded[name] += parts
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        turns = {"turns": self._turn_table()} if self._records_turns else {}
-        return {"games": self._game_table(), "players": self._player_table(), **turns}
+        recorded = {name: self._recorded_table(name) for name in self._recorded}
+        return {"games": self._game_table(), "players": self._player_table(), **recorded}
 
     def _game_table(self) -> pd.DataFrame:
         winner = self._games["winner"]
@@ -69,12 +74,10 @@ class Columns:
             columns["opening_turn"] = pd.arrays.IntegerArray(opening, opening == 0)
         return pd.DataFrame(columns, copy=False)
 
-    def _turn_table(self) -> pd.DataFrame:
-        ordered = sorted(filter(len, self._turns), key=lambda rows: rows["game"][0])
-        rows = np.concatenate(ordered or [np.zeros(0, self._family.TURN_ROW)])
-        return pd.DataFrame(
-            {name: rows[name].copy() for name in self._names(self._family.TURN_ROW)}, copy=False
-        )
+    def _recorded_table(self, name: str) -> pd.DataFrame:
+        parts = sorted(self._recorded[name], key=lambda rows: rows["game"][0])
+        rows = joined(parts or [np.zeros(0, self._family.Engine.LOGS[name].row)])
+        return pd.DataFrame(columns_from(name, rows, self._settings.rules), copy=False)
 
     def _indices(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
         return np.arange(self._range.start, self._range.stop, dtype=np.int64)
@@ -91,6 +94,12 @@ class Columns:
 
     def _names(self, row: np.dtype[np.void]) -> list[str]:
         return [name for name in row.names or () if name not in self._unknown]
+
+
+def joined(parts: Sequence[Rows]) -> Rows:
+    """Join them as bytes, since numpy would compare the fields of every pair."""
+    plain = np.dtype((np.void, parts[0].itemsize))
+    return np.concatenate([part.view(plain) for part in parts]).view(parts[0].dtype)
 
 
 def wins_by_seat(winners: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
@@ -112,20 +121,21 @@ def column_types(tables: Tables) -> ColumnTypes:
     }
 
 
-def columns_of(settings: Settings, *, record_turns: bool) -> ColumnTypes:
+def columns_of(settings: Settings, recorded: Recorded = (), **interim: bool) -> ColumnTypes:
     """Return the columns that a run would have, without playing it."""
-    key = settings.rules.game, record_turns, _unknown_columns(settings)
+    check_recordable(recorded, settings.rules)
+    key = settings.rules.game, recorded, _unknown_columns(settings)
     if key not in _KNOWN_COLUMNS:  # building tables would be a large part of a small run
-        tables = Columns(settings, range(1), record_turns=record_turns).tables()
+        tables = Columns(settings, range(1), recorded).tables()
         _KNOWN_COLUMNS[key] = column_types(tables)
     return _KNOWN_COLUMNS[key]
 
 
-def check_memory(settings: Settings, games: int, *, record_turns: bool) -> None:
+def check_memory(settings: Settings, games: int, recorded: Recorded) -> None:
     family = family_of(settings.rules)
     each = family.GAME_ROW.itemsize + _INDEX_BYTES
     each += settings.rules.players * (family.PLAYER_ROW.itemsize + _INDEX_BYTES)
-    each += _TYPICAL_TURNS * family.TURN_ROW.itemsize * record_turns
+    each += _RECORDED_BYTES * len(recorded)
     if games * each > (free := free_memory()):
         raise ValueError(
             f"{games:,} games need about {games * each / 1e9:,.1f} GB of memory, but "

@@ -28,7 +28,7 @@ class Spread:
 def _table_with(source: Source, column: str) -> str:
     """Return "games" or "players", whichever has this column."""
     kept = [key.split("/")[1:] for key in source.totals if key.startswith("counts/")]
-    kept += [[name, each] for name in source if name != "turns" for each in source.columns[name]]
+    kept += [[name, each] for name in ("games", "players") for each in source.columns.get(name, ())]
     tables = {each: name for name, each in kept if is_counted(each)}
     if column not in tables:
         raise ValueError(f"column must be one of {', '.join(tables)}; got {quoted(column)}")

@@ -210,7 +210,7 @@ class _DealJob:
     jokers: int | None
     seed: int
     pattern: Pattern | None
-    record_turns = runs_in_python = False
+    recorded, runs_in_python = (), False
 
     def start(self) -> _DealJob:
         return self

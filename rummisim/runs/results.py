@@ -90,6 +90,28 @@ class Results:
         """A row per turn, if the run recorded them."""
         return self._tables[self._kept("turns")].copy(deep=False)
 
+    @cached_property
+    def tiles(self) -> pd.DataFrame:
+        """A row for each tile that reached a rack, if the run recorded them.
+
+        Its columns are the `game` and `seat`; the `tile`, as "R5" or "J", with its `color` and
+        `number`, which a joker lacks; the turn on which it `arrived`, 0 if it was dealt; and the
+        turn on which it was `played`, missing if it never was. The discard games add the turn on
+        which it was `discarded`. Of two equal tiles, the one that came first leaves first.
+        """
+        return self._tables[self._kept("tiles")].copy(deep=False)
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """A row per turn that sets the move beside what was possible, if the run recorded them.
+
+        After the `game`, `turn` and `seat` come the count of tiles `played`; `available`, the most
+        that could be laid; `sets_apart`; and `easiest`, the fewest sets apart of any play found,
+        missing if there was none. `table_tiles` and `had_opened` are as the turn began. Each of
+        `rummisim.TECHNIQUES` has a column that says whether the move used it.
+        """
+        return self._tables[self._kept("moves")].copy(deep=False)
+
     @property
     def rules(self) -> Rules:
         """The rules of the games."""
@@ -172,7 +194,7 @@ class Results:
     def to_csv(
         self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
     ) -> None:
-        """Write `games`, `players`, `turns` or `summary` as CSV, a chunk at a time.
+        """Write one of the tables, or the summary, as CSV, a chunk at a time.
 
         Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
@@ -180,7 +202,7 @@ class Results:
         ----------
         path : path
             The file to write. It cannot be one of a saved run's own.
-        table : {"games", "players", "turns", "summary"}
+        table : {"games", "players", "turns", "tiles", "moves", "summary"}
             Which table.
         overwrite : bool
             Whether a file that is there may be replaced.
@@ -217,7 +239,7 @@ class Results:
         if not self._tables:
             raise _NotRecorded(f"this run kept only totals, and no {name}; use summary()")
         if name not in self._tables:
-            raise _NotRecorded("this run kept no turns; pass record_turns=True to simulate")
+            raise _NotRecorded(f"this run kept no {name}; pass record_{name}=True to simulate")
         return name
 
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:

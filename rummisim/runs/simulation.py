@@ -7,6 +7,7 @@ from typing import Any
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
 from rummisim._base.resources import usable_cores
+from rummisim.games.engine import Recorded
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.run_settings import Settings
@@ -15,6 +16,7 @@ from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs
 from rummisim.runs.frames import check_memory, columns_of
+from rummisim.runs.recording import asked_for
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
 from rummisim.runs.storage.manifest import Cell, Manifest
@@ -37,6 +39,8 @@ def simulate(
     rotate: bool = True,
     deal: Deal | None = None,
     record_turns: bool = False,
+    record_tiles: bool = False,
+    record_moves: bool = False,
     summary_only: bool = False,
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
@@ -69,6 +73,10 @@ def simulate(
         Conditions on the deal, such as a rack or a joker for some seat.
     record_turns : bool
         Whether to add a table with a row per turn.
+    record_tiles : bool
+        Whether to add a table with a row for each tile that reached a rack.
+    record_moves : bool
+        Whether to add a table that sets each move beside what could have been played.
     summary_only : bool
         Whether to keep only totals, and no rows.
     out : path, optional
@@ -95,18 +103,20 @@ def simulate(
     )
     games = whole_number("games", games, 1, MAX_GAMES)
     workforce = Workforce(threads, executor, progress)
-    record_turns, summary_only = _checked_tables(record_turns, summary_only)
+    recorded = asked_for(
+        turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
+    )
     warn_if_deal_stays_behind([settings])
     source: Source
     if out is not None or flag("overwrite", overwrite) or shard is not None:
-        cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
+        cell = cell_of(settings, recorded, summary_only=summary_only)
         request = checked_request(Manifest((cell,), games), seed is None, out, overwrite, shard)
         (source,) = stream(request, workforce)
     elif summary_only:
         with workforce.showing(games):
             source = play_for_totals(settings, range(games), workforce)
     else:
-        source = _in_memory(settings, range(games), record_turns, workforce)
+        source = _in_memory(settings, range(games), recorded, workforce)
     warn_of_fallbacks(source.fallbacks)
     return Results._of(source)
 
@@ -116,6 +126,8 @@ def plan(
     *,
     seed: int | None,
     record_turns: bool,
+    record_tiles: bool,
+    record_moves: bool,
     summary_only: bool,
     out: str | os.PathLike[str] | None,
     overwrite: bool,
@@ -124,15 +136,17 @@ def plan(
 ) -> Request:
     """Check the arguments of `simulate` that say what to play, for a dry run."""
     settings = checked_settings(seed=seed, **options)
-    cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
+    recorded = asked_for(
+        turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
+    )
+    cell = cell_of(settings, recorded, summary_only=summary_only)
     manifest = Manifest((cell,), whole_number("games", games, 1, MAX_GAMES))
     return checked_request(manifest, seed is None, out, overwrite, shard)
 
 
-def cell_of(settings: Settings, *, record_turns: bool, summary_only: bool) -> Cell:
+def cell_of(settings: Settings, recorded: Recorded, *, summary_only: bool) -> Cell:
     """Describe a run, with the arguments of `simulate`, as a folder stores it."""
-    record_turns, summary_only = _checked_tables(record_turns, summary_only)
-    return Cell(settings, {} if summary_only else columns_of(settings, record_turns=record_turns))
+    return Cell(settings, {} if summary_only else columns_of(settings, recorded))
 
 
 def play(
@@ -141,27 +155,20 @@ def play(
     *,
     threads: int | None,
     progress: bool | None,
-    record_turns: bool = False,
+    recorded: Recorded = (),
 ) -> Results:
     """Play the games with these indices. The other arguments are as in `simulate`."""
     workforce = Workforce(threads, None, progress)
-    return Results._of(_in_memory(settings, games, flag("record_turns", record_turns), workforce))
-
-
-def _checked_tables(record_turns: bool, summary_only: bool) -> tuple[bool, bool]:
-    kept = flag("record_turns", record_turns), flag("summary_only", summary_only)
-    if all(kept):
-        raise ValueError("record_turns needs rows, which summary_only does not keep")
-    return kept
+    return Results._of(_in_memory(settings, games, recorded, workforce))
 
 
 def _in_memory(
-    settings: Settings, games: range, record_turns: bool, workforce: Workforce
+    settings: Settings, games: range, recorded: Recorded, workforce: Workforce
 ) -> Source:
-    check_memory(settings, len(games), record_turns=record_turns)  # before waiting for the compiler
+    check_memory(settings, len(games), recorded)  # before waiting for the compiler
     if workforce.executor is None:
         warm_up(settings, len(games), usable_cores())
     played: dict[int, Source] = {}
     with workforce.showing(len(games)):
-        play_runs([(settings, games, record_turns)], played.__setitem__, workforce)
+        play_runs([(settings, games, recorded)], played.__setitem__, workforce)
     return played[0]

@@ -10,6 +10,7 @@ import pandas as pd
 from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import largest_chunk
 from rummisim.runs.frames import ColumnTypes, Tables, column_types
+from rummisim.runs.recording import recorded_among
 from rummisim.runs.totals import Totals, add_to, totals_of
 
 Piece = tuple[range, Tables]
@@ -91,7 +92,7 @@ class InMemory(Source):
         return totals
 
     def pieces(self, names: Collection[str], within: range | None = None) -> Iterator[Piece]:
-        size = largest_chunk(record_turns="turns" in names)
+        size = largest_chunk(recorded_among(names))
         for span in self.spans:
             if within is not None:
                 span = range(max(span.start, within.start), min(span.stop, within.stop))

@@ -77,6 +77,16 @@ class SweepResults:
         """A row per cell and turn, if the sweep recorded them."""
         return self._whole("turns")
 
+    @cached_property
+    def tiles(self) -> pd.DataFrame:
+        """A row per cell and tile that reached a rack, if the sweep recorded them."""
+        return self._whole("tiles")
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """A row per cell and move, if the sweep recorded them."""
+        return self._whole("moves")
+
     def summary(self) -> pd.DataFrame:
         """Return every cell's summary in one tidy table, which `rummisim.plots` can draw."""
         parts = [run.summary()._figures().assign(cell=cell) for cell, run in enumerate(self._runs)]
@@ -92,7 +102,7 @@ class SweepResults:
         ----------
         path : path
             The file to write.
-        table : {"games", "players", "turns", "summary"}
+        table : {"games", "players", "turns", "tiles", "moves", "summary"}
             Which table.
         overwrite : bool
             Whether a file that is there may be replaced.

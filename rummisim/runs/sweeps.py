@@ -15,6 +15,7 @@ import pandas as pd
 from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._base.files import as_path, reporting, write_whole
 from rummisim._base.warnings import warn
+from rummisim.games.families import family_of
 from rummisim.games.lineups import describes_one, holds_counts, listed_players, read_players
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.settings import checked_seed, checked_settings, warn_if_deal_stays_behind
@@ -23,6 +24,7 @@ from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.toml import read_toml
 from rummisim.runs.forecasts import Forecast, forecast
 from rummisim.runs.frames import columns_of
+from rummisim.runs.recording import asked_for
 from rummisim.runs.simulation import MAX_GAMES, cell_of
 from rummisim.runs.storage import parquet, reader
 from rummisim.runs.storage.chunks import places
@@ -36,7 +38,8 @@ from rummisim.runs.workers import Workforce
 MAX_CELLS = 10_000
 _AND_SO_ON = "..."
 _FILE_KEYS = (
-    "games", "rules", "vary", "strategies", "seed", "rotate", "record_turns", "summary_only"
+    "games", "rules", "vary", "strategies", "seed", "rotate", "summary_only",
+    "record_turns", "record_tiles", "record_moves",
 )  # fmt: skip
 
 
@@ -57,7 +60,7 @@ class Sweep:
         The tables to try. Each is one strategy or Player for all the seats, a dict as in
         `simulate`, or a list with one per seat, which may end in "..." to give the remaining seats
         its last strategy.
-    seed, rotate, deal, record_turns, summary_only
+    seed, rotate, deal, record_turns, record_tiles, record_moves, summary_only
         As in `simulate`.
 
     Examples
@@ -77,11 +80,16 @@ class Sweep:
         rotate: bool = True,
         deal: Deal | None = None,
         record_turns: bool = False,
+        record_tiles: bool = False,
+        record_moves: bool = False,
         summary_only: bool = False,
     ) -> None:
         games, self._seed_was_drawn = whole_number("games", games, 1, MAX_GAMES), seed is None
         bases, axes = [as_rules(each) for each in _listed("rules", rules)], _axes(vary)
         tables, seed, rotate = _tables(strategies), checked_seed(seed), flag("rotate", rotate)
+        recorded = asked_for(
+            turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
+        )
         size = len(bases) * len(tables) * math.prod(map(len, axes.values()))
         if size > MAX_CELLS:
             raise ValueError(f"this sweep has {size:,} cells, but the limit is {MAX_CELLS:,}")
@@ -101,7 +109,7 @@ class Sweep:
                 raise ValueError(f"in the cell {point} with {label}: {error}") from None
             labels = {"cell": len(cells), "preset": str(base), "rules": str(own)}
             labels |= {"strategies": label} | {name: _plain(getattr(own, name)) for name in axes}
-            cell = cell_of(settings, record_turns=record_turns, summary_only=summary_only)
+            cell = cell_of(settings, recorded, summary_only=summary_only)
             key = checksum(settings_fields(settings))  # cells that come out alike are played once
             cells.setdefault(key, dataclasses.replace(cell, labels=labels))
         warn_if_deal_stays_behind(cell.settings for cell in cells.values())
@@ -274,7 +282,11 @@ def _plain(value: object) -> object:
 def _without_clashes(cells: list[Cell]) -> tuple[Cell, ...]:
     """Put `rule_` before a switch that shares its name with a column, such as `rack_size`."""
     kinds = {cell.settings.rules.game: cell.settings for cell in cells}.values()
-    tables = [table for each in kinds for table in columns_of(each, record_turns=True).values()]
+    tables = [
+        table
+        for each in kinds
+        for table in columns_of(each, tuple(family_of(each.rules).Engine.LOGS)).values()
+    ]
     taken = {column for table in tables for column in table}
     return tuple(
         dataclasses.replace(

@@ -7,21 +7,21 @@ import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
-import numpy as np
 
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
+from rummisim.games.engine import Recorded
 from rummisim.games.families import Rows, family_of
 from rummisim.games.rummikub.adapters import runs_in_python
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot
-from rummisim.runs.frames import Columns, Tables
+from rummisim.runs.frames import Columns, Tables, joined
 
 _VERSION = f"{__version__} (behaviour version {BEHAVIOR_VERSION})"
 _PYTHON_BOTS = threading.Lock()  # a worker's threads share a bot, which may keep state
@@ -41,7 +41,7 @@ class Job(Protocol):
     """Numbered pieces of work of one kind, which are usually games."""
 
     @property
-    def record_turns(self) -> bool: ...
+    def recorded(self) -> Recorded: ...
 
     @property
     def runs_in_python(self) -> bool: ...
@@ -56,10 +56,10 @@ class Played(NamedTuple):
     indices: range
     games: Rows
     players: Rows
-    turns: list[Rows]
+    recorded: dict[str, list[Rows]]
 
-    def tables(self, settings: Settings, *, record_turns: bool) -> Tables:
-        columns = Columns(settings, self.indices, record_turns=record_turns)
+    def tables(self, settings: Settings) -> Tables:
+        columns = Columns(settings, self.indices, tuple(self.recorded))
         columns.add(*self)
         return columns.tables()
 
@@ -72,7 +72,7 @@ class Games:
     """
 
     settings: Settings
-    record_turns: bool
+    recorded: Recorded = ()
     pack: Callable[[Played], Any] | None = None
     numbering: Callable[[range], Iterable[range]] | None = None
 
@@ -84,31 +84,25 @@ class Games:
         return _GamesState(self)
 
     def product(self, indices: range, parts: list[Any]) -> Any:
-        games, players, turns = zip(*itertools.chain(*parts), strict=True)
-        played = Played(indices, _joined(games), _joined(players), [*itertools.chain(*turns)])
+        games, players, logs = zip(*itertools.chain(*parts), strict=True)
+        recorded = {name: [rows for each in logs for rows in each[name]] for name in self.recorded}
+        played = Played(indices, joined(games), joined(players), recorded)
         return self.pack(played) if self.pack else played
 
 
 class _GamesState:
     def __init__(self, job: Games) -> None:
         family, self._numbering = family_of(job.settings.rules), job.numbering
-        self._engine = family.Engine(job.settings, record_turns=job.record_turns)
+        self._engine = family.Engine(job.settings, recorded=job.recorded)
 
-    def play(self, indices: range) -> list[tuple[Rows, Rows, list[Rows]]]:
+    def play(self, indices: range) -> list[tuple[Rows, Rows, dict[str, list[Rows]]]]:
         engine, parts = self._engine, []
         for games in self._numbering(indices) if self._numbering else [indices]:
-            parts.append((*engine.play(games.start, len(games), games.step), engine.turns.copy()))
-            engine.turns.clear()
+            parts.append((*engine.play(games.start, len(games), games.step), engine.take_rows()))
         return parts
 
     def stop(self) -> None:
         self._engine.stop()
-
-
-def _joined(parts: Sequence[Rows]) -> Rows:
-    """Join them as bytes, since numpy would compare the fields of every pair."""
-    plain = np.dtype((np.void, parts[0].itemsize))
-    return np.concatenate([part.view(plain) for part in parts]).view(parts[0].dtype)
 
 
 class Outcome(NamedTuple):

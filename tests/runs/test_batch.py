@@ -30,7 +30,7 @@ def simulate(games=60, **options):
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(dispatch, "MAX_CHUNK", 20)
-    monkeypatch.setattr(dispatch, "MAX_CHUNK_WITH_TURNS", 20)
+    monkeypatch.setattr(dispatch, "MAX_RECORDED_CHUNK", 20)
 
 
 @pytest.fixture
@@ -204,7 +204,7 @@ def test_the_command_survives_kill_and_a_write_that_really_fails(tmp_path):
         rs.load(tmp_path)
     games = int(rs.load(tmp_path, partial=True).games["game"].max()) + 5
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(dispatch, "MAX_CHUNK_WITH_TURNS", games)
+        patch.setattr(dispatch, "MAX_RECORDED_CHUNK", games)
         assert_same(simulate(games, out=tmp_path, **options), simulate(games, **options))
 
 

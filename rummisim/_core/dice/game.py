@@ -12,11 +12,11 @@ from rummisim._core.batches import (
     CONTROLS,
     DEALING,
     FINISHED,
+    LOG_FULL,
     MOVING,
     NEEDS_MOVE,
     PAUSED,
     STOPPED,
-    TURNS_FULL,
 )
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
 from rummisim._core.dice.scores import (
@@ -192,7 +192,7 @@ def play_games(
             if game.games_written == len(games):
                 return FINISHED
             if len(turns) > 0 and game.turns_written + MAX_TURNS > len(turns):
-                return TURNS_FULL
+                return LOG_FULL
             game.turn = game.thrown = 0
             _begin_turn(game)
         elif game.phase == CHOOSING:

@@ -8,27 +8,32 @@ from rummisim._core.batches import (
     CONTROLS,
     DEALING,
     FINISHED,
+    LOG_FULL,
     MOVING,
     NEEDS_MOVE,
     PASSING,
     PAUSED,
     STOPPED,
-    TURNS_FULL,
 )
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
-from rummisim._core.discards.boards import jokers_in, load, size
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel, lowest_bit
+from rummisim._core.discards.boards import LINE, VALUES, Rack, jokers_in, load, size, without
 from rummisim._core.discards.game import (
     GAME,
     MAX_TURNS,
+    TILES,
     deal,
     draw,
     meld_and_discard,
     pass_turn,
 )
 from rummisim._core.discards.scores import rack_value, score
-from rummisim._core.discards.view import DISCARD, IN_PYTHON, SEATS, distance_of
+from rummisim._core.discards.view import DISCARD, IN_PYTHON, NO_DRAW, OKEY_101, SEATS, distance_of
+from rummisim._core.tile_rows import held, receive
+from rummisim._core.tiles import FALSE_JOKER, ROW
 
 Rows = NDArray[np.void]
+
+MAX_ARRIVALS = TILES + 3 * MAX_TURNS  # a turn draws one tile, and frees two jokers at most
 
 BATCH = np.dtype(
     [
@@ -58,17 +63,21 @@ TURN_ROW = np.dtype(
 
 
 @entry_point
-def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows) -> int:
-    """Play until `games` is full. Turns are written only if `turns` has any rows."""
+def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows, tiles: Rows) -> int:
+    """Play until `games` is full, writing to those of the two logs that have any rows."""
     batch = batch_row[0]
     game, view = batch.game, batch.game.seen
     while not batch.stop:
         if batch.phase == DEALING:
             if batch.games_written == len(games):
                 return FINISHED
-            if len(turns) > 0 and batch.turns_written + MAX_TURNS > len(turns):
-                return TURNS_FULL
+            if 0 < len(turns) < batch.turns_written + MAX_TURNS:
+                return LOG_FULL
+            if 0 < len(tiles) < batch.tiles_written + MAX_ARRIVALS:
+                return LOG_FULL
             deal(game, batch.seed, batch.index)
+            if len(tiles) > 0:
+                _write_dealt_tiles(batch, tiles)
             batch.phase = CHOOSING
         elif batch.phase == CHOOSING:
             shift = batch.index if batch.rotates else 0
@@ -93,6 +102,8 @@ def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows) -> int:
             if len(turns) > 0:
                 _write_turn(turns[batch.turns_written], game, batch.index)
                 batch.turns_written += 1
+            if len(tiles) > 0:
+                _write_turns_tiles(batch, tiles)
         if batch.pauses and batch.phase in (CHOOSING, PASSING):
             return PAUSED
     return STOPPED
@@ -108,6 +119,44 @@ def _write_turn(row: Record, game: Record, index: int) -> None:
     row.rack_value = rack_value(view.rules, rack)
     row.distance = distance_of(view, view.seat, rack, size(rack))
     row.opened, row.pool_size = view.opened[view.seat], view.pool_size
+
+
+@kernel
+def _write_dealt_tiles(batch: Record, rows: Rows) -> None:
+    batch.first_tile = batch.tiles_written
+    for seat in range(batch.game.seen.rules.players):
+        _receive_all(batch, rows, seat, load(batch.game.racks[seat]), 0)
+
+
+@kernel
+def _write_turns_tiles(batch: Record, rows: Rows) -> None:
+    view = batch.game.seen
+    seat, turn = view.seat, view.turns
+    if view.source != NO_DRAW:
+        _receive_all(batch, rows, seat, (1 << view.drawn, 0), turn)
+    _receive_all(batch, rows, seat, without(load(view.rest), load(view.rack)), turn)  # jokers freed
+    for board in load(batch.game.played):
+        while board:
+            held(batch, rows, seat, _to_code(lowest_bit(board))).played = turn
+            board &= board - 1
+    held(batch, rows, seat, _to_code(view.discard)).discarded = turn
+
+
+@kernel
+def _receive_all(batch: Record, rows: Rows, seat: int, tiles: Rack, turn: int) -> None:
+    view = batch.game.seen
+    okey = view.marker // LINE * LINE + view.marker % LINE % VALUES + 1
+    for board in tiles:
+        while board:
+            bit, board = lowest_bit(board), board & board - 1
+            row = receive(batch, rows, seat, _to_code(bit), turn)
+            if bit == okey and view.rules.game <= OKEY_101:
+                row.tile = FALSE_JOKER
+
+
+@kernel
+def _to_code(bit: int) -> int:
+    return ROW * (bit % LINE) + bit // LINE
 
 
 @kernel

@@ -9,33 +9,55 @@ from rummisim._core.batches import (
     DEALING,
     FINISHED,
     ILLEGAL_MOVE,
+    LOG_FULL,
     MOVING,
     NEEDS_MOVE,
     PAUSED,
     STOPPED,
-    TURNS_FULL,
 )
-from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, deal, show
+from rummisim._core.rummikub.history import DISCARDED, PLAYED
 from rummisim._core.rummikub.step import CHOICE_NEEDED, step
 from rummisim._core.rummikub.turns import LEGAL
 from rummisim._core.rummikub.view import choose
+from rummisim._core.solvers.question import LINK
+from rummisim._core.tile_rows import held, receive
 from rummisim._core.tiles import jokers_in, size, value
 
 Rows = NDArray[np.void]
 
 IN_PYTHON = 0  # the address of a bot that Python runs
 MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
+NO_PLAY = -1  # in place of the sets that the easiest play takes apart
 
+MOVE_ROW = np.dtype(
+    [
+        ("game", np.int64),
+        ("turn", np.int16),
+        ("seat", np.int8),
+        ("had_opened", np.bool_),
+        ("played", np.int16),
+        ("available", np.int16),
+        ("sets_apart", np.int16),
+        ("easiest", np.int16),
+        ("table_tiles", np.int16),
+        ("techniques", np.int16),  # as bits
+    ],
+    align=True,
+)
 BATCH = np.dtype(
     [
         *CONTROLS,
         ("fault", np.int64),
         ("mover", np.int64),  # the place in the lineup of the player to move
         ("views", np.int64, (MAX_PLAYERS,)),  # which view each of the lineup uses
+        # Where moves are recorded: what watches each of the lineup, and the row that it fills in.
+        ("watchers", LINK, (MAX_PLAYERS,)),
+        ("move", MOVE_ROW),
         ("has_handicaps", np.bool_),
         ("dealers", DEALER, (MAX_PLAYERS,)),  # with handicaps, one for each turn of the rotation
         ("game", GAME),
@@ -86,16 +108,18 @@ TURN_ROW = np.dtype(
 
 
 @entry_point
-def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: Rows) -> int:
-    """Play until `games` is full. Turns are written only if `turns` has any rows."""
+def play_games(
+    batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: Rows, tiles: Rows, moves: Rows
+) -> int:
+    """Play until `games` is full, writing to those of the three logs that have any rows."""
     batch = batch_row[0]
     game = batch.game
     while not batch.stop:
         if batch.phase == DEALING:
             if batch.games_written == len(games):
                 return FINISHED
-            if len(turns) > 0 and batch.turns_written + MAX_TURNS > len(turns):
-                return TURNS_FULL
+            if _lacks_room(batch, turns, tiles, moves):
+                return LOG_FULL
             if batch.has_handicaps:
                 copy_record(game.dealer, batch.dealers[batch.index % game.rules.players])
             deal(game, batch.seed, batch.index)
@@ -107,6 +131,8 @@ def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: 
         batch.mover = (game.state.public.seat + shift) % game.rules.players
         view = views[batch.views[batch.mover]]
         if batch.phase == CHOOSING:
+            if len(moves) > 0:
+                _watch(batch)
             show(game, view)
             batch.phase = MOVING
             if view.player.address == IN_PYTHON:
@@ -116,11 +142,17 @@ def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: 
         batch.fault = step(game, view)
         if batch.fault != LEGAL:
             return NEEDS_MOVE if batch.fault == CHOICE_NEEDED else ILLEGAL_MOVE
+        if len(moves) > 0:
+            _watch(batch)
+            copy_record(moves[batch.moves_written], batch.move)
+            batch.moves_written += 1
         batch.phase = CHOOSING
         if len(turns) > 0:
             _write_turn(turns[batch.turns_written], game, batch.index, seat)
             batch.turns_written += 1
         if game.state.over:
+            if len(tiles) > 0:
+                _write_tiles(batch, tiles)
             _write_game(games[batch.games_written], players[batch.games_written], game)
             batch.games_written += 1
             batch.index += batch.stride
@@ -128,6 +160,37 @@ def play_games(batch_row: Rows, views: Rows, games: Rows, players: Rows, turns: 
         if batch.pauses:
             return PAUSED
     return STOPPED
+
+
+@kernel
+def _lacks_room(batch: Record, turns: Rows, tiles: Rows, moves: Rows) -> bool:
+    return bool(
+        0 < len(turns) < batch.turns_written + MAX_TURNS
+        or 0 < len(tiles) < batch.tiles_written + MAX_TILES
+        or 0 < len(moves) < batch.moves_written + MAX_TURNS
+    )
+
+
+@kernel
+def _watch(batch: Record) -> None:
+    watcher, batch.move.game = batch.watchers[batch.mover], batch.index
+    call_with(watcher.address, batch, watcher.memory)
+
+
+@kernel
+def _write_tiles(batch: Record, rows: Rows) -> None:
+    game, place = batch.game, 0
+    batch.first_tile = batch.tiles_written
+    for seat in range(game.rules.players):
+        for _ in range(game.dealer.sizes[seat]):
+            receive(batch, rows, seat, game.state.deck[place], 0)
+            place += 1
+    for index in range(game.state.history.count):
+        event = game.state.history.events[index]
+        if event.kind == PLAYED:
+            held(batch, rows, event.seat, event.tile).played = event.turn
+        elif event.kind != DISCARDED:  # which goes from the pool to the river
+            receive(batch, rows, event.seat, event.tile, event.turn)
 
 
 @kernel

@@ -1,5 +1,7 @@
 """One thread's dice games, and what a run of them may ask for."""
 
+from typing import ClassVar
+
 import numpy as np
 from numba.extending import is_jitted
 
@@ -9,7 +11,7 @@ from rummisim.games.bot_errors import bot_error
 from rummisim.games.dice import tables
 from rummisim.games.dice.dice_view import STRATEGIES, snapshot, write_move
 from rummisim.games.dice.layouts import packed
-from rummisim.games.engine import BaseEngine, Rows
+from rummisim.games.engine import BaseEngine, Log, Rows
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy, Strategy, check_playable
 from rummisim.positions.deals import Deal
@@ -41,8 +43,8 @@ def check_player(player: Policy) -> None:
 
 
 class Engine(BaseEngine):
-    BATCH, ROWS = core.GAME, (core.GAME_ROW, core.PLAYER_ROW, core.TURN_ROW)
-    TURN_BUFFER = 1024 * core.MAX_TURNS
+    BATCH, ROWS = core.GAME, (core.GAME_ROW, core.PLAYER_ROW)
+    LOGS: ClassVar = {"turns": Log(core.TURN_ROW, 1024 * core.MAX_TURNS)}
 
     def _prepare(self) -> None:
         game, rules = self.batch, self.settings.rules
@@ -56,7 +58,7 @@ class Engine(BaseEngine):
 
     def _resume(self, games: Rows, players: Rows) -> int:
         game = self.batch
-        status = core.play_games(self.batch_row, self._keeps, games, players, self.turn_buffer)
+        status = core.play_games(self.batch_row, self._keeps, games, players, self.logs["turns"])
         if status == NEEDS_MOVE:
             view = snapshot(game, self.settings.rules)
             try:

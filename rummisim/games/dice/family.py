@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW, TURN_ROW
+from rummisim._core.dice.game import GAME_ROW, PLAYER_ROW
 from rummisim.games.dice.dice_engine import Engine, checked
 from rummisim.games.dice.dice_position import first_position
 from rummisim.games.dice.replays import play_again, replay_of
@@ -13,7 +13,6 @@ from rummisim.rules import Rules
 __all__ = [
     "GAME_ROW",
     "PLAYER_ROW",
-    "TURN_ROW",
     "Engine",
     "checked",
     "first_position",

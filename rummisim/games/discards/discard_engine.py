@@ -1,21 +1,28 @@
 """One thread's machinery for a discard game."""
 
+from typing import ClassVar
+
 from rummisim._core.batches import NEEDS_MOVE
 from rummisim._core.compiler.jit import address_of
 from rummisim._core.discards import batch as core
 from rummisim._core.discards.game import GAME_ROW, MAX_TURNS, PLAYER_ROW
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.view import IN_PYTHON, VIEW
+from rummisim._core.tile_rows import TILE_ROW
 from rummisim.games.bot_errors import bot_error
 from rummisim.games.discards.conversion import prepare_view
 from rummisim.games.discards.discard_view import snapshot, write_move
 from rummisim.games.discards.settings import STRATEGIES, prepare_dealer
-from rummisim.games.engine import BaseEngine, Rows
+from rummisim.games.engine import BaseEngine, Log, Rows
 from rummisim.games.strategies import Bot, check_playable
 
 
 class Engine(BaseEngine):
-    BATCH, ROWS, TURN_BUFFER = core.BATCH, (GAME_ROW, PLAYER_ROW, core.TURN_ROW), 64 * MAX_TURNS
+    BATCH, ROWS = core.BATCH, (GAME_ROW, PLAYER_ROW)
+    LOGS: ClassVar = {
+        "turns": Log(core.TURN_ROW, 64 * MAX_TURNS),
+        "tiles": Log(TILE_ROW, 32 * core.MAX_ARRIVALS),
+    }
 
     def _prepare(self) -> None:
         settings, self.game = self.settings, self.batch["game"]
@@ -29,7 +36,7 @@ class Engine(BaseEngine):
             )
 
     def _resume(self, games: Rows, players: Rows) -> int:
-        status = core.play_games(self.batch_row, games, players, self.turn_buffer)
+        status = core.play_games(self.batch_row, games, players, *self.logs.values())
         if status == NEEDS_MOVE:
             view = snapshot(self.game, self.settings.rules)
             try:

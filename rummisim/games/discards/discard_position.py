@@ -112,16 +112,16 @@ def follow(engine: Engine, index: int, phase: int = DEALING) -> Iterator[Positio
             yield Position(rules, _packed(engine.game), ended_turn)
             ended_turn = None
         elif batch["turns_written"]:  # or the deal ended at an empty stock
-            ended_turn = _packed(engine.game), int(engine.turn_buffer[0]["distance"])
+            ended_turn = _packed(engine.game), int(engine.logs["turns"][0]["distance"])
             batch["turns_written"] = 0
     yield Position(rules, _packed(engine.game), ended_turn)
 
 
 def first_position(settings: Settings, index: int) -> Position:
-    return next(follow(Engine(settings, record_turns=True, pauses=True), index))
+    return next(follow(Engine(settings, recorded=("turns",), pauses=True), index))
 
 
 @lru_cache(maxsize=8)
 def _engine(rules: Rules, thread: int) -> Engine:
     settings = Settings.plain(rules)
-    return Engine(settings, record_turns=True, pauses=True)
+    return Engine(settings, recorded=("turns",), pauses=True)

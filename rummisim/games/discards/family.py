@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from rummisim._core.discards.batch import TURN_ROW
 from rummisim._core.discards.game import GAME_ROW, PLAYER_ROW
 from rummisim.games.discards.discard_engine import Engine
 from rummisim.games.discards.discard_position import first_position
@@ -15,7 +14,6 @@ from rummisim.rules import Rules
 __all__ = [
     "GAME_ROW",
     "PLAYER_ROW",
-    "TURN_ROW",
     "Engine",
     "checked",
     "first_position",

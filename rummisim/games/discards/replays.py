@@ -138,7 +138,7 @@ class Replay(Filmed):
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return a game, and the fingerprint by which to tell that it went as it did before."""
-    positions = tuple(follow(Engine(settings, record_turns=True, pauses=True), index))
+    positions = tuple(follow(Engine(settings, recorded=("turns",), pauses=True), index))
     replay = replay_of(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["row"]["fingerprint"])
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW, TURN_ROW
+from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW
 from rummisim.games.replays import _replay_of as replay_of
 from rummisim.games.replays import play_again
 from rummisim.games.rummikub.handicaps import checked_handicaps
@@ -18,7 +18,6 @@ from rummisim.rules import Rules
 __all__ = [
     "GAME_ROW",
     "PLAYER_ROW",
-    "TURN_ROW",
     "Engine",
     "checked",
     "first_position",

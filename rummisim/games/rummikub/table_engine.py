@@ -1,24 +1,36 @@
 """One thread's game machinery: the kernels' records, set up for a run."""
 
+from typing import ClassVar
+
 from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE
+from rummisim._core.compiler.jit import address_of
+from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import batch as core
+from rummisim._core.rummikub.examiner import EXAMINER
+from rummisim._core.rummikub.move_rows import watch
 from rummisim._core.rummikub.user_bots.memory import Unprepared
 from rummisim._core.rummikub.view import VIEW
+from rummisim._core.tile_rows import TILE_ROW
 from rummisim.games.bot_errors import BotError, bot_error
-from rummisim.games.engine import BaseEngine, Rows
+from rummisim.games.engine import BaseEngine, Log, Rows
 from rummisim.games.rummikub.adapters import PythonBot, runs_in_python
 from rummisim.games.rummikub.compiled_bots import CompiledBot
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
 from rummisim.games.strategies import Bot, check_playable, prepare_strategy
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.examining import prepare_examiner
+from rummisim.positions.bridge.memory import lend_memory, new_records
 from rummisim.positions.deals import pack_deal
 
 
 class Engine(BaseEngine):
-    BATCH, ROWS = core.BATCH, (core.GAME_ROW, core.PLAYER_ROW, core.TURN_ROW)
-    TURN_BUFFER = 16 * core.MAX_TURNS
+    BATCH, ROWS = core.BATCH, (core.GAME_ROW, core.PLAYER_ROW)
+    LOGS: ClassVar = {
+        "turns": Log(core.TURN_ROW, 16 * core.MAX_TURNS),
+        "tiles": Log(TILE_ROW, 256 * MAX_TILES),
+        "moves": Log(core.MOVE_ROW, 16 * core.MAX_TURNS),
+    }
 
     def _prepare(self) -> None:
         settings = self.settings
@@ -36,6 +48,18 @@ class Engine(BaseEngine):
         self._compiled_bots: dict[int, CompiledBot] = {}
         for place in range(len(settings.players)):
             self.game["tracks_layout"] |= self._seat(place)
+        if "moves" in self.recorded:
+            self._prepare_watchers()
+
+    def _prepare_watchers(self) -> None:
+        """Players who open by the same rules share an examiner."""
+        self.game["tracks_layout"], links = True, self.batch["watchers"]
+        own = [own_rules(self.settings, place) for place in range(len(self.settings.players))]
+        for place, rules in enumerate(own):
+            if own.index(rules) == place:
+                links[place]["address"] = address_of(watch, core.BATCH, EXAMINER)
+                prepare_examiner(lend_memory(links[place], EXAMINER), rules)
+            links[place] = links[own.index(rules)]
 
     def _seat(self, place: int) -> bool:
         """Ready a player of the lineup. Say whether the game must keep up its layout."""
@@ -57,7 +81,7 @@ class Engine(BaseEngine):
         try:
             try:
                 status = core.play_games(
-                    self.batch_row, self._views, games, players, self.turn_buffer
+                    self.batch_row, self._views, games, players, *self.logs.values()
                 )
             except Unprepared as need:
                 self._provide(*need.args)
@@ -78,7 +102,7 @@ class Engine(BaseEngine):
         if bot.provide(name, key) and not self.game["tracks_layout"]:
             # The sets on the table can be known only by following the game from its deal.
             self.game["tracks_layout"], batch["phase"] = True, DEALING
-            batch["turns_written"] -= self.state["public"]["turns"] * bool(len(self.turn_buffer))
+            batch["turns_written"] -= self.state["public"]["turns"] * ("turns" in self.recorded)
 
     def _error(self, cause: object) -> BotError:
         game, public = self.batch["index"], self.state["public"]

@@ -49,8 +49,8 @@ def warm_up(settings: Settings, games: int, cores: int) -> None:
 
 def missing_parts(*, with_solver: bool = True) -> list[partial[None]]:
     """Return jobs for those of the engine's large parts that the cache lacks, and could keep."""
-    game, player, turn = Engine.ROWS
-    rows = (Engine.BATCH, 1), (VIEW, 1), (game, 1), (player, 2), (turn, 1)
+    (game, player), logs = Engine.ROWS, [(log.row, 1) for log in Engine.LOGS.values()]
+    rows = (Engine.BATCH, 1), (VIEW, 1), (game, 1), (player, 2), *logs
     arrays = tuple(numba.types.Array(numba.from_dtype(dtype), axes, "C") for dtype, axes in rows)
     parts: list[tuple[Any, tuple[Any, ...]]] = [(play_games, arrays)]
     if with_solver:

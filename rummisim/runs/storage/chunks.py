@@ -87,8 +87,7 @@ class Packer:
     shared: ColumnTypes
 
     def __call__(self, played: Played) -> Chunk:
-        tables = played.tables(self.cell.settings, record_turns="turns" in self.shared)
-        return self.chunk(played.indices, tables)
+        return self.chunk(played.indices, played.tables(self.cell.settings))
 
     def chunk(self, indices: range, tables: Tables) -> Chunk:
         labels = self.cell.labels

@@ -14,11 +14,12 @@ from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Bot, Policy, as_player
 from rummisim.positions.deals import Deal
 from rummisim.runs.frames import ColumnTypes
+from rummisim.runs.recording import RECORDABLE, recorded_among
 from rummisim.runs.storage.rules import is_earlier_reading, stored_fields, stored_rules
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 2
-TABLES = ("games", "players", "turns")
+TABLES = ("games", "players", *RECORDABLE)
 _FORMAT = "rummisim run"
 _MAX_BYTES = 1 << 26
 
@@ -117,7 +118,9 @@ class Manifest:
         tables = self.cells[0].columns
         if not tables:
             return "only totals"
-        return "recorded turns" if "turns" in tables else "rows but no recorded turns"
+        if recorded := recorded_among(tables):
+            return f"recorded {' and '.join(recorded)}"
+        return "rows but no recorded turns, tiles or moves"
 
     def _cells(self) -> list[dict[str, Any]]:
         return [cell.fields() for cell in self.cells]

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from rummisim._base.files import PathLike, as_path, reporting
 from rummisim._base.resources import free_memory
+from rummisim.runs.recording import categories_of
 from rummisim.runs.sources import Piece, Source
 from rummisim.runs.storage import parquet
 from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
@@ -55,7 +56,9 @@ class OnDisk(Source):
     def bytes_of(self, name: str) -> int:
         """Return about how much memory a table takes."""
         turns = self.totals.get("turns", {}).get("sum", 0)
-        rows = {"games": self.games, "players": self.games * self.settings.rules.players}
+        seats = self.games * self.settings.rules.players
+        tiles = seats * self.settings.rules.rack_size + turns
+        rows = {"games": self.games, "players": seats, "tiles": tiles}
         kinds = map(pd.api.types.pandas_dtype, self.columns[name].values())
         return rows.get(name, turns) * sum(getattr(kind, "itemsize", 1) for kind in kinds)
 
@@ -79,9 +82,11 @@ class OnDisk(Source):
 
     def _typed(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         table = table.astype(self.columns[name])
+        categories = categories_of(self.settings.rules) if name == "tiles" else {}
         if "strategy" in table:
-            labels = list(dict.fromkeys(self.settings.labels()))
-            table["strategy"] = table["strategy"].cat.set_categories(labels)
+            categories["strategy"] = list(dict.fromkeys(self.settings.labels()))
+        for column, values in categories.items():
+            table[column] = table[column].cat.set_categories(values)
         return table
 
 

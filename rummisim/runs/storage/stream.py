@@ -14,6 +14,7 @@ from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.strategies import Bot
 from rummisim.runs.dispatch import dispatch
+from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, locks, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place
@@ -108,7 +109,7 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
 
 def jobs_of(manifest: Manifest) -> list[Games]:
     packers = chunks.packers(manifest)
-    return [Games(each.cell.settings, "turns" in each.shared, each) for each in packers]
+    return [Games(each.cell.settings, recorded_among(each.shared), each) for each in packers]
 
 
 def still_to_play(request: Request) -> list[tuple[int, range]]:

@@ -32,7 +32,7 @@ def rewrite(run, change):
 
 
 def test_a_run_comes_back_whole_and_pandas_opens_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(dispatch, "MAX_CHUNK_WITH_TURNS", 7)
+    monkeypatch.setattr(dispatch, "MAX_RECORDED_CHUNK", 7)
     saved = simulate(
         rules=rs.Rules.preset("cards", players=2),
         strategies=["points", "greedy"],

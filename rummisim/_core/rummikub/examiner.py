@@ -1,0 +1,83 @@
+"""What a position offers: the most tiles that can be laid, and the easiest play.
+
+The examiner has a solver of its own, so that watching a game cannot change it. For the easiest play
+it searches as a player with limits does, allowing one more set each time.
+"""
+
+import numpy as np
+
+from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.rules import MAX_TILES, RULES
+from rummisim._core.rummikub.batch import NO_PLAY
+from rummisim._core.solvers.fallback import REPORT
+from rummisim._core.solvers.limited.limited_solver import SETS_AT_ONCE
+from rummisim._core.solvers.question import MOST_TILES, SOLVER, solve, solve_unlimited
+from rummisim._core.techniques import ACCOUNT, classify
+from rummisim._core.tiles import BAG, clear, copy, size
+
+EXAMINER = np.dtype(
+    [
+        ("rules", RULES),
+        ("report", REPORT, (1,)),
+        # The position. Its table, and whether the player has opened, are the solver's question.
+        ("rack", *BAG),
+        ("river_size", np.int64),
+        ("river", np.int8, (MAX_TILES,)),
+        # The answers, which start as those of any play that is known.
+        ("available", np.int64),
+        ("easiest", np.int64),
+        ("account", ACCOUNT),
+        ("solver", SOLVER),
+    ],
+    align=True,
+)
+
+
+@entry_point
+def examine(examiner: Record) -> None:
+    solver = examiner.solver
+    solver.turn += 1
+    solver.objective = MOST_TILES
+    if examiner.available < size(examiner.rack) + (examiner.river_size > 0):
+        for taken in range(examiner.river_size + 1):
+            examiner.available = max(examiner.available, solve_unlimited(_pose(examiner, taken)))
+    if examiner.available > 0 and not solver.opened:
+        examiner.easiest = 0  # an opening is made from the rack
+    elif examiner.available > 0:
+        _find_easiest(examiner)
+
+
+@kernel
+def _pose(examiner: Record, taken: int) -> Record:
+    """Pose the rack with a take from the river, of which only the Key can be played, and must."""
+    solver = examiner.solver
+    copy(solver.rack, examiner.rack)
+    clear(solver.forced)
+    if taken > 0:
+        key = examiner.river[examiner.river_size - taken]
+        solver.rack[key], solver.forced[key] = solver.rack[key] + 1, 1
+    return solver
+
+
+@kernel
+def _find_easiest(examiner: Record) -> None:
+    for sets in range(SETS_AT_ONCE + 1):
+        if examiner.easiest != NO_PLAY and examiner.easiest <= sets:
+            return
+        _try(examiner, sets)
+    if examiner.easiest == NO_PLAY:
+        _try(examiner, MAX_TILES)
+
+
+@kernel
+def _try(examiner: Record, sets: int) -> None:
+    for taken in range(examiner.river_size + 1):
+        solver = _pose(examiner, taken)
+        solver.limits.sets = sets
+        if solve(solver) > 0:
+            apart = 0
+            if sets > 0:
+                classify(solver.old, solver.layout, examiner.account)
+                apart = examiner.account.sets_apart
+            if examiner.easiest == NO_PLAY or apart < examiner.easiest:
+                examiner.easiest = apart

@@ -1,0 +1,122 @@
+"""The tables that a run records only if it is asked to: which they are, and how they read."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rummisim._base.checks import flag
+from rummisim._core.rummikub.batch import NO_PLAY
+from rummisim._core.tile_rows import NEVER
+from rummisim._core.tiles import CODES
+from rummisim.games.engine import Recorded
+from rummisim.games.families import Rows, family_of
+from rummisim.positions.notation import box
+from rummisim.positions.techniques import TECHNIQUES
+from rummisim.rules import Rules
+from rummisim.rules.memo import per_rules
+from rummisim.tiles import (
+    COLOR_LETTERS,
+    COLOR_NAMES,
+    FALSE_JOKER,
+    JOKER,
+    SUIT_NAMES,
+    code_of,
+    color_letter,
+    tile_name,
+)
+
+RECORDABLE: Recorded = ("turns", "tiles", "moves")
+
+
+def asked_for(*, turns: bool, tiles: bool, moves: bool, summary_only: bool = False) -> Recorded:
+    """Return the tables that the options `record_turns` and so on ask for."""
+    options = zip(RECORDABLE, (turns, tiles, moves), strict=True)
+    recorded = tuple(name for name, option in options if flag(f"record_{name}", option))
+    if flag("summary_only", summary_only) and recorded:
+        raise ValueError(f"record_{recorded[0]} needs rows, which summary_only does not keep")
+    return recorded
+
+
+def recorded_among(tables: Collection[str]) -> Recorded:
+    return tuple(name for name in RECORDABLE if name in tables)
+
+
+def check_recordable(recorded: Recorded, rules: Rules) -> None:
+    reasons = {"tiles": "deals no tiles", "moves": "has no table to rearrange"}
+    for name in recorded:
+        if name not in family_of(rules).Engine.LOGS:
+            raise ValueError(
+                f"record_{name} has no meaning for {rules.game}, which {reasons[name]}; "
+                "record_turns gives a row per turn"
+            )
+
+
+def columns_from(name: str, rows: Rows, rules: Rules) -> dict[str, Any]:
+    """Return the columns of a recorded table, from the rows that a kernel wrote."""
+    if name == "tiles":
+        return _tile_columns(rows, rules)
+    if name == "moves":
+        return _move_columns(rows)
+    return {column: rows[column].copy() for column in rows.dtype.names or ()}
+
+
+def _tile_columns(rows: Rows, rules: Rules) -> dict[str, Any]:
+    (names, name_of), (colors, color_of), number_of = _labels(rules)
+    faces = rows["face"].astype(np.intp)
+    turns = ("played",) if rules.game == "rummikub" else ("played", "discarded")
+    return {
+        "game": rows["game"].copy(),
+        "seat": rows["seat"].astype(np.int32),
+        "tile": pd.Categorical.from_codes(name_of[rows["tile"]], names, validate=False),
+        "color": pd.Categorical.from_codes(color_of[faces], colors, validate=False),
+        "number": _missing_where(number_of[faces], 0),
+        "arrived": rows["arrived"].astype(np.int32),
+        **{column: _missing_where(rows[column], NEVER) for column in turns},
+    }
+
+
+def _move_columns(rows: Rows) -> dict[str, Any]:
+    counts = ("turn", "seat", "played", "available", "sets_apart")
+    techniques = rows["techniques"].copy()
+    return {
+        "game": rows["game"].copy(),
+        **{column: rows[column].astype(np.int32) for column in counts},
+        "easiest": _missing_where(rows["easiest"], NO_PLAY),
+        "table_tiles": rows["table_tiles"].astype(np.int32),
+        "had_opened": rows["had_opened"].copy(),
+        **{name: techniques & 1 << place != 0 for place, name in enumerate(TECHNIQUES)},
+    }
+
+
+def _missing_where(values: NDArray[Any], missing: int) -> Any:
+    wide = values.astype(np.int32)
+    return pd.arrays.IntegerArray(wide, wide == missing)
+
+
+def categories_of(rules: Rules) -> dict[str, list[str]]:
+    """Return all the values of the tiles table's columns of text, in their order."""
+    (names, _), (colors, _), _ = _labels(rules)
+    return {"tile": names, "color": colors}
+
+
+_Labels = tuple[list[str], NDArray[np.int8]]  # the texts, and for each code its place, or -1
+
+
+@per_rules
+def _labels(rules: Rules) -> tuple[_Labels, _Labels, NDArray[np.int32]]:
+    """Return the tiles' names, their colours and their numbers, by code."""
+    wild = (JOKER, FALSE_JOKER) * rules.game.startswith("okey")
+    tiles, colors = sorted({*box(rules), *wild}), dict[int, str]()
+    name_of, color_of = np.full((2, CODES), -1, np.int8)
+    number_of = np.zeros(CODES, np.int32)
+    for place, tile in enumerate(tiles):
+        name_of[code_of(tile)], number_of[code_of(tile)] = place, tile.number
+        if tile.number:
+            color_of[code_of(tile)] = tile.color
+            color = COLOR_NAMES[COLOR_LETTERS.index(color_letter(tile))]
+            colors[tile.color] = SUIT_NAMES[tile.color] if rules.cards else color
+    names = [tile_name(tile, cards=rules.cards) for tile in tiles]
+    return (names, name_of), ([*colors.values()], color_of), number_of
