@@ -17,6 +17,7 @@ from rummisim.estimates.tallies import Floats
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
 from rummisim.plots._dots import highlighted
+from rummisim.plots._labels import ANY_SIDE
 from rummisim.plots._style import FAIR_LINE, MUTED
 
 _MARKERS_PER_LINE = 15
@@ -92,8 +93,8 @@ def curves(
             for step in marked:
                 point = line.get_xydata()[step]
                 side = _free_side(line.get_xydata(), step, table["value"][places == point[0]])
-                ink = {"color": own["color"], "bbox": None}
-                panel.labels.add_value(ax, numbers.value(point[1]), point, side, **ink)
+                text = numbers.value(point[1])
+                panel.labels.add_value(ax, text, point, side, *ANY_SIDE, color=own["color"])
             if len(marked) and len(rows) > _MARKERS_PER_LINE:
                 line.set(marker=own["marker"], markevery=list(marked))
         if "fair" in table and table["fair"].notna().any():

@@ -21,6 +21,7 @@ _INCHES_BETWEEN_ROWS = 0.11
 _FEW_ROWS = 8  # these have room for a value above each dot
 _HEADROOM = 0.75  # rows above the first, for its value
 _WHISKER = "0.15"
+_ABOVE = ("above", "above right", "above left")
 
 
 @with_shared_parameters
@@ -71,8 +72,8 @@ def dots(
                 panel.legend.setdefault(name, line)
             for place, row in zip(places, rows.to_dict("records"), strict=True) if labels else ():
                 end = np.fmax(row["value"], row.get("high", np.nan))
-                at, side = (row["value"], "above") if is_roomy else (end, "right")
-                panel.labels.add_value(ax, numbers.value(row["value"]), (at, place), side)
+                at, sides = (row["value"], _ABOVE) if is_roomy else (end, ("right",))
+                panel.labels.add_value(ax, numbers.value(row["value"]), (at, place), *sides)
         marks.finish(ax, panel, numbers, upright=False)
         if labels and is_roomy:
             ax.set_ylim(top=-_HEADROOM)
@@ -124,7 +125,7 @@ def bars(
     numbers, labels = tidy.numbers_of(table, percent, decimals), flag("labels", labels)
     marks = _Marks(table, column, series, names, highlight, _INCHES_PER_BAR)
     with _layout.drawing(ax, table, title, note) as (ax, panel):
-        ink = {"bbox": None, "fontsize": NOTE_SIZE} if upright and series else {}
+        ink = {"fontsize": NOTE_SIZE} if upright and series else {}
         bar, whisker = (ax.bar, ax.vlines) if upright else (ax.barh, ax.hlines)
         for name, rows, places, look in marks.groups(panel):
             drawn = bar(places, rows["value"], 0.94 * marks.thickness, color=look["color"])
@@ -141,6 +142,7 @@ def bars(
                 panel.labels.add_value(ax, numbers.value(row["value"]), at, side, **ink)
         marks.finish(ax, panel, numbers, upright=upright, from_zero=True)
         if upright:
+            panel.labels.bar_width = marks.thickness if table[column].duplicated().any() else 1
             _layout.label_axes(ax, marks.label(xlabel), tidy.value_label(table, numbers, ylabel))
         else:
             _layout.label_axes(ax, tidy.value_label(table, numbers, xlabel), marks.label(ylabel))

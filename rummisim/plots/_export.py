@@ -173,7 +173,8 @@ def _scale_for(figure: Figure, page: _Page) -> float:
     for ax in figure.axes if page.height else ():
         if page.height and (panel := _layout.panel_of(ax)) and panel.rows:
             stacked = spec.get_gridspec().nrows if (spec := ax.get_subplotspec()) else 1
-            scale = min(scale, page.height / stacked / (0.7 * panel.height + 1.0))
+            squeeze = 1 if panel.labels.values else 0.7  # written values need their rows' height
+            scale = min(scale, page.height / stacked / (squeeze * panel.height + 1.0))
     return scale
 
 

@@ -157,10 +157,10 @@ def fit(figure: Figure, axes: list[Axes], *, may_grow: bool) -> None:
         if may_grow:
             figure.draw_without_rendering()
             _set_height(figure, panels)
-    if any(panel.labels.line_names for panel in panels.values()):
+    if any(panel.labels.line_names or panel.labels.values for panel in panels.values()):
         figure.draw_without_rendering()
         for ax, panel in panels.items():
-            panel.labels.fit(ax)
+            panel.labels.fit(ax, is_final=True)
 
 
 def _width_of(ax: Axes) -> float:

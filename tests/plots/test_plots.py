@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -6,11 +6,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 import rummisim as rs
 from rummisim import plots
-from rummisim.plots._export import _PAGES, _resized_copy
+from rummisim.plots._export import _PAGES, _page, _resized_copy
 from tests.conftest import QUIET, TINY
 
 TITLE = "Moving first helps less at bigger tables, whichever of the strategies the players follow"
@@ -63,12 +64,60 @@ def test_text_is_neither_clipped_nor_overlapping_on_screen_or_in_print(plot):
         around = [title, *filter(None, [ax.get_legend()])]
         boxes = [part.get_window_extent() for part in around]
         boxes += [ax.xaxis.get_tightbbox(), ax.yaxis.get_tightbbox()]
-        boxes += [text.get_window_extent() for text in ax.texts]
+        boxes += [text.get_window_extent() for text in ax.texts if text.get_visible()]
         assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
         assert not any(box.overlaps(ax.bbox) for box in boxes[: len(around)])
-        texts = [*around, *ax.texts, *ax.get_yticklabels()[1:-1]]
+        texts = [*around, *filter(mpl.text.Text.get_visible, ax.texts), *ax.get_yticklabels()[1:-1]]
         pairs = combinations([text.get_window_extent() for text in texts], 2)
         assert not any(first.overlaps(second) for first, second in pairs)
+
+
+def crowded():
+    """Three lines that cross each other and the fair line, with wide values close together."""
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame(product(range(2, 8), "abc"), columns=["players", "who"])
+    return rows.assign(value=rng.normal(1000, 150, len(rows)).round(1), fair=1100).eval(
+        "low = value - 30\nhigh = value + 30"
+    )
+
+
+LABELLED = {
+    "curves": lambda: plots.curves(crowded(), x="players", series="who", labels=True, kind="bars"),
+    "dots": lambda: plots.dots(crowded(), y="players", series="who"),
+    "few dots": lambda: plots.dots(crowded()[::3], y="players"),
+    "bars": lambda: plots.bars(crowded(), y="players", series="who"),
+    "upright": lambda: plots.bars(crowded(), x="players", series="who"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LABELLED)
+def test_values_touch_neither_each_other_nor_a_line_at_any_width(name):
+    screen = LABELLED[name]().figure
+    for width in (2.5, "slide"):
+        figure = _resized_copy(screen, _page(width, None, None))
+        figure.draw_without_rendering()
+        (ax,) = figure.axes
+        values = [
+            text for text in ax.texts if text.get_text()[0].isdigit() and "%" not in text.get_text()
+        ]
+        boxes = [text.get_window_extent() for text in values if text.get_visible()]
+        assert not any(a.padded(1, 0).overlaps(b) for a, b in combinations(boxes, 2))
+        paths = [
+            line.get_transform().transform_path(line.get_path())
+            for line in ax.lines
+            if line.get_linestyle() != "None"
+        ]
+        paths += [
+            ax.transData.transform_path(path)
+            for each in ax.collections
+            if isinstance(each, LineCollection)
+            for path in each.get_paths()
+        ]
+        paths += [bar.get_transform().transform_path(bar.get_path()) for bar in ax.patches]
+        assert not any(path.intersects_bbox(box, filled=False) for path in paths for box in boxes)
+        has_room = name != "curves" and (name, width) != ("upright", 2.5)
+        assert len(boxes) == len(values) if has_room else len(boxes) > len(values) / 3
 
 
 @pytest.mark.slow
