@@ -30,9 +30,12 @@ _SWITCHES: dict[str, str] = {
     "dealt_jokers": "{} jokers dealt to each",
     "dealt_jokers=1": "a joker dealt to each",
     "redeal_pairs": "redeal with {} pairs",
-    "opening_points": "open with {}",
-    "opening_points=0": "no opening minimum",
-    "opening_sets=any": "open with any sets",
+    "redeal_pairs=0": "no redeals",
+    "opening_points": "open with {} points",
+    "opening_points=0": "start already opened",
+    "opening_points=1": "open with any set",
+    "opening_points=least": "no opening minimum",
+    "opening_sets=any": "several sets may open",
     "opening_sets=single": "open with one set",
     "opening_sets=run": "open with a run",
     "opening_jokers=True": "jokers may open",
@@ -43,11 +46,11 @@ _SWITCHES: dict[str, str] = {
     "joker_rule=replace": "jokers must be replaced",
     "joker_rule=rack_only": "jokers freed from the rack only",
     "joker_rule=locked": "sets with jokers are locked",
-    "joker_rule=new_set": "a freed joker starts a new set",
+    "joker_rule=new_set": "a freed joker joins a rack tile",
     "joker_both_colors=True": "both colours to free a joker",
     "joker_penalty": "a joker costs {}",
     "wrap=none": "runs do not wrap",
-    "wrap=ace_high": "a 1 may end a run",
+    "wrap=ace_high": "a 1 may follow the top number",
     "wrap=full": "runs wrap around",
     "must_play=never": "free to hold back",
     "must_play=empty_pool": "must play once the pool is empty",
@@ -65,7 +68,7 @@ _SWITCHES: dict[str, str] = {
     "scoring=win": "score wins only",
     "match_rank": "matches ranked by {}",
     "max_disturbed": "break up to {} sets",
-    "max_disturbed=0": "no rearranging",
+    "max_disturbed=0": "no set may be broken",
     "max_disturbed=1": "break up to 1 set",
     "max_disturbed=None": "free rearranging",
     "failure_penalty": "draw {} after a failed try",
@@ -75,24 +78,27 @@ _SWITCHES: dict[str, str] = {
     "french_rearrange=False": "a fixed crossword",
     "turn_seconds": "{}-second turns",
     "turn_seconds=None": "no clock",
-    "rack_limit": "rack limit of {}",
+    "rack_limit": "must play from {} tiles up",
     "rack_limit=None": "no rack limit",
-    "draw_penalty": "a draw costs {}",
+    "draw_penalty": "a needless draw costs {}",
     "draw_count": "draw {} at a time",
     "max_rounds": "at most {} rounds",
     "max_rounds=None": "no round limit",
     "win_bonus": "a win earns {} more",
-    "loss_cap": "lose at most {}",
+    "loss_cap": "a rack costs at most {}",
     "loss_cap=None": "no cap on losses",
     "partners=True": "partners",
     "play_on=True": "play on for places",
-    "unopened_shared=True": "unopened penalty shared",
+    "unopened_shared=True": "others gain an unopened rack's value",
     "strict_wins=True": "strict conditions for winning",
     "palette": "colours {}",
     "game": "the game {}",
     "hands": "hands {}",
     "dice_layout": "dice {}",
 }
+# Under these an opening has conditions even if it needs no points.
+_STRICT_OPENINGS = {"opening_sets=single", "opening_sets=run", "vatikan"}
+_STRICT_OPENINGS |= {"okey101", "american", "international"}
 _COLUMNS = {
     "won": "Win rate",
     "turns": "Turns per game",
@@ -136,10 +142,16 @@ def column_in_words(column: object) -> str:
     return _COLUMNS.get(text, _capitalised(text.replace("_", " ")))
 
 
-def rules_in_words(label: object, presets: Iterable[str] = ()) -> str:
-    """Spell out a label such as "xp, jokers=0". Any other label is returned as it is."""
+def rules_in_words(label: object, presets: Iterable[str] = (), played: str = "") -> str:
+    """Spell out a label such as "xp, jokers=0". Any other label is returned as it is.
+
+    `played` is the label of the whole rules, where `label` names only a change to them.
+    """
     words, known = [], {*presets}
     parts = str(label).split(", ")
+    whole = {*parts, *played.split(", ")}
+    if whole & _STRICT_OPENINGS and "opening_sets=any" not in whole:
+        parts = [re.sub(r"^opening_points=[01]$", "opening_points=least", part) for part in parts]
     for part in parts:
         name, equals, value = part.partition("=")
         if part in known:

@@ -34,7 +34,8 @@ class Sheet:
             )
             for row in rows
         ]
-        return "\n".join(filter(None, [self.title, *lines, self.note]))
+        # Windows writes to a file or a pipe in an encoding that lacks the minus sign.
+        return "\n".join(filter(None, [self.title, *lines, self.note])).replace("−", "-")
 
     def _repr_html_(self) -> str:
         def line(tag: str, cells: Sequence[str]) -> str:

@@ -100,7 +100,10 @@ def in_words(table: pd.DataFrame, column: str, names: Names | None) -> dict[Hash
             return f"{label:g}"
         if column == "seat" and not isinstance(label, str):
             return f"Seat {label}"
-        return column_in_words(label) if column == "statistic" else rules_in_words(label, presets)
+        if column == "statistic":
+            return column_in_words(label)
+        whole = entries(table[table[column] == label], "rules") if "=" in str(label) else []
+        return rules_in_words(label, presets, ", ".join(whole))
 
     return {label: printable(shown(label)) for label in labels_of(table, column)}
 

@@ -119,8 +119,6 @@ class Designs:
         first = self.confirmed.iloc[0]
         shown = self.confirmed[["arm", "target", "value", "low", "high", "n", "verdict"]]
         shown = shown.assign(
-            # Windows writes to a file or a pipe in an encoding that lacks these signs.
-            target=shown["target"].str.replace("≤", "<=").str.replace("≥", ">="),
             verdict=shown["verdict"].mask(self.confirmed["overall"] == UNPLAYABLE, UNPLAYABLE),
         )
         heading = (
@@ -281,7 +279,7 @@ class _Target:
     sign: int  # 1 for at most, -1 for at least
 
     def __str__(self) -> str:
-        return f"{self.name} {'≤' if self.sign > 0 else '≥'} {self.bound:g}"
+        return f"{self.name} {'<=' if self.sign > 0 else '>='} {self.bound:g}"
 
     def excess(self, value: float) -> float:
         """Return how far a value is on the wrong side, as a share of the bound."""

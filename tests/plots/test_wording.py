@@ -11,6 +11,7 @@ import rummisim as rs
 from rummisim import plots
 from rummisim._base.words import Numbers, rules_in_words
 from rummisim.plots._export import _provenance
+from tests.conftest import QUIET, TINY
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
 RUN = {"rules": SMALL, "seed": 7, "threads": 1}
@@ -58,6 +59,46 @@ def test_switches_and_presets_are_put_into_words_but_users_labels_are_not():
     assert shown == ["XP box, no jokers", "Runs wrap around", "double", "mine"]
     for switch in dataclasses.fields(rs.Rules):
         assert "=" not in rules_in_words(f"{switch.name}=2")
+
+
+@pytest.mark.parametrize(
+    ("points", "others", "words"),
+    [
+        (0, {}, "Start already opened"),
+        (1, {}, "Open with any set"),
+        (0, {"opening_sets": "single"}, "No opening minimum"),
+        (1, {"opening_sets": "run"}, "No opening minimum"),
+    ],
+)
+def test_an_openings_words_describe_the_rule_that_is_played(points, others, words):
+    rules = rs.Rules(opening_points=points, **others)
+    data = pd.DataFrame({"arm": [f"opening_points={points}"], "rules": str(rules), "value": 1})
+    assert plots.table(data).rows[0][0] == words
+    assert rules.starts_opened == (words == "Start already opened")
+
+
+@pytest.mark.slow
+def test_every_result_prints_in_the_encoding_of_a_windows_pipe():
+    small = {"rules": TINY, "seed": 1, **QUIET}
+    found = rs.compare(["greedy", "minimal"], deals=20, **small)
+    design = rs.design(
+        {"jokers": [0]}, at_most={"turns": 9}, at_least={"rounds": 1}, games=32, **small
+    )
+    run = rs.simulate(5, **small)
+    sheet = plots.table(found.differences.assign(value=-1.0))
+    assert "-1" in str(sheet) and "−1" in sheet._repr_html_()
+    matches, table = rs.match(3, **small), rs.tournament(["greedy", "minimal"], deals=3, **small)
+    for result in (
+        sheet,
+        found,
+        design,
+        design.confirmed,
+        run.summary(),
+        run.replay(0),
+        matches,
+        table,
+    ):
+        f"{result} {result!r}".encode("cp1252")
 
 
 def test_provenance_survives_filtering_and_joining():
