@@ -30,7 +30,7 @@ def boxes(setup: Setup) -> pd.DataFrame:
     arms = {jokers: rules for jokers in counts if (rules := setup.changed(jokers=jokers))}
     if len(arms) < 2:
         raise DoesNotApply("This game cannot be played with another number of jokers.")
-    found = setup.compare(arms, _BOX_DEALS, statistic=setup.game_statistics())
+    found = setup.compare_rules(arms, _BOX_DEALS, statistic=setup.game_statistics())
     return found.estimates.rename(columns={"arm": "jokers"})
 
 

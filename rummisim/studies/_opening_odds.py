@@ -18,8 +18,8 @@ from rummisim.studies._parts import DoesNotApply, Part, Setup
 STRATEGIES = ("casual", "greedy", "keeper", "expert")
 
 _RACKS, _DEALS = 200_000, 50_000
-_THRESHOLDS = (1 / 3, 2 / 3, 1, 4 / 3, 5 / 3, 2)  # times the rules' own
-_MORE_TILES = (0, 1, 2, 4, 6, 8, 12)
+_MORE_POINTS = (-20, -10, 0, 10, 20, 30)  # than the rules' own
+_DRAWS = (0, 1, 2, 4, 6, 8, 12)
 _JOKER_LABELS = {None: "any rack", 0: "no joker", 1: "one joker", 2: "two jokers"}
 _CHEAP_POINTS, _CHEAP_KINDS = 30, 52
 
@@ -66,7 +66,7 @@ def thresholds(setup: Setup) -> pd.DataFrame:
     own = setup.rules.opening_points
     if not own:
         raise DoesNotApply("This opening needs no points.")
-    others = {round(own * factor): None for factor in _THRESHOLDS}
+    others = {max(1, own + more): None for more in _MORE_POINTS}
     return pd.DataFrame(
         {"points": points, **row}
         for points in others
@@ -78,12 +78,16 @@ def thresholds(setup: Setup) -> pd.DataFrame:
 def sizes(setup: Setup) -> pd.DataFrame:
     rules = setup.rules
     _check_opening(rules)
+    if rules.game != "rummikub":
+        raise DoesNotApply("Each turn ends with a discard, so a rack never grows.")
     largest = rules.tiles - (rules.players - 1) * rules.rack_size
     largest = rules.rack_size if rules.redeal_pairs else largest  # only whole deals are redealt
+    if rules.max_rounds and rules.draw == "single":
+        largest = min(largest, rules.rack_size + rules.max_rounds * rules.draw_count)
     return pd.DataFrame(
         {"tiles": size, **row}
-        for more in _MORE_TILES
-        if (size := rules.rack_size + more) <= largest
+        for more in _DRAWS
+        if (size := rules.rack_size + more * rules.draw_count) <= largest
         for row in _chances(setup, rules, size)
     )
 

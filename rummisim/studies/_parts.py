@@ -2,23 +2,26 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rummisim._base.words import rules_in_words
 from rummisim.estimates.tallies import Floats
 from rummisim.experiments.comparisons import Comparison, compare
 from rummisim.experiments.shared import by_seat
+from rummisim.games.bot_errors import BotError
+from rummisim.games.players import Player
 from rummisim.games.settings import Settings, checked_settings
-from rummisim.games.strategies import StrategyLike
 from rummisim.positions.deals import Deal
-from rummisim.rules import Rules
+from rummisim.rules import PRESETS, Rules
 from rummisim.runs.frames import columns_of
 from rummisim.runs.results import Results
 
 _FEWEST = 8
+_TRIAL = 200  # deals at full size, in which most failing bots fail
 
 
 class DoesNotApply(ValueError):
@@ -30,10 +33,11 @@ class Setup:
     """What one table is made with. `share` is its part of the full size."""
 
     rules: Rules
-    strategy: StrategyLike
+    strategy: Player
     seed: int
     share: float
     threads: int | None = None
+    left_out: list[str] = field(default_factory=list, init=False)  # why a table lacks some row
 
     def count(self, full: int) -> int:
         """Return how many games or deals to play, where the full-size study plays `full`."""
@@ -74,6 +78,32 @@ class Setup:
     def compare(self, arms: Mapping[Any, Any], deals: int, **more: Any) -> Comparison:
         shared: dict[str, Any] = {"rules": self.rules, "strategies": self.strategy, **self.running}
         return compare(arms, deals=self.count(deals), **shared | more)
+
+    def compare_rules(self, arms: Mapping[Any, Rules], deals: int, **more: Any) -> Comparison:
+        """Compare, leaving out the rules of our own choosing under which a user's bot fails."""
+        try:
+            return self.compare(arms, deals, **more)
+        except BotError:
+            if not (failed := self._failures(arms, _TRIAL) or self._failures(arms, deals)):
+                raise
+        for label, error in failed.items():
+            rules = rules_in_words(arms[label], PRESETS)
+            self.left_out.append(f"“{rules}” is left out, as {self.strategy} failed there: {error}")
+        others = {label: rules for label, rules in arms.items() if label not in failed}
+        if len(others) < 2:
+            raise DoesNotApply(f"{self.strategy} cannot play any other rules.")
+        return self.compare_rules(others, deals, **more)
+
+    def _failures(self, arms: Mapping[Any, Rules], deals: int) -> dict[Any, BotError]:
+        failed = {}
+        for label, rules in arms.items():
+            try:
+                self.compare({label: rules}, deals)
+            except BotError as error:
+                if rules == self.rules:
+                    raise
+                failed[label] = error
+        return failed
 
     @property
     def running(self) -> dict[str, Any]:

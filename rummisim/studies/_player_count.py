@@ -22,7 +22,7 @@ def tables(setup: Setup) -> pd.DataFrame:
     if len(arms) < 2:
         raise DoesNotApply("These rules suit no other number of players.")
     statistics = setup.game_statistics() | {"first_seat": first_seat_edge}
-    found = setup.compare(arms, _DEALS, statistic=statistics)
+    found = setup.compare_rules(arms, _DEALS, statistic=statistics)
     return found.estimates.rename(columns={"arm": "players"})
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 from rummisim._base.checks import one_of
 from rummisim.estimates import Estimate
 from rummisim.experiments.shared import look_up
+from rummisim.games.lineups import describes_one, holds_counts, read_players
+from rummisim.games.players import Player, PlayersLike
 from rummisim.games.settings import checked_seed
-from rummisim.games.strategies import StrategyLike, as_players
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.studies import _joker_value, _opening_odds, _player_count, _variant_balance
 from rummisim.studies._parts import DoesNotApply, Setup
@@ -25,7 +26,6 @@ STUDIES = tuple(_MODULES)
 SEED = 1
 SHARES = {"tiny": 1 / 1000, "quick": 1 / 10, "full": 1.0}  # of the full size
 
-Strategies = StrategyLike | Iterable[StrategyLike]
 Fetch = Callable[[str, str, Setup], pd.DataFrame | str]
 
 
@@ -39,6 +39,8 @@ class Findings(Mapping[str, pd.DataFrame]):
         What the study was run with.
     skipped
         For each table that these rules do not have, the reason.
+    left_out
+        For each table that lacks rows because a bot failed under their rules, the reasons.
     """
 
     rules: Rules
@@ -47,6 +49,8 @@ class Findings(Mapping[str, pd.DataFrame]):
     _tables: dict[str, pd.DataFrame]
     _share: float
     skipped: dict[str, str] = field(default_factory=dict)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    _players: tuple[Player, ...] = ()
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._tables[name]
@@ -79,6 +83,7 @@ class Findings(Mapping[str, pd.DataFrame]):
         size = "full size" if self._share == 1 else f"{self._share * 100:g}% of full size"
         players = ", ".join(self.strategies)
         skipped = "".join(f" No {name}: {reason}" for name, reason in self.skipped.items())
+        skipped += "".join(f" {reason}" for each in self.left_out.values() for reason in each)
         return (
             f"Rules: {self.rules}. Players: {players}. Seed {self.seed}. Played at {size}.{skipped}"
         )
@@ -88,7 +93,7 @@ def run(
     study: str,
     *,
     rules: RulesLike = "standard",
-    strategies: Strategies | None = None,
+    strategies: PlayersLike | None = None,
     seed: int = SEED,
     size: str = "quick",
 ) -> Findings:
@@ -114,10 +119,16 @@ def run(
 
 
 def setups_for(
-    rules: Rules, strategies: Strategies, seed: int, share: float, threads: int | None = None
+    rules: Rules, strategies: PlayersLike, seed: int, share: float, threads: int | None = None
 ) -> list[Setup]:
     """Return a setup for each different strategy, or raise if one cannot play these rules."""
-    seed, players = checked_seed(seed), {str(player): player for player in as_players(strategies)}
+    if (
+        isinstance(strategies, Mapping)
+        and not describes_one(strategies)
+        and holds_counts(strategies)
+    ):
+        raise ValueError("each strategy of a study fills a whole table, so give no counts")
+    seed, players = checked_seed(seed), {str(player): player for player in read_players(strategies)}
     if not players:
         raise ValueError("a study takes one or more strategies")
     setups = [
@@ -132,9 +143,9 @@ def setups_for(
 def pieces(study: str, setups: list[Setup], only: Iterable[str] = ()) -> list[tuple[str, Setup]]:
     """List each table's name with each setup that it is made for."""
     parts = _MODULES[study].PARTS
-    anyone = [replace(setups[0], strategy="greedy")]
+    anyone = [replace(setups[0], strategy=Player("greedy"))]
     return [
-        (name, setup)
+        (name, replace(setup))  # a copy, to note what its table leaves out
         for name in only or parts
         for setup in (setups if parts[name].by_strategy else anyone)
     ]
@@ -152,9 +163,12 @@ def played(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
 
 def findings(study: str, setups: list[Setup], fetch: Fetch, only: Iterable[str] = ()) -> Findings:
     made: dict[str, list[pd.DataFrame]] = {}
+    left_out: dict[str, list[str]] = {}
     skipped = {}
     for name, setup in pieces(study, setups, only):
         table = fetch(study, name, setup)
+        if setup.left_out:
+            left_out.setdefault(name, []).extend(setup.left_out)
         if isinstance(table, str):
             skipped[name] = table
         else:
@@ -162,13 +176,16 @@ def findings(study: str, setups: list[Setup], fetch: Fetch, only: Iterable[str] 
     tables = {name: pd.concat(each, ignore_index=True) for name, each in made.items()}
     first, labels = setups[0], tuple(str(setup.strategy) for setup in setups)
     missing = {name: reason for name, reason in skipped.items() if name not in tables}
-    return Findings(first.rules, labels, first.seed, tables, first.share, missing)
+    players = tuple(setup.strategy for setup in setups)
+    return Findings(
+        first.rules, labels, first.seed, tables, first.share, missing, left_out, players
+    )
 
 
 def _setups_of(
-    study: str, rules: Rules, strategies: Strategies | None, seed: int, share: float
+    study: str, rules: Rules, strategies: PlayersLike | None, seed: int, share: float
 ) -> list[Setup]:
     if strategies is None:
-        anyone = Setup(rules=rules, strategy="greedy", seed=SEED, share=share)
+        anyone = Setup(rules=rules, strategy=Player("greedy"), seed=SEED, share=share)
         strategies = [name for name in _MODULES[study].STRATEGIES if anyone.allows(strategies=name)]
     return setups_for(rules, strategies, seed, share)

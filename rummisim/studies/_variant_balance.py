@@ -13,11 +13,11 @@ STRATEGIES = ("casual", "greedy", "expert")
 _GAMES, _DEALS = 100_000, 20_000
 _GUESTS = {"rummikub": ("beginner", "family", "club", "greedy", "hoarder", "expert")}
 _GUESTS_ELSEWHERE = ("random", "greedy", "expert")
+_OPENING_STEP = 20  # points, either side of the rules' own
 _CHANGES: dict[str, tuple[Any, ...]] = {
     "copies": (2, 3),
     "values": (10,),
     "rack_size": (10, 14, 18),
-    "opening_points": (0, 30, 50),
     "opening_sets": ("any", "single"),
     "opening_jokers": (True, False),
     "table_on_opening_turn": (True, False),
@@ -45,32 +45,39 @@ def guests(setup: Setup) -> pd.DataFrame:
     """The fair shares of the wins that one other player takes at this table."""
     _check_rivals(setup.rules)
     names = _GUESTS.get(setup.rules.game, _GUESTS_ELSEWHERE)
-    others = [
-        name for name in names if name != str(setup.strategy) and setup.allows(strategies=name)
-    ]
+    own = (str(setup.strategy), str(setup.strategy.strategy))
+    others = [name for name in names if name not in own and setup.allows(strategies=name)]
     table = setup.compare({"": {}}, _DEALS, statistic=others).estimates.drop(columns="arm")
     return table.assign(guest=table["statistic"], statistic="fair_shares", fair=1.0)
 
 
 def switches(setup: Setup) -> pd.DataFrame:
     """The paired difference that each single change makes."""
+    own = setup.rules.opening_points
+    points = {own - _OPENING_STEP, own + _OPENING_STEP, *(0, 30) * (setup.rules.game == "rummikub")}
+    changes = _CHANGES | {"opening_points": sorted(each for each in points if each >= 0)}
     arms = {
         f"{name}={value}": rules
-        for name, values in _CHANGES.items()
+        for name, values in changes.items()
         for value in values
-        if (rules := setup.changed(**{name: value})) not in (None, setup.rules)
+        if name not in setup.strategy.handicap  # which would override the change
+        and (rules := setup.changed(**{name: value})) not in (None, setup.rules)
     }
     if not arms:
         raise DoesNotApply("None of the usual house rules applies to this game.")
     statistics = setup.game_statistics() | {"first_seat": first_seat_edge}
-    return setup.compare({"these rules": {}, **arms}, _DEALS, statistic=statistics).differences
+    arms = {"these rules": setup.rules, **arms}
+    return setup.compare_rules(arms, _DEALS, statistic=statistics).differences
 
 
 def presets(setup: Setup) -> pd.DataFrame:
     """Every preset that the strategy plays, whatever the setup's own rules."""
-    arms = {name: name for name in PRESETS if setup.allows(rules=name)}
-    statistics = {name: name for name in ("turns", "rounds", "blocked", "comebacks")}
-    found = setup.compare(arms, _DEALS, statistic=statistics | {"first_seat": first_seat_edge})
+    arms = {name: Rules.preset(name) for name in PRESETS if setup.allows(rules=name)}
+    statistics: dict[str, Any] = {
+        name: name for name in ("turns", "rounds", "blocked", "comebacks")
+    }
+    statistics |= {"first_seat": first_seat_edge}
+    found = setup.compare_rules(arms, _DEALS, statistic=statistics)
     return found.estimates.rename(columns={"arm": "preset"})
 
 

@@ -11,7 +11,9 @@ import pandas as pd
 
 from rummisim._base.checks import one_of
 from rummisim._base.files import reporting, write_whole
+from rummisim._base.version import __version__
 from rummisim._base.words import printable, rules_in_words
+from rummisim.games.players import PlayersLike
 from rummisim.rules import PRESETS, RulesLike, as_rules
 from rummisim.runs.workers import progress_bar
 from rummisim.studies import Findings, report_page
@@ -19,7 +21,6 @@ from rummisim.studies._parts import Setup
 from rummisim.studies._runner import (
     SEED,
     SHARES,
-    Strategies,
     findings,
     pieces,
     played,
@@ -30,7 +31,7 @@ from rummisim.studies.report_sections import SECTIONS
 _MOST_STRATEGIES = 6
 _SIZES = {
     "tiny": "At the tiny size the intervals are very wide: this is a preview, not a finding.",
-    "quick": "The quick size plays a tenth of the full size's games.",
+    "quick": "This is a quick report, with a tenth of a full one's games.",
     "full": "This is the full size.",
 }
 
@@ -53,9 +54,10 @@ class Report(Mapping[str, Findings]):
         self._studies, first = dict(studies), next(iter(studies.values()))
         self._title = printable(f"Report: {rules_in_words(first.rules, PRESETS)}")
         self._basis = printable(
-            f"Rules: {first.rules}. Players: {' and '.join(first.strategies)}, "
-            f"{'each ' * (len(first.strategies) > 1)}filling the whole table unless it says "
-            f"otherwise; other players may give other results. Seed {first.seed}. {_SIZES[size]}"
+            "These figures come from games between computer players, and other players may give "
+            "other results. A figure is followed by ± and the margin of its 95% interval, and n is "
+            f"the number of games or racks behind it. {_SIZES[size]} Made by rummisim "
+            f"{__version__} with seed {first.seed} and the rules “{first.rules}”."
         )
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
@@ -96,7 +98,7 @@ class Report(Mapping[str, Findings]):
 def report(
     rules: RulesLike = "standard",
     *,
-    strategies: Strategies | None = None,
+    strategies: PlayersLike | None = None,
     size: str = "quick",
     seed: int = SEED,
     threads: int | None = None,
@@ -104,15 +106,17 @@ def report(
 ) -> Report:
     """Run the studies of opening odds, joker value, player count and balance on some rules.
 
-    What the rules do not have, such as an opening in Okey, is left out with the reason.
+    What the rules do not have, such as an opening in Okey, is left out with the reason. So is
+    a change of rules under which your bot fails.
 
     Parameters
     ----------
     rules
         A Rules, a preset's name or a rules file.
     strategies
-        Up to six strategies or bots. Each fills a whole table in turn, and they are shown side by
-        side. The default is ``"family"`` in games with a shared table, and otherwise ``"greedy"``.
+        Up to six strategies, bots or `Player` objects, or a dict from names to them. Each fills a
+        whole table in turn, and they are shown side by side. The default is ``"family"`` in games
+        with a shared table, and otherwise ``"greedy"``.
     size
         ``"full"`` plays over a million games for each strategy, ``"quick"`` a tenth of that, and
         ``"tiny"`` a thousandth.

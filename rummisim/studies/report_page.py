@@ -3,17 +3,19 @@
 import base64
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path
 
 from rummisim._base.checks import flag
 from rummisim._base.files import as_path, reporting
+from rummisim._base.words import printable
 from rummisim.estimates.sheets import Sheet
 from rummisim.plots._layout import figure_of, unseen_axes
 from rummisim.plots._style import styled
 from rummisim.studies import Findings
 from rummisim.studies.report_sections import SECTIONS, Block, Figure, Topic
+from rummisim.studies.report_words import the_columns, the_player, the_rules
 
 _MARK = "<title>Report: "  # by which a file is known to be an earlier report
 _DPI = 220
@@ -35,9 +37,9 @@ def document(title: str, body: str) -> str:
 
 def as_html(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
     parts = [f"<h1>{escape(title)}</h1><p>{escape(basis)}</p>"]
-    for heading, topics in SECTIONS.items():
+    for heading, blocks in _sections(studies):
         parts.append(f"<h2>{heading}</h2>")
-        for block in _blocks(topics, studies):
+        for block in blocks:
             if isinstance(block, str):
                 parts.append(f"<p>{escape(block)}</p>")
             else:
@@ -47,13 +49,24 @@ def as_html(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
 
 def as_text(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
     parts = [title, basis]
-    for heading, topics in SECTIONS.items():
-        shown = (block for block in _blocks(topics, studies) if isinstance(block, str | Sheet))
+    for heading, blocks in _sections(studies):
+        shown = (block for block in blocks if isinstance(block, str | Sheet))
         parts += [heading.upper(), *map(str, shown)]
     return "\n\n".join(parts)
 
 
-def _blocks(topics: list[Topic], studies: Mapping[str, Findings]) -> Iterator[Block | str]:
+def _sections(studies: Mapping[str, Findings]) -> Iterator[tuple[str, Iterable[Block]]]:
+    first = next(iter(studies.values()))
+    yield "The rules", [the_rules(first.rules)]
+    yield "The players", [printable(the_player(player, first.rules)) for player in first._players]
+    explained: set[str] = set()
+    for heading, topics in SECTIONS.items():
+        yield heading, _blocks(topics, studies, explained)
+
+
+def _blocks(
+    topics: list[Topic], studies: Mapping[str, Findings], explained: set[str]
+) -> Iterator[Block]:
     reasons = [studies[topic.study].skipped.get(topic.table) for topic in topics]
     if all(reasons):
         yield f"Does not apply. {' '.join(map(str, dict.fromkeys(reasons)))}"
@@ -62,8 +75,14 @@ def _blocks(topics: list[Topic], studies: Mapping[str, Findings]) -> Iterator[Bl
         if reason:
             yield f"{topic.name}: does not apply. {reason}"
         else:
-            yield topic.method
-            yield from topic.blocks(studies[topic.study][topic.table], studies[topic.study].rules)
+            study = studies[topic.study]
+            table, rules = study[topic.table], study.rules
+            table = table[~table["statistic"].isin(topic.unshown)]
+            new = [name for name in table["statistic"].unique() if name not in explained]
+            explained.update(new)
+            yield f"{topic.method} {the_columns(new, rules)}".strip()
+            yield from topic.blocks(table, rules)
+            yield from map(printable, study.left_out.get(topic.table, ()))
 
 
 def _image(figure: Figure) -> str:

@@ -9,7 +9,9 @@ import pandas as pd
 
 from rummisim import plots
 from rummisim.estimates.sheets import Sheet
+from rummisim.games.players import Player
 from rummisim.rules import Rules
+from rummisim.studies.report_words import the_player
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Figure:
     draw: Callable[..., Any]  # takes title= and ax=
 
 
-Block = Figure | Sheet
+Block = Figure | Sheet | str
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Topic:
     name: str
     method: str
     blocks: Callable[[pd.DataFrame, Rules], Iterator[Block]] = field(repr=False)
+    unshown: tuple[str, ...] = ()  # statistics
 
 
 def _rows(table: pd.DataFrame, *statistics: str) -> pd.DataFrame:
@@ -57,9 +60,7 @@ def _edges_as_differences(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _overview(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
-    whole = table[
-        table["seat"].isna() & ~table["statistic"].isin(["opens_at_once", "opening_round"])
-    ]
+    whole = table[table["seat"].isna()]
     yield plots.table(whole, rows="statistic", columns="strategy")
     if rules.players > 1:
         seats = table[table["seat"].notna()]
@@ -72,12 +73,11 @@ def _overview(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
 
 def _chances(x: str, across: str, title: str) -> Callable[[pd.DataFrame, Rules], Iterator[Block]]:
     def blocks(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
-        if table[x].nunique() == 1:
-            yield plots.table(table, rows="rack", title=f"{across}: {table[x].iloc[0]}")
-            return
-        own = [rules.opening_points if x == "points" else rules.rack_size]
-        draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=own)
-        yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
+        if table[x].nunique() > 1:
+            own = [rules.opening_points if x == "points" else rules.rack_size]
+            draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=own)
+            yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
+        yield plots.table(table.rename(columns={x: across}), rows=across, columns="rack")
 
     return blocks
 
@@ -91,7 +91,7 @@ def _dealt(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
     wins = _rows(table, "won").drop(columns="baseline")
     draw = partial(plots.dots, wins, y="jokers_dealt", series=_series(wins))
     yield Figure("Seat 0's win rate, by the jokers dealt to it", draw)
-    yield from _sheets(table, "jokers_dealt")
+    yield from _sheets(table, "jokers_dealt", names={"score_gain": "Change in score"})
 
 
 def _boxes(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
@@ -109,17 +109,21 @@ def _counts(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
     yield from _sheets(table, "players")
 
 
-def _guests(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
+def _guests(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
     draw = partial(plots.dots, table, y="guest", series=_series(table))
     yield Figure("Wins of one different player at the table", draw)
-    yield plots.table(table, rows="guest", columns="strategy")
+    names = {host: f"Fair shares among {host}" for host in table["strategy"]}
+    yield plots.table(table.assign(host=table["strategy"].map(names)), rows="guest", columns="host")
+    yield from (the_player(Player(guest), rules) for guest in table["guest"].unique())
 
 
 def _switches(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
     length = _length(table).sort_values("value", ascending=False)
     draw = partial(plots.bars, length, series=_series(table))
     yield Figure("Change in the length of a game, by house rule", draw)
-    yield from _sheets(table[table["statistic"] != "rounds"], "arm")
+    names = {name: f"Change in {name}" for name in ("turns", "minutes")}
+    names |= {"blocked": "Change in blocked games", "first_seat": "Change in first seat's edge"}
+    yield from _sheets(table, "arm", names=names)
 
 
 SECTIONS = {
@@ -128,8 +132,9 @@ SECTIONS = {
             "variant_balance",
             "overview",
             "Seats",
-            "Every seat has the same kind of player.",
+            "Every seat has the same kind of player, and seat 0 starts.",
             _overview,
+            unshown=("opens_at_once", "opening_round"),
         ),
     ],
     "Opening odds": [
@@ -137,7 +142,7 @@ SECTIONS = {
             "opening_odds",
             "thresholds",
             "Points",
-            "Racks are dealt at random and searched for an opening, so no player is involved.",
+            "Racks are searched for an opening just as they are dealt, so no player is involved.",
             _chances(
                 "points", "Points needed", "Chance that a dealt rack can open, by the points needed"
             ),
@@ -162,8 +167,8 @@ SECTIONS = {
             "joker_value",
             "deals",
             "Dealt jokers",
-            "The same shuffles are played with each number of jokers on seat 0's rack. A gain is "
-            "over the first row.",
+            "The same shuffles are played with each number of jokers on seat 0's rack. Gains and "
+            "changes are from the first row.",
             _dealt,
         ),
         Topic(
@@ -184,8 +189,7 @@ SECTIONS = {
             "variant_balance",
             "guests",
             "Ways of playing",
-            "One seat goes to another player, who moves round the table. Winning as often as the "
-            "others is one fair share.",
+            "One seat goes to another player, who moves round the table.",
             _guests,
         ),
         Topic(
@@ -195,6 +199,7 @@ SECTIONS = {
             "Each row changes one rule, and gives the difference from these rules. Among so many "
             "intervals, about one in twenty misses its true value.",
             _switches,
+            unshown=("rounds",),
         ),
     ],
 }

@@ -4,7 +4,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim.studies import _runner
+from rummisim.studies import _runner, report_words
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
 NO_OPENING = {"thresholds", "sizes", "in_play"}
@@ -13,7 +13,7 @@ SKIPPED = {
     "vatikan": {"thresholds"},
     "okey": NO_OPENING | {"boxes"},
     "mso": {"tables"},
-    **{preset: {"boxes"} for preset in ("okey101", "american", "international")},
+    **{preset: {"boxes", "sizes"} for preset in ("okey101", "american", "international")},
     "dice": NO_OPENING | {"deals", "boxes", "switches"},
 }
 
@@ -30,10 +30,24 @@ def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
     found = rs.report(preset, size="tiny", threads=1)
     skipped = {name: why for study in found.values() for name, why in study.skipped.items()}
     assert set(skipped) == SKIPPED.get(preset, set())
-    assert all(why in repr(found) for why in skipped.values())
-    assert found["player_count"].strategies == (
-        "family" if rs.Rules.preset(preset).game == "rummikub" else "greedy",
-    )
+    rules, text = rs.Rules.preset(preset), repr(found)
+    assert all(why in text for why in skipped.values())
+    has_table = rules.game == "rummikub"
+    assert found["player_count"].strategies == ("family" if has_table else "greedy",)
+    assert ("“family” is a model" in text) == has_table
+    assert ("grows with each draw" in text) == (has_table and not rules.starts_opened)
+    assert ("the lowest score is best" in text) == (preset in ("okey101", "international"))
+    assert ("Points needed" in text) == ("thresholds" not in skipped)
+    assert "=" not in text.partition("THE RULES")[2].partition("THE GAME")[0]
+    text.encode("cp1252")
+    statistics = {
+        name for study in found.values() for each in study.values() for name in each["statistic"]
+    }
+    assert statistics - {"won", "score_gain"} <= set(report_words._COLUMNS)
+    if preset == "okey101":
+        arms = set(found["variant_balance"]["switches"]["arm"])
+        assert {"opening_points=81", "opening_points=121"} < arms
+        assert set(found["opening_odds"]["thresholds"]["points"]) == set(range(81, 132, 10))
 
 
 @pytest.mark.slow
@@ -54,6 +68,61 @@ def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_p
     page = found.save(tmp_path / "a.html").read_text("utf-8")
     assert page.count("<img") == 8 and "table of &lt;b&gt;" in page and "table of <b>" not in page
     assert found.save(tmp_path / "a.html").exists()
+
+
+def test_a_change_under_which_a_bot_fails_is_left_out_but_its_own_rules_are_not():
+    def patient(view):
+        move = view.solve()
+        return move if not view.opened or len(move.rack) == 0 or view.pool_size < 5 else None
+
+    found = rs.report(SMALL, strategies=patient, size="tiny", threads=1)
+    arms = set(found["variant_balance"]["switches"]["arm"])
+    assert "must_play=always" not in arms and "draw_count=2" in arms
+    assert "must play if able” is left out, as patient failed" in repr(found)
+    with pytest.raises(rs.BotError):
+        rs.studies.run(
+            "player_count", rules=SMALL.replace(must_play="always"), strategies=patient, size="tiny"
+        )
+
+
+@pytest.mark.parametrize(
+    ("given", "label"),
+    [
+        ({"club": rs.Strategy("club", sets=0)}, "club"),
+        (rs.Player("club(sets=0)", name="Ann"), "Ann"),
+        ([rs.Player("club(sets=0)", rack_size=7)], "club(sets=0) with rack_size=7"),
+    ],
+)
+def test_players_are_seated_as_given(given, label):
+    def turns(strategies):
+        found = rs.studies.run("player_count", rules=SMALL, strategies=strategies, size="tiny")
+        return found.strategies, list(found["tables"].query("statistic == 'turns'")["value"])
+
+    assert turns(given) == ((label,), turns("club(sets=0)")[1])
+    assert turns(given)[1] != turns("club")[1]
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        (rs.Rules(opening_points=0), "No opening is needed"),
+        (rs.Rules(opening_points=1), "is one or more sets from the rack."),
+        (rs.Rules(jokers=0, loss_cap=25), "Other rules: a rack costs at most 25."),
+        (rs.Rules.preset("vatikan"), "is one run from the rack."),
+        (rs.Rules.preset("xp"), "rack of 14 from 160 tiles"),
+        (rs.Rules.preset("okey101", opening_points=81), "sets worth 81 or"),
+    ],
+)
+def test_the_rules_in_words(rules, words):
+    assert words in report_words.the_rules(rules)
+
+
+def test_a_players_words_follow_its_settings():
+    def words(player):
+        return report_words.the_player(rs.Player(player), rs.Rules())
+
+    assert "keeps jokers" in words("club") and "joker" not in words("club(joker=play)")[18:]
+    assert "at most 0 of" in words("family(sets=0)") and "at most" not in words("greedy")
 
 
 @pytest.mark.slow
@@ -80,6 +149,7 @@ def test_every_study_runs(study):
     [
         ({"size": "huge"}, "unknown size"),
         ({"strategies": []}, "one or more"),
+        ({"strategies": {"expert": 1, "greedy": 3}}, "no counts"),
         ({"strategies": rs.STRATEGIES[:7]}, "room for 6"),
         ({"rules": "okey", "strategies": "hoarder"}, "hoarder"),
     ],
