@@ -83,15 +83,16 @@ class Labels:
                 continue
             em = float(label.get_fontsize()) * ax.figure.dpi / 72
             size, mark = label.get_window_extent().size, ax.transData.transform(label.xy)
+            room = Bbox([ax.bbox.min, np.add(ax.bbox.max, (0, _OVERHANG * em))])
             distances = np.arange(0, _NEAR if sides[1:] else _FAR, _STEP)
             for distance, side in ((each, side) for each in distances for side in sides):
                 start, across, up, retreat = _SIDES[side]
                 offset = np.add(start, distance * np.array(retreat))
-                corner = mark + offset * em - size * [_ALIGNMENTS[across], _ALIGNMENTS[up]]
+                corner = (
+                    mark + offset * em - np.multiply(size, (_ALIGNMENTS[across], _ALIGNMENTS[up]))
+                )
                 box = Bbox([corner, corner + size]).padded(*np.multiply(_CLEARANCE, em))
-                is_inside = (box.min >= ax.bbox.min).all() and (
-                    box.max <= np.add(ax.bbox.max, (0, _OVERHANG * em))
-                ).all()
+                is_inside = room.contains(*box.min) and room.contains(*box.max)
                 is_clear = not box.count_overlaps(taken) and not _crosses(strokes, box)
                 if is_clear and (is_inside or not stay_inside):
                     label.xyann = tuple(offset)

@@ -14,7 +14,8 @@ from rummisim.experiments.comparisons import Comparison, compare
 from rummisim.experiments.shared import by_seat
 from rummisim.games.bot_errors import BotError
 from rummisim.games.players import Player
-from rummisim.games.settings import Settings, checked_settings
+from rummisim.games.run_settings import Settings
+from rummisim.games.settings import checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.rules import PRESETS, Rules
 from rummisim.runs.frames import columns_of
