@@ -69,7 +69,12 @@ class Encoder:
         if type(value) in _MAPPINGS.values():
             return {type(value).__name__: [self._each(item) for item in value.items()]}
         if type(value) is defaultdict and value.default_factory in _FACTORIES.values():
-            return {"defaultdict": [value.default_factory.__name__, self.encode(dict(value))]}
+            return {
+                "defaultdict": [
+                    getattr(value.default_factory, "__name__", ""),
+                    self.encode(dict(value)),
+                ]
+            }
         for place, function in enumerate(self._functions):
             if value is function:
                 return {"function": place}
@@ -175,7 +180,7 @@ class Decoder:
 
 def _record_called(name: str, stored: Mapping[str, Any]) -> Any:
     """Find a record by its name and fields alone, which stay when files move."""
-    if name in rummisim.__all__:
+    if name in dir(rummisim):
         return getattr(rummisim, name)
     for module in _PUBLIC_MODULES:
         getattr(rummisim, module)  # which loads the records that it returns
