@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.checks import quoted, whole_number
 from rummisim._base.warnings import warn
 from rummisim.estimates import Estimate, counts
 from rummisim.estimates.counts import CountTally
@@ -33,6 +33,7 @@ from rummisim.experiments.comparison_results import Comparison as Comparison
 from rummisim.experiments.comparison_results import Ranges
 from rummisim.experiments.qualities import with_guest
 from rummisim.experiments.statistics import Measure, Statistics, as_measures
+from rummisim.games.engine import Recorded
 from rummisim.games.lineups import read_players
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.settings import (
@@ -43,6 +44,7 @@ from rummisim.games.settings import (
 from rummisim.games.strategies import SAME
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike, as_rules
+from rummisim.runs.recording import asked_for, recorded_among
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce, progress_bar
@@ -64,6 +66,8 @@ def compare(
     deal: Deal | None = None,
     rotate: bool = True,
     record_turns: bool = False,
+    record_tiles: bool = False,
+    record_moves: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
@@ -96,8 +100,8 @@ def compare(
     across : list or dict of players, or the result of `fit`, optional
         Repeat it all at a table of each of these players, on the same deals. Each takes the place
         of "same", and of a single player in `strategies`.
-    record_turns : bool
-        Whether a function in `statistic` needs ``results.turns``.
+    record_turns, record_tiles, record_moves : bool
+        Whether a function in `statistic` needs ``results.turns``, ``.tiles`` or ``.moves``.
     seed : int, optional
         Without a seed, one is drawn and kept in the result.
     threads : int, optional
@@ -135,7 +139,8 @@ def compare(
             "deals": deals,
             "precision": precision,
         }
-        running |= {"record_turns": record_turns, "threads": threads, "executor": executor}
+        running |= {"record_turns": record_turns, "record_tiles": record_tiles}
+        running |= {"record_moves": record_moves, "threads": threads, "executor": executor}
         return _across(read_arms(arms, common), read_tables(across), seed, progress, running)
     options = read_arms(arms, common)
     if any(map(has_same, options.values())):
@@ -152,7 +157,8 @@ def compare(
     workforce = Workforce(threads, executor, progress)
     warn_if_deal_stays_behind(arm.settings for arm in entries)
 
-    tallies = _Tallies(entries, measures, flag("record_turns", record_turns))
+    recorded = asked_for(turns=record_turns, tiles=record_tiles, moves=record_moves)
+    tallies = _Tallies(entries, measures, recorded)
     done, shortfall, fallbacks = 0, math.inf, 0
     with workforce.showing(None if targets else most * tallies.games_per_deal):
         while done < most and shortfall > 1:
@@ -212,7 +218,7 @@ class _Table(NamedTuple):
 class _Tallies:
     """By measure: a tally for each arm, and one for each later arm's difference from the first."""
 
-    def __init__(self, arms: list[Arm], measures: list[Measure], record_turns: bool) -> None:
+    def __init__(self, arms: list[Arm], measures: list[Measure], recorded: Recorded) -> None:
         self._arms = arms
         self._tables = [
             _Table(
@@ -223,7 +229,10 @@ class _Tallies:
             for number, arm in enumerate(arms)
             for guest in dict.fromkeys(measure.guest for measure in measures)
         ]
-        self._turns = [record_turns or any(m.needs_turns for m in t.measures) for t in self._tables]
+        self._recorded = [
+            recorded_among({*recorded, *("turns" for each in table.measures if each.needs_turns)})
+            for table in self._tables
+        ]
         self.games_per_deal = sum(len(table.seatings) for table in self._tables)
         self._means = {m.name: [m.tally(arm.settings.rules) for arm in arms] for m in measures}
         self._paired = {
@@ -250,7 +259,7 @@ class _Tallies:
 
         seatings = [table.seatings for table in self._tables]
         return shared.play_seatings(
-            seatings, deals, self._read, take, workforce, record_turns=self._turns
+            seatings, deals, self._read, take, workforce, recorded=self._recorded
         )
 
     def _read(self, table: int, results: Results) -> list[Floats]:

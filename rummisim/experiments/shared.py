@@ -10,6 +10,7 @@ from rummisim._base.checks import quoted
 from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import Floats
 from rummisim.estimates.tidy import PROVENANCE
+from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
 from rummisim.runs.batches import play_runs
@@ -48,7 +49,7 @@ def play_seatings(
     take: Callable[[int, list[Any]], None],
     workforce: Workforce,
     *,
-    record_turns: Sequence[bool] | None = None,
+    recorded: Sequence[Recorded] | None = None,
 ) -> int:
     """Play these deals in each seating of each table, and count the turns that fell back.
 
@@ -68,8 +69,8 @@ def play_seatings(
             take(taken, [readings[taken].pop(each) for each in range(len(tables[taken]))])
             taken += 1
 
-    turns = record_turns or [False] * len(tables)
-    play_runs([(tables[t][place], deals, turns[t]) for t, place in places], arrive, workforce)
+    kept = recorded or [()] * len(tables)
+    play_runs([(tables[t][place], deals, kept[t]) for t, place in places], arrive, workforce)
     return fallbacks
 
 

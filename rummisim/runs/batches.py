@@ -26,7 +26,6 @@ def play_runs(
     `take` gets each run's number and tables as soon as it is whole, so only the few that are under
     way are in memory. Failures are as in `dispatch`.
     """
-    runs = [(s, g, ("turns",) * r if isinstance(r, bool) else r) for s, g, r in runs]  # interim
     under_way: dict[int, Columns] = {}
     left = [len(games) for _, games, _ in runs]
     for settings, games, recorded in runs:

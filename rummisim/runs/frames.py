@@ -121,7 +121,7 @@ def column_types(tables: Tables) -> ColumnTypes:
     }
 
 
-def columns_of(settings: Settings, recorded: Recorded = (), **interim: bool) -> ColumnTypes:
+def columns_of(settings: Settings, recorded: Recorded = ()) -> ColumnTypes:
     """Return the columns that a run would have, without playing it."""
     check_recordable(recorded, settings.rules)
     key = settings.rules.game, recorded, _unknown_columns(settings)

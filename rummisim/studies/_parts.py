@@ -67,7 +67,7 @@ class Setup:
 
     def game_statistics(self) -> dict[str, Any]:
         """Name the measures of a whole game that these rules and this player have."""
-        timed = "minutes" in columns_of(self.settings(), record_turns=False)["games"]
+        timed = "minutes" in columns_of(self.settings())["games"]
         names = [
             "turns",
             "rounds",
