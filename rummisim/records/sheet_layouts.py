@@ -1,0 +1,235 @@
+"""Finding the players and the games among a score sheet's titles, dates, notes and totals."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rummisim._base.checks import quoted
+from rummisim.records.cells import Cell, Row
+from rummisim.records.names import find_name, folded
+
+WON, LOST = "won", "lost"
+Score = int | str  # a number, or one of the two marks
+
+_NUMBER = re.compile(r"'?([-+(]?) ?(\d{1,3}(?:[.,' ]\d{3})+|\d{1,9})(?:[.,]0{1,2})?([-)]?)")
+_MARKS = dict.fromkeys(("w", "win", "won", "winner", "out", "true", "yes"), WON)
+_MARKS |= dict.fromkeys(("l", "loss", "lost", "false", "no"), LOST)
+_ABSENT = re.compile(r"[-–—./x]*|n/?a|#n/a|abs(?:ent)?|away|dnp|null|none", re.I)
+_DATE = re.compile(r"\d+[-./:]\d+|\d+(?:\w\w|\.)?[ -][^\W\d]{3}(?<!pts)(?<!poi)")
+_TOTAL = r"(?:sub)?totaa?l[es]?|sum(?:me|a)?|gesamt|toplam|razem|σ|running|cumulative|balance"
+# What a column may be called, in the languages that colours have.
+_HEADINGS = {
+    "total": rf".*\b(?:{_TOTAL})\b.*|check",
+    "game": r"(?:game|round|hand|deal|match|table|session|evening|night|date|day|week|month|year"
+    r"|season|spiel|runde|tisch|datum|partie|manche|spel|ronde|tafel|partida|ronda|mesa|fecha"
+    r"|partita|data|jogo|gra|oyun|tarih)(?: ?(?:no|nr|number|id|played|\d+))?|no|nr|n|id|",
+    "player": r"(?:player|name|who|strategy|spieler|joueur|nom|speler|naam|jugador|nombre"
+    r"|giocatore|nome|jogador|gracz|oyuncu)(?: name)?",
+    "score": r"(?:game |final )?(?:scores?|points?|pts|result|punkte"
+    r"|punten|puntos|punti|pontos|punkty|puan)",
+    "rack": r"rack(?: value)?|penalty|(?:points )?left",
+    "place": r"place|rank|position",
+    "winner": r"winner|won(?: by)?|win|sieger|gewinner|gagnant|winnaar|ganador|vincitore|kazanan",
+    "seat": r"seat",
+    "other": r"notes?|comments?|remarks?|index|time|minutes|duration|turns|rounds|players|dealer"
+    r"|starter|host|venue|location",
+}
+_SUMMARY = re.compile(
+    rf"(?:\w+ )?(?:{_TOTAL})(?: (?:score|points|so far|after|for|of|\w*\d).*)?|average|avg|mean"
+    r"|(?:games )?(?:wins|won|played)|games|rank|place|position|standings?|overall|final|m[ai][xn]"
+)
+
+
+class Line(NamedTuple):
+    """What may be a game. `winner` is the place in `players` that a column of winners names."""
+
+    players: tuple[str, ...]
+    scores: tuple[Score, ...]
+    cells: tuple[Cell, ...]
+    winner: int | None = None
+    label: str = ""  # its number or date
+    is_summary: bool = False
+
+
+def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
+    """Return a sheet's lines, and whether its heading calls the numbers racks."""
+    for at, header in enumerate(rows):
+        roles = [_role(cell.text) for cell in header]
+        if "player" in roles and {"score", "rack", "place", "winner", "total"} & {*roles}:
+            numbered = sum(bool(re.search(r"\d", cell.text)) for cell in header)
+            if numbered < 2:
+                return _long_lines(header, rows[at + 1 :])
+        is_filled = sum(bool(cell.text) for cell in header) > 1
+        below = next(
+            (row for row in rows[at + 1 : at + 5] if sum(bool(c.text) for c in row) > 1), []
+        )
+        if is_filled and sum(_score(cell.text) is not None for cell in below) > 1:
+            if roles[0] == "player":  # a row for each player, and a column for each game
+                header, *body = map(list, zip(*rows[at:], strict=True))
+                return _wide_lines([header[0]._replace(text=""), *header[1:]], body), False
+            return _wide_lines(header, rows[at + 1 :]), False
+    raise ValueError(
+        "no games were found; a sheet has a row of the players' names and then a row for each "
+        "game, or else the columns game, player and score"
+    )
+
+
+@lru_cache(maxsize=4096)
+def _score(text: str) -> Score | None:
+    found = _NUMBER.fullmatch(re.sub("[−–—]", "-", text))
+    if not found or found[1] + found[3] not in ("", "+", "-", "()"):
+        return _MARKS.get(text.lower())
+    return int(re.sub(r"\D", "", found[2])) * (1 if found[1] + found[3] in ("", "+") else -1)
+
+
+def _checked_score(cell: Cell) -> Score | None:
+    """Return None for a player who was absent."""
+    score = _score(cell.text)
+    if score is None and not _ABSENT.fullmatch(cell.text):
+        raise ValueError(
+            f"{cell.place} holds {quoted(cell.text)}, which is not a score; write a whole number, "
+            "or nothing for a player who was absent"
+        )
+    return score
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", folded(text[:200])))
+
+
+def _role(heading: str) -> str:
+    words = _words(heading)
+    if heading and not words and heading != "#":  # A name may be all symbols.
+        return ""
+    return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, words)), "")
+
+
+def _is_summary(cells: Sequence[Cell]) -> bool:
+    return any(_SUMMARY.fullmatch(_words(cell.text)) for cell in cells if cell.text)
+
+
+# A row for each game
+
+
+def _wide_lines(header: Row, rows: list[Row]) -> list[Line]:
+    rows = [row for row in rows if [c.text for c in row] != [c.text for c in header]]
+    seats = _player_columns(header, rows)
+    roles = [_role(cell.text) for cell in header]
+    labels = [
+        at
+        for at, role in enumerate(roles)
+        if at not in seats
+        and (at < seats[0] or (role == "game" and header[at].text) or header[at].text == "index")
+    ]
+    labels = [at for at in labels if roles[at] != "winner"]
+    lines = []
+    for row in rows:
+        filled = [at for at in seats if row[at].text]
+        if len(filled) == 1 and _score(row[filled[0]].text) is None:  # a date, or a remark
+            continue
+        is_summary = _is_summary([row[at] for at in labels])
+        read = (lambda cell: _score(cell.text)) if is_summary else _checked_score
+        scores = {at: score for at in filled if (score := read(row[at])) is not None}
+        if not scores:
+            continue
+        players = tuple(header[at].text for at in scores)
+        named = row[roles.index("winner")] if "winner" in roles and not is_summary else None
+        winner = _place_of(named, players) if named and named.text else None
+        label = "".join(row[at].text for at in labels)
+        cells = tuple(row[at] for at in scores)
+        lines.append(Line(players, (*scores.values(),), cells, winner, label, is_summary))
+    return lines
+
+
+def _player_columns(header: Row, rows: list[Row]) -> list[int]:
+    seats: dict[str, int] = {}
+    for at, heading in enumerate(header):
+        cells = [row[at] for row in rows if not _ABSENT.fullmatch(row[at].text)]
+        numbers = [score for cell in cells if isinstance(score := _score(cell.text), int)]
+        is_counter = not at and len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+        has_scores = any(
+            _score(cell.text) is not None
+            or (re.match(r"\W?\d", cell.text) and not _DATE.match(cell.text))
+            for cell in cells
+        )
+        if not heading.text and seats and any(numbers):
+            raise ValueError(f"{heading.place} needs a name, since its column holds numbers")
+        if _role(heading.text) or is_counter or not has_scores:
+            continue
+        if _role(heading.text.rstrip("0123456789")) == "score":
+            raise ValueError(
+                f"{heading.place} holds {quoted(heading.text)}, but must name a player"
+            )
+        if seats.setdefault(heading.text.casefold(), at) != at:
+            raise ValueError(f"{heading.place} names {quoted(heading.text)} for a second time")
+    # Players may be numbered, but a first row of scores must not pass for their names.
+    numbers = [score for name in seats if isinstance(score := _score(name), int)]
+    is_game = len(numbers) == len(seats) and any(b != a + 1 for a, b in pairwise(numbers))
+    if len(seats) < 2 or is_game:
+        raise ValueError(
+            f"row {header[0].row} must name two players or more, each above their scores"
+        )
+    return [*seats.values()]
+
+
+def _place_of(cell: Cell, players: Sequence[str]) -> int:
+    if (place := find_name(cell.text, players)) is None:
+        raise ValueError(f"{cell.place} names {quoted(cell.text)}, who has no score in that game")
+    return place
+
+
+# A row for each player and game
+
+
+def _long_lines(header: Row, rows: list[Row]) -> tuple[list[Line], bool]:
+    roles = [_role(cell.text) if cell.text else "" for cell in header]
+    role = next(role for role in ("score", "rack", "place", "winner", "total") if role in roles)
+    spelling: dict[str, str] = {}
+    lines = []
+    for game in _long_games(header, rows, roles, roles.index(role)):
+        names = [row[roles.index("player")] for row in game]
+        players = tuple(spelling.setdefault(folded(cell.text), cell.text) for cell in names)
+        seats = [row[roles.index("seat")].text for row in game] if "seat" in roles else players
+        for at in (at for at, seat in enumerate(seats) if seat in seats[:at]):
+            raise ValueError(
+                f"{names[at].place} puts {quoted(players[at])} in one game twice; each game needs "
+                "its own number, in a column called game"
+            )
+        marks = [row[roles.index("winner")].text for row in game] if "winner" in roles else []
+        won = [at for at, mark in enumerate(marks) if _score(mark) in (WON, 1)]
+        cells = tuple(row[roles.index(role)] for row in game)
+        scores = tuple(_checked_score(cell) or 0 for cell in cells)
+        lines.append(Line(players, scores, cells, won[0] if len(won) == 1 else None, "game"))
+    return lines, role == "rack"
+
+
+def _long_games(header: Row, rows: list[Row], roles: list[str], scored: int) -> list[list[Row]]:
+    keys = [at for at, role in enumerate(roles) if role == "game"]
+    named, key = roles.index("player"), [""] * len(keys)
+    games: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows:
+        if (
+            _is_summary(
+                [
+                    row[at]
+                    for at in (0, *keys, named)
+                    if at != named or _role(row[at].text) == "total"
+                ]
+            )
+            or row[named].text == header[named].text
+        ):
+            continue
+        # A game's number or date may be written only on its first row.
+        key = [row[at].text or before for at, before in zip(keys, key, strict=True)]
+        if _checked_score(row[scored]) is not None or (
+            roles[scored] == "winner" and row[named].text
+        ):
+            if not row[named].text:
+                raise ValueError(f"{row[named].place} needs a player's name")
+            games.setdefault(tuple(key), []).append(row)
+    # Rows may be listed player by player, and running totals need the games in order.
+    if all(re.fullmatch(r"\d*|\d{4}-\d\d-\d\d.*", part) for key in games for part in key):
+        return [games[key] for key in sorted(games, key=lambda key: [(len(k), k) for k in key])]
+    return [*games.values()]
