@@ -23,7 +23,7 @@ dependencies:
   # Clusters, notebooks and tests
   - distributed>=2024.1
   - python-duckdb>=1
-  - ipywidgets>=8
+  - ipywidgets>=7.7
   - jupyterlab>=4
   - nbclient
   - pytest>=8
