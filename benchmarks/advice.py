@@ -1,9 +1,10 @@
-"""Check that advice is calibrated, that following it wins more, and how long it takes.
+"""Check that advice and reviews can be trusted, that advice wins more, and how long it takes.
 
-python benchmarks/advice.py [calibration] [following] [time] [--scale 0.1]
+python benchmarks/advice.py [calibration] [coverage] [reviews] [following] [time] [--scale 0.1]
 """
 
 import argparse
+import itertools
 import random
 import time
 from typing import Any
@@ -12,7 +13,9 @@ import numpy as np
 import pandas as pd
 
 import rummisim as rs
+from rummisim.advice.moves import moves_to_weigh
 from rummisim.advice.playouts import lineup_of, playouts_for
+from rummisim.advice.race import rank
 from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.estimates import proportion
 from rummisim.positions.bridge.conversion import code
@@ -46,7 +49,7 @@ def forecasts(
     wins: dict[str, Any] = {}
     for way in ("view", "typed", "fair shuffle", "true racks"):
         playouts = playouts_for(as_typed(view) if way == "typed" else view, lineup)
-        for index, seat in enumerate(playouts._seats):
+        for index, seat in enumerate(playouts.seats):
             seat["clue_count"] *= way in ("view", "typed")
             if way == "true racks" and index != view.seat:
                 rack = [code(tile) for tile in game.racks[index]]
@@ -103,6 +106,75 @@ def calibration(scale: float) -> None:
             )
 
 
+class Bank:
+    """Stands in for the playouts, by drawing from games that were played out once.
+
+    The bank's means are then the exact truth, so the advice can be repeated many times cheaply.
+    """
+
+    def __init__(self, view: rs.View, games: int) -> None:
+        lineup = lineup_of("family", "family", 0, [view.rules] * view.rules.players)
+        self.moves = moves_to_weigh(view, lineup[view.seat], limited=False, seed=1)
+        self.outcomes = playouts_for(view, lineup).play(self.moves, 1, range(games))
+
+    def play(self, moves: list[rs.Move], seed: int, deals: range) -> Any:
+        rows = np.random.default_rng(seed).integers(len(self.outcomes), size=deals.stop)
+        return self.outcomes[np.ix_(rows[deals.start :], [self.moves.index(m) for m in moves])]
+
+    def truth(self, move: rs.Move, name: str) -> float:
+        return float(self.outcomes[name][:, self.moves.index(move)].mean())
+
+
+def positions_with_a_play(count: int) -> list[rs.View]:
+    chosen = []
+    for index in range(count):
+        game, views = rs.Game(seed=103, index=index), []
+        while not game.over:
+            view = game.view()
+            views += [view] * any(view.candidates())
+            game.play(view.ask("family"))
+        chosen.append(random.Random(index).choice(views))
+    return chosen
+
+
+def coverage(scale: float) -> None:
+    banks = [Bank(view, 3000) for view in positions_with_a_play(max(2, round(40 * scale)))]
+    rows: list[tuple[int, str, float, float]] = []
+    for deals, bank, seed in itertools.product((100, 1600), banks, range(25)):
+        stand_in: Any = bank
+        best, *others = rank(stand_in, bank.moves, "win", 1000 * banks.index(bank) + seed, deals)
+        top = bank.truth(best.move, "win")
+        figures = [("best's win", best.win, top)] * bool(best.move.rack)
+        figures += [("best's score", best.score, bank.truth(best.move, "score"))]
+        for each in others:
+            own = bank.truth(each.move, "win")
+            figures += [("others' win", each.win, own), ("wins given up", each.behind, top - own)]
+            figures += [("others' score", each.score, bank.truth(each.move, "score"))]
+        rows += [
+            (deals, name, shown.low <= truth <= shown.high, shown.value - truth)
+            for name, shown, truth in figures
+        ]
+        regret = max(bank.truth(move, "win") for move in bank.moves) - top
+        rows.append((deals, "wins lost to the true best", np.nan, regret))
+    table = pd.DataFrame(rows, columns=["deals", "figure", "covered", "bias"])
+    print(f"\nIntervals that cover the truth, in {len(banks)} positions advised 25 times each")
+    kinds = table.astype({"covered": float}).groupby(["deals", "figure"])
+    print(kinds.agg(n=("bias", "size"), covered=("covered", "mean"), bias=("bias", "mean")))
+
+
+def reviews(scale: float) -> None:
+    games = max(4, round(200 * scale))
+    run = rs.simulate(games, strategies="family", seed=105, progress=False)
+    skills = [rs.review(run.replay(game), deals=50, seed=game).skill for game in range(games)]
+    claims = sum(not skill.low <= 0 <= skill.high for skill in skills)
+    print(f"\nReviews of family that tell it from family: {proportion(claims, games):.1%}")
+    for player in ("beginner", "family", "club", "champion"):
+        run = rs.simulate(games, strategies=player, seed=106, progress=False)
+        last, *earlier = map(run.replay, range(games))
+        print(f"\nPlays found by {player}, in {games} games")
+        print(rs.review(last, earlier=earlier, deals=8, seed=1).found.round(3))
+
+
 def following(scale: float) -> None:
     print("\nOne seat in four follows the advice, on 200 deals a move; a fair share is 25%")
     for player, games in (("family", 120), ("greedy", 400)):
@@ -128,16 +200,10 @@ def following(scale: float) -> None:
 
 def timing(scale: float) -> None:
     seconds = []
-    for index in range(max(2, round(25 * scale))):
-        game, views = rs.Game(seed=103, index=index), []
-        while not game.over:
-            view = game.view()
-            views += [view] * any(view.candidates())
-            game.play(view.ask("family"))
-        view = random.Random(index).choice(views)
+    for index, view in enumerate(positions_with_a_play(max(2, round(25 * scale)))):
         rs.advise(view, deals=8)  # to load the kernels
         start = time.process_time()
-        rs.advise(view, seed=index)
+        rs.advise(view, threads=1, seed=index)
         seconds.append(time.process_time() - start)
     print(
         f"\nCPU seconds for {len(seconds)} positions with a play: "
@@ -146,7 +212,8 @@ def timing(scale: float) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"calibration": calibration, "following": following, "time": timing}
+    parts = {each.__name__: each for each in (calibration, coverage, reviews, following)}
+    parts["time"] = timing
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--scale", type=float, default=1, help="times the usual number of games")

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from rummisim._base.checks import one_of, whole_number
 from rummisim.advice.moves import in_words, moves_to_weigh
-from rummisim.advice.playouts import lineup_of, names_from, playouts_for
-from rummisim.advice.race import Standing, race
+from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
+from rummisim.advice.playouts import lineup_of, names_from, playouts_for, recorded_rivals
+from rummisim.advice.race import Standing, rank
+from rummisim.advice.reasons import how, plain_reason
 from rummisim.advice.typed_view import check_has_table, typed_position, view_of
+from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.settings import checked_seed
 from rummisim.games.view import View
 from rummisim.positions.notation import TableLike, TilesLike
-from rummisim.positions.pictures import picture
 from rummisim.positions.solver import Move
 from rummisim.records.record import Record
 from rummisim.rules import Rules, RulesLike
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_PLAYER = "family"
 DEALS = (8, 1_000_000)  # the fewest and the most that can be asked for
 _MEASURES = {"wins": "win", "score": "score"}
 
@@ -60,6 +62,11 @@ class Advice:
         return tuple(standing.move for standing in self._standings)
 
     @property
+    def reason(self) -> str:
+        """What plainly sets the best move apart, such as going out or keeping a joker."""
+        return plain_reason(self.best, self.moves, self._view)
+
+    @property
     def toss_up(self) -> bool:
         """Whether some other move may be as good as the best, by its 95% interval."""
         return bool(self._close())
@@ -70,7 +77,8 @@ class Advice:
 
         `play` names it. `win` is its chance of winning, from `low` to `high` with 95% confidence,
         and `score` its mean score. `behind` is what it gives up to the best move, in the aim.
-        `deals` counts the imagined deals on which it was tried.
+        `deals` counts the imagined deals on which it was measured, and `techniques` says how it is
+        played. Other deals chose the best move, so in a toss-up another may show a higher figure.
         """
         import pandas as pd  # Deferred: the command line does without it.
 
@@ -80,25 +88,25 @@ class Advice:
             row |= {"win": each.win.value, "low": each.win.low, "high": each.win.high}
             for name, part in (("score", each.score), ("behind", each.behind)):
                 row |= {name: part.value, f"{name}_low": part.low, f"{name}_high": part.high}
-            rows.append(row | {"deals": each.win.n})
+            rows.append(row | {"deals": each.win.n, "techniques": " ".join(each.move.techniques)})
         return pd.DataFrame(rows)
 
     def __repr__(self) -> str:
-        rows = list(self._rows())
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         table = [*self.best.steps, f"Table after: {self.best.table}"] * bool(self.best)
-        return "\n".join([self._verdict(), *table, "", *lines, "", self._method()])
+        rows = table_lines(self._heads(), list(self._rows()))
+        return "\n".join([self._verdict(), self._why(), *table, "", *rows, "", self._method()])
 
     def _repr_html_(self) -> str:
-        best, (heads, *rows) = self.best, self._rows()
-        cells = ["".join(f"<th>{escape(text)}</th>" for text in heads)]
-        cells += ["".join(f"<td>{escape(text)}</td>" for text in row) for row in rows]
-        return (
-            picture(best, title=self._verdict())._repr_html_()
-            + f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
-            + f"<p>{escape(self._method())}</p>"
-        )
+        return self._html(picture=True)
+
+    def _html(self, *, picture: bool) -> str:
+        scene = self.best._scene() if picture else Scene((), lines=self.best.steps)
+        scene = scene._replace(title=self._verdict(), lines=(self._why(), *scene.lines))
+        figures = table_html(self._heads(), list(self._rows())) + paragraph(self._method())
+        return html.page(html.scene_html(scene) + figures)
+
+    def _why(self) -> str:
+        return self.reason + (f" Technique: {how(self.best)}." if self.best else "")
 
     def _close(self) -> list[Standing]:
         first, *others = self._standings
@@ -117,19 +125,21 @@ class Advice:
         more = f", or {len(close) - 1} more" * (len(close) > 1)
         return f"A toss-up: {order(self.best)}, or {order(close[0].move)}{more}"
 
-    def _rows(self) -> Iterator[tuple[str, ...]]:
-        yield "Move", "Win chance", "Score", f"{self.aim.capitalize()} given up", "Deals"
-        scale, unit = (100, " in 100") if self.aim == "wins" else (1, "")
+    def _heads(self) -> tuple[str, ...]:
+        unit = "Wins in 100" if self.aim == "wins" else "Score"
+        return "Move", "Win chance", "Score", f"{unit} given up"
+
+    def _rows(self) -> Iterator[list[Cell]]:
+        scale = 100 if self.aim == "wins" else 1
         for each in self._standings:
             win, score, gap = each.win, each.score, each.behind
-            behind = f"{scale * gap.value:.1f} ± {scale * (gap.value - gap.low):.1f}{unit}"
-            yield (
-                in_words(each.move, self._view),
-                f"{win.value:.0%} ({win.low:.0%} to {win.high:.0%})",
-                f"{score.value:+.1f} ± {score.high - score.value:.1f}",
-                "" if each is self._standings[0] else behind,
-                f"{win.n:,}",
-            )
+            behind = f"{scale * gap.value:.1f}", between(scale * gap.low, scale * gap.high, ".1f")
+            yield [
+                (in_words(each.move, self._view), f"{win.n:,} deals"),
+                (f"{win.value:.0%}", between(win.low, win.high, ".0%")),
+                (f"{score.value:+.1f}", between(score.low, score.high, "+.1f")),
+                ("", "") if each is self._standings[0] else behind,
+            ]
 
     def _method(self) -> str:
         view, count = self._view, len(self.rivals)
@@ -154,16 +164,18 @@ def advise(
     river: TilesLike = (),
     passes: int = 0,
     rules: RulesLike | None = None,
-    rivals: Any = DEFAULT_PLAYER,
+    rivals: Any = None,
     player: Any = None,
     aim: str = "wins",
     deals: int = 1600,
+    threads: int | None = None,
     seed: int | None = None,
 ) -> Advice:
     """Rank the moves of a position, a draw included, by playing each out on imagined deals.
 
     Only what the seat may know is used. The hidden tiles are dealt so as to fit how the rivals
-    have played, every move is tried on the same deals, and moves that fall behind are dropped.
+    have played, and every move is tried on the same deals. Half of the deals choose the best move,
+    dropping those that fall behind. The other half give the figures, which the choice cannot bias.
 
     Parameters
     ----------
@@ -189,15 +201,19 @@ def advise(
         A `Rules`, a preset or a rules file; "standard" by default. A preset's name takes its
         number of players from `rival_tiles`.
     rivals
-        The built-in strategy that the rivals play, or one for each, beginning with the next.
+        The built-in strategy that the rivals play, or one for each, beginning with the next. By
+        default they play as a record says, or else as "family".
     player
         Your own strategy and limits, such as "club" or Strategy("family", sets=1). It plays your
-        later turns, and moves beyond its limits are left out. By default any legal move may be
-        advised, and "family" plays your later turns.
+        later turns, and moves beyond its limits are left out, unless the rules oblige one. By
+        default any legal move may be advised, and "family" plays your later turns.
     aim
-        "wins" ranks by the chance of winning, and "score" by the mean score.
+        "wins" ranks by the chance of winning, and prefers the better score among moves that cannot
+        be told apart by that. "score" ranks by the mean score.
     deals
         The most imagined deals, from 8 to a million. Four times as many halve the intervals.
+    threads
+        How many cores to use, by default all. The advice does not depend on it.
     seed
         Decides the imagined deals. By default one is chosen, and kept as `advice.seed`.
 
@@ -217,10 +233,12 @@ def advise(
     }
     view, own_rules = _view(rack, position, rules)
     aim, deals = one_of("aim", aim, _MEASURES), whole_number("deals", deals, *DEALS)
-    seed, own = checked_seed(seed), DEFAULT_PLAYER if player is None else player
-    lineup = lineup_of(own, rivals, view.seat, own_rules)
+    seed, threads = checked_seed(seed), checked_threads(threads)
+    if rivals is None and isinstance(rack, Record):
+        rivals = recorded_rivals(rack.rivals)
+    lineup = lineup_of(player, rivals, view.seat, own_rules)
     moves = moves_to_weigh(view, lineup[view.seat], limited=player is not None, seed=seed)
-    standings = race(playouts_for(view, lineup), moves, _MEASURES[aim], seed, range(deals))
+    standings = rank(playouts_for(view, lineup, threads), moves, _MEASURES[aim], seed, deals)
     names = names_from(view.seat, lineup)
     return Advice(
         aim=aim,

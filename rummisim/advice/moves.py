@@ -1,36 +1,45 @@
-"""Choosing the few moves that are played out."""
+"""Choosing the moves that are played out."""
 
+from collections import Counter
 from collections.abc import Hashable
 
-from rummisim.advice.playouts import Seat
 from rummisim.advice.typed_view import with_stream
 from rummisim.games.rummikub.desks import desk_for
 from rummisim.games.rummikub.found_moves import FoundMove
+from rummisim.games.rummikub.playouts import Seat
 from rummisim.games.strategies import Strategy, limits_of
 from rummisim.games.view import View
+from rummisim.positions.bridge.limits import DEFAULT_PACE
 from rummisim.positions.solver import Move, move_of
 
-MOST_MOVES = 12
+MOST_MOVES = 12  # once opened; before that, every candidate is weighed
+_DEEPEST = 5  # searches for an easier way to lay the same tiles
 _LARGEST = 3  # candidates that are always kept: the list begins with its largest plays
 
 
 def moves_to_weigh(view: View, seat: Seat, *, limited: bool, seed: int) -> list[Move]:
-    """Return different legal moves, within the player's limits if `limited`, its own first."""
-    player, view = seat.strategy, with_stream(View._of(seat.rules, view._packed), seed)
-    # A play that is pointed out is not overlooked.
-    limits = limits_of(player) | {"miss": 0.0, "blind": 0.0}
-    finder = Strategy("greedy", **limits) if limited else Strategy("greedy")
-    plays: list[Move] = [
-        FoundMove.of(view, packed)
-        for packed in desk_for(view.rules, finder).candidates(view._packed)
-    ]
-    own_move = view.ask(player)
-    certain = [own_move, *plays[:_LARGEST], *(play for play in plays if not play)]
-    moves = {identity(move): move for move in certain}
-    rest = [play for play in plays if play and identity(play) not in moves]
-    room = min(MOST_MOVES - len(moves), len(rest))
-    chosen = [*moves.values(), *(rest[index * len(rest) // room] for index in range(room))]
-    return [_plain(move, view) for move in chosen]
+    """Return different moves that a Game accepts, the player's own first.
+
+    If `limited`, they are within the player's limits, unless the rules oblige a play beyond them.
+    """
+    view = with_stream(View._of(seat.rules, view._packed), seed)
+    player, legal = _no_quicker_than_a_user(seat.strategy), view.candidates()
+    plays, draws = [move for move in legal if move], [move for move in legal if not move]
+    if limited:
+        # A play that is pointed out is not overlooked.
+        finder = Strategy("greedy", **limits_of(player) | {"miss": 0.0, "blind": 0.0})
+        found = desk_for(view.rules, finder).candidates(view._packed)
+        within: list[Move] = [move for each in found if (move := FoundMove.of(view, each))]
+        plays = within if within or draws else plays
+    own = [move for move in [view.ask(player)] if move or draws]
+    moves = {identity(move): move for move in (*own, *plays[:_LARGEST], *draws)}
+    most = MOST_MOVES if view.opened else len(moves) + len(plays)
+    for group in (_not_part_of_another(plays), plays):
+        rest = [play for play in group if identity(play) not in moves]
+        room = min(most - len(moves), len(rest))
+        spread = (rest[index * len(rest) // room] for index in range(room))
+        moves |= {identity(move): move for move in spread}
+    return [easiest(move, view) for move in moves.values()]
 
 
 def identity(move: Move) -> Hashable:
@@ -43,7 +52,7 @@ def in_words(move: Move, view: View) -> str:
     return f"take {move.taken}, play {move.tiles}" if move.taken else str(move.tiles)
 
 
-def _plain(move: Move, view: View) -> Move:
+def plain(move: Move, view: View) -> Move:
     """Return a move that stands by itself, and that the engine checks like any user's."""
     return move_of(
         move.tiles,
@@ -54,3 +63,30 @@ def _plain(move: Move, view: View) -> Move:
         before=view.table,
         opened=view.opened,
     )
+
+
+def easiest(move: Move, view: View) -> Move:
+    """Return the same tiles laid with as few sets taken apart as a search by steps can find."""
+    given = plain(move, view)
+    for sets in range(0 if move.taken else min(given.sets_apart, _DEEPEST)):
+        found = view.solve(hold=given.rack, sets=sets)
+        if found.tiles == given.tiles:
+            return min(given, plain(found, view), key=lambda way: way.sets_apart)
+    return given
+
+
+def _no_quicker_than_a_user(player: Strategy) -> Strategy:
+    """Under a clock, a Game times a user's move at the default pace, whoever suggested it."""
+    limits = limits_of(player)
+    pace = {name: max(usual, float(limits[name] or 0)) for name, usual in DEFAULT_PACE.items()}
+    return Strategy(player.name, **dict(player.parameters) | pace)
+
+
+def _not_part_of_another(plays: list[Move]) -> list[Move]:
+    """Return the plays that use the rack in a way of their own, such as a joker in another set."""
+    bags = [Counter(play.tiles) for play in plays]
+    kept: list[int] = []
+    for index in sorted(range(len(plays)), key=lambda index: -len(plays[index].tiles)):
+        if not any(bags[index] <= bags[other] for other in kept):
+            kept.append(index)
+    return [plays[index] for index in kept]

@@ -1,4 +1,8 @@
-"""Ranking moves on shared deals, and giving up on those that fall behind."""
+"""Choosing a move on some imagined deals, and measuring the moves on others.
+
+On the deals that chose it the winner looks better than it is, and a move that was dropped looks
+worse. So those deals give no figure.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +12,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from rummisim.advice.playouts import Outcomes, Playouts
-from rummisim.estimates import UPPER_TAIL, Estimate, mean, proportion
+from rummisim._core.rummikub.playouts import OUTCOME
+from rummisim.estimates import Estimate
+from rummisim.estimates.tallies import clustered_mean, paired_difference
+from rummisim.games.rummikub.playouts import Outcomes, Playouts
 from rummisim.positions.solver import Move
 
 Values = NDArray[np.float64]
+Tried = dict[int, Outcomes]  # by the move's index
 
-# How many moves may enter each stage. Each stage doubles the deals, so this bounds the work.
-_ENTRANTS = (12, 8, 5, 3, 3)
+# How many moves may enter each stage after the first. Each stage doubles the deals.
+_ENTRANTS = (6, 4, 2)
 _FEWEST_DEALS = 16
-_CLEARLY = 1.3  # times the 95% margin, since the race is looked at several times
-_SOLO_STAGE = 2  # a clear best goes on to this stage, to narrow its own interval
+_CLEARLY = 1.3  # times the 95% margin
 
 
 @dataclass(frozen=True)
@@ -33,83 +38,128 @@ class Standing:
     behind: Estimate
 
 
+def rank(
+    playouts: Playouts, moves: Sequence[Move], measure: str, seed: int, deals: int
+) -> list[Standing]:
+    """Return the moves best first by `measure`, "win" or "score". Half of the deals choose."""
+    fresh = range(deals // 2, deals)
+    finalists, raced = race(playouts, moves, measure, seed, range(fresh.start))
+    due = _deals_due(finalists, raced, measure, fresh)
+    measured, done = _untried(moves), 0
+    for goal in sorted(set(due.values())):
+        running = {index: measured[index] for index in due if due[index] >= goal}
+        measured |= _played_on(playouts, moves, running, seed, fresh[done:goal])
+        done = goal
+
+    # The fresh deals overrule the race only where all the deals together are clear.
+    pooled = {index: np.append(raced[index], measured[index]) for index in finalists}
+    first = _choice(pooled, measure, finalists[0])
+    best = measured.pop(first)
+    others = [_standing(moves[index], own, best, measure) for index, own in measured.items()]
+    others.sort(key=lambda each: (each.behind.value, -each.score.value))
+    leader = _standing(moves[first], best, best, measure)
+    return [replace(leader, behind=Estimate(0.0, 0.0, 0.0, len(best))), *others]
+
+
 def race(
     playouts: Playouts, moves: Sequence[Move], measure: str, seed: int, deals: range
-) -> list[Standing]:
-    """Return the moves best first by `measure`, "win" or "score", on some or all of the deals."""
-    tried: dict[int, list[Outcomes]] = {index: [] for index in range(len(moves))}
-    running, done = list(tried), 0
+) -> tuple[list[int], Tried]:
+    """Return the moves that were never dropped, the best one first, and every move's outcomes."""
+    tried, done = _untried(moves), 0
+    running = list(tried)
+    for stage, entrants in enumerate((len(moves), *_ENTRANTS)):
+        goal = len(deals[: max(len(deals) >> len(_ENTRANTS) - stage, _FEWEST_DEALS)])
+        if len(running) > 1 and goal > done:
+            entered = {index: tried[index] for index in running[:entrants]}
+            entered = _played_on(playouts, moves, entered, seed, deals[done:goal])
+            tried, running, done = tried | entered, _survivors(moves, entered, measure), goal
+    first = _choice({index: tried[index] for index in running}, measure, running[0])
+    return list(dict.fromkeys([first, *running])), tried
 
-    def outcomes(index: int) -> Outcomes:
-        return np.concatenate(tried[index])
+
+def difference(first: Values, second: Values) -> Estimate:
+    """Estimate how much `first` exceeds `second`, on the deals that they share."""
+    return paired_difference(first[: len(second)], second[: len(first)])
+
+
+def is_clear(gap: Estimate, by: float = _CLEARLY) -> bool:
+    """Say whether a gap is above 0 by enough to allow for its being one of several."""
+    return gap.value > by * (gap.value - gap.low)
+
+
+def _untried(moves: Sequence[Move]) -> Tried:
+    return dict.fromkeys(range(len(moves)), np.zeros(0, OUTCOME))
+
+
+def _deals_due(finalists: list[int], raced: Tried, measure: str, fresh: range) -> dict[int, int]:
+    """Measure a move on as many deals as it raced, or on enough to show a clear winner's lead."""
+    due, first = {index: len(own) for index, own in raced.items()}, finalists[0]
+    if len(finalists) > 1:
+        return due | dict.fromkeys(finalists, len(fresh))
+    leads = {i: difference(raced[first][measure], raced[i][measure]) for i in due if i != first}
+    if not all(map(is_clear, leads.values())) and not raced[first]["win"].all():
+        return due | {first: len(fresh)}
+    for index, lead in leads.items():
+        due[index] = min(due[index] * (1 if is_clear(lead, by=2) else 2), len(fresh))
+    return due | {first: max(len(fresh) // 2, *due.values())}
+
+
+def _played_on(
+    playouts: Playouts, moves: Sequence[Move], tried: Tried, seed: int, deals: range
+) -> Tried:
+    results = playouts.play([moves[index] for index in tried], seed, deals).T
+    return {index: np.append(tried[index], new) for index, new in zip(tried, results, strict=True)}
+
+
+def _is_sure_win(move: Move, outcomes: Outcomes) -> bool:
+    return not move.rack and bool(outcomes["win"].all())
+
+
+def _survivors(moves: Sequence[Move], tried: Tried, measure: str) -> list[int]:
+    """Return the moves that are not clearly behind: the leader, the best scorer, then the rest."""
 
     def merit(index: int) -> tuple[float, bool, float]:
-        results = outcomes(index)
-        return results[measure].mean(), not moves[index].rack, results["score"].mean()
+        own = tried[index]
+        return own[measure].mean(), _is_sure_win(moves[index], own), own["score"].mean()
 
-    def is_beaten(index: int) -> bool:
-        gap = difference(outcomes(running[0])[measure], outcomes(index)[measure], measure)
-        is_sure = measure == "win" and not moves[running[0]].rack and gap.value >= 0
-        return is_sure or gap.value > _CLEARLY * (gap.value - gap.low)
+    def keeps_up(index: int) -> bool:
+        if measure == "win" and _is_sure_win(moves[first], tried[first]):
+            return index == first
+        return not is_clear(difference(tried[first][measure], tried[index][measure]))
 
-    for stage, entrants in enumerate(_ENTRANTS):
-        goal = min(max(len(deals) >> len(_ENTRANTS) - 1 - stage, _FEWEST_DEALS), len(deals))
-        if goal == done or (len(running) == 1 and stage > _SOLO_STAGE):
-            continue
-        running = running[:entrants] if done else running
-        results = playouts.play([moves[index] for index in running], seed, deals[done:goal])
-        for column, index in enumerate(running):
-            tried[index].append(results[:, column])
-        running, done = sorted(running, key=merit, reverse=True), goal
-        running = running[:1] + [index for index in running[1:] if not is_beaten(index)]
-
-    best = outcomes(running[0])
-    others = [index for index in tried if index != running[0]]
-    standings = [_standing(moves[index], outcomes(index), best, measure) for index in others]
-    first = _standing(moves[running[0]], best, best, measure)
-    first = replace(first, behind=Estimate(0.0, 0.0, 0.0, len(best)))
-    return [first, *sorted(standings, key=lambda each: (each.behind.value, -each.score.value))]
+    order = sorted(tried, key=merit, reverse=True)
+    first = order[0]
+    kept = [index for index in order if keeps_up(index)]
+    richest = max(kept, key=lambda index: tried[index]["score"].mean())
+    return list(dict.fromkeys([first, richest, *kept]))
 
 
-def difference(first: Values, second: Values, measure: str) -> Estimate:
-    """Estimate how much `first` exceeds `second`, on the deals that they share."""
-    gaps = first[: len(second)] - second[: len(first)]
-    # Counting one extra deal for each move keeps luck from closing an interval for wins.
-    spread = mean(np.append(gaps, [-1, 1]) if measure == "win" else gaps)
-    centre, margin = float(gaps.mean()), spread.high - spread.value
-    most = 1.0 if measure == "win" else math.inf
-    return Estimate(centre, centre - margin, min(centre + margin, most), len(gaps))
+def _choice(tried: Tried, measure: str, favorite: int) -> int:
+    """Keep the favourite unless a move is clearly better, or ties on wins and scores better."""
+
+    def beats(one: int, other: int, name: str) -> bool:
+        return one != other and difference(tried[one][name], tried[other][name]).low > 0
+
+    tied = [one for one in tried if not any(beats(other, one, measure) for other in tried)]
+    favorite = favorite if favorite in tied else max(tied, key=lambda i: tried[i][measure].mean())
+    richer = [one for one in tied if beats(one, favorite, "score")]
+    return max(richer, key=lambda one: tried[one]["score"].mean(), default=favorite)
 
 
 def _standing(move: Move, own: Outcomes, best: Outcomes, measure: str) -> Standing:
-    behind = difference(best[measure], own[measure], measure)
-    if behind.value < 0:  # it lost its place to others, yet leads on the few deals that it had
-        behind = replace(behind, value=0.0)
-    values = {}
-    for name in ("win", "score"):
-        gap = behind.value if name == measure else (best[name][: len(own)] - own[name]).mean()
-        values[name] = float(best[name].mean() - gap), _variance(own[name], best[name])
-    (chance, spread), (score, variance) = values["win"], values["score"]
-    chance = min(max(chance, 0.0), 1.0)
-    as_good_as = chance * (1 - chance) / spread if spread > 0 and 0 < chance < 1 else len(own)
-    win = proportion(chance * as_good_as, as_good_as)  # type: ignore[arg-type]
-    if not move.rack and own["win"].all():
+    gaps = {name: difference(best[name], own[name]) for name in ("win", "score")}
+    if len(own) == len(best):
+        win, score = clustered_mean(own["win"]), clustered_mean(own["score"])
+    else:  # the gap on the deals that they share says more than the move's few deals do alone
+        win, score = (_less(clustered_mean(best[name]), gap) for name, gap in gaps.items())
+        win = Estimate(*np.clip([win.value, win.low, win.high], 0, 1).tolist(), win.n)  # type: ignore[call-arg]
+    if _is_sure_win(move, own):
         win = Estimate(1.0, 1.0, 1.0, len(own))
-    margin = _margin(variance, len(own))
-    return Standing(
-        move,
-        replace(win, value=chance, n=len(own)),
-        Estimate(score, score - margin, score + margin, len(own)),
-        behind,
-    )
+    return Standing(move, win, score, gaps[measure])
 
 
-def _variance(own: Values, best: Values) -> float:
-    """Return the variance of the best move's mean, less its lead over a move on their deals."""
-    shared, total = len(own), len(best)
-    on_shared = best[:shared] / total - (best[:shared] - own) / shared
-    return float(shared * on_shared.var(ddof=1) + (total - shared) * best.var(ddof=1) / total**2)
-
-
-def _margin(variance: float, count: int) -> float:
-    return float(stdtrit(count - 1, UPPER_TAIL)) * math.sqrt(variance)
+def _less(best: Estimate, gap: Estimate) -> Estimate:
+    value = best.value - gap.value
+    below = math.hypot(best.value - best.low, gap.high - gap.value)
+    above = math.hypot(best.high - best.value, gap.value - gap.low)
+    return Estimate(value, value - below, value + above, gap.n)

@@ -1,21 +1,25 @@
 """Judging one turn of a game that was played."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import stdtrit
 
-from rummisim.advice.moves import identity, in_words, moves_to_weigh
-from rummisim.advice.playouts import Lineup, Trial, playouts_for
-from rummisim.advice.race import Values, difference, race
+from rummisim.advice.moves import identity, in_words, moves_to_weigh, plain
+from rummisim.advice.playouts import playouts_for
+from rummisim.advice.race import Values, difference, is_clear, race
 from rummisim.advice.typed_view import view_of
-from rummisim.estimates import Estimate, mean, proportion
+from rummisim.estimates import UPPER_TAIL, Estimate, mean
+from rummisim.estimates.tallies import clustered_mean
+from rummisim.games.rummikub.playouts import Lineup, Trial
 from rummisim.games.view import View
 from rummisim.positions.solver import Move, move_of, solve
-from rummisim.records.entries import Entry
 from rummisim.records.knowledge import Knowledge
+from rummisim.tiles import Tile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,22 +29,33 @@ class ReviewedTurn:
     view: View
     made: Move
     failed: bool
-    best: Move | None  # None where it is the move made
-    possible: int
+    best: Move  # the very move made, unless another looked better
     before: Values
     win: Values
     best_win: Values
 
+    def loss(self) -> Estimate:
+        if self.best_win.sum() <= self.win.sum():
+            return Estimate(0.0, 0.0, 0.0, len(self.win))
+        return difference(self.best_win, self.win)
+
+    def changes(self) -> set[tuple[Tile, bool]]:
+        """Return the tiles that the best move treats otherwise, and whether it lays each."""
+        best, made = Counter(self.best.tiles), Counter(self.made.tiles)
+        return {(tile, True) for tile in best - made} | {(tile, False) for tile in made - best}
+
+    def made_in_words(self) -> str:
+        return "out of time" if self.failed else in_words(self.made, self.view)
+
+    def best_in_words(self) -> str:
+        return in_words(self.best, self.view) if self.loss().value else self.made_in_words()
+
     def row(self) -> dict[str, object]:
-        deals = len(self.win)
-        win, loss = proportion(int(self.win.sum()), deals), Estimate(0.0, 0.0, 0.0, deals)
-        play = best = "out of time" if self.failed else in_words(self.made, self.view)
-        if self.best is not None and self.best_win.sum() > self.win.sum():
-            best, loss = in_words(self.best, self.view), difference(self.best_win, self.win, "win")
+        win, loss = clustered_mean(self.win), self.loss()
         return {
             "turn": self.view.turn,
-            "play": play,
-            "best": best,
+            "play": self.made_in_words(),
+            "best": self.best_in_words(),
             "before": self.before.mean(),
             "win": win.value,
             "low": win.low if self.made.rack else win.value,
@@ -49,46 +64,68 @@ class ReviewedTurn:
             "loss_low": loss.low,
             "loss_high": loss.high,
             "laid": len(self.made.tiles),
-            "possible": self.possible,
-            "deals": deals,
+            "possible": max(len(self.made.tiles), _most_tiles(self.view)),
+            "deals": win.n,
         }
 
 
-def own_turns(game: Iterable[Knowledge]) -> Iterator[tuple[View, Entry]]:
+def own_turns(game: Iterable[Knowledge]) -> Iterator[tuple[View, Move, bool]]:
+    """Yield each view of the seat, the move that it made, and whether that ran out of time."""
     for before, after in pairwise(game):
         if before.mover == before.seat:
-            yield view_of(before), after.past[-1]
+            view, entry = view_of(before), after.past[-1]
+            table = entry.table if entry.played else view.table
+            made = move_of(entry.played, table, view.rack, view.rules, taken=entry.taken)
+            yield view, plain(made, view), entry.failed
 
 
 def review_turn(
-    view: View, entry: Entry, lineup: Lineup, limited: bool, seed: int, deals: int
+    view: View,
+    made: Move,
+    failed: bool,
+    *,
+    lineup: Lineup,
+    limited: bool,
+    seed: int,
+    deals: int,
+    threads: int,
 ) -> ReviewedTurn:
-    table = entry.table if entry.played else view.table
-    made = move_of(entry.played, table, view.rack, view.rules, taken=entry.taken)
     moves = moves_to_weigh(view, lineup[view.seat], limited=limited, seed=seed)
-    others = [move for move in moves if identity(move) != identity(made) or entry.failed]
-    playouts = playouts_for(view, lineup)
+    others = [move for move in moves if identity(move) != identity(made) or failed]
+    playouts = playouts_for(view, lineup, threads)
     # Each turn has deals of its own, and the move that looks best is measured on fresh ones.
-    # On the deals that chose it, it would look better than it is.
-    first, best = 2 * deals * view.turn, None
+    first, best = 2 * deals * view.turn, made
     if others and made.rack:
-        entrants = others if entry.failed else [made, *others]
-        best = race(playouts, entrants, "win", seed, range(first, first + deals))[0].move
-        best = None if best is made else best
-    trials: list[Trial] = ["fails" if entry.failed else made]
+        entrants = others if failed else [made, *others]
+        best = entrants[race(playouts, entrants, "win", seed, range(first, first + deals))[0][0]]
+    trials: list[Trial] = ["fails" if failed else made]
     trials += ["own"] if others or made else []
-    trials += [] if best is None else [best]
+    trials += [] if best is made else [best]
     wins = playouts.play(trials, seed, range(first + deals, first + 2 * deals))["win"]
     return ReviewedTurn(
         view=view,
         made=made,
-        failed=entry.failed,
+        failed=failed,
         best=best,
-        possible=max(len(made.tiles), _most_tiles(view)),
         before=wins[:, min(1, len(trials) - 1)],
         win=wins[:, 0],
-        best_win=wins[:, 0 if best is None else -1],
+        best_win=wins[:, 0 if best is made else -1],
     )
+
+
+def better_moves(turns: Sequence[ReviewedTurn]) -> dict[int, tuple[int, ...]]:
+    """Find the clearly better moves, the costliest first, and each once.
+
+    Return each one's place among the turns, and the numbers of all the turns on which a better
+    move would have laid or kept one of the same tiles.
+    """
+    losses = {place: loss for place, turn in enumerate(turns) if is_clear(loss := turn.loss())}
+    alike: dict[int, list[int]] = {}
+    for place in sorted(losses, key=lambda place: -losses[place].value):
+        changes = turns[place].changes()
+        first = next((other for other in alike if turns[other].changes() & changes), place)
+        alike.setdefault(first, []).append(turns[place].view.turn)
+    return {place: tuple(sorted(numbers)) for place, numbers in alike.items()}
 
 
 def total(parts: Sequence[Values]) -> Estimate:
@@ -96,9 +133,21 @@ def total(parts: Sequence[Values]) -> Estimate:
     means = [mean(part) for part in parts]
     centre = sum(each.value for each in means)
     same = np.zeros(len(parts[0]))
-    least = difference(same, same, "win").high  # even where no deal told the moves apart
+    least = difference(same, same).high  # even where no deal told the moves apart
     margin = math.hypot(least, *(each.high - each.value for each in means))
     return Estimate(centre, centre - margin, centre + margin, len(parts[0]))
+
+
+def skill_from(gains: Sequence[Values]) -> Estimate:
+    """Add up what each move gained on the strategy's, with room for that strategy's own chance.
+
+    It finds a play on one turn and overlooks it on the next, so even its own game would show gains
+    and losses. Their sizes tell how far from 0 their sum can stray with no difference in skill.
+    """
+    summed, spread = total(gains), math.hypot(*(gain.mean() for gain in gains))
+    by_chance = float(stdtrit(len(gains), UPPER_TAIL)) * spread
+    margin = max(summed.high - summed.value, by_chance)
+    return Estimate(summed.value, summed.value - margin, summed.value + margin, summed.n)
 
 
 def _most_tiles(view: View) -> int:

@@ -1,11 +1,11 @@
-"""How did I play, and how lucky was I?"""
+"""What did I overlook, how did I play, and how lucky was I?"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from html import escape
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +13,23 @@ import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import whole_number
-from rummisim.advice.advising import DEALS, DEFAULT_PLAYER
+from rummisim.advice import review_page as page
+from rummisim.advice.advising import DEALS
 from rummisim.advice.found_plays import found_plays
-from rummisim.advice.playouts import lineup_of, names_from
-from rummisim.advice.reviewed_turns import ReviewedTurn, own_turns, review_turn, total
+from rummisim.advice.overlooked import Oversight, oversight_table, oversights
+from rummisim.advice.playouts import lineup_of, names_from, recorded_rivals
+from rummisim.advice.reviewed_turns import (
+    ReviewedTurn,
+    better_moves,
+    own_turns,
+    review_turn,
+    skill_from,
+    total,
+)
 from rummisim.advice.typed_view import check_has_table
 from rummisim.estimates import Estimate
+from rummisim.estimates.tallies import clustered_mean
+from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.settings import checked_seed
 from rummisim.records.record import Record
 
@@ -40,34 +51,43 @@ class Review:
 
     Attributes
     ----------
+    overlooked
+        The plays that the seat could have made and did not, the largest first. They are the same
+        under any seed. On that `turn` it could have laid the tiles of `play`, by these
+        `techniques` and with so many `sets_apart`, and perhaps have gone out. `left` has those of
+        the tiles that stayed on the rack. Each is listed once, with all the `turns` on which it
+        was overlooked. A joker that was kept counts only if it would have opened or gone out.
+    missed
+        The rows of `turns` where another move was clearly better, the costliest first. A tile that
+        stayed stuck fills one row, whose column `turns` has every turn on which it was costly.
     turns
         A row for each turn of the seat. `play` is what it did, and `best` the best move found.
         `before` is its chance of winning as the turn began, and `win` its chance after the move,
         from `low` to `high` with 95% confidence. `loss` is what the best move would have added,
         at least 0. `luck` is the change from then until the seat's next turn, or the end.
         `laid` counts the tiles played, and `possible` the most that could have been.
-    missed
-        The rows of `turns` where another move was clearly better, or where the seat drew or
-        passed although a play was best.
     error
         The losses added up, which can pass one win if several chances were missed. A move that
         looked best and then did worse counts below 0 here, so that chance does not inflate it.
     skill
-        What the seat's moves added to those that `player` would have made.
+        What the seat's moves added to those that `player` would have made. Its interval covers
+        what `player` itself would gain or lose by chance, so one game seldom shows any.
     luck
         What the deal, the draws and the rivals' turns added.
     found
-        A row for the seat and for each named player, over the `n` turns on which the seat had a
-        play: the `share` on which they lay something, from `low` to `high`, and the share of the
-        possible `tiles` that they lay. A play that is held back counts as not found.
+        A row for the seat, over the `n` turns of this game and the `earlier` ones that had a play
+        which went out or needed no joker: the `share` on which it made one, from `low` to `high`,
+        and the share of the possible `tiles` that it laid. The other rows have what each named
+        player can be expected to find in those positions. They are the same under any seed.
     won
         Whether the seat won, or None if that is not known.
     record, player, rivals, seed
         The game as the seat saw it, the strategies that played it out, and the seed.
     """
 
-    turns: pd.DataFrame
+    overlooked: pd.DataFrame
     missed: pd.DataFrame
+    turns: pd.DataFrame
     error: Estimate
     skill: Estimate
     luck: Estimate
@@ -77,9 +97,12 @@ class Review:
     player: str
     rivals: tuple[str, ...]
     seed: int
+    _turns: tuple[ReviewedTurn, ...]
+    _oversights: tuple[Oversight, ...]  # one for each row of `overlooked`
+    _records: tuple[Record, ...]
 
     def plot(self, *, ax: Axes | None = None, title: str | None = None) -> Axes:
-        """Plot the chance of winning after each of the seat's moves, and mark what was missed.
+        """Plot the chance of winning after each of the seat's moves, and mark the better ones.
 
         Parameters
         ----------
@@ -96,25 +119,15 @@ class Review:
             "strategies": ", ".join([self.player, *self.rivals]),
             "seed": self.seed,
         }
-        return win_chances(self.turns, self.missed, fair, title or self._title(), about, ax)
+        title = self._title() if title is None else title
+        return win_chances(self.turns, self.missed, fair, title, about, ax)
 
     def __repr__(self) -> str:
-        missed = [f"  {line}" for line in self._missed()]
-        found = [f"  {line}" for line in self._found()]
-        return "\n".join(
-            [
-                f"{self._title()}.",
-                *self._totals(),
-                "Missed:" if missed else "No move was clearly missed.",
-                *missed,
-                self._found_title(),
-                *found,
-                self._method(),
-            ]
-        )
+        return page.as_text(self._title(), self._sections(), self._method())
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+        chart = page.chart_png(self.plot)
+        return page.as_html(self._title(), chart, self._sections(), self._method())
 
     def _title(self) -> str:
         name = self.record.names[self.record.seat]
@@ -123,33 +136,16 @@ class Review:
             return f"You {ending.replace('has', 'have')}"
         return f"{name} {ending}"
 
-    def _totals(self) -> Iterator[str]:
-        yield f"In points of win chance, from a fair share of {1 / self.record.rules.sides:.0%}:"
-        yield f"  luck   {_points(self.luck)}"
-        yield f"  skill  {_points(self.skill)}, against the moves of {self.player}"
-        yield f"  error  {_points(self.error)}, given up to the best moves, over all turns"
-
-    def _missed(self) -> Iterator[str]:
-        for row in self.missed.to_dict("records"):
-            yield (
-                f"turn {row['turn']}: {row['best']} instead of {row['play']}, "
-                f"{100 * row['loss']:+.0f} points "
-                f"({100 * row['loss_low']:+.0f} to {100 * row['loss_high']:+.0f})"
-            )
-
-    def _found_title(self) -> str:
-        count = int(self.found["n"].iloc[0])
-        if not count:
-            return "There was never a play to find."
-        return f"Plays found, on the {count} turn{'s' * (count != 1)} that had one:"
-
-    def _found(self) -> Iterator[str]:
-        width = max(map(len, self.found["player"]))
-        for row in self.found[self.found["n"] > 0].to_dict("records"):
-            yield (
-                f"{row['player']:<{width}}  {row['share']:.0%} ({row['low']:.0%} to "
-                f"{row['high']:.0%}), with {row['tiles']:.0%} of the tiles"
-            )
+    def _sections(self) -> list[page.Section]:
+        start, fair = clustered_mean(self._turns[0].before), 1 / self.record.rules.sides
+        again = self.missed["turns"].tolist()
+        totals = {"luck": self.luck, "error": self.error, "skill": self.skill}
+        return [
+            page.overlooked_section(self._oversights),
+            page.better_section([self._turns[row] for row in self.missed.index], again),
+            page.totals_section(start, fair, totals, len(self._turns), self.player),
+            page.found_section(self.found.to_dict("records"), len(self._records), None),
+        ]
 
     def _method(self) -> str:
         return (
@@ -162,12 +158,14 @@ def review(
     game: Any,
     *,
     seat: int | None = None,
-    rivals: Any = DEFAULT_PLAYER,
+    earlier: Iterable[Any] = (),
+    rivals: Any = None,
     player: Any = None,
     deals: int = 300,
+    threads: int | None = None,
     seed: int | None = None,
 ) -> Review:
-    """Go through one seat's turns: its chance of winning, what it missed, its error and its luck.
+    """Go through one seat's turns: what it overlooked, better moves, its error and its luck.
 
     Each turn is judged by what the seat knew then. The best move is chosen as `advise` would, and
     is then compared with the move made on fresh deals.
@@ -178,16 +176,22 @@ def review(
         A replay, a `Game`, which need not be over, a `Record`, or a record's text or file.
     seat
         Whose turns to review, from 0. It defaults to a record's own seat, and otherwise to 0.
+    earlier
+        Other games of the same player. They add to `found` and `level`, for which one game has too
+        few plays, and are not played out.
     rivals
         The built-in strategy that the rivals are taken to play, or one for each, beginning with
-        the seat after this one.
+        the seat after this one. By default they play as the game says, or else as "family".
     player
         The seat's own strategy and limits. It plays the imagined games, and moves beyond its
-        limits do not count as missed. By default every legal move counts, and "family" plays.
+        limits are not offered as better. By default every legal move counts, and "family" plays.
     deals
         The imagined deals for each turn, from 8 to a million.
+    threads
+        How many cores to use, by default all. The review does not depend on it.
     seed
-        Decides the imagined deals. By default one is chosen, and kept as `review.seed`.
+        Decides the imagined deals, and is kept as `review.seed`. By default it is the record's, or
+        else one is chosen.
 
     Examples
     --------
@@ -198,51 +202,64 @@ def review(
     [1, 5, 9]
     """
     record = _record(game, seat)
-    rules, own = record.rules, DEFAULT_PLAYER if player is None else player
-    check_has_table(rules)
-    deals, seed = whole_number("deals", deals, *DEALS), checked_seed(seed)
+    records, rules = (*_earlier(earlier, seat), record), record.rules
+    deals, threads = whole_number("deals", deals, *DEALS), checked_threads(threads)
+    seed = checked_seed(record.seed if seed is None else seed)
     known = list(record._knowledge())
-    lineup, made = lineup_of(own, rivals, record.seat, known[0].own_rules), list(own_turns(known))
-    if not made:
+    rivals = recorded_rivals(record.rivals) if rivals is None else rivals
+    lineup = lineup_of(player, rivals, record.seat, known[0].own_rules)
+    if not (made := list(own_turns(known))):
         raise ValueError(f"{record.names[record.seat]} has not had a turn yet")
-    turns = [review_turn(*turn, lineup, player is not None, seed, deals) for turn in made]
+    judge = partial(review_turn, lineup=lineup, limited=player is not None, threads=threads)
+    turns = [judge(*turn, seed=seed, deals=deals) for turn in made]
 
     won = None if record.winner is None else (record.winner - record.seat) % rules.sides == 0
     gains = [turn.win - turn.before for turn in turns]
     result = turns[-1].win if won is None else np.full(deals, float(won))
     luck = [-gain for gain in gains[:-1]] + [result - gains[-1] - 1 / rules.sides]
-    table = _table(turns, won)
-    drew_instead = (table["laid"] == 0) & (table["best"] != table["play"])
-    names = names_from(record.seat, lineup)
+    table, names = _table(turns, won), names_from(record.seat, lineup)
+    better = better_moves(turns)
+    overlooked = oversights([turn[:2] for turn in made])
+    pooled = [*(turn for each in records[:-1] for turn in own_turns(each._knowledge())), *made]
     return Review(
+        overlooked=oversight_table(overlooked),
         turns=table,
-        missed=table[(table["loss_low"] > 0) | drew_instead],
+        missed=table.loc[list(better)].assign(turns=list(better.values())),
         error=total([turn.best_win - turn.win for turn in turns]),
-        skill=total(gains),
+        skill=skill_from(gains),
         luck=total(luck),
-        found=found_plays(turns, record.names[record.seat], seed),
+        found=found_plays([turn[:2] for turn in pooled], record.names[record.seat]),
         won=won,
-        record=record,
+        record=replace(record, _heading=replace(record._heading, rivals=tuple(names[1:]))),
         player=names[0],
         rivals=tuple(names[1:]),
         seed=seed,
+        _turns=tuple(turns),
+        _oversights=overlooked,
+        _records=records,
     )
 
 
-def _points(share: Estimate) -> str:
-    return f"{100 * share.value:+.0f} ({100 * share.low:+.0f} to {100 * share.high:+.0f})"
+def _earlier(games: Any, seat: int | None) -> list[Record]:
+    """A record knows its own seat, which need not be the same from game to game."""
+    listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    return [_record(game, seat if hasattr(game, "racks") else None) for game in listed]
 
 
 def _record(game: Any, seat: int | None) -> Record:
+    if isinstance(game, list | tuple):
+        raise ValueError("review goes through one game; pass the others as earlier=[...]")
     if isinstance(game, str) and "\n" in game:
         game = Record.parse(game)
     elif isinstance(game, str | Path):
         game = Record.read(game)
     if not isinstance(game, Record):
-        return Record.of(game, seat=0 if seat is None else seat)
+        game = Record.of(game, seat=0 if seat is None else seat)
+    check_has_table(game.rules)
     if seat not in (None, game.seat):
         raise ValueError(f"this record holds only what seat {game.seat} knew, not seat {seat}")
-    return game
+    record: Record = game
+    return record
 
 
 def _table(turns: list[ReviewedTurn], won: bool | None) -> pd.DataFrame:

@@ -83,6 +83,16 @@ class Filmed:
         """Yield the deal and then each turn, with these labels on the racks."""
         raise NotImplementedError
 
+    def chances(self, *, stand_in: Any = None, seed: int | None = None) -> pd.DataFrame:
+        """Raise ValueError, since only the games with a table to rearrange are played out.
+
+        Parameters
+        ----------
+        stand_in, seed
+            As for the replay of a game of Rummikub.
+        """
+        raise ValueError(f"chances are played out only on Rummikub's table, not in {self.rules}")
+
     def film(
         self,
         *,
@@ -164,7 +174,7 @@ class Filmed:
     def _chances_from(self, chances: Any) -> pd.DataFrame | None:
         if hasattr(chances, "columns"):
             return chances
-        if flag("chances", chances) and self._has_table and hasattr(self, "chances"):
+        if flag("chances", chances) and self._has_table:
             return self.chances(seed=self.seed, stand_in=_STAND_IN)
         return None
 

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from rummisim.games.films import Filmed
+from rummisim.games.rummikub.chances import chances
 from rummisim.games.rummikub.handicaps import rules_by_seat
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import Position
 from rummisim.games.run_settings import Settings
+from rummisim.games.strategies import Strategy, StrategyLike
 from rummisim.positions.bridge import conversion
 from rummisim.positions.pictures import replay_html, sections
 from rummisim.positions.pictures.turns import follow
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing.frames import Frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _NO_TILES = Tiles()
 
@@ -110,6 +116,49 @@ class Replay(Filmed):
     scores: tuple[int, ...]
     redeals: int = 0
     _positions: tuple[Position, ...] = field(default=(), compare=False)
+    # The built-in strategy that made all of each seat's moves, where there is one.
+    _players: tuple[Strategy | None, ...] = field(default=(), compare=False)
+
+    def chances(
+        self,
+        *,
+        deals: int = 500,
+        turns: Iterable[int] | None = None,
+        stand_in: StrategyLike | None = None,
+        threads: int | None = None,
+        seed: int | None = None,
+    ) -> pd.DataFrame:
+        """Return every seat's chance of winning after each turn, judged from the true racks.
+
+        From each position the game's own players play on many times, with the pool shuffled. A row
+        has the `turn`, where 0 is the deal, the `seat`, and its chance as `value`, from `low` to
+        `high` with 95% confidence, in `n` games. Partners share a chance. The table's `attrs` name
+        the strategies and the seed. The games without a table to rearrange have no chances.
+
+        Parameters
+        ----------
+        deals
+            How many games to play on from each position, from 1 to a million.
+        turns
+            The turns after which to judge, by default all. A turn's figures do not depend on it.
+        stand_in
+            The built-in strategy that plays on for a person, a user's bot or "search". It has to
+            be given if one of those played.
+        threads
+            How many cores to use, by default all. The figures do not depend on it.
+        seed
+            Decides the shuffles. By default one is chosen.
+
+        Examples
+        --------
+        >>> from rummisim import simulate
+        >>> replay = simulate(1, strategies="family", seed=1).replay(0)
+        >>> last = replay.chances(deals=10, seed=1).tail(4)
+        >>> last["value"].tolist()[replay.winner]
+        1.0
+        """
+        options: dict[str, Any] = {"turns": turns, "stand_in": stand_in, "threads": threads}
+        return chances(self._positions, self._players, deals=deals, seed=seed, **options)
 
     def __repr__(self) -> str:
         return f"<Replay: {self._title()}>"
@@ -169,9 +218,18 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     rules, engine = settings.rules, Engine(settings, pauses=True)
     steps = engine.steps(index, *engine.new_rows(1))
     by_seat = rules_by_seat(settings, index)
-    positions = tuple(Position.of(engine.game, rules, by_seat) for _ in steps)
-    replay = _replay_of(positions, settings.seed, index, settings.labels(index))
-    return replay, int(positions[-1].state["fingerprint"])
+    players = tuple(_built_in([player.strategy]) for player in settings.seated(index))
+    positions: list[Position] = []
+    for _ in steps:
+        mover = players[positions[-1].seat] if positions else None
+        positions.append(Position.of(engine.game, rules, by_seat, mover))
+    replay = _replay_of(tuple(positions), settings.seed, index, settings.labels(index))
+    return replace(replay, _players=players), int(positions[-1].state["fingerprint"])
+
+
+def _built_in(movers: Collection[object]) -> Strategy | None:
+    only = next(iter(movers)) if len(movers) == 1 else None
+    return only if isinstance(only, Strategy) else None
 
 
 def _replay_of(
@@ -195,6 +253,10 @@ def _replay_of(
         scores=last.scores,
         redeals=first.redeals,
         _positions=positions,
+        _players=tuple(
+            _built_in({after.mover for before, after in pairwise(positions) if before.seat == seat})
+            for seat in range(first.rules.players)
+        ),
     )
 
 

@@ -121,7 +121,8 @@ class Record:
             A name for each seat. The default is "Seat 0", "Seat 1" and so on.
         rivals
             The built-in strategy that the rivals played, or one for each, beginning with the seat
-            after this one. `advise` and `review` then take them to play so.
+            after this one. `advise` and `review` then take them to play so. By default they are
+            those that played, if built-in strategies made all of the rivals' moves.
         resumable
             Whether to write the seed, so that `resume` can take the game up again. Whoever has the
             seed can work out the hidden tiles.
@@ -132,6 +133,9 @@ class Record:
         rules = replay.rules
         seat = whole_number("seat", seat, 0, rules.players - 1)
         heading = writer.heading_of(replay, _checked_names(names, rules), seat)
+        players = getattr(replay, "_players", ())
+        if rivals is None and players and all(others := players[seat + 1 :] + players[:seat]):
+            rivals = others or None
         if rivals is not None:
             heading = replace(heading, rivals=headings.checked_rivals(rivals, rules))
         if flag("resumable", resumable):

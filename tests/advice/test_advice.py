@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
+from rummisim.advice.moves import moves_to_weigh
 from rummisim.advice.playouts import lineup_of, playouts_for
+from rummisim.advice.reasons import plain_reason
 from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.positions.bridge.conversion import unpack_bag
 
@@ -27,7 +29,7 @@ def imagined_racks(view, rivals, deals=150):
     playouts = playouts_for(view, lineup_of("family", rivals, view.seat, [view.rules] * 2))
     for deal in range(deals):
         playouts.play([], 1, range(deal, deal + 1))
-        bags = playouts._work["dealt"]["racks"][: view.rules.players]
+        bags = playouts.work["dealt"]["racks"][: view.rules.players]
         yield [unpack_bag(bag, view.rules) for bag in bags]
 
 
@@ -38,6 +40,7 @@ def test_going_out_is_sure_and_the_search_stops_early():
     assert not advice.best.rack and not advice.toss_up and "Best: play R6 B7 J" in str(advice)
     assert (best["win"], best["low"]) == (1, 1) and best["deals"] < 1600
     assert "draw" in advice.options["play"].tolist()
+    assert advice.reason == "It goes out." and "Technique: extend" in str(advice)
 
 
 @pytest.mark.slow
@@ -45,11 +48,12 @@ def test_going_out_is_sure_and_the_search_stops_early():
 def test_options_are_ranked_with_intervals(aim, column):
     advice = rs.advise(RACK, table=TABLE, rival_tiles=[5, 9, 12], aim=aim, deals=64, seed=1)
     options = advice.options
-    assert options[column].is_monotonic_decreasing and options["play"].is_unique
+    assert options["behind"][1:].is_monotonic_increasing and options["play"].is_unique
+    assert options[column][1:].is_monotonic_decreasing
     assert ((options["low"] <= options["win"]) & (options["win"] <= options["high"])).all()
     assert (options["score_low"] < options["score"]).all() and options["deals"].min() < 64
     assert advice.toss_up and str(advice).startswith("A toss-up")
-    assert "<table>" in advice._repr_html_()
+    assert "<table" in advice._repr_html_()
 
 
 @pytest.mark.slow
@@ -165,6 +169,61 @@ def test_every_move_offered_is_legal(rules):
             offered += bool(move)
         game.play(advice.best)
     assert offered > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "switches",
+    [
+        {"must_play": "always"},
+        {"rack_limit": 14, "draw": "river"},
+        {"must_play": "always", "turn_seconds": 16},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("player", [None, "champion", "family(sets=0, tiles=3, blind=0.5)"])
+def test_a_game_accepts_every_move_that_is_weighed(switches, player):
+    rules, obliged = rs.Rules(players=2, **switches), 0
+    game, (seat, _) = rs.Game(rules, seed=3), lineup_of(player, None, 0, [rules] * 2)
+    while not game.over and game.turn < 40:
+        view = game.view()
+        moves = moves_to_weigh(view, seat, limited=player is not None, seed=game.turn)
+        for move in moves:
+            trial = game.copy()
+            trial.play(move)
+            assert not trial._positions[-1].state["failed"]
+        obliged += all(moves)
+        game.play(view.ask("beginner"))
+    assert obliged > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", [None, "family(sets=0)"])
+def test_a_draw_is_not_advised_where_a_play_is_owed(player):
+    rules = TWO.replace(must_play="always")
+    position = {"table": "R7-10", "rival_tiles": [3], "rules": rules, "player": player}
+    advice = rs.advise("K7 O7 B1 K12", **position, deals=8, seed=2)
+    assert advice.options["play"].tolist() == ["K7 O7"]
+
+
+@pytest.mark.slow
+def test_every_opening_is_weighed():
+    rack = "R10 R11 J B12 K12 O9 O11 K1 K4 B2 B6 O3 R7 R2"
+    plays = rs.advise(rack, opened=False, deals=8, seed=1).options["play"]
+    assert set(plays) == {"B12 K12 J", "R10 R11 J", "O9 O11 J", "R11 O11 J", "draw"}
+
+
+@pytest.mark.slow
+def test_threads_do_not_change_the_advice():
+    one, two = (rs.advise(game_at(30).view(), deals=96, threads=n, seed=1) for n in (1, 3))
+    pd.testing.assert_frame_equal(one.options, two.options)
+
+
+def test_the_reason_names_a_kept_joker():
+    view = rs.Game.from_position(["R6 J K1", "B1"], table="R3-5", opened=[0], rules=TWO).view()
+    moves = {str(move.tiles): move for move in view.candidates()}
+    reasons = {name: plain_reason(move, list(moves.values()), view) for name, move in moves.items()}
+    assert reasons["R6"] == "It keeps a joker." and reasons["R6 J"] == "It lays the most tiles."
 
 
 @pytest.mark.parametrize(

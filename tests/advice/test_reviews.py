@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import rummisim as rs
+from rummisim.advice.reviewed_turns import skill_from
 
 KITCHEN = Path(__file__).parents[1] / "fixtures" / "record-1" / "kitchen.txt"
 MISSED_WIN = """
@@ -17,11 +19,24 @@ rack: R6 B7
 I draw K13
 Ann plays R2 R1
 """
+STUCK = """
+players: me, Ann
+sizes: 4 9
+opened: me, Ann
+table: R3-6, O6-10
+rack: O8 B3 K12 J
+I draw B10
+Ann draws
+I draw K3
+Ann draws
+I draw R1
+"""
 
 
 @pytest.fixture(scope="module")
 def replay():
-    return rs.simulate(1, strategies="family", seed=2, threads=1).replay(0)
+    players = ["family", "beginner", "club", "family"]
+    return rs.simulate(1, strategies=players, seed=2, threads=1).replay(0)
 
 
 @pytest.mark.slow
@@ -42,6 +57,52 @@ def test_a_replay_its_game_and_its_record_get_one_review(replay):
     first = rs.review(replay, seat=1, deals=8, seed=1).turns
     pd.testing.assert_frame_equal(first, rs.review(game, seat=1, deals=8, seed=1).turns)
     pd.testing.assert_frame_equal(first, rs.review(text, deals=8, seed=1).turns)
+    assert rs.review(text, deals=8).rivals == ("club", "family", "family")
+
+
+@pytest.mark.slow
+def test_a_saved_review_remembers_the_rivals_that_it_was_given():
+    first = rs.review(KITCHEN, rivals="greedy", deals=8, seed=1)
+    assert str(rs.review(str(first.record), deals=8, seed=1)) == str(first)
+
+
+@pytest.mark.slow
+def test_a_stuck_tile_is_listed_once_with_the_largest_play_that_has_it():
+    review = rs.review(STUCK, deals=8, seed=1)
+    assert review.overlooked.to_numpy().tolist() == [
+        [5, "B3 K3 O8", ("borrow_end", "split_run"), 2, False, "B3 K3 O8", (1, 3, 5)]
+    ]
+    again = rs.review(STUCK, deals=9, seed=2)
+    pd.testing.assert_frame_equal(review.overlooked, again.overlooked)
+    pd.testing.assert_frame_equal(review.found, again.found)
+
+
+@pytest.mark.slow
+def test_overlooked_plays_are_legal_and_a_player_who_finds_all_has_none(replay):
+    rows = rs.review(replay, seat=1, deals=8, seed=1).overlooked
+    assert len(rows) > 0
+    for row in rows.itertuples():
+        game = rs.Game.from_replay(replay, row.turn)
+        game.play(row.play)
+        assert game.over == row.goes_out
+    greedy = rs.simulate(1, strategies="greedy", seed=2, threads=1).replay(0)
+    review = rs.review(greedy, deals=8, seed=1)
+    assert review.overlooked.empty and "Overlooked: Nothing" in str(review)
+
+
+@pytest.mark.slow
+def test_a_champion_who_keeps_jokers_finds_what_a_champion_should():
+    run = rs.simulate(12, strategies="champion", seed=1, threads=1)
+    last, *earlier = map(run.replay, range(12))
+    found = rs.review(last, earlier=earlier, deals=8, seed=1).found.set_index("player")
+    own = found.loc["Seat 0"]
+    assert own["low"] < found.loc["champion", "share"] < own["high"]
+    assert (own[["share", "tiles"]] > found.loc["beginner", ["share", "tiles"]]).all()
+
+
+def test_one_costly_turn_does_not_pass_for_skill():
+    gains = [np.full(300, gain) for gain in (0.02, -0.7, 0.05, -0.3, 0, 0)]
+    assert skill_from(gains).high > 0 > skill_from([np.full(300, -0.1)] * 12).high
 
 
 @pytest.mark.slow
@@ -54,7 +115,9 @@ def test_a_missed_win_is_error_and_what_follows_is_luck():
     assert row["luck"] == -row["win"] and review.won is False
     found = review.found.set_index("player")
     assert (found.loc["me", "share"], found.loc["club", "share"]) == (0, 1)
-    assert "You lost" in str(review) and "R6 B7 instead of draw" in review._repr_html_()
+    page = review._repr_html_()
+    assert "You lost" in str(review) and "R6 B7 instead of draw" in page
+    assert "<img" in page and "<kbd" in page and "Extend R3 R4 R5 with your R6." in page
     ax = review.plot()
     assert ax.lines[0].get_ydata().tolist() == [row["win"]]
     assert "with the best move" in [text.get_text() for text in ax.texts]

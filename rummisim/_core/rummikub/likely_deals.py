@@ -48,11 +48,25 @@ SEAT = np.dtype(
 RIVALS = np.dtype(
     [
         ("seats", SEAT, (MAX_PLAYERS,)),
+        # For one who sees every rack: the other racks by seat, and then the pool.
+        ("hidden_count", np.int64),
+        ("hidden", np.int8, (MAX_TILES,)),
         ("settled", np.int8, (MAX_TILES,)),
         ("random", RANDOM),
     ],
     align=True,
 )
+
+
+@kernel
+def shuffle_pool(dealer: Record, rivals: Record, pool: int) -> None:
+    """Make a deck of the true racks, and the true pool in a new order."""
+    dealer.tiles = rivals.hidden_count
+    first = dealer.tiles - pool
+    for place in range(dealer.tiles):
+        dealer.deck[place] = rivals.hidden[place]
+        if place > first:
+            swap(dealer, place, first + below(rivals.random, place - first + 1))
 
 
 @kernel

@@ -4,14 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.rows import record_of
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, STATE, copy_state, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
-from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues
+from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues, shuffle_pool
 from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.view import choose, count_unseen
+from rummisim._core.rummikub.view import choose
 from rummisim._core.tiles import BAG, LAYOUT, copy, copy_layout, size
 
 MOVE = np.dtype(
@@ -24,7 +25,7 @@ MOVE = np.dtype(
     ],
     align=True,
 )
-OUTCOME = np.dtype([("win", np.float64), ("score", np.float64)], align=True)
+OUTCOME = np.dtype([("win", np.float64), ("score", np.float64), ("winner", np.int64)], align=True)
 PLAYOUTS = np.dtype(
     [
         ("game", GAME),
@@ -39,21 +40,27 @@ PLAYOUTS = np.dtype(
 
 @entry_point
 def play_out(
-    work: Record,
-    start: Record,
+    work_row: Record,
+    start_row: Record,
     views: Views,
     moves: NDArray[np.void],
     seed: int,
     first_deal: int,
     outcomes: NDArray[np.void],
 ) -> None:
-    """Fill `outcomes`, by deal and move, with what the seat to move in the view `start` gets."""
+    """Fill `outcomes`, by deal and move, with what the seat to move in the start's view gets.
+
+    The view, with its `unseen` tiles, is only read, so threads can share it.
+    """
+    work, start = record_of(work_row), record_of(start_row)
     game, own = work.game, start.public.seat
-    count_unseen(start)
     for deal in range(len(outcomes)):
         work.rivals.random.state = stream(seed, first_deal + deal, SHUFFLE_STREAM)
-        shuffle_unseen(game.dealer, start, work.rivals.random)
-        fit_clues(game.dealer, work.rivals, start, views)
+        if work.rivals.hidden_count > 0:
+            shuffle_pool(game.dealer, work.rivals, start.public.pool_size)
+        else:
+            shuffle_unseen(game.dealer, start, work.rivals.random)
+            fit_clues(game.dealer, work.rivals, start, views)
         imagine(game, start)
         for seat in range(game.rules.players):
             game.state.randoms[seat] = stream(seed, first_deal + deal, FIRST_SEAT_STREAM + seat)
@@ -64,6 +71,7 @@ def play_out(
             _play_to_the_end(work, views, moves[index])
             outcomes[deal, index].win = has_won(game, own)
             outcomes[deal, index].score = game.state.scores[own]
+            outcomes[deal, index].winner = game.state.winner
 
 
 @kernel

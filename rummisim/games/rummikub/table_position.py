@@ -57,10 +57,12 @@ class Position(PackedPosition):
         self._mover_rules = own_rules[self.seat] if own_rules else rules
 
     @classmethod
-    def of(cls, game: Record, rules: Rules, own_rules: tuple[Rules, ...] = ()) -> Position:
+    def of(
+        cls, game: Record, rules: Rules, own_rules: tuple[Rules, ...] = (), mover: object = None
+    ) -> Position:
         buffer = np.empty(ROOM, np.uint8)
         packed = buffer[: requests.pack_game(game, buffer)].tobytes()
-        return cls(rules, packed, None, int(game["dealer"]["redeals"]), own_rules)
+        return cls(rules, packed, mover, int(game["dealer"]["redeals"]), own_rules)
 
     @lazy
     def state(self) -> Record:
@@ -69,6 +71,10 @@ class Position(PackedPosition):
     @property
     def seat(self) -> int:
         return int(self.state["public"]["seat"])
+
+    @property
+    def own_rules(self) -> tuple[Rules, ...]:
+        return self._own_rules or (self.rules,) * self.rules.players
 
     @property
     def turns(self) -> int:

@@ -1,0 +1,150 @@
+"""A review in words, and as a page with pictures."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+from rummisim.advice.overlooked import Oversight
+from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
+from rummisim.advice.reasons import how
+from rummisim.advice.reviewed_turns import ReviewedTurn
+from rummisim.estimates import Estimate
+from rummisim.positions.solver import Move
+from rummisim.tiles.drawing import html
+
+Row = dict[Any, Any]
+
+_FOUND_HEADS = ("Player", "Plays found", "Tiles laid")
+
+
+class Lesson(NamedTuple):
+    """A move that was not made, under a line that says why it matters."""
+
+    line: str
+    move: Move
+
+
+class Section(NamedTuple):
+    heading: str
+    text: str
+    lessons: Sequence[Lesson] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+
+
+def as_text(title: str, sections: Sequence[Section], method: str) -> str:
+    lines, told = [f"{title}."], set[tuple[str, ...]]()
+    for section in sections:
+        lines += ["", f"{section.heading}: {section.text}"]
+        for line, move in section.lessons:
+            steps = () if move.steps in told else move.steps
+            lines += [f"  {line}", *(f"      {step}" for step in steps)]
+            told.add(move.steps)
+        if section.rows:
+            lines += [f"  {line}" for line in table_lines(_FOUND_HEADS, section.rows)]
+    return "\n".join([*lines, "", method])
+
+
+def as_html(title: str, chart: bytes, sections: Sequence[Section], method: str) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(chart).decode()}"
+    parts = [
+        html.title_html(title),
+        f'<img src="{source}" alt="The chance of winning, turn by turn" '
+        'style="width:440px;max-width:100%">',
+    ]
+    for section in sections:
+        parts += [html.title_html(section.heading), paragraph(section.text)]
+        for place, (line, move) in enumerate(section.lessons):
+            picture = html.scene_html(move._scene()._replace(title=""))
+            parts.append(html.fold_html(escape(line), picture, is_open=place == 0 and bool(move)))
+        parts += [table_html(_FOUND_HEADS, section.rows)] * bool(section.rows)
+    return html.page("".join(parts) + paragraph(method))
+
+
+def overlooked_section(found: Sequence[Oversight]) -> Section:
+    def line(each: Oversight) -> str:
+        instead = f", where {each.made.tiles} was laid" * bool(each.made)
+        ending = " and gone out" * each.goes_out
+        return (
+            f"Turn {each.view.turn}: could have laid {each.play.tiles}{ending}{instead} "
+            f"({how(each.play)}).{_also(each.view.turn, each.turns)}"
+        )
+
+    text = "Plays that were there, the largest first. Tiles held back on purpose are listed too."
+    lessons = [Lesson(line(each), each.play) for each in found]
+    return Section("Overlooked", text if found else "Nothing.", lessons)
+
+
+def better_section(turns: Sequence[ReviewedTurn], again: Sequence[Sequence[int]]) -> Section:
+    lessons = [
+        Lesson(
+            f"Turn {turn.view.turn}: {turn.best_in_words()} instead of {turn.made_in_words()} wins "
+            f"{_in_100(turn.loss())} more games in 100.{_also(turn.view.turn, numbers)}",
+            turn.best,
+        )
+        for turn, numbers in zip(turns, again, strict=True)
+    ]
+    text = "Moves that win clearly more often." if turns else "None was clearly better."
+    return Section("Better moves", text, lessons)
+
+
+def totals_section(
+    start: Estimate, fair: float, totals: dict[str, Estimate], turns: int, player: str
+) -> Section:
+    luck, error, skill = (totals[name] for name in ("luck", "error", "skill"))
+    verdict = "better than" if skill.low > 0 else "worse than" if skill.high < 0 else ""
+    comparison = (
+        f"They were {verdict} those of {player} in the same positions."
+        if verdict
+        else f"This game cannot tell them from those of {player}."
+    )
+    lost = [max(0, 100 * end / turns) for end in (error.value, error.low, error.high)]
+    text = (
+        f"The first turn began with a chance of {start.value:.0%} "
+        f"({between(start.low, start.high, '.0%')}), where {fair:.0%} is fair. In an average turn, "
+        f"luck {'added' if luck.value >= 0 else 'took away'} "
+        f"{_in_100(luck, (-1 if luck.value < 0 else 1) / turns, '.1f')} wins in 100, and the moves "
+        f"gave up {lost[0]:.1f} ({between(lost[1], lost[2], '.1f')}) to the best ones. {comparison}"
+    )
+    return Section("Luck and error", text)
+
+
+def found_section(found: Sequence[Row], games: int, level: str | None) -> Section:
+    count = int(found[0]["n"])
+    if not count:
+        return Section("Plays found", "There was never a play to find.")
+    where = f"{count} turn{'s' * (count != 1)}" + f" of {games} games" * (games > 1)
+    text = (
+        f"On the {where} with a play that went out or needed no joker, beside what each named "
+        "player can be expected to find there. "
+    )
+    text += f"The nearest level is {level}." if level else "More games would tell the level."
+    return Section("Plays found", text, rows=list(_found_rows(found)))
+
+
+def chart_png(draw: Callable[..., object]) -> bytes:
+    from matplotlib.figure import Figure  # Deferred: it is slow to import.
+
+    figure, content = Figure(figsize=(4.4, 3), layout="constrained"), io.BytesIO()
+    draw(ax=figure.add_subplot(), title="")
+    figure.savefig(content, format="png", dpi=170, facecolor="white")
+    return content.getvalue()
+
+
+def _found_rows(found: Sequence[Row]) -> Iterator[list[Cell]]:
+    for row in found:
+        share = f"{row['share']:.0%}", between(row["low"], row["high"], ".0%")
+        yield [(str(row["player"]), ""), share, (f"{row['tiles']:.0%}", "")]
+
+
+def _in_100(share: Estimate, times: float = 1, spec: str = ".0f") -> str:
+    value, *ends = (100 * times * end for end in (share.value, share.low, share.high))
+    return f"{value:{spec}} ({between(min(ends), max(ends), spec)})"
+
+
+def _also(shown: int, turns: Sequence[int]) -> str:
+    others = [str(turn) for turn in turns if turn != shown]
+    return f" Likewise on turn{'s' * (len(others) > 1)} {', '.join(others)}." * bool(others)
