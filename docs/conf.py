@@ -10,7 +10,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 project = html_title = "rummisim"
 release = rummisim.__version__
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_copybutton"]
-extensions += ["gallery", "inclusions"]
+extensions += ["gallery", "inclusions", "signatures"]
 
 # The source folder is the checkout, so that links to notebooks also work on a code host.
 root_doc = "docs/index"
@@ -22,6 +22,7 @@ nb_execution_mode = "off"  # the notebooks are stored with their outputs
 nb_ipywidgets_js = {}  # these would be fetched from the web
 nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
 nb_render_markdown_format = "myst"
+nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 
 default_role = "code"
 autodoc_member_order = "bysource"

@@ -1,4 +1,4 @@
-"""A Sphinx directive that shows each notebook as a card with its title and first figure."""
+"""A Sphinx extension that shows each notebook as a card, and folds the essays' code away."""
 
 from base64 import b64encode
 from html import escape
@@ -11,6 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 import rummisim as rs
+
+_ABOUT_THEIR_CODE = ("tour", "write-a-bot")
 
 
 class Gallery(SphinxDirective):
@@ -39,5 +41,15 @@ def _some_tiles() -> str:
         return b64encode(path.read_bytes()).decode()
 
 
+def _fold_code(app: Sphinx, page: str, source: list[str]) -> None:
+    if page.startswith("notebooks/") and not page.endswith(_ABOUT_THEIR_CODE):
+        notebook = nbformat.reads(source[0], as_version=4)
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.metadata["tags"] = sorted({*cell.metadata.get("tags", ()), "hide-input"})
+        source[0] = nbformat.writes(notebook)
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("source-read", _fold_code)
     app.add_directive("gallery", Gallery)
