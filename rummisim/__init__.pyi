@@ -26,9 +26,10 @@ from .experiments.tournaments import Tournament as Tournament
 from .experiments.tournaments import tournament as tournament
 from .explorer.tabs import explore as explore
 from .games.bot_errors import BotError as BotError
+from .games.discards.advice_101 import Okey101Hand as Okey101Hand
+from .games.encoding import Encoder as Encoder
 from .games.films import Film as Film
 from .games.game import Game as Game
-from .games.okey import Okey101Hand as Okey101Hand
 from .games.okey import OkeyHand as OkeyHand
 from .games.okey import okey_hand as okey_hand
 from .games.players import Player as Player

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rummisim._base.checks import one_of, whole_number
-from rummisim._core.rummikub.user_moves import MOST_MOVES
+from rummisim._base.checks import one_of
+from rummisim.games.encoding import Encoder, Observation, move_for
 from rummisim.games.game import Game
-from rummisim.positions.notation import box
 from rummisim.positions.solver import Move
-from rummisim.rules import RulesLike, as_rules
-from rummisim.tiles import Tile
+from rummisim.rules import RulesLike
 
 try:
     from gymnasium import spaces
@@ -28,16 +24,8 @@ except ImportError as error:
 class Environment(AECEnv):  # type: ignore[misc]
     """Rummikub, or a variant with a table, for agents that take turns.
 
-    The agents are "player_0", "player_1" and so on, by seat. Action 0 draws or passes, and action
-    n makes the nth play of `view.candidates()`, so 1 is the largest. `step` also takes a `Move`.
-    The only rewards are the final scores.
-
-    An observation has an `action_mask` and a flat `observation`, which holds, in this order:
-
-    - how many of each of `tiles` are on the agent's rack, on the table, and in the river;
-    - each seat's number of tiles, and then whether each has opened, from the agent's seat on;
-    - the size of the pool;
-    - for each action, how many of each of `tiles` it plays.
+    The agents are "player_0", "player_1" and so on, by seat. `Encoder` describes their actions and
+    observations. `step` also takes a `Move`. The only rewards are the final scores.
 
     Parameters
     ----------
@@ -50,6 +38,8 @@ class Environment(AECEnv):  # type: ignore[misc]
     ----------
     game
         The `Game` in play, from the first `reset` on.
+    encoder
+        The `Encoder` of its observations and actions.
     tiles
         The box's different tiles, sorted.
     """
@@ -62,22 +52,18 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def __init__(self, rules: RulesLike = "standard", *, render_mode: str | None = None) -> None:
         super().__init__()
-        self.rules = as_rules(rules)
-        if self.rules.game != "rummikub":
-            raise ValueError(
-                f"the environment plays the table games; for {self.rules.game} use Game"
-            )
+        self.encoder = Encoder(rules)
+        self.rules, self.tiles = self.encoder.rules, self.encoder.tiles
         modes = self.metadata["render_modes"]
         self.render_mode = render_mode and one_of("render_mode", render_mode, modes)
-        self.tiles = tuple(sorted(set(box(self.rules))))
-        self._columns = {tile: column for column, tile in enumerate(self.tiles)}
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
-        length = (3 + MOST_MOVES) * len(self.tiles) + 2 * self.rules.players + 1
-        self.action_spaces = {agent: spaces.Discrete(MOST_MOVES) for agent in self.possible_agents}
+        sample = self.encoder.observe(Game(self.rules, seed=0).view())
+        actions = len(sample["action_mask"])
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, self.rules.tiles, (length,), np.int16),
-                action_mask=spaces.Box(0, 1, (MOST_MOVES,), np.int8),
+                observation=spaces.Box(0, self.rules.tiles, sample["observation"].shape, np.int16),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -112,8 +98,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _begin_turn(self) -> None:
         self.agent_selection = self.possible_agents[self.game.seat]
         self._view = self.game._positions[-1].view()
-        moves = [] if self.game.over else self._view.candidates()
-        self._moves = {number if move else 0: move for number, move in enumerate(moves, 1)}
+        self._moves = {} if self.game.over else self.encoder.moves(self._view)
 
     def step(self, action: int | Move | None) -> None:
         """Make the selected agent's move. An illegal one raises ValueError and changes nothing.
@@ -121,17 +106,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         Parameters
         ----------
         action
-            A number that the action mask allows, or a `Move`. Once the game is over, None.
+            A number that the action mask allows, or a `Move`. For an agent that is terminated or
+            truncated, None.
         """
-        if self.game.over:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            # A game cannot go on without one of its seats, so whoever is left is cut short too.
+            for agent in self.agents:
+                self.truncations[agent] |= not self.terminations[agent]
             self._was_dead_step(action)
             return
-        if not isinstance(action, Move):
-            number = whole_number("action", np.asarray(action)[()], 0, MOST_MOVES - 1)
-            if number not in self._moves:
-                raise ValueError(f"action {number} is masked; choose from {sorted(self._moves)}")
-            action = self._moves[number]
-        self.game.play(action)
+        self.game.play(action if isinstance(action, Move) else move_for(action, self._moves))
         self._begin_turn()
         if self.game.over:
             self.rewards = dict(zip(self.agents, self.game.scores, strict=True))
@@ -140,25 +124,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.render_mode == "human":
             self.render()
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+    def observe(self, agent: str) -> Observation:
         """Return what an `agent` sees. Only the one to move has any actions."""
         seat, view = self.possible_agents.index(agent), self._view
-        mask = np.zeros(MOST_MOVES, np.int8)
-        plays = np.zeros((MOST_MOVES, len(self.tiles)), np.int16)
-        for action, move in self._moves.items() if seat == view.seat else ():
-            mask[action], plays[action] = 1, self._counts(move.tiles)
-        parts = [
-            *map(self._counts, (self.game.racks[seat], view.table_tiles, view.river)),
-            np.roll(view.rack_sizes, -seat),
-            np.roll(view.seats_opened, -seat),
-            [view.pool_size],
-            plays.ravel(),
-        ]
-        return {"observation": np.concatenate(parts).astype(np.int16), "action_mask": mask}
-
-    def _counts(self, tiles: Iterable[Tile]) -> NDArray[np.intp]:
-        columns = np.array([self._columns[tile] for tile in tiles], np.intp)
-        return np.bincount(columns, minlength=len(self.tiles))
+        moves = self._moves if seat == view.seat else {}
+        return self.encoder._observation(view, moves, seat, self.game.racks[seat])
 
     def render(self) -> str | None:
         """Return or print the mover's view, as `render_mode` says."""

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Literal, overload
 from rummisim._base.checks import flag, one_of
 from rummisim._core.discards.search import SETS, WHOLE_PAIRS
 from rummisim.games.discards.advice import Adviser, Option
-from rummisim.games.discards.advice_101 import Okey101Hand as Okey101Hand
-from rummisim.games.discards.advice_101 import judge_hand
+from rummisim.games.discards.advice_101 import Okey101Hand, judge_hand
 from rummisim.games.discards.conversion import Faces, okey_of, read_tiles
 from rummisim.games.discards.moves import read_melds, read_rows
 from rummisim.positions.notation import TableLike, TilesLike, parse_tiles

@@ -29,6 +29,26 @@ def test_always_taking_the_first_play_is_greedy():
     assert rewards == dict(zip(env.possible_agents, scores, strict=True))
 
 
+def test_the_encoder_sees_what_the_mover_is_shown():
+    env = Environment("river")
+    env.reset(seed=1)
+    for _ in range(12):
+        seen, encoded = env.last()[0], env.encoder.observe(env.game.view())
+        assert all((seen[name] == encoded[name]).all() for name in seen)
+        env.step(seen["action_mask"].nonzero()[0][-1])
+
+
+@pytest.mark.parametrize("cut_short", [["player_0"], [f"player_{seat}" for seat in range(4)]])
+def test_a_truncated_game_ends_without_another_move(cut_short):
+    env = Environment()
+    env.reset(seed=1)
+    env.truncations |= dict.fromkeys(cut_short, True)
+    for _ in env.agent_iter(10):
+        assert env.last()[3]
+        env.step(None)
+    assert (env.agents, env.game.turn) == ([], 1)
+
+
 def test_bad_input_is_refused():
     env = Environment()
     env.reset(seed=1)
