@@ -24,6 +24,24 @@ def tile_at(place: int) -> int:
 
 
 @inlined
+def only(place: int) -> int:
+    """Return the board of one tile."""
+    return 1 << place
+
+
+@inlined
+def of_number(number: int) -> int:
+    """Return the board of a number in every colour."""
+    return EACH_COLOR << number
+
+
+@inlined
+def apart(board: int, numbers: int) -> int:
+    """Mark the tiles that are so many numbers above or below one of their colour on the board."""
+    return board << numbers | board >> numbers
+
+
+@inlined
 def turned(board: int, colors: int) -> int:
     bits = LANE * colors
     return board << bits | board >> COLORS * LANE - bits & (1 << bits) - 1
@@ -44,7 +62,7 @@ def all_colors(board: int) -> int:
 @inlined
 def lowest_tile(board: int) -> int:
     """Return the place of a tile of the lowest number."""
-    return lowest_bit(board & EACH_COLOR << lowest_bit(all_colors(board)))
+    return lowest_bit(board & of_number(lowest_bit(all_colors(board))))
 
 
 @inlined

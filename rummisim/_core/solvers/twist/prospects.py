@@ -5,7 +5,7 @@ These kernels work on one node's boards, or on a vector of them, and so have no 
 
 from rummisim._core.compiler.jit import inlined
 from rummisim._core.compiler.vectors import Vector, popcounts
-from rummisim._core.solvers.twist.boards import needy_tiles, other_colors
+from rummisim._core.solvers.twist.boards import apart, needy_tiles, other_colors
 from rummisim._core.solvers.twist.options import JOKER_BITS
 from rummisim._core.tiles import COLOR_CHANGE, DOUBLE, JOKER, MIRROR
 
@@ -23,6 +23,12 @@ def count_of(jokers: int, kind: int) -> int:
 
 
 @inlined
+def count_all(jokers: int) -> int:
+    special = count_of(jokers, DOUBLE) + count_of(jokers, COLOR_CHANGE) + count_of(jokers, MIRROR)
+    return count_of(jokers, JOKER) + special
+
+
+@inlined
 def _any(bits: int) -> int:
     return ~(bits == 0) & 1
 
@@ -30,10 +36,10 @@ def _any(bits: int) -> int:
 @inlined
 def within_reach(once: int, twice: int, jokers: int) -> int:
     """Mark the tiles that the jokers could put in a set: all, unless there is exactly one."""
-    others, beside = other_colors(once), once << 1 | once >> 1
-    reach = beside | others | once << 2 | once >> 2 | 0 - _any(jokers ^ one(JOKER))
-    reach = reach & (beside | others | once << 3 | once >> 3 | 0 - _any(jokers ^ one(DOUBLE)))
-    reach = reach & (beside | others << 2 | others >> 2 | 0 - _any(jokers ^ one(COLOR_CHANGE)))
+    others, beside = other_colors(once), apart(once, 1)
+    reach = beside | others | apart(once, 2) | 0 - _any(jokers ^ one(JOKER))
+    reach = reach & (beside | others | apart(once, 3) | 0 - _any(jokers ^ one(DOUBLE)))
+    reach = reach & (beside | apart(others, 2) | 0 - _any(jokers ^ one(COLOR_CHANGE)))
     return reach & (twice | 0 - _any(jokers ^ one(MIRROR)))
 
 
@@ -67,7 +73,7 @@ def _served(in_group: int, below: int, two_below: int, above: int, two_above: in
 
 @inlined
 def _adjacent(board: int) -> int:
-    return board << 1 | board >> 1 | other_colors(board)
+    return apart(board, 1) | other_colors(board)
 
 
 @inlined

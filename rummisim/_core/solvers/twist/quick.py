@@ -15,12 +15,14 @@ from rummisim._core.compiler.vectors import WORDS, load, popcounts, store_chosen
 from rummisim._core.solvers.twist.boards import (
     COLORS,
     COPIES,
-    EACH_COLOR,
     LANE,
     NUMBER,
     all_colors,
+    apart,
     lowest_tile,
     needy_tiles,
+    of_number,
+    only,
     other_colors,
     weigh,
     with_one_way,
@@ -38,6 +40,7 @@ from rummisim._core.solvers.twist.jokerless import (
 from rummisim._core.solvers.twist.options import FOR_MIRROR
 from rummisim._core.solvers.twist.prospects import (
     are_hopeless,
+    count_all,
     count_of,
     most_served,
     one,
@@ -48,7 +51,9 @@ from rummisim._core.tiles import JOKER, MIRROR
 _MAX_NODES = 1 << 16
 _MAX_CHILDREN = 1 << 12
 _MAX_DEPTH = 2 * COLORS * LANE * COPIES
+# A node's rank guesses its final loss. These are in quarters of a tile of a typical number.
 _TYPICAL_NUMBER = 7
+_QUARTERS, _PER_NEEDY, _PER_REQUIRED, _PER_JOKER = 4, 4, 1, -6
 _PARTS = ("once", "twice", "jokers")  # of a set
 
 NODE = np.dtype(
@@ -139,16 +144,33 @@ def _expand(work: Record, index: int, end: int) -> int:
         hopeless = are_hopeless(
             rest & ~twice, seconds, jokers, node.spare, work.both_spare, most_lost
         )
-        hopeful = ~true_lanes(hopeless) & (1 << min(count - start, WORDS)) - 1
+        hopeful = ~true_lanes(hopeless) & _first_lanes(count - start)
         while hopeful:
             _lay(work, work.nodes[unsigned(end)], node, unsigned(start + lowest_bit(hopeful)))
             work.nodes[unsigned(end)].parent = index
-            end, hopeful = end + _is_open(work, end), hopeful & hopeful - 1
+            end, hopeful = end + _is_open(work, end), _without_lowest(hopeful)
         start += WORDS
     if _leave_out(work, work.nodes[unsigned(end)], node, place):
         work.nodes[unsigned(end)].parent = index
         end += _is_open(work, end)
     return end
+
+
+@inlined
+def _first_lanes(count: int) -> int:
+    """Mark a vector's lanes that are in use when `count` items are left."""
+    return (1 << min(count, WORDS)) - 1
+
+
+@inlined
+def _without_lowest(bits: int) -> int:
+    return bits & bits - 1
+
+
+@inlined
+def _required(work: Record, node: Record) -> int:
+    """Mark the tiles of which the node must still play a copy."""
+    return int(~node.spare | node.twice & ~work.both_spare)
 
 
 @inlined
@@ -158,13 +180,14 @@ def _list_fitting(work: Record, node: Record, place: int) -> int:
     once, twice, plain = node.once, node.twice, count_of(node.jokers, JOKER)
     families, starts = options.affordable[unsigned(node.jokers)], options.starts[unsigned(place)]
     while families:
-        family, families = lowest_bit(families), families & families - 1
+        family, families = lowest_bit(families), _without_lowest(families)
+        # Adding 0 widens them to 64 bits.
         start, stop = starts[unsigned(family)] + 0, starts[unsigned(family + 1)] + 0
         while start < stop:
             firsts, seconds = load(options.once, start), load(options.twice, start)
             lacking = popcounts(firsts & ~once) + popcounts(seconds & ~twice)
             fits = ~(lacking > plain) & (load(options.needed, start) & ~once == 0)
-            chosen = true_lanes(fits) & (1 << min(stop - start, WORDS)) - 1
+            chosen = true_lanes(fits) & _first_lanes(stop - start)
             jokers = options.jokers[unsigned(family)] + lacking * one(JOKER)
             store_chosen(work.fitting_once, count, firsts, chosen)
             store_chosen(work.fitting_twice, count, seconds, chosen)
@@ -187,12 +210,12 @@ def _lay(work: Record, child: Record, node: Record, option: int) -> None:
 def _leave_out(work: Record, child: Record, node: Record, place: int) -> bool:
     child.laid_once = child.laid_twice = child.laid_jokers = 0
     child.once, child.twice, child.spare = without_spares(
-        node.once, node.twice, node.spare, work.both_spare, 1 << place
+        node.once, node.twice, node.spare, work.both_spare, only(place)
     )
     mirrors = count_of(node.jokers, MIRROR) if place == FOR_MIRROR else 0
     child.jokers = node.jokers - mirrors * one(MIRROR)
     child.loss = node.loss + max(1, mirrors) * work.weights[place & NUMBER]
-    return bool(mirrors <= work.spare_mirrors if mirrors else node.spare >> place & 1)
+    return bool(mirrors <= work.spare_mirrors if mirrors else node.spare & only(place))
 
 
 @kernel
@@ -205,11 +228,11 @@ def _is_open(work: Record, index: int) -> bool:
         dead = unfit & ~within_reach(node.once, node.twice, node.jokers)
         if dead == 0:
             break
-        if dead & (~node.spare | node.twice & ~work.both_spare):
+        if dead & _required(work, node):
             return False
         node.loss += weigh(dead, work.weights) + weigh(dead & node.twice, work.weights)
         node.once, node.twice = node.once & ~dead, node.twice & ~dead
-    if node.jokers == 0 or (node.once == 0 and node.jokers < one(MIRROR)):
+    if node.jokers == 0 or (node.once == 0 and count_of(node.jokers, MIRROR) == 0):
         limit = work.loss - node.loss
         loss = least_loss(work, node.once, node.twice, node.spare, work.both_spare, limit)
         if loss < limit:
@@ -226,8 +249,8 @@ def _is_open(work: Record, index: int) -> bool:
     )
     if node.floor >= work.loss:
         return False
-    jokers = popcount(node.jokers) + popcount(node.jokers & 0xAA)
-    node.rank = 4 * node.loss + (4 * count + required - 6 * jokers) * work.weights[_TYPICAL_NUMBER]
+    outlook = _PER_NEEDY * count + _PER_REQUIRED * required + _PER_JOKER * count_all(node.jokers)
+    node.rank = _QUARTERS * node.loss + outlook * work.weights[_TYPICAL_NUMBER]
     node.choice = _choice(work, node, unfit, needy)
     return True
 
@@ -249,19 +272,20 @@ def _lightest(work: Record, once: int, twice: int, count: int) -> int:
     total = 0
     while count > 0 and once:
         number = lowest_bit(all_colors(once))
-        tiles = popcount(once & EACH_COLOR << number) + popcount(twice & EACH_COLOR << number)
+        tiles = popcount(once & of_number(number)) + popcount(twice & of_number(number))
         total += min(count, tiles) * work.weights[number & NUMBER]
-        count, once = count - tiles, once & ~(EACH_COLOR << number)
+        count, once = count - tiles, once & ~of_number(number)
     return int(total)
 
 
 @inlined
 def _choice(work: Record, node: Record, unfit: int, needy: int) -> int:
     """Mark the tiles that are likely to have the fewest options."""
-    once, required = node.once, ~node.spare | node.twice & ~work.both_spare
+    once, required = node.once, _required(work, node)
     if needy == 0:
-        return 0 if node.jokers >= one(MIRROR) else int(with_one_way(once) & required or once)
+        return 0 if count_of(node.jokers, MIRROR) else int(with_one_way(once) & required or once)
+    # Each step narrows the choice, unless that would leave nothing: lonely tiles come first.
     choice = unfit & required or unfit or needy & ~node.spare or needy
-    choice = choice & ~(once << 1 | once >> 1) or choice
+    choice = choice & ~apart(once, 1) or choice
     choice = choice & ~other_colors(once) or choice
-    return int(choice & ~(once << 2 | once >> 2) or choice)
+    return int(choice & ~apart(once, 2) or choice)
