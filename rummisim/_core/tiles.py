@@ -7,8 +7,8 @@ play) is an array of counts indexed by code. A layout is a table split into sets
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.arrays import copy_rows, counts_over, weighted_sum
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.arrays import block_copier, copy_rows, counts_over, weighted_sum
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
 
 Bag = NDArray[np.int8]
@@ -21,14 +21,18 @@ BAG = (np.int8, (CODES,))
 
 MAX_SETS = 2 * MAX_TILES // MIN_SET + 1  # on a grid, a tile can be in two sets
 MAX_SET_SIZE = 2 * MAX_VALUES + 1  # a whole run on both sides of a mirror
-_BY_SET = (MAX_SETS,)
+# Loops whose length varies from set to set cost the processor a wrong guess each. So sets are
+# copied in whole blocks, which may overshoot, and read several places at a time.
+_BLOCK, USUAL_SIZE = 8, 6
+NO_TILE = CODES - 1
+_BY_SET = (MAX_SETS + _BLOCK,)
 LAYOUT = np.dtype(
     [
         ("count", np.int64),
         ("sizes", np.int8, _BY_SET),
-        ("sets", np.int8, (MAX_SETS, MAX_SET_SIZE)),
+        ("sets", np.int8, (*_BY_SET, MAX_SET_SIZE)),
         # What a joker is declared to be: a tile's code, with ANY_COLOR in a group. Otherwise 0.
-        ("means", np.int8, (MAX_SETS, MAX_SET_SIZE)),
+        ("means", np.int8, (*_BY_SET, MAX_SET_SIZE)),
         # On a grid, a cluster's sets follow one another, and all but its first are `joined`.
         ("joined", np.int8, _BY_SET),
         ("vertical", np.int8, _BY_SET),
@@ -39,6 +43,7 @@ LAYOUT = np.dtype(
     align=True,
 )
 
+_copy_block = block_copier(_BLOCK)
 _sum_of_counts = weighted_sum([1] * CODES)
 _sum_of_numbers = weighted_sum([code // ROW for code in range(CODES)])
 _low_counts_over = counts_over(list(range(CODES // 2)), CODES)
@@ -161,15 +166,38 @@ def append_set(target: Record, source: Record, index: int) -> None:
 
 
 @kernel
+def append_range(target: Record, source: Record, first: int, end: int) -> None:
+    """Append the sets of another layout from `first` up to `end`."""
+    added = target.count
+    target.count += end - first
+    while first < end:
+        _copy_block(target.sizes, added, source.sizes, first)
+        _copy_block(target.sets, added, source.sets, first)
+        _copy_block(target.means, added, source.means, first)
+        _copy_block(target.joined, added, source.joined, first)
+        _copy_block(target.vertical, added, source.vertical, first)
+        _copy_block(target.x, added, source.x, first)
+        _copy_block(target.y, added, source.y, first)
+        _copy_block(target.crossed, added, source.crossed, first)
+        added, first = added + _BLOCK, first + _BLOCK
+
+
+@kernel
 def append_sets(target: Record, source: Record) -> None:
-    for index in range(source.count):
-        append_set(target, source, index)
+    append_range(target, source, 0, source.count)
 
 
 @kernel
 def copy_layout(target: Record, source: Record) -> None:
     target.count = 0
     append_sets(target, source)
+
+
+@inlined
+def tile_in(layout: Record, index: int, place: int) -> int:
+    """Return the tile at a place of a set, or NO_TILE past its end, without a branch."""
+    is_past = place >= layout.sizes[unsigned(index)]
+    return unsigned((layout.sets[unsigned(index), unsigned(place)] | -is_past) & NO_TILE)
 
 
 @kernel
@@ -185,4 +213,9 @@ def count_layout(bag: Bag, layout: Record) -> None:
     """Fill a bag with a layout's tiles."""
     clear(bag)
     for index in range(layout.count):
-        count_set(bag, layout, index, 1)
+        if layout.sizes[index] > USUAL_SIZE or layout.crossed[index]:
+            count_set(bag, layout, index, 1)
+        else:
+            for place in range(USUAL_SIZE):
+                bag[tile_in(layout, index, place)] += 1
+    bag[NO_TILE] = 0

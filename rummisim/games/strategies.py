@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,8 +32,9 @@ class Strategy:
     **parameters
         Every table strategy takes these limits, which are off unless its name sets them: `sets`,
         the most table sets that it takes apart in a turn; `miss`, its chance of stopping short at
-        each further set; `tiles`, the most that it lays in a turn; and `blind`, the share of the
-        time that it overlooks a number tile, for `blind_turns` turns on average. Its pace is
+        each further set; `tiles`, the most that it lays in a turn; `blind`, the share of the
+        time that it overlooks a number tile, for `blind_turns` turns on average; and `without`, a
+        name from `rummisim.TECHNIQUES` that it never uses, or several. Its pace is
         `think_seconds` a turn, `lay_seconds` for each tile from its rack and `move_seconds` for
         each tile moved on the table.
 
@@ -56,7 +58,7 @@ class Strategy:
     name: str
     parameters: tuple[tuple[str, Value], ...]
 
-    def __init__(self, name: str, /, **parameters: Value) -> None:
+    def __init__(self, name: str, /, **parameters: Value | Iterable[str]) -> None:
         name = one_of("strategy", name, LADDER)
         note("player", name)  # as every player does that passes through `as_player`
         known = LADDER[name].accepted
@@ -162,9 +164,8 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> bool:
 def _parsed(text: str) -> Policy:
     name, bracket, rest = text.partition("(")
     rest = rest if bracket else ")"
-    settings = [
-        setting.partition("=") for setting in rest.strip()[:-1].split(",") if setting.strip()
-    ]
+    parts = re.split(r",(?=\s*(?:\w+\s*=|$))", rest.strip()[:-1])  # a value may be a list
+    settings = [part.partition("=") for part in parts if part.strip()]
     if not rest.strip().endswith(")") or not all(equals for _, equals, _ in settings):
         raise ValueError(f"cannot read the strategy {text!r}; write it as in 'casual(sets=3)'")
     values = {key.strip(): _value(value.strip()) for key, _, value in settings}

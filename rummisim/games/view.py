@@ -41,7 +41,7 @@ from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
 
 _STREAM = slice(CODES, CODES + VIEW_HEAD["random"].itemsize)
-_NO_LIMITS = {"sets": None, "miss": 0, "tiles": None, "blind": 0, "blind_turns": BLIND_TURNS}
+_NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
 
 
 @dataclass(frozen=True)
@@ -221,6 +221,7 @@ class View:
         tiles: int | None = None,
         blind: float = 0,
         blind_turns: float = BLIND_TURNS,
+        without: str | Sequence[str] = "",
         rack: TilesLike | None = None,
         table: TableLike | None = None,
         opened: bool | None = None,
@@ -244,6 +245,8 @@ class View:
         blind, blind_turns
             The share of the time that a number tile is overlooked, and how many turns an
             oversight lasts on average. The same tiles are overlooked however often it asks.
+        without
+            A name from `rummisim.TECHNIQUES`, or several, that the move must not use.
         rack, table, opened
             Suppose these in place of the view's own, as in "what could I play after drawing R7?".
             The table may be sets, or a row of tiles such as `table_tiles`.
@@ -252,8 +255,11 @@ class View:
         view = self
         if rack is not None or table is not None or opened is not None:
             view = self._supposing(rack, table, opened)
-        limits = dict(zip(_NO_LIMITS, (sets, miss, tiles, blind, blind_turns), strict=True))
-        desk = desk_for(self.rules, None if limits == _NO_LIMITS else Strategy("greedy", **limits))
+        limited = None
+        if (sets, miss, tiles, blind, blind_turns, without) != _NO_LIMITS:
+            oversights = {"miss": miss, "blind": blind, "blind_turns": blind_turns}
+            limited = Strategy("greedy", sets=sets, tiles=tiles, without=without, **oversights)
+        desk = desk_for(self.rules, limited)
         length = requests.solve_view(
             desk.record,
             view._packed,

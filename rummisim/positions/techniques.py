@@ -26,7 +26,7 @@ REARRANGING = TECHNIQUES[2:]  # those that take a set apart
 def technique_names(option: str, given: object) -> tuple[str, ...]:
     """Return one name or several in the order of TECHNIQUES, or raise ValueError."""
     if isinstance(given, str):
-        names: list[object] = [*given.replace(",", " ").split()]
+        names: list[object] = [*given.replace(",", " ").replace("+", " ").split()]
     else:
         names = list(given) if isinstance(given, Iterable) else [given]
     for name in names:

@@ -40,6 +40,26 @@ def _copy_rows(context: Any, target: Any, source: Any, count: Any) -> Any:
 copy_rows: Callable[[NDArray[Any], NDArray[Any], int], None] = intrinsic(_copy_rows)
 
 
+def block_copier(rows: int) -> Callable[[NDArray[Any], int, NDArray[Any], int], None]:
+    """Make `f(target, to, source, start)`, which copies so many rows between records' fields."""
+
+    def typer(context: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            per_row = target.nitems // target.shape[0]
+            block = ir.VectorType(context.get_data_type(target.dtype), rows * per_row)
+            ours, theirs = (
+                pointer_to(context, builder, target, array, builder.mul(row, _WORD(per_row)), block)
+                for array, row in (args[:2], args[2:])
+            )
+            builder.store(builder.load(theirs, align=1), ours, align=1)
+            return context.get_dummy_value()
+
+        is_field = isinstance(target, types.NestedArray) and target == source
+        return (types.none(target, types.int64, source, types.int64), emit) if is_field else None
+
+    return intrinsic(typer)  # type: ignore[no-any-return]
+
+
 def weighted_sum(weights: list[int]) -> Callable[[NDArray[np.int8]], int]:
     """Make `f(counts)`, for a contiguous byte for each weight. The sum must fit in 16 bits."""
     short = ir.IntType(16)

@@ -7,6 +7,7 @@ question as it found it. Some solvers wrap another, which they reach through a L
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, kernel
+from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.rules import RULES
 from rummisim._core.tiles import (
     BAG,
@@ -40,6 +41,7 @@ LIMITS = np.dtype(
         ("blind", np.float64),  # the share of the time that it overlooks a number tile
         ("blind_turns", np.float64),  # how long an oversight lasts on average
         ("without", np.int64),  # as bits, the techniques that it never finds
+        ("known_plays", LINK),  # to limited/known_plays.py, if there are any
         ("think_seconds", np.float64),  # NaN for a player with no pace
         ("lay_seconds", np.float64),
         ("move_seconds", np.float64),
@@ -51,6 +53,8 @@ LIMITS = np.dtype(
     ],
     align=True,
 )
+# Each set of a layout as bits: its codes below 64, and its others.
+SET_BITS = np.dtype([(half, np.int64, (MAX_SETS + 2 * WORDS,)) for half in ("low", "high")])
 SOLVER = np.dtype(
     [
         ("link", LINK),
@@ -79,7 +83,7 @@ SOLVER = np.dtype(
         # the rack alone. A solver that might not find its play again always fills this in.
         ("has_layout", np.bool_),
         ("layout", LAYOUT),
-        ("set_bits", np.int64, (2, MAX_SETS, 2)),  # working memory for pace.py
+        ("set_bits", SET_BITS, (3,)),  # working memory for pace.py
     ],
     align=True,
 )

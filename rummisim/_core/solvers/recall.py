@@ -6,71 +6,62 @@ Bots choose tiles, and the game then asks for a table on which exactly those are
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.randomness import scramble
 from rummisim._core.solvers.question import LINK, ask
-from rummisim._core.tiles import CODES, LAYOUT, Bag, append_sets, copy, copy_layout, size
+from rummisim._core.tiles import BAG, LAYOUT, Bag, append_sets, are_equal, copy, copy_layout, size
 
-_SLOTS = 256
+_SLOTS = 255
 
+_KEY = np.dtype([("asker", np.int64), ("table", *BAG), ("played", *BAG)])
 MEMORY = np.dtype(
     [
         ("inner", LINK),
         ("turn", np.int64),
         ("count", np.int64),
-        ("keys", np.int64, (_SLOTS,)),
+        ("no_table", *BAG),
+        ("keys", _KEY, (_SLOTS,)),
         ("layouts", LAYOUT, (_SLOTS,)),
     ],
     align=True,
 )
-_TILE_KEYS = np.array([pow(48271, code + 7, 2**53 - 111) for code in range(CODES)])
 
 
 @entry_point
 def find_play(solver: Record, work: Record) -> None:
     if work.turn != solver.turn:
         work.turn, work.count = solver.turn, 0
-    table = _digest(solver.table) if solver.opened or solver.rules.table_on_opening_turn else 0
+    table = solver.table if solver.opened or solver.rules.table_on_opening_turn else work.no_table
     if not solver.extends_only and size(solver.forced) == size(solver.rack) > 0:
-        if _recall(solver, work, table):
+        if _recall(solver, work, table, False):
             return
-        if solver.opened and _recall(solver, work, 0):  # new sets, found on an empty table
-            _put_beside_old_sets(solver, work)
+        if solver.opened and _recall(solver, work, work.no_table, True):
             return
     if ask(work.inner, solver) > 0 and solver.has_layout:
-        slot = min(work.count, _SLOTS - 2)  # when full, keep the first finds and the latest
-        work.keys[slot] = _key(solver, table, solver.played)
+        slot = min(work.count, _SLOTS - 1)  # when full, keep the first finds and the latest
+        key = work.keys[slot]
+        key.asker = _asker(solver)
+        copy(key.table, table)
+        copy(key.played, solver.played)
         copy_layout(work.layouts[slot], solver.layout)
         work.count = slot + 1
 
 
 @kernel
-def _digest(bag: Bag) -> int:
-    total = 0
-    for tile in range(CODES):
-        total += bag[tile] * _TILE_KEYS[tile]
-    return total
+def _asker(solver: Record) -> int:
+    return 2 * int(solver.ignores_limits) + int(solver.opened)
 
 
 @kernel
-def _key(solver: Record, table: int, play: Bag) -> int:
-    return scramble(4 * table + 2 * int(solver.ignores_limits) + int(solver.opened)) ^ _digest(play)
-
-
-@kernel
-def _recall(solver: Record, work: Record, table: int) -> bool:
-    key = _key(solver, table, solver.rack)
+def _recall(solver: Record, work: Record, table: Bag, keeps_old_sets: bool) -> bool:
+    """Answer with a play of the whole rack, if one was found on this table."""
     for slot in range(work.count):
-        if work.keys[slot] == key:
+        key = work.keys[slot]
+        is_alike = are_equal(key.played, solver.rack) and key.asker == _asker(solver)
+        if is_alike and are_equal(key.table, table):
+            solver.layout.count = 0
+            if keeps_old_sets:  # the play is new sets, found on an empty table
+                append_sets(solver.layout, solver.old)
+            append_sets(solver.layout, work.layouts[slot])
             copy(solver.played, solver.rack)
-            copy_layout(solver.layout, work.layouts[slot])
             solver.found = solver.has_layout = True
             return True
     return False
-
-
-@kernel
-def _put_beside_old_sets(solver: Record, work: Record) -> None:
-    spare = work.layouts[_SLOTS - 1]
-    copy_layout(spare, solver.layout)
-    copy_layout(solver.layout, solver.old)
-    append_sets(solver.layout, spare)

@@ -15,6 +15,7 @@ from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import master
 from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES
 from rummisim.games.rummikub import preparing
+from rummisim.positions.techniques import technique_names
 
 Value = int | float | str | None
 
@@ -52,6 +53,14 @@ class Limit(Parameter):
         return Parameter(self.high, self.low, self.high).checked(name, value)
 
 
+@dataclass(frozen=True)
+class Techniques(Parameter):
+    """One technique or several, which are kept as text such as "split_run+free_joker"."""
+
+    def checked(self, name: str, value: object) -> Value:
+        return "+".join(technique_names(name, () if value is None else value))
+
+
 # Every strategy takes these. They act through its solver: see positions/bridge/limits.py.
 _SECONDS = Limit(None, 0, 3600.0)
 LIMITS: dict[str, Parameter] = {
@@ -60,6 +69,7 @@ LIMITS: dict[str, Parameter] = {
     "tiles": Limit(None, MIN_SET, MAX_TILES),
     "blind": Parameter(0.0, 0, 1),
     "blind_turns": Parameter(BLIND_TURNS, 1, 1000),
+    "without": Techniques(""),
     **dict.fromkeys(("think_seconds", "lay_seconds", "move_seconds"), _SECONDS),
 }
 

@@ -8,18 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record
+from rummisim._core import techniques
+from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers import recall
-from rummisim._core.solvers.limited import boards, limited_solver
+from rummisim._core.solvers.limited import boards, known_plays, limited_solver
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import ROW
 from rummisim.positions.bridge.memory import install, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.techniques import mask_of, technique_names
 from rummisim.rules import Rules
 
 _CAPS = ("sets", "tiles")  # None lifts them
-_FAILINGS = ("miss", "blind")  # and 0 lifts these
+_FAILINGS = ("miss", "blind", "without")  # and 0 or "" lifts these
 DEFAULT_PACE = {"think_seconds": 7.0, "lay_seconds": 1.0, "move_seconds": 1.5}
 
 
@@ -59,6 +61,10 @@ def set_limits(view: Record, values: Mapping[str, Any], rules: Rules) -> None:
     limits["active"] = are_binding(values, rules)
     limits["miss"], limits["blind"] = values.get("miss") or 0, values.get("blind") or 0
     limits["blind_turns"] = values.get("blind_turns") or BLIND_TURNS
+    limits["without"] = mask_of(technique_names("without", values.get("without") or ()))
+    if limits["without"] and not limits["known_plays"]["address"]:
+        memory = install(limits["known_plays"], known_plays.find_play, known_plays.MEMORY)
+        memory["explain"] = address_of(techniques.explain, techniques.PLAY)
     for name in _CAPS:
         limits[name] = MAX_TILES if values.get(name) is None else values[name]
     given = {name: values[name] for name in DEFAULT_PACE if values.get(name) is not None}

@@ -91,6 +91,7 @@ def _solve(
     tiles: Any = None,
     blind: Any = None,
     blind_turns: Any = None,
+    without: Any = None,
     rack: Any = None,
     table: Any = None,
     opened: Any = None,
@@ -106,6 +107,7 @@ def _solve(
         tiles: Any = None,
         blind: Any = None,
         blind_turns: Any = None,
+        without: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
@@ -125,6 +127,7 @@ def _solve(
         tiles: Any = None,
         blind: Any = None,
         blind_turns: Any = None,
+        without: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
@@ -144,21 +147,23 @@ def _solve(
         tiles: Any = None,
         blind: Any = None,
         blind_turns: Any = None,
+        without: Any = None,
         rack: Any = None,
         table: Any = None,
         opened: Any = None,
     ) -> Any:
-        limited = _copy_at(unwrap(view), LIMITED_DESK)
+        desk = _limited_desk(without)
+        limited = _copy_at(unwrap(view), desk)
         _set_limits(limited, sets, miss, tiles, blind, blind_turns)
         packed = _best_play(
             _supposing(limited, rack, table, opened), objective, hold, hold_jokers, take
         )
         if is_real:
-            packed = _with_table(desk_at(desk_address(unwrap(view), LIMITED_DESK)), packed)
+            packed = _with_table(desk_at(desk_address(unwrap(view), desk)), packed)
         return as_move((view, packed, limited.rack.copy(), is_real))
 
     is_real = all(map(_is_absent, (rack, table, opened)))
-    if not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns))):
+    if not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns, without))):
         return solve_limited
     return solve_own if is_real else solve_supposed
 
@@ -206,6 +211,14 @@ def _copy_at(view: Record, name: str) -> Record:
 
 
 @register_jitable
+def _limited_desk(without: Any) -> str:
+    """Name a desk whose limits can be set. Python reads the techniques, as part of a strategy."""
+    if without is None:
+        return LIMITED_DESK
+    return "greedy(sets=0, without=" + without + ")"  # type: ignore[no-any-return]
+
+
+@register_jitable
 def _set_limits(
     view: Record, sets: Any, miss: Any, tiles: Any, blind: Any, blind_turns: Any
 ) -> None:
@@ -227,7 +240,8 @@ def _set_limits(
     if limits.sets < 0 or limits.tiles < 1 or not 0 <= limits.miss <= 1:
         raise ValueError("sets must be at least 0, tiles at least 1, and miss from 0 to 1")
     is_binding = limits.sets < MAX_TILES or limits.tiles < MAX_TILES or limits.miss > 0
-    limits.active = is_binding or limits.blind > 0 or view.rules.turn_seconds > 0
+    is_binding |= limits.blind > 0 or limits.without != 0
+    limits.active = is_binding or view.rules.turn_seconds > 0
 
 
 @register_jitable

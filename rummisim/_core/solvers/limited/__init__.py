@@ -1,1 +1,1 @@
-"""A player's limits, as a wrapper around any solver. Start with solver.py."""
+"""A player's limits, as a wrapper around any solver. Start with limited_solver.py."""

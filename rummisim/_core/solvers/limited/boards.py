@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel
-from rummisim._core.rules import MAX_COLORS
-from rummisim._core.tiles import CODES, ROW, Bag
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.rules import MAX_COLORS, MAX_VALUES
+from rummisim._core.tiles import CODES, MAX_SETS, ROW, USUAL_SIZE, Bag, tile_in
 
 LANE, LANES = 16, 4
 BITS = LANE * LANES
@@ -25,42 +25,60 @@ WINDOW = np.dtype(
         ("boards", np.int64, (CODES,)),  # of each tile alone; empty for a joker
         ("tiles", np.int8, (BITS,)),
         ("pairs", np.int64, (BITS, PAIRS)),  # empty where the box has no such pair
+        # What the player sees through it just now.
+        ("rack", np.int64),
+        ("sets", np.int64, (MAX_SETS,)),
+        ("jokers", np.int8, (MAX_SETS,)),  # how many each set has
     ],
     align=True,
 )
 
 
 @kernel
-def bag_board(window: Record, bag: Bag) -> int:
+def see_rack(window: Record, rack: Bag) -> None:
     board = 0
-    for tile in range(CODES):
-        board |= window.boards[tile] if bag[tile] > 0 else 0
-    return board
+    for tile in range(ROW, ROW * (MAX_VALUES + 1)):
+        board |= window.boards[tile] if rack[tile] > 0 else 0
+    window.rack = board
+
+
+@kernel
+def see_sets(window: Record, layout: Record) -> None:
+    for index in range(layout.count):
+        window.sets[index], window.jokers[index] = set_board(window.boards, layout, index)
 
 
 @inlined
-def set_board(window: Record, layout: Record, index: int) -> tuple[int, int]:
-    """Return a set's board, and how many jokers it has."""
-    board = jokers = 0
-    for place in range(layout.sizes[index]):
-        tile = layout.sets[index, place] & CODES - 1
-        board |= window.boards[tile]
-        jokers += tile < ROW
+def set_board(boards: Record, layout: Record, index: int) -> tuple[int, int]:
+    """Return a set's board, given those of single tiles, and how many jokers it has."""
+    board = jokers = first = 0
+    while first < layout.sizes[unsigned(index)]:
+        for place in range(USUAL_SIZE):
+            tile = tile_in(layout, index, first + place)
+            board, jokers = board | boards[tile], jokers + (tile < ROW)
+        first += USUAL_SIZE
     return board, jokers
 
 
 @inlined
 def joiners(window: Record, board: int, jokers: int) -> int:
     """Return the tiles that make a set of three with two of these tiles and jokers."""
-    if jokers > 1:
-        return int(window.box)
-    above, below = _up(window, board), _down(window, board)
-    two_above, two_below = _up(window, above), _down(window, below)
+    if window.wrapped:
+        above, below = _up(window, board), _down(window, board)
+        two_above, two_below = _up(window, above), _down(window, below)
+    else:  # what falls off a lane's end lands in its three spare bits
+        above, below, two_above, two_below = board << 1, board >> 1, board << 2, board >> 2
     first, second, third = _recolor(board, 1), _recolor(board, 2), _recolor(board, 3)
-    if jokers:
-        return int(above | below | two_above | two_below | (first | second | third) & window.box)
     in_runs = above & (below | two_above) | below & two_below
-    return int(in_runs | (first & (second | third) | second & third) & window.box)
+    in_groups = first & (second | third) | second & third
+    with_joker = above | below | two_above | two_below | first | second | third
+    return int((in_runs | in_groups | with_joker & -(jokers > 0) | -(jokers > 1)) & window.box)
+
+
+@inlined
+def nearby(window: Record, board: int, jokers: int) -> int:
+    """Return the rack's tiles that a set might take."""
+    return int(window.rack & joiners(window, board, jokers) & ~board)
 
 
 @inlined
@@ -75,4 +93,5 @@ def _down(window: Record, board: int) -> int:
 
 @inlined
 def _recolor(board: int, lanes: int) -> int:
-    return board << LANE * lanes | board >> BITS - LANE * lanes
+    bits = unsigned(board)  # which lets this be one rotation
+    return np.int64(bits << unsigned(LANE * lanes) | bits >> unsigned(BITS - LANE * lanes))  # type: ignore[return-value]

@@ -11,15 +11,26 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.rules import MIN_SET, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
-from rummisim._core.solvers.limited.boards import MAX_WINDOWS, WINDOW, bag_board, joiners, set_board
-from rummisim._core.solvers.limited.oversights import drop_overlooked
-from rummisim._core.solvers.limited.proposals import (
-    SEARCH,
-    SETS_IN_SIGHT,
-    next_proposal,
-    start,
-    survey,
+from rummisim._core.solvers.limited.boards import (
+    MAX_WINDOWS,
+    WINDOW,
+    joiners,
+    nearby,
+    see_rack,
+    see_sets,
 )
+from rummisim._core.solvers.limited.hopes import (
+    CANNOT_TELL,
+    HOPES,
+    NO_HOPE,
+    SOME_HOPE,
+    hope_in_sets,
+    hope_on_table,
+    take_stock,
+)
+from rummisim._core.solvers.limited.known_plays import knows, memory_at
+from rummisim._core.solvers.limited.oversights import drop_overlooked
+from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
 from rummisim._core.solvers.pace import disturbance, fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, ask, set_table, solve
 from rummisim._core.solvers.tidy_layout import lay_out
@@ -32,7 +43,7 @@ from rummisim._core.tiles import (
     Bag,
     add,
     add_to_set,
-    append_set,
+    append_range,
     append_sets,
     clear,
     copy,
@@ -59,8 +70,12 @@ MEMORY = np.dtype(
         ("moved", np.int64),  # counted only under a clock
         ("depth", np.int64),  # sets that it may still take apart
         ("untouched", np.int64),  # the sets from this index on were made this turn, and stay whole
+        ("sees_far", np.bool_),  # it first tries the best play of all
+        # The step in hand: the tiles offered and laid, and the table after it.
+        ("offered", *BAG),
         ("step", *BAG),
         ("table", LAYOUT),
+        ("hopes", HOPES),
         ("search", SEARCH),
     ],
     align=True,
@@ -84,12 +99,13 @@ def find_play(solver: Record, work: Record) -> None:
 @kernel
 def _find(solver: Record, work: Record) -> bool:
     depth, forced = _depth(solver.limits), size(solver.forced)
+    work.sees_far = depth > SETS_AT_ONCE
     copy(work.seen, solver.rack)
     if solver.limits.blind > 0 and solver.limits.may_overlook:
         drop_overlooked(work.seen, solver.limits)
-    if forced > solver.limits.tiles or (forced > 0 and not _is_possible(solver, work)):
+    if forced > solver.limits.tiles or (forced > 0 and not _may_be_possible(solver, work)):
         return False
-    if depth > SETS_AT_ONCE and _play_best_of_all(solver, work, depth):
+    if work.sees_far and _play_best_of_all(solver, work, depth):
         return True
     if solver.rules.max_disturbed != UNLIMITED:
         depth = min(depth, solver.rules.max_disturbed)
@@ -120,8 +136,15 @@ def _pose_whole(solver: Record, work: Record) -> Record:
 
 
 @kernel
-def _is_possible(solver: Record, work: Record) -> bool:
-    return _holds(work.seen, solver.forced) and solve(_pose_whole(solver, work)) > 0
+def _may_be_possible(solver: Record, work: Record) -> bool:
+    """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
+    if not _holds(work.seen, solver.forced):
+        return False
+    inner, hope = _pose_whole(solver, work), CANNOT_TELL
+    if solver.opened and not (work.sees_far or solver.rules.keeps_layout):
+        take_stock(work.hopes, work.seen, solver.rules)
+        hope = hope_on_table(work.hopes, inner.table, inner.forced, solver.rules.values)
+    return hope == SOME_HOPE or (hope == CANNOT_TELL and solve(inner) > 0)
 
 
 @kernel
@@ -145,7 +168,8 @@ def _play_best_of_all(solver: Record, work: Record, depth: int) -> bool:
     copy(solver.played, work.step)
     lay_out(solver.layout, solver.old, solver.played, solver.opened, inner)
     sets, moved = disturbance(solver, solver.old, solver.layout)
-    return sets <= depth and fits_clock(solver, laid, moved)
+    is_within = sets <= depth and fits_clock(solver, laid, moved)
+    return is_within and knows(solver.limits, solver.old, solver.layout)
 
 
 @kernel
@@ -179,9 +203,11 @@ def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
     work.room, work.moved, work.depth = solver.limits.tiles, 0, depth
     inner.opened, inner.extends_only = solver.opened, False
     inner.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
-    laid_sets = _may_hold_a_set(work) and _step(solver, work, _NO_SETS, True)
+    laid_sets = _may_hold_a_set(work) and _step(solver, work, _NO_SETS, work.rack, False)
     if solver.opened or (laid_sets and solver.rules.table_on_opening_turn):
         inner.opened, work.untouched = True, solver.layout.count
+        if not laid_sets:
+            _look(solver, work)
         _extend(solver, work, False)
         while work.depth > 0 and _rearrange(solver, work):
             _extend(solver, work, False)
@@ -196,10 +222,19 @@ def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
 def _may_hold_a_set(work: Record) -> bool:
     jokers = jokers_in(work.rack)
     for each in range(work.window_count):
-        board = bag_board(work.windows[each], work.rack)
-        if board & joiners(work.windows[each], board, jokers):
+        window = work.windows[each]
+        see_rack(window, work.rack)
+        if window.rack & joiners(window, window.rack, jokers):
             return True
     return jokers >= MIN_SET or jokers > work.rack[JOKER]
+
+
+@kernel
+def _look(solver: Record, work: Record) -> None:
+    """Bring the windows up to date with the rack and the table."""
+    for each in range(work.window_count):
+        see_rack(work.windows[each], work.rack)
+        see_sets(work.windows[each], solver.layout)
 
 
 @kernel
@@ -214,34 +249,30 @@ def _room(solver: Record, work: Record) -> int:
 
 
 @kernel
-def _step(solver: Record, work: Record, picked: int, with_jokers: bool) -> bool:
-    """Play the most tiles that the picked sets allow, if that is within the limits."""
+def _step(solver: Record, work: Record, picked: int, rack: Bag, is_doubtful: bool) -> bool:
+    """Play the most of some tiles that the picked sets allow, if that is within the limits."""
     inner, rearranges = work.solver, picked > 0
-    _sift(inner.old, solver.layout, picked, True)
+    _sift(solver.layout, picked, inner.old, work.table)
     count_layout(inner.table, inner.old)
-    copy(inner.rack, work.rack)
-    if not with_jokers:
-        drop_jokers(inner.rack)
-    if size(inner.rack) == 0 or (rearranges and not _lets_a_tile_in(inner)):
+    copy(inner.rack, rack)
+    if is_doubtful and not _lets_a_tile_in(inner):
         return False
     inner.wants_sets = True
-    laid = solve(inner)
-    if laid > 0:
-        laid = _cut_down(work, _room(solver, work))
+    laid = _solve_step(solver, work, rack, picked != _NO_SETS)
     inner.wants_sets = False
     if laid == 0:
         return False
     cost = popcount(picked) if rearranges else 0
     if rearranges and solver.rules.grid:  # where whole clusters are picked up
         cost = max(cost, disturbance(solver, inner.old, inner.layout)[0])
-    if cost > work.depth or not _has_time(solver, work, picked, laid):
+    if cost > work.depth or not _has_time(solver, work, laid):
         return False
-    _sift(solver.layout, solver.layout, picked, False)
-    append_sets(solver.layout, inner.layout)
+    copy_layout(solver.layout, work.table)
     add(solver.played, work.step, 1)
     add(work.rack, work.step, -1)
     work.room, work.depth = work.room - laid, work.depth - cost
     work.untouched -= inner.old.count if rearranges else 0
+    _look(solver, work)
     return True
 
 
@@ -252,11 +283,30 @@ def _lets_a_tile_in(inner: Record) -> bool:
 
 
 @kernel
-def _has_time(solver: Record, work: Record, picked: int, laid: int) -> bool:
+def _solve_step(solver: Record, work: Record, rack: Bag, has_other_ways: bool) -> int:
+    """Leave a step's tiles in `step`, add its sets to those in `table`, and count the tiles."""
+    inner, kept, room = work.solver, work.table.count, _room(solver, work)
+    if solve(inner) == 0 or _cut_down(work, room) == 0:
+        return 0
+    append_sets(work.table, inner.layout)
+    if knows(solver.limits, solver.old, work.table):
+        return size(work.step)
+    if not has_other_ways:
+        return 0
+    others = memory_at(solver.limits.known_plays.memory)
+    others.kept = work.table.count = kept
+    others.room = room
+    copy(inner.rack, rack)
+    laid = ask(solver.limits.known_plays, inner)
+    copy(work.step, inner.played)
+    append_sets(work.table, inner.layout)
+    return laid
+
+
+@kernel
+def _has_time(solver: Record, work: Record, laid: int) -> bool:
     if solver.rules.turn_seconds <= 0:
         return True
-    _sift(work.table, solver.layout, picked, False)
-    append_sets(work.table, work.solver.layout)
     moved = disturbance(solver, solver.old, work.table)[1]
     if not fits_clock(solver, size(solver.played) + laid, moved):
         return False
@@ -265,30 +315,41 @@ def _has_time(solver: Record, work: Record, picked: int, laid: int) -> bool:
 
 
 @kernel
-def _sift(target: Record, layout: Record, picked: int, wanted: bool) -> None:
-    """Fill `target`, which may be the layout itself, with the picked clusters or the others."""
-    count, target.count, first = layout.count, 0, 0
-    while first < count:
-        end, is_picked = first, 0
-        while end == first or (end < count and layout.joined[end]):
-            is_picked |= picked >> min(end, SETS_IN_SIGHT) & 1
+def _sift(layout: Record, picked: int, taken: Record, left: Record) -> None:
+    """Share a layout out between the picked sets, each with its whole cluster, and the others."""
+    taken.count = left.count = done = 0
+    if picked == _ALL_SETS:
+        append_sets(taken, layout)
+        return
+    while picked:
+        first = lowest_bit(picked)
+        end = first + 1
+        while first > 0 and layout.joined[first]:
+            first -= 1
+        while end < layout.count and layout.joined[end]:
             end += 1
-        for index in range(first, end if is_picked == wanted else first):
-            append_set(target, layout, index)
-        first = end
+        append_range(left, layout, done, first)
+        append_range(taken, layout, first, end)
+        done, picked = end, picked & -1 << end if end < SETS_IN_SIGHT else 0
+    append_range(left, layout, done, layout.count)
 
 
 @kernel
 def _rearrange(solver: Record, work: Record) -> bool:
     """Make the first proposal that lets a tile in."""
-    for each in range(work.window_count if _room(solver, work) > 0 else 0):
-        window, search = work.windows[each], work.search
-        survey(search, window, solver.layout, work.untouched)
-        depth = min(work.depth, SETS_AT_ONCE)
-        start(search, window, bag_board(window, work.rack), jokers_in(work.rack), depth)
+    if _room(solver, work) == 0:
+        return False
+    search, jokers = work.search, jokers_in(work.rack)
+    take_stock(work.hopes, work.rack, solver.rules)
+    for each in range(work.window_count):
+        window = work.windows[each]
+        start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
         picked = next_proposal(search, window)
         while picked:
-            if _step(solver, work, picked, True):
+            hope = hope_in_sets(work.hopes, solver.layout, picked, solver.rules.values)
+            # Where a play is likely, it is quicker to ask for its sets at once.
+            is_doubtful = hope == CANNOT_TELL or jokers > 0 or work.sees_far
+            if hope != NO_HOPE and _step(solver, work, picked, work.rack, is_doubtful):
                 return True
             picked = next_proposal(search, window)
     return False
@@ -298,10 +359,7 @@ def _rearrange(solver: Record, work: Record) -> bool:
 def _extend(solver: Record, work: Record, with_jokers: bool) -> None:
     """Add tiles to the sets as they lie. A joker goes only when nothing else will."""
     if solver.rules.keeps_layout or solver.rules.twist:
-        # Only a variant's own solver knows what its sets can take.
-        work.solver.extends_only = True
-        _step(solver, work, _ALL_SETS, with_jokers)
-        work.solver.extends_only = False
+        _let_solver_extend(solver, work, with_jokers)
         return
     while True:
         for each in range(work.window_count):
@@ -311,17 +369,38 @@ def _extend(solver: Record, work: Record, with_jokers: bool) -> None:
 
 
 @kernel
+def _let_solver_extend(solver: Record, work: Record, with_jokers: bool) -> None:
+    """Only a variant's own solver knows what its sets can take."""
+    copy(work.offered, work.rack)
+    if not with_jokers:
+        drop_jokers(work.offered)
+        if not (solver.rules.twist or solver.rules.grid or _has_tile_near(solver, work)):
+            return
+    if size(work.offered) > 0:
+        work.solver.extends_only = True
+        _step(solver, work, _ALL_SETS, work.offered, False)
+        work.solver.extends_only = False
+
+
+@kernel
+def _has_tile_near(solver: Record, work: Record) -> bool:
+    near = 0
+    for each in range(work.window_count):
+        window = work.windows[each]
+        for index in range(solver.layout.count):
+            near |= nearby(window, window.sets[index], window.jokers[index])
+    return near != 0
+
+
+@kernel
 def _add_real_tiles(solver: Record, work: Record, window: Record) -> None:
-    rack = bag_board(window, work.rack)
     for index in range(solver.layout.count):
-        board, jokers = set_board(window, solver.layout, index)
-        near = rack & joiners(window, board, jokers) & ~board
+        near = nearby(window, window.sets[index], window.jokers[index])
         while near:
             bit = lowest_bit(near)
             near &= near - 1
             if _add_tile(solver, work, index, window.tiles[bit]):
-                board |= 1 << bit
-                near = rack & joiners(window, board, jokers) & ~board
+                near = nearby(window, window.sets[index], window.jokers[index])
 
 
 @kernel
@@ -339,9 +418,17 @@ def _add_tile(solver: Record, work: Record, index: int, tile: int) -> bool:
     if _room(solver, work) == 0:
         return False
     add_to_set(solver.layout, index, tile)
+    if not knows(solver.limits, solver.old, solver.layout):
+        solver.layout.sizes[index] -= 1
+        return False
     solver.played[tile] += 1
     work.rack[tile] -= 1
     work.room -= 1
+    for each in range(work.window_count):
+        window = work.windows[each]
+        window.sets[index] |= window.boards[tile]
+        window.jokers[index] += tile == JOKER
+        window.rack &= ~window.boards[tile] | -(work.rack[tile] > 0)
     return True
 
 
@@ -350,5 +437,4 @@ def _drop_old_sets(solver: Record, work: Record) -> None:
     """Leave only the new sets, which is how an opening from the rack alone is answered."""
     copy_layout(work.table, solver.layout)
     solver.layout.count = 0
-    for index in range(solver.old.count, work.table.count):
-        append_set(solver.layout, work.table, index)
+    append_range(solver.layout, work.table, solver.old.count, work.table.count)
