@@ -19,6 +19,7 @@ from rummisim.runs.frames import check_memory, columns_of
 from rummisim.runs.recording import asked_for
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
+from rummisim.runs.storage.bot_code import playing
 from rummisim.runs.storage.manifest import Cell, Manifest
 from rummisim.runs.storage.stream import Request, checked_request, stream
 from rummisim.runs.totals import warn_of_fallbacks
@@ -44,6 +45,7 @@ def simulate(
     summary_only: bool = False,
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
+    same_bots: bool = False,
     executor: Executor | None = None,
     shard: tuple[int, int] | None = None,
 ) -> Results:
@@ -83,6 +85,9 @@ def simulate(
         A folder to which the games stream. The same call resumes or extends the run there.
     overwrite : bool
         Whether a different run in `out` may be replaced.
+    same_bots : bool
+        Whether to go on with a run in `out` although your bot's code, or a value that it reads, has
+        changed. You vouch that it plays as before; the first games are still checked.
     executor : Executor or Dask client, optional
         Plays the games in place of this process's threads.
     shard : (int, int), optional
@@ -110,13 +115,17 @@ def simulate(
     source: Source
     if out is not None or flag("overwrite", overwrite) or shard is not None:
         cell = cell_of(settings, recorded, summary_only=summary_only)
-        request = checked_request(Manifest((cell,), games), seed is None, out, overwrite, shard)
+        manifest = Manifest((cell,), games)
+        request = checked_request(manifest, seed is None, out, overwrite, shard, same_bots)
         (source,) = stream(request, workforce)
-    elif summary_only:
-        with workforce.showing(games):
-            source = play_for_totals(settings, range(games), workforce)
     else:
-        source = _in_memory(settings, range(games), recorded, workforce)
+        with playing([settings]) as code:
+            if summary_only:
+                with workforce.showing(games):
+                    source = play_for_totals(settings, range(games), workforce)
+            else:
+                source = _in_memory(settings, range(games), recorded, workforce)
+        source.bot_code = code
     warn_of_fallbacks(source.fallbacks)
     return Results._of(source)
 

@@ -25,6 +25,7 @@ class Source(Mapping[str, pd.DataFrame], ABC):
     columns: ColumnTypes
     totals: Totals
     sample: list[int]  # the first games' fingerprints, if it has no rows
+    bot_code: Mapping[str, str] = {}  # a checksum of each user's bot, as it was when it played
 
     @abstractmethod
     def pieces(self, names: Collection[str], within: range | None = None) -> Iterator[Piece]:

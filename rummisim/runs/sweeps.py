@@ -46,7 +46,8 @@ _FILE_KEYS = (
 class Sweep:
     """Every combination of some `rules`, the values in `vary`, and some `strategies`.
 
-    Each combination is a cell. The cells share one seed, and so their deals.
+    Each combination is a cell. The cells share one seed, and so their deals. `effects` says
+    what each factor does, alone and together with another.
 
     Parameters
     ----------
@@ -171,6 +172,7 @@ class Sweep:
         threads: int | None = None,
         progress: bool | None = None,
         overwrite: bool = False,
+        same_bots: bool = False,
         executor: Executor | None = None,
         shard: tuple[int, int] | None = None,
     ) -> SweepResults:
@@ -189,13 +191,17 @@ class Sweep:
             Whether to show a bar. By default a long run shows one in a terminal or a notebook.
         overwrite : bool
             Whether a different run in `out` may be replaced.
+        same_bots : bool
+            As in `simulate`.
         executor : Executor or Dask client, optional
             Plays the games in place of this process's threads.
         shard : (int, int), optional
             Which part of every cell to play: ``(3, 8)`` is the third eighth.
         """
         folder = as_path(out)
-        request = checked_request(self._manifest, self._seed_was_drawn, folder, overwrite, shard)
+        request = checked_request(
+            self._manifest, self._seed_was_drawn, folder, overwrite, shard, same_bots
+        )
         cells = stream(request, Workforce(threads, executor, progress))
         manifest, results = cells[0].manifest, SweepResults(cells)
         with reporting("save to", folder):

@@ -222,7 +222,7 @@ def test_a_failing_bot_costs_no_finished_chunk_and_a_changed_one_is_refused(tmp_
     assert len(rs.load(tmp_path, partial=True).games) >= 20
     with pytest.raises(ValueError, match="bots played differently"):
         simulate(200, strategies=lineup(lambda view: None), **options)
-    found = simulate(strategies=lineup(lambda view: view.solve()), **options)
+    found = simulate(strategies=lineup(lambda view: view.solve()), same_bots=True, **options)
     assert found.games.equals(simulate(rules=found.rules, strategies="greedy").games)
 
 
@@ -360,3 +360,29 @@ def test_bad_options_leave_nothing_behind(tmp_path, monkeypatch, options, cause)
     with pytest.raises(ValueError, match=cause):
         simulate(**options)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("begun", ["streamed", "saved", "swept"])
+def test_a_bot_that_changed_beyond_its_first_games_goes_on_only_if_vouched_for(tmp_path, begun):
+    seen, panic = [], 40
+
+    def mine(view):
+        seen.append(view.seat)  # what it remembers is no change of the bot
+        return view.solve() if len(view.rack) < panic else None
+
+    rules = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
+    table = {"rules": rules, "strategies": [[mine, "greedy"]], "seed": 1}
+
+    def play(games, **options):
+        if begun == "swept":
+            return rs.Sweep(games, **table).run(tmp_path, **options)
+        return rs.simulate(games, **table | {"strategies": [mine, "greedy"]}, **options)
+
+    out = {} if begun == "swept" else {"out": tmp_path}
+    play(2).save(tmp_path) if begun == "saved" else play(2, **out)
+    play(3, **out)
+    panic = 41
+    with pytest.raises(ValueError, match=r"bot mine, or a value .* same_bots=True"):
+        play(4, **out)
+    play(4, same_bots=True, **out)
+    assert len(play(5, **out).games) == 5

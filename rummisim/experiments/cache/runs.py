@@ -1,6 +1,6 @@
 """Runs and matches, whose rows are too many to keep and are played again when asked for."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from rummisim._base.descriptions import Uncacheable
 from rummisim.experiments.matches import Matches
 from rummisim.runs.results import Results
 from rummisim.runs.sources import OnlyTotals, Piece, Source
+from rummisim.runs.storage.bot_code import bot_code
 from rummisim.runs.totals import Totals, add_to, counts_of
 
 _GROUPINGS = ("strategy", "player", "seat")
@@ -89,6 +90,11 @@ class StoredRun(Source):
             raise ValueError(_DIFFERENT)
         return source
 
+    @property
+    def bot_code(self) -> Mapping[str, str]:  # type: ignore[override]
+        is_ready = self.columns or "_played" in vars(self)
+        return self._played.bot_code if is_ready else bot_code([self.settings])
+
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._played[name]
 
@@ -102,7 +108,7 @@ class StoredRun(Source):
 
     def fingerprints(self, indices: range) -> list[int]:
         """Spare one game's replay from playing them all, while the entry's key vouches for it."""
-        is_checked = "_played" in vars(self) or self._play_again.is_in_doubt()
+        is_checked = len(indices) > 1 or "_played" in vars(self) or self._play_again.is_in_doubt()
         return self._played.fingerprints(indices) if is_checked else []
 
     def __getstate__(self) -> dict[str, Any]:

@@ -45,12 +45,16 @@ class Cell:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`games` is per cell. Every chunk carries the `identity`, which lasts as long as the run."""
+    """`games` is per cell. Every chunk carries the `identity`, which lasts as long as the run.
+
+    `bot_code` has a checksum for each of the user's bots. Runs from before version 0.2 have none.
+    """
 
     cells: tuple[Cell, ...]
     games: int
     behavior_version: int = BEHAVIOR_VERSION
     identity: str = ""
+    bot_code: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_sweep(self) -> bool:
@@ -77,7 +81,7 @@ class Manifest:
         """Return this run as more of `old`, whose columns and labels its files must keep."""
         cells = zip(old.cells, self.with_seed(old.seed).with_readings(old).cells, strict=True)
         playable = (replace(stored, settings=new.settings) for stored, new in cells)
-        return replace(old, cells=tuple(playable), games=self.games)
+        return replace(old, cells=tuple(playable), games=self.games, bot_code=self.bot_code)
 
     def identified(self) -> "Manifest":
         content = {"cells": self._cells(), "behavior_version": self.behavior_version}
@@ -92,6 +96,7 @@ class Manifest:
             "identity": self.identity,
             "games": self.games,
             "cells": self._cells(),
+            **({"bot_code": self.bot_code} if self.bot_code else {}),
         }
         return sealed(fields, indent=1)
 
@@ -193,7 +198,9 @@ def read_manifest(path: Path) -> Manifest:
         if not cells or any(table not in TABLES for cell in cells for table in cell.columns):
             raise ValueError("it lists the wrong tables")
         version, identity = fields["behavior_version"], fields["identity"]
-        return Manifest(tuple(cells), fields["games"], version, identity)
+        return Manifest(
+            tuple(cells), fields["games"], version, identity, dict(fields.get("bot_code", {}))
+        )
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(
             f"{path} was written by rummisim {fields.get('rummisim_version')}, and version "

@@ -28,7 +28,7 @@ class OnDisk(Source):
         self.settings, self.columns = manifest.cells[cell].settings, manifest.cells[cell].columns
         self.spans, self.totals, self.sample = [], {}, []
         self.failure: str | None = None  # why the call that just ended left games unplayed
-        self._cell = cell
+        self._cell, self.bot_code = cell, manifest.bot_code
         self._read: dict[str, pd.DataFrame] = {}
 
     def add(self, receipt: Receipt) -> None:

@@ -17,6 +17,7 @@ from rummisim.runs.dispatch import dispatch
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, locks, reader
+from rummisim.runs.storage.bot_code import bot_code, playing
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place
 from rummisim.runs.storage.manifest import MANIFEST, TABLES, Cell, Manifest, read_manifest
 from rummisim.runs.tasks import Games
@@ -35,6 +36,7 @@ class Request:
     seed_was_drawn: bool
     overwrite: bool
     shard: tuple[int, int]  # its number from 0, and how many there are
+    same_bots: bool = False  # the user vouches that changed bots play as they did
 
     @property
     def folder(self) -> Path:
@@ -47,14 +49,21 @@ class Request:
 
 
 def checked_request(
-    manifest: Manifest, seed_was_drawn: bool, out: PathLike | None, overwrite: bool, shard: object
+    manifest: Manifest,
+    seed_was_drawn: bool,
+    out: PathLike | None,
+    overwrite: bool,
+    shard: object,
+    same_bots: bool = False,
 ) -> Request:
     overwrite, part = flag("overwrite", overwrite), _checked_shard(shard, manifest.games)
     if out is None and (overwrite or shard is not None):
         raise ValueError(
             f"{'overwrite' if overwrite else 'shard'} needs --out PATH (out= in Python)"
         )
-    return Request(None if out is None else as_path(out), manifest, seed_was_drawn, overwrite, part)
+    manifest = replace(manifest, bot_code=bot_code(cell.settings for cell in manifest.cells))
+    folder = None if out is None else as_path(out)
+    return Request(folder, manifest, seed_was_drawn, overwrite, part, flag("same_bots", same_bots))
 
 
 def _checked_shard(shard: object, games: int) -> tuple[int, int]:
@@ -78,6 +87,7 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
     if isinstance(workforce.executor, ProcessPoolExecutor):
         workforce.executor.submit(int)  # forked later, its workers could inherit the lock
     with contextlib.ExitStack() as stack:
+        stack.enter_context(playing([cell.settings for cell in request.manifest.cells]))
         with reporting("save to", folder):
             _rebuild_lost_manifest(request)
             folders.holds_run(folder, alone=False)  # before leaving any trace there
@@ -150,7 +160,7 @@ def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: i
         manifest = request.manifest.continuing(old)
         if request.manifest.with_readings(old) != request.manifest:
             warn(f"{folder} was begun under an earlier reading of International, and keeps it")
-    if old is None or old.games != manifest.games:
+    if old is None or (old.games, old.bot_code) != (manifest.games, manifest.bot_code):
         (folder / folders.SUMMARY).unlink(missing_ok=True)
         write_whole(folder / MANIFEST, manifest.content())
     return manifest
@@ -166,7 +176,8 @@ def _continued(request: Request) -> Manifest | None:
         old = read_manifest(folder / MANIFEST)
         new = request.manifest.with_seed(old.seed) if request.seed_was_drawn else request.manifest
         new = new.with_readings(old) if held else new
-        if obstacle := old.difference(new) or _obstacle(folder, old, new, held):
+        obstacle = old.difference(new) or _obstacle(folder, old, new, held)
+        if obstacle := obstacle or (None if request.same_bots else _changed_bot(old, new)):
             if not held:
                 return None
             raise ValueError(f"{folder} holds {obstacle}")
@@ -186,6 +197,17 @@ def _obstacle(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> 
     if (reached := max((place.stop for place in held), default=0)) > new.games:
         return f"a run with games that this one lacks (it has reached {reached:,})"
     return None if _bots_agree(folder, old, new, held) else "a run whose bots played differently"
+
+
+def _changed_bot(old: Manifest, new: Manifest) -> str | None:
+    """A few games that come out the same cannot show that all would."""
+    for label, code in new.bot_code.items():
+        if old.bot_code.get(label, code) != code:
+            return (
+                f"a run begun before the bot {label}, or a value that it reads, was changed. "
+                "If it still plays every game as it did, pass same_bots=True to go on"
+            )
+    return None
 
 
 def _can_fill(old: Cell, new: Cell) -> bool:

@@ -21,7 +21,9 @@ def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bo
         raise ValueError("there are no games to save")
     stored = source.manifest.games if isinstance(source, OnDisk) else 0
     cell, games = Cell(source.settings, source.columns), max(stored, source.spans[-1].stop)
-    manifest = Manifest((cell,), games, behavior_version).identified()
+    manifest = Manifest(
+        (cell,), games, behavior_version, bot_code=dict(source.bot_code)
+    ).identified()
     with reporting("save to", folder):
         _check_replaceable(folder, manifest, source, overwrite)
         target = folder.resolve()
