@@ -18,6 +18,8 @@ from .experiments.comparison_results import Ranges as Ranges
 from .experiments.comparisons import compare as compare
 from .experiments.designs import Designs as Designs
 from .experiments.designs import design as design
+from .experiments.effects import Effects as Effects
+from .experiments.effects import effects as effects
 from .experiments.matches import Matches as Matches
 from .experiments.matches import match as match
 from .experiments.replies import Reply as Reply

@@ -36,8 +36,8 @@ from rummisim.experiments.statistics import Measure, Statistics, as_measures
 from rummisim.games.engine import Recorded
 from rummisim.games.lineups import read_players
 from rummisim.games.players import Player, PlayersLike
+from rummisim.games.run_settings import Settings
 from rummisim.games.settings import (
-    Settings,
     checked_seed,
     warn_if_deal_stays_behind,
 )
@@ -134,7 +134,7 @@ def compare(
     if across is not None:
         if not others:
             common["strategies"] = (own if has_same(common) else replace(own, strategy=SAME),)
-        running = {
+        running: Options = {
             "statistic": {each.name: each.statistic for each in measures},
             "deals": deals,
             "precision": precision,

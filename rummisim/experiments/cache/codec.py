@@ -69,12 +69,8 @@ class Encoder:
         if type(value) in _MAPPINGS.values():
             return {type(value).__name__: [self._each(item) for item in value.items()]}
         if type(value) is defaultdict and value.default_factory in _FACTORIES.values():
-            return {
-                "defaultdict": [
-                    getattr(value.default_factory, "__name__", ""),
-                    self.encode(dict(value)),
-                ]
-            }
+            factory = getattr(value.default_factory, "__name__", "")
+            return {"defaultdict": [factory, self.encode(dict(value))]}
         for place, function in enumerate(self._functions):
             if value is function:
                 return {"function": place}

@@ -32,12 +32,14 @@ _USED: set[Path] = set()
 def cache(folder: str | os.PathLike[str] | None, *, strict: bool | None = None) -> Cache:
     """Keep the results of experiments in a folder from here on, and reuse those already there.
 
-    This covers `simulate`, `compare`, `tournament`, `match`, `design`, `tune`, `simulate_deals`,
-    the exact odds and functions marked with `cached`. A result is reused if the arguments are the
-    same, apart from `threads`, `progress` and `executor`, and so are the players, presets and files
-    that it used. A bot or a statistic counts by its code and the values that it reads, and must
-    also give the same result on a few deals. A call without a seed, or with `out`, is always
-    played. So is one that uses what the cache cannot follow, such as a clock, with a warning.
+    This covers `simulate`, `compare`, `tournament`, `match`, `design`, `tune`, `effects`,
+    `simulate_deals`, the exact odds and functions marked with `cached`.
+
+    A result is reused if the arguments are the same, apart from `threads`, `progress` and
+    `executor`, and so are the players, presets and files that it used. A bot or a statistic counts
+    by its code and the values that it reads, and must also give the same result on a few deals. A
+    call without a seed, or with `out`, is always played. So is one that uses what the cache cannot
+    follow, such as a clock, with a warning.
 
     A run keeps its summary and histograms, and matches keep their summaries. Asking for their rows
     plays them again.

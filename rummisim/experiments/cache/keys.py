@@ -14,6 +14,7 @@ import pandas as pd
 from rummisim._base.descriptions import Describer, Uncacheable, changed_fields, digest, is_library
 from rummisim.experiments.cache.codec import Encoder
 from rummisim.experiments.cache.runs import users_changes
+from rummisim.games.players import Player
 from rummisim.games.strategies import Strategy, as_player
 from rummisim.rules import as_rules
 from rummisim.runs.results import Results
@@ -145,6 +146,8 @@ def _normal(name: str, value: Any) -> Any:
             return as_rules(value)
         if name in _PLAYERS and isinstance(value, str):
             return as_player(value)
+    if name in _PLAYERS and isinstance(value, Player) and not (value.name or value.handicap):
+        return value.strategy
     if type(value) in (list, tuple):
         return [_normal(name, each) for each in value] if name in _PLAYERS else list(value)
     return value
