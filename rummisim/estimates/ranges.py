@@ -167,21 +167,26 @@ def _listed(tables: Sequence[Hashable]) -> str:
     )
 
 
-def range_sheet(by_table: pd.DataFrame, keys: Sequence[str], title: str = "") -> Sheet:
+def range_sheet(
+    by_table: pd.DataFrame, keys: Sequence[str], title: str = "", *, names_unclear: bool = True
+) -> Sheet:
     """Lay out a row for each combination of labels. The note names the tables that disagree."""
+    places = tidy.labels_of(by_table, "table")
     words = {key: tidy.in_words(by_table, key, None) for key in keys}
     statistics, body, exceptions = by_table["statistic"], [], []
     for rows in groups_of(by_table, keys):
         found, labels = range_of(rows), [words[key][rows[key].iloc[0]] for key in keys]
         numbers = tidy.numbers_of(by_table[statistics == rows["statistic"].iloc[0]], None, None)
         unit, margin = " pp" * bool(numbers.unit), numbers.margin(tidy.margins(rows).iloc[0])
-        first = f"{numbers.value(found.value)}{unit} {margin}"
+        first = f"{numbers.value(found.value)}{unit} {margin}" * (places[0] in found.tables)
         spread = f"{numbers.value(found.least)} to {numbers.value(found.most)}{unit}"
         body.append([*labels, first, spread, *[found.verdict] * found.is_difference])
-        for name, tables in (("reversed", found.reversed), (UNCLEAR, found.unclear)):
+        for name, tables in (
+            ("reversed", found.reversed),
+            (UNCLEAR, found.unclear * names_unclear),
+        ):
             if found.is_difference and 0 < len(tables) < len(found.tables):
                 exceptions.append(f"{', '.join(labels)}: {name} at {_listed(tables)}.")
-    places = tidy.labels_of(by_table, "table")
     headings = [*map(column_in_words, keys), f"At {places[0]}", f"Over {len(places)} tables"]
     headings += ["Direction"] * any(len(row) > len(headings) for row in body)
     body = [row + [""] * (len(headings) - len(row)) for row in body]

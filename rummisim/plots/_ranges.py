@@ -16,7 +16,7 @@ from rummisim.plots._docs import with_shared_parameters
 from rummisim.plots._style import FAIR_LINE, looks
 
 _BAND = 0.74  # of a row's height
-_INCHES_PER_TABLE, _LEAST_INCHES = 0.042, 0.3
+_INCHES_PER_TABLE, _INCHES_PER_LINE = 0.042, 0.125
 _USUAL, _WARNING = (look["color"] for look in looks([0, 1]))
 _OTHER: dict[str, Any] = {"color": _USUAL, "marker": "o", "markersize": 2.8, "zorder": 3}
 _OTHER |= {"linestyle": "", "markeredgewidth": 0.7}
@@ -60,10 +60,13 @@ def ranges(
     {percent, decimals, names, title, xlabel, ylabel, note, ax}
     """
     table = tidy.with_fair(tidy.checked_table(data, y, "table"), fair)
+    if fair is None and "fair" in table and table["fair"].nunique(dropna=False) == 1:
+        fair = table["fair"].iloc[0] if table["fair"].notna().all() else None
     numbers, labels = tidy.numbers_of(table, percent, decimals), flag("labels", labels)
     shown, tables = tidy.in_words(table, y, names), tidy.labels_of(table, "table")
     offsets = (np.arange(len(tables)) + 0.7) / (len(tables) + 0.4) * _BAND - _BAND / 2
     used: list[dict[str, Any]] = []
+    lines = 2  # of the longest text beside a row
     if note is None:
         size = f"; n = {size} at each table" if (size := tidy.sample_size(table)) else ""
         note = f"Lines are 95% intervals, and bands the range over {len(tables)} tables{size}"
@@ -85,6 +88,7 @@ def ranges(
                 text = f"{numbers.value(found.least)} to {numbers.value(found.most)}"
                 text += ("\n" + judged.verdict.replace(", ", ",\n")) * judged.is_difference
                 _write_beside(ax, text, row)
+                lines = max(lines, len(text.splitlines()))
         panel.legend[printable(tables[0])] = Line2D([], [], **_OTHER | _FIRST)
         for name, marks in (("other tables", {}), ("unclear", _UNCLEAR), ("reversed", _REVERSED)):
             if marks in used or (not marks and used):
@@ -93,7 +97,8 @@ def ranges(
             panel.legend["fair"] = ax.axvline(table["fair"].iloc[0], zorder=1, **FAIR_LINE)
         elif numbers.is_difference:
             ax.axvline(0, zorder=1, **FAIR_LINE)
-        inches = max(_INCHES_PER_TABLE * len(tables), _LEAST_INCHES) * (2 if len(shown) < 3 else 1)
+        inches = max(_INCHES_PER_TABLE * len(tables), _INCHES_PER_LINE * (lines + 0.5))
+        inches *= 1.6 if len(shown) < 3 else 1
         _layout.name_rows(ax, panel, list(shown.values()), inches)
         ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
         ax.xaxis.set_major_formatter(numbers.tick)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,6 +15,7 @@ from rummisim._base.checks import one_of
 from rummisim._base.files import reporting, write_whole
 from rummisim._base.version import __version__
 from rummisim._base.words import printable, rules_in_words
+from rummisim.experiments.arms import read_tables
 from rummisim.games.players import PlayersLike
 from rummisim.rules import PRESETS, RulesLike, as_rules
 from rummisim.runs.workers import progress_bar
@@ -29,6 +32,11 @@ from rummisim.studies._runner import (
 from rummisim.studies.report_sections import SECTIONS
 
 _MOST_STRATEGIES = 6
+_RANGES = (
+    "Everything was played at a table of each of the players below. A range shows how far a figure "
+    "moves between them, and “higher” or “lower” counts the tables whose whole interval says so. "
+    "“pp” stands for percentage points. "
+)
 _SIZES = {
     "tiny": "At the tiny size the intervals are very wide: this is a preview, not a finding.",
     "quick": "This is a quick report, with a tenth of a full one's games.",
@@ -48,15 +56,21 @@ class Report(Mapping[str, Findings]):
         The findings of each study, by name. `report` gives them.
     size
         The size at which they were run: "tiny", "quick" or "full".
+    is_across
+        Whether to show ranges over the players, and not each player's own figures.
     """
 
-    def __init__(self, studies: Mapping[str, Findings], size: str) -> None:
+    def __init__(
+        self, studies: Mapping[str, Findings], size: str, *, is_across: bool = False
+    ) -> None:
         self._studies, first = dict(studies), next(iter(studies.values()))
+        self._is_across = is_across
         self._title = printable(f"Report: {rules_in_words(first.rules, PRESETS)}")
         self._basis = printable(
             "These figures come from games between computer players, and other players may give "
             "other results. A figure is followed by ± and the margin of its 95% interval, and n is "
-            f"the number of games or racks behind it. {_SIZES[size]} Made by rummisim "
+            f"the number of games or racks behind it. {_RANGES * is_across}{_SIZES[size]} "
+            f"Made by rummisim "
             f"{__version__} with seed {first.seed} and the rules “{first.rules}”."
         )
 
@@ -77,13 +91,13 @@ class Report(Mapping[str, Findings]):
 
     @cached_property
     def _html(self) -> str:
-        return report_page.as_html(self._title, self._basis, self._studies)
+        return report_page.as_html(self._title, self._basis, self._studies, self._is_across)
 
     def _repr_html_(self) -> str:
         return self._html
 
     def __repr__(self) -> str:
-        return report_page.as_text(self._title, self._basis, self._studies)
+        return report_page.as_text(self._title, self._basis, self._studies, self._is_across)
 
     def __getitem__(self, study: str) -> Findings:
         return self._studies[study]
@@ -99,6 +113,7 @@ def report(
     rules: RulesLike = "standard",
     *,
     strategies: PlayersLike | None = None,
+    across: Any = None,
     size: str = "quick",
     seed: int = SEED,
     threads: int | None = None,
@@ -117,6 +132,9 @@ def report(
         Up to six strategies, bots or `Player` objects, or a dict from names to them. Each fills a
         whole table in turn, and they are shown side by side. The default is ``"family"`` in games
         with a shared table, and otherwise ``"greedy"``.
+    across
+        In place of `strategies`, a list or dict of up to 60 players, or the result of `fit`. Every
+        study is played at a table of each, and the page gives each figure's range over them.
     size
         ``"full"`` plays over a million games for each strategy, ``"quick"`` a tenth of that, and
         ``"tiny"`` a thousandth.
@@ -128,11 +146,21 @@ def report(
         Whether to show a bar. By default a long run shows one in a terminal or a notebook.
     """
     rules, size = as_rules(rules), one_of("size", size, SHARES)
-    if strategies is None:
+    if across is not None:
+        if strategies is not None:
+            raise ValueError("give strategies to see side by side, or across for a range; not both")
+        tables = read_tables(across).items()
+        strategies = [
+            each if label == str(each) else replace(each, name=str(label)) for label, each in tables
+        ]
+    elif strategies is None:
         strategies = "family" if rules.game == "rummikub" else "greedy"
     setups = setups_for(rules, strategies, seed, SHARES[size], threads)
-    if len(setups) > _MOST_STRATEGIES:
-        raise ValueError(f"a report has room for {_MOST_STRATEGIES} strategies, got {len(setups)}")
+    if across is None and len(setups) > _MOST_STRATEGIES:
+        raise ValueError(
+            f"a report has room for {_MOST_STRATEGIES} strategies, got {len(setups)}; "
+            "for more, use across"
+        )
     wanted: dict[str, list[str]] = {}
     for topic in (topic for topics in SECTIONS.values() for topic in topics):
         wanted.setdefault(topic.study, []).append(topic.table)
@@ -147,4 +175,4 @@ def report(
         studies = {
             study: findings(study, setups, counted, names) for study, names in wanted.items()
         }
-    return Report(studies, size)
+    return Report(studies, size, is_across=across is not None)

@@ -35,9 +35,9 @@ def document(title: str, body: str) -> str:
     return _DOCUMENT.format(title=escape(title), width=_WIDTH, body=body)
 
 
-def as_html(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
+def as_html(title: str, basis: str, studies: Mapping[str, Findings], is_across: bool) -> str:
     parts = [f"<h1>{escape(title)}</h1><p>{escape(basis)}</p>"]
-    for heading, blocks in _sections(studies):
+    for heading, blocks in _sections(studies, is_across):
         parts.append(f"<h2>{heading}</h2>")
         for block in blocks:
             if isinstance(block, str):
@@ -47,25 +47,27 @@ def as_html(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
     return f'<div style="max-width:{_WIDTH}em">{"".join(parts)}</div>'
 
 
-def as_text(title: str, basis: str, studies: Mapping[str, Findings]) -> str:
+def as_text(title: str, basis: str, studies: Mapping[str, Findings], is_across: bool) -> str:
     parts = [title, basis]
-    for heading, blocks in _sections(studies):
+    for heading, blocks in _sections(studies, is_across):
         shown = (block for block in blocks if isinstance(block, str | Sheet))
         parts += [heading.upper(), *map(str, shown)]
     return "\n\n".join(parts)
 
 
-def _sections(studies: Mapping[str, Findings]) -> Iterator[tuple[str, Iterable[Block]]]:
+def _sections(
+    studies: Mapping[str, Findings], is_across: bool
+) -> Iterator[tuple[str, Iterable[Block]]]:
     first = next(iter(studies.values()))
     yield "The rules", [the_rules(first.rules)]
     yield "The players", [printable(the_player(player, first.rules)) for player in first._players]
     explained: set[str] = set()
     for heading, topics in SECTIONS.items():
-        yield heading, _blocks(topics, studies, explained)
+        yield heading, _blocks(topics, studies, explained, is_across)
 
 
 def _blocks(
-    topics: list[Topic], studies: Mapping[str, Findings], explained: set[str]
+    topics: list[Topic], studies: Mapping[str, Findings], explained: set[str], is_across: bool
 ) -> Iterator[Block]:
     reasons = [studies[topic.study].skipped.get(topic.table) for topic in topics]
     if all(reasons):
@@ -81,7 +83,8 @@ def _blocks(
             new = [name for name in table["statistic"].unique() if name not in explained]
             explained.update(new)
             yield f"{topic.method} {the_columns(new, rules)}".strip()
-            yield from topic.blocks(table, rules)
+            is_ranged = is_across and "strategy" in table
+            yield from (topic.ranges if is_ranged else topic.blocks)(table, rules)
             yield from map(printable, study.left_out.get(topic.table, ()))
 
 

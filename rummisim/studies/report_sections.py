@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from rummisim import plots
+from rummisim._base.words import column_in_words
+from rummisim.estimates.ranges import range_sheet
 from rummisim.estimates.sheets import Sheet
 from rummisim.games.players import Player
 from rummisim.rules import Rules
@@ -33,6 +35,26 @@ class Topic:
     method: str
     blocks: Callable[[pd.DataFrame, Rules], Iterator[Block]] = field(repr=False)
     unshown: tuple[str, ...] = ()  # statistics
+    # Across tables of players: the column that tells rows apart, its heading, and what is drawn.
+    row: tuple[str, str] = ("", "")
+    drawn: tuple[str, ...] = ()  # the first of these statistics that there is
+
+    def ranges(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        """Yield the blocks that stand for `blocks` in a report across tables of players."""
+        column, heading = self.row
+        table = table.rename(columns={column: heading, "strategy": "table"})
+        if "baseline" not in table:
+            table = _edges_as_differences(table)
+        has_row = table[heading].notna() if heading else pd.Series(False, table.index)
+        if len(whole := table[~has_row]):
+            yield range_sheet(whole, ["statistic"])
+        if len(table := table[has_row]):
+            for statistic in [each for each in self.drawn if each in set(table["statistic"])][:1]:
+                draw = partial(plots.ranges, _rows(table, statistic), y=heading)
+                yield Figure(f"{self.name}: {column_in_words(statistic).lower()}", draw)
+            yield range_sheet(table, ["statistic", heading], names_unclear=False)
+        if column == "guest":
+            yield from (the_player(Player(guest), rules) for guest in table["guest"].unique())
 
 
 def _rows(table: pd.DataFrame, *statistics: str) -> pd.DataFrame:
@@ -135,6 +157,8 @@ SECTIONS = {
             "Every seat has the same kind of player, and seat 0 starts.",
             _overview,
             unshown=("opens_at_once", "opening_round"),
+            row=("seat", "seat"),
+            drawn=("win_rate",),
         ),
     ],
     "Opening odds": [
@@ -170,9 +194,16 @@ SECTIONS = {
             "The same shuffles are played with each number of jokers on seat 0's rack. Gains and "
             "changes are from the first row.",
             _dealt,
+            row=("level", "jokers_dealt"),
+            drawn=("won_gain",),
         ),
         Topic(
-            "joker_value", "boxes", "The box", "Ordinary games with more or fewer jokers.", _boxes
+            "joker_value",
+            "boxes",
+            "The box",
+            "Ordinary games with more or fewer jokers.",
+            _boxes,
+            row=("jokers", "jokers_in_the_box"),
         ),
     ],
     "Player count": [
@@ -182,6 +213,8 @@ SECTIONS = {
             "Players",
             "The same rules and box, at each table size that they can be dealt to.",
             _counts,
+            row=("players", "players"),
+            drawn=("minutes", "turns"),
         ),
     ],
     "Variant balance": [
@@ -191,6 +224,8 @@ SECTIONS = {
             "Ways of playing",
             "One seat goes to another player, who moves round the table.",
             _guests,
+            row=("guest", "guest"),
+            drawn=("fair_shares",),
         ),
         Topic(
             "variant_balance",
@@ -200,6 +235,8 @@ SECTIONS = {
             "intervals, about one in twenty misses its true value.",
             _switches,
             unshown=("rounds",),
+            row=("arm", "arm"),
+            drawn=("minutes", "turns"),
         ),
     ],
 }

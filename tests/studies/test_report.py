@@ -126,6 +126,21 @@ def test_a_players_words_follow_its_settings():
 
 
 @pytest.mark.slow
+def test_across_tables_it_gives_the_range_that_compare_gives(monkeypatch):
+    monkeypatch.setitem(_runner.SHARES, "tiny", 1 / 10_000)
+    tables = {"<b>": "family", "dozy": "family(blind=0.3)"}
+    found = rs.report(SMALL, across=tables, size="tiny", threads=1)
+    arms = [rs.Deal(jokers={0: count}) for count in (0, 1)]
+    options = {"statistic": "score", "seat": 0, "rules": SMALL, "deals": 10, "seed": 1}
+    gain = rs.compare(arms, across=tables, **options).difference()
+    for label, expected in gain.tables.items():
+        labels = {"strategy": label, "level": 1, "statistic": "score_gain"}
+        assert found["joker_value"].estimate("deals", **labels) == expected
+    row = next(line for line in repr(found).splitlines() if line.startswith("Gain in score"))
+    assert row.endswith(gain.verdict) and f"{abs(gain.most):.0f}" in row
+
+
+@pytest.mark.slow
 def test_the_command_writes_a_page_but_not_over_another_file(tmp_path, capsys):
     (tmp_path / "mine.html").write_text("mine")
     command = ["report", "--preset", "dice", "--set", "players=1", "--size", "tiny", "--out"]
@@ -148,6 +163,7 @@ def test_every_study_runs(study):
     ("options", "message"),
     [
         ({"size": "huge"}, "unknown size"),
+        ({"strategies": "club", "across": ["family"]}, "not both"),
         ({"strategies": []}, "one or more"),
         ({"strategies": {"expert": 1, "greedy": 3}}, "no counts"),
         ({"strategies": rs.STRATEGIES[:7]}, "room for 6"),
