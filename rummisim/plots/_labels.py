@@ -154,7 +154,8 @@ def _strokes(ax: Axes) -> Floats:
         if line.get_marker() not in ("", "None"):
             add(path, path, line.get_markersize() + line.get_markeredgewidth())
     for whiskers in (each for each in ax.collections if isinstance(each, LineCollection)):
-        for path in map(whiskers.get_transform().transform, whiskers.get_segments()):
+        for whisker in whiskers.get_paths():
+            path = whiskers.get_transform().transform(whisker.vertices)
             add(path[:-1], path[1:], whiskers.get_linewidth())
     for bar in ax.patches:
         path = bar.get_verts()

@@ -75,6 +75,7 @@ _SETTINGS = {
     "miss": "stops looking at each further set with a chance of {:.0%}",
     "tiles": "lays at most {} tiles in a turn",
     "blind": "overlooks a tile {:.0%} of the time",
+    "without": "never finds these techniques: {}",
     "think_seconds": "is assumed to think for {:g} seconds a turn",
     "joker=reserve": "lays a joker only to avoid a draw",
     "joker=keep": "keeps jokers until it opens or the end is near",

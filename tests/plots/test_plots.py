@@ -120,6 +120,14 @@ def test_values_touch_neither_each_other_nor_a_line_at_any_width(name):
         assert len(boxes) == len(values) if has_room else len(boxes) > len(values) / 3
 
 
+def test_values_are_written_where_some_or_all_lack_an_interval():
+    data = pd.DataFrame(
+        {"arm": ["a", "b", "c"], "value": [1, 2, np.nan], "low": [0, np.nan, np.nan]}
+    )
+    ax = plots.dots(data.eval("high = low + 2"), series="arm", note="")
+    assert [text.get_text() for text in ax.texts if text.get_visible()] == ["1.0", "2.0"]
+
+
 @pytest.mark.slow
 def test_the_callers_figure_and_global_state_are_left_alone(tmp_path):
     figure, ax = plt.subplots(figsize=(7, 5))
