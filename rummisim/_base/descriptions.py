@@ -271,13 +271,14 @@ class Describer:
         }
 
     def _instance(self, value: Any) -> object:
-        if isinstance(value, ModuleType | list | dict | np.ndarray):
+        if isinstance(value, ModuleType | np.ndarray):
             return self._incomparable(value)
         try:
-            state = value.__reduce_ex__(2)[1:3]
+            _, *state = value.__reduce_ex__(2)
         except TypeError:
             return self._incomparable(value)
-        return {"instance": self._each([type(value), state])}
+        items = [list(each) for each in state[2:] if each is not None]  # of a list's or dict's heir
+        return {"instance": self._each([type(value), tuple(state[:2]), *items])}
 
 
 def _is_written(method: Any) -> bool:

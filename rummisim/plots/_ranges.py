@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from rummisim._base.checks import flag
 from rummisim._base.words import column_in_words, printable
@@ -89,10 +88,10 @@ def ranges(
                 text += ("\n" + judged.verdict.replace(", ", ",\n")) * judged.is_difference
                 _write_beside(ax, text, row)
                 lines = max(lines, len(text.splitlines()))
-        panel.legend[printable(tables[0])] = Line2D([], [], **_OTHER | _FIRST)
+        (panel.legend[printable(tables[0])],) = ax.plot([], [], **_OTHER | _FIRST)
         for name, marks in (("other tables", {}), ("unclear", _UNCLEAR), ("reversed", _REVERSED)):
             if marks in used or (not marks and used):
-                panel.legend[name] = Line2D([], [], **_OTHER | marks)
+                (panel.legend[name],) = ax.plot([], [], **_OTHER | marks)
         if fair is not None:
             panel.legend["fair"] = ax.axvline(table["fair"].iloc[0], zorder=1, **FAIR_LINE)
         elif numbers.is_difference:

@@ -29,4 +29,5 @@ def definition(name: str) -> dict[str, Any]:
 
 def still_holds(name: str, stored: dict[str, Any]) -> bool:
     """A new parameter is no change, since by default a player keeps its games."""
-    return stored.items() <= definition(name).items()
+    today = definition(name)
+    return digest(stored) == digest({key: today[key] for key in stored if key in today})

@@ -153,6 +153,7 @@ def key_of(source, name="f", *, keep_source=True):
         "N = {}\nf = lambda r: r.games.query('turns > @N')",
         "N, Q = {}, 'turns > @N'\nf = lambda r: r.games.eval(Q)",
         "m = type(__import__('os'))('m')\nm.a, m.n = 0, {}\nf = lambda r: m.a + getattr(m, 'n')",
+        "import collections\nclass B(collections.deque): pass\nN = B([{}])\nf = lambda r: N",
         "N = [None, [0], (0,)][{}]\nf = lambda r: N",
         "from collections import *\nN = [None, dict, Counter][{}]()\nf = lambda r: N",
     ],
