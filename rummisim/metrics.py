@@ -23,7 +23,7 @@ from rummisim.experiments.shared import by_seat, check_rivals
 from rummisim.experiments.standings import NOBODY, Standings, table_of, winners_of
 from rummisim.games.lineups import read_players
 from rummisim.games.players import PlayersLike
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.results import Results
 

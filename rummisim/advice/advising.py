@@ -12,14 +12,15 @@ from rummisim.advice.pages import Cell, between, paragraph, table_html, table_li
 from rummisim.advice.playouts import lineup_of, names_from, playouts_for, recorded_rivals
 from rummisim.advice.race import Standing, rank
 from rummisim.advice.reasons import how, plain_reason
-from rummisim.advice.typed_view import check_has_table, typed_position, view_of
+from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.games.rummikub.playouts import checked_threads
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.games.view import View
 from rummisim.positions.notation import TableLike, TilesLike
 from rummisim.positions.solver import Move
 from rummisim.records.record import Record
 from rummisim.rules import Rules, RulesLike
+from rummisim.rules.traits import check_has_table
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
 
@@ -258,7 +259,7 @@ def _view(
         rules = "standard" if rules is None else rules
         typed = typed_position(given, **position, rules=rules)
         return view_of(typed), typed.own_rules
-    check_has_table(given.rules)
+    check_has_table(given.rules, "advice")
     defaults = advise.__kwdefaults__ or {}
     for name, value in (position | {"rules": rules}).items():
         if type(value) is not type(defaults[name]) or value != defaults[name]:

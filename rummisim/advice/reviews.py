@@ -26,12 +26,12 @@ from rummisim.advice.reviewed_turns import (
     skill_from,
     total,
 )
-from rummisim.advice.typed_view import check_has_table
 from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import clustered_mean
 from rummisim.games.rummikub.playouts import checked_threads
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.records.record import Record
+from rummisim.rules.traits import check_has_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -255,7 +255,7 @@ def _record(game: Any, seat: int | None) -> Record:
         game = Record.read(game)
     if not isinstance(game, Record):
         game = Record.of(game, seat=0 if seat is None else seat)
-    check_has_table(game.rules)
+    check_has_table(game.rules, "a review")
     if seat not in (None, game.seat):
         raise ValueError(f"this record holds only what seat {game.seat} knew, not seat {seat}")
     record: Record = game

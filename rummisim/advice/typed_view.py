@@ -14,13 +14,7 @@ from rummisim.positions.notation import TableLike, TilesLike, check_supply, pars
 from rummisim.records.entries import Entry
 from rummisim.records.knowledge import Knowledge, in_order
 from rummisim.rules import PRESETS, Rules, RulesLike, as_rules
-
-
-def check_has_table(rules: Rules) -> None:
-    if rules.game != "rummikub":
-        instead = {"okey": "rs.okey_hand", "okey101": "rs.okey_hand", "dice": "rs.dice.solve"}
-        hint = f"; use {instead[rules.game]}" if rules.game in instead else ""
-        raise ValueError(f"moves are weighed only on Rummikub's table, not in {rules.game}{hint}")
+from rummisim.rules.traits import check_has_table
 
 
 def typed_position(
@@ -130,7 +124,7 @@ def _listed(name: str, values: object) -> list[object]:
 def _rules_for(given: RulesLike, counts: list[object] | None) -> Rules:
     """A preset's name takes its number of players from the racks that are listed."""
     rules = as_rules(given)
-    check_has_table(rules)
+    check_has_table(rules, "advice")
     if counts is None or len(counts) + 1 == rules.players:
         return rules
     if isinstance(given, str) and given.strip().lower() in PRESETS:

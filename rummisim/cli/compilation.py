@@ -12,6 +12,7 @@ from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.warm_up import missing_parts
 from rummisim.games.strategies import prepare_strategy
 from rummisim.positions.bridge.memory import new_records
+from rummisim.rules.traits import traits_of
 from rummisim.runs.workers import checked_threads
 
 _MOST_PROCESSES = 8  # each takes about 400 MB
@@ -30,7 +31,7 @@ def compile(*, presets: list[str], threads: int | None) -> None:
         )
     shared: list[partial[None]] = []
     own = [partial(_use_rules, each) for each in rules]
-    if any(each.game == "rummikub" for each in rules):
+    if any(traits_of(each).has_table for each in rules):
         shared = missing_parts()
         own = [partial(_use_views), partial(_use_players), partial(_use_analyses), *own]
     with tqdm(desc="Compiling", total=len(shared + own), disable=None, leave=False) as bar:
@@ -44,7 +45,7 @@ def compile(*, presets: list[str], threads: int | None) -> None:
 
 def _use_rules(rules: rs.Rules) -> None:
     rs.simulate(1, rules=rules, seed=0, threads=1, progress=False).replay(0)
-    if rules.game == "rummikub":
+    if traits_of(rules).has_table:
         return
     for strategy in ("expert", lambda view: view.ask("greedy")):
         rs.simulate(1, rules=rules, strategies=strategy, seed=0, threads=1, progress=False)

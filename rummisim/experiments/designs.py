@@ -25,9 +25,10 @@ from rummisim.experiments.qualities import QUALITIES, Quality, edge_of, measure,
 from rummisim.experiments.replies import MIN_GAMES, Reply, _hoarding_version, tune
 from rummisim.games.lineups import one_player
 from rummisim.games.players import Player, PlayerLike
-from rummisim.games.settings import MAX_SEED, checked_seed
+from rummisim.games.run_settings import MAX_SEED, checked_seed
 from rummisim.games.strategies import STRATEGIES
 from rummisim.rules import Rules, RulesLike, as_rules, switch_named
+from rummisim.rules.traits import traits_of
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce
@@ -309,7 +310,7 @@ class _Trial:
     @property
     def verdict(self) -> str:
         asked = any(target.name == "blocked" for target in self.targets)
-        most = _MOST_BLOCKED if self.candidate.rules.game == "rummikub" else _MOST_EXHAUSTED
+        most = _MOST_BLOCKED if traits_of(self.candidate.rules).has_table else _MOST_EXHAUSTED
         if not asked and self.found["blocked"].value > most:
             return UNPLAYABLE
         verdicts = (target.verdict(self.found[target.name]) for target in self.targets)

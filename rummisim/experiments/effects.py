@@ -22,7 +22,7 @@ from rummisim.experiments.arms import Arm, Options, checked_arms, refuse_foregon
 from rummisim.experiments.qualities import with_guest
 from rummisim.experiments.statistics import Measure, Statistics, as_measures
 from rummisim.games.engine import Recorded
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.rules import PRESETS
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.results import Results

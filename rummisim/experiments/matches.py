@@ -19,11 +19,11 @@ from rummisim.estimates.sheets import html_of
 from rummisim.estimates.tallies import clustered_mean
 from rummisim.estimates.tidy import rows_of
 from rummisim.experiments import shared
-from rummisim.games.families import traits_of
 from rummisim.games.players import PlayersLike
 from rummisim.games.run_settings import Settings
 from rummisim.games.settings import checked_settings
 from rummisim.rules import Rules, RulesLike
+from rummisim.rules.traits import traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat
 from rummisim.runs.tasks import Games, Played

@@ -17,9 +17,11 @@ from rummisim.experiments import shared
 from rummisim.games.lineups import one_player, read_players
 from rummisim.games.players import Player, PlayerLike, PlayersLike
 from rummisim.games.rummikub.ladder import HABITS, LADDER, TRAINED, Value
-from rummisim.games.settings import MAX_SEED, checked_seed, checked_settings
+from rummisim.games.run_settings import MAX_SEED, checked_seed
+from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Strategy, as_player, limits_of
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import play
 from rummisim.runs.workers import progress_bar
 
@@ -131,7 +133,7 @@ def tune(
     """
     seated, rules, seed = one_player(strategy), as_rules(rules), checked_seed(seed)
     player = _built_in(seated)
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         raise ValueError(f"tune knows the habits of the table games only, not of {rules.game}")
     shared.check_rivals(rules, "tune")
     others = _checked_rivals(player if rivals is None else rivals, rules)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from rummisim.estimates.tallies import Floats
 from rummisim.experiments.shared import check_rivals
-from rummisim.games.families import traits_of
 from rummisim.positions.deals import _places
+from rummisim.rules.traits import traits_of
 from rummisim.runs.results import Results
 
 NOBODY = -1
@@ -99,7 +99,7 @@ def _standing(results: Results) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     if traits.standing == "distance":
         dealt = table_of(results, "players")["dealt_distance"].to_numpy(np.int16).reshape(shape)
         return -dealt, -turns["distance"].to_numpy(np.int16)
-    usual = _places(results.deal, rules)[0] if traits.takes_handicaps else rules.rack_size
+    usual = _places(results.deal, rules)[0] if traits.has_table else rules.rack_size
     sizes = np.full(shape, usual, np.int16)
     if any(results._settings.handicaps()):
         seatings = map(results._settings.handicaps, range(rules.players))

@@ -19,8 +19,8 @@ from rummisim.estimates.tallies import Floats, Tally
 from rummisim.experiments import shared
 from rummisim.games.lineups import listed_players, one_player, read_players
 from rummisim.games.players import Player, PlayerLike, PlayersLike
-from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_seed, checked_settings
+from rummisim.games.run_settings import Settings, checked_seed
+from rummisim.games.settings import checked_settings
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks

@@ -21,6 +21,7 @@ from rummisim.games.game import Game
 from rummisim.games.strategies import STRATEGIES
 from rummisim.records.record import Record
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Tile, Tiles, tile_name
 
 _QUESTION = "Your game is neither over nor saved. Discard it?"
@@ -31,7 +32,7 @@ _ORDERS: dict[str, Callable[[Tile], object]] = {
 
 
 def play_tab(rules: Rules) -> list[Widget]:
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         text = f"This tab plays games with a table to rearrange. To play {rules.game}, use rs.Game."
         return [widgets.note(text)]
     return [_PlayTab(rules).panel.widget]

@@ -17,16 +17,16 @@ from rummisim.positions.notation import parse_table, parse_tiles
 from rummisim.positions.solver import OBJECTIVES, solve
 from rummisim.rules import Rules
 from rummisim.rules.sets import declares_jokers
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
-from rummisim.tiles.grammar import OKEY_GAMES
 
 
 def rack_tab(rules: Rules) -> list[Widget]:
-    if rules.game in OKEY_GAMES:
+    if traits_of(rules).has_indicator:
         return _hand_tab(rules)
     if rules.game == "dice":
         return _roll_tab(rules)
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         return [widgets.note(f"There is no advice on a hand of {rules.game}; see the Replay tab.")]
     return _table_tab(rules)
 
@@ -109,7 +109,7 @@ def _hint(rules: Rules) -> str:
         if rules.cards
         else f"Type {', '.join(colors)}, and J for a joker.",
         "D is the double joker, C the colour change and M the mirror." * rules.twist,
-        "F is a false joker." * (rules.game in OKEY_GAMES),
+        "F is a false joker." * traits_of(rules).has_indicator,
         "Commas part the sets." * has_table,
         "Crossing sets go row by row: {R5 R6 R7 / . B6 . / . K6 .}." * rules.grid,
         "Declare a table's joker like J=R6 in a run, or J=5 in a group." * declares_jokers(rules),

@@ -19,6 +19,7 @@ from rummisim.games.strategies import STRATEGIES
 from rummisim.positions.pictures import sections
 from rummisim.positions.pictures.turns import Shown, follow
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import MAX_GAMES
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing import html
@@ -29,7 +30,7 @@ _OF_OTHER_GAMES = ("random", "greedy", "expert")
 
 
 def replay_tab(rules: Rules) -> list[Widget]:
-    has_table = rules.game == "rummikub"
+    has_table = traits_of(rules).has_table
     seed, game = widgets.text_box("Seed", SEED, NARROW), widgets.text_box("Game", 0, NARROW)
     first, others = (
         widgets.menu(label, STRATEGIES if has_table else _OF_OTHER_GAMES, value="greedy")

@@ -13,6 +13,7 @@ from rummisim.explorer.widgets import WIDE, Page, Widget
 from rummisim.odds import TooLargeToCount, as_percent, opening_odds
 from rummisim.odds.scope import joker_counts
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.racks import simulate_deals
 
 RACKS = 200_000  # behind an estimate: quick, and within a quarter of a point
@@ -21,7 +22,7 @@ _HIGHEST = 120
 
 
 def threshold_tab(rules: Rules) -> list[Widget]:
-    if rules.game in ("okey", "dice"):
+    if not traits_of(rules).opens:
         return [widgets.note(f"There is no opening in {rules.game}, and so no threshold to move.")]
     points = ipywidgets.IntSlider(
         rules.opening_points,

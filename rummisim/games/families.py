@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from functools import cache
+from typing import Any, Protocol, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from rummisim.games.engine import BaseEngine
-    from rummisim.games.run_settings import Settings
-    from rummisim.games.traits import Traits
-    from rummisim.rules import Rules
-    from rummisim.tiles import Table, Tiles
-
-Rows = NDArray[np.void]
-
-_MODULES = {"rummikub": "rummisim.games.rummikub.family", "dice": "rummisim.games.dice.family"}
-_DISCARD_GAMES = "rummisim.games.discards.family"
+from rummisim.games.engine import BaseEngine
+from rummisim.games.run_settings import Settings
+from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
+from rummisim.tiles import Table, Tiles
 
 
 class Position(Protocol):
@@ -67,8 +60,6 @@ class Family(Protocol):
     # Fields of the rows that only some runs fill in, each with the test of whether a run does.
     OPTIONAL_COLUMNS: Mapping[str, Callable[[Settings], bool]]
 
-    def traits(self, rules: Rules) -> Traits: ...
-
     def checked(self, settings: Settings) -> Settings:
         """Return the settings with their deal in plain form, or raise what the game cannot take."""
 
@@ -85,8 +76,19 @@ class Family(Protocol):
 
 
 def family_of(rules: Rules) -> Family:
-    return cast(Family, importlib.import_module(_MODULES.get(rules.game, _DISCARD_GAMES)))
+    return cast(Family, _imported(traits_of(rules).family))
 
 
-def traits_of(rules: Rules) -> Traits:
-    return family_of(rules).traits(rules)
+@cache
+def _imported(family: str) -> object:
+    if family == "table":
+        from rummisim.games.rummikub import family as table
+
+        return table
+    if family == "discards":
+        from rummisim.games.discards import family as discards
+
+        return discards
+    from rummisim.games.dice import family as dice
+
+    return dice

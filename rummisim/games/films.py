@@ -13,6 +13,7 @@ from rummisim._base.files import PathLike, as_path, reporting, write_whole
 from rummisim._base.words import printable
 from rummisim.games.strategies import STRATEGIES
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles.drawing import stepper
 from rummisim.tiles.drawing.frames import Frame
 
@@ -162,7 +163,7 @@ class Filmed:
 
     @property
     def _has_table(self) -> bool:
-        return self.rules.game == "rummikub"
+        return traits_of(self.rules).has_table
 
     def _outcome(self, called: Sequence[str]) -> str:
         if not self.scores:

@@ -12,11 +12,12 @@ from rummisim._base.checks import whole_number
 from rummisim.games.families import Position, family_of
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.table_position import racks_by_seat, set_position
-from rummisim.games.run_settings import Settings
-from rummisim.games.settings import MAX_SEED, checked_settings
+from rummisim.games.run_settings import MAX_SEED, Settings
+from rummisim.games.settings import checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.positions.notation import TableLike, TilesLike
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import check_has_table
 from rummisim.tiles import Table, Tiles
 
 _UNNAMED = "player"
@@ -118,10 +119,7 @@ class Game:
         (Tiles(R6 K1), Tiles(B9 O2))
         """
         rules, by_seat = as_rules(rules), racks_by_seat(racks)
-        if rules.game != "rummikub":
-            raise ValueError(
-                f"{rules.game} cannot start in the middle; use Game.from_replay, or a Deal"
-            )
+        check_has_table(rules, "starting in the middle", instead="Game.from_replay, or a Deal")
         if len(by_seat) != rules.players:
             raise ValueError(
                 f"got {len(by_seat)} racks for {rules.players} players; give one for each seat, "

@@ -17,6 +17,7 @@ from rummisim.games.discards.moves import read_melds, read_rows
 from rummisim.positions.notation import TableLike, TilesLike, parse_tiles
 from rummisim.positions.pictures.html_parts import picture, row, sets
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles
 
 if TYPE_CHECKING:
@@ -185,7 +186,7 @@ def okey_hand(
     (True, 108)
     """
     rules = as_rules(rules)
-    if rules.game not in ("okey", "okey101"):
+    if not traits_of(rules).has_indicator:
         raise ValueError(f"okey_hand judges hands of okey and okey101, not of {rules.game}")
     shown = _indicator(indicator, okey, rules)
     faces = Faces(okey_of(shown) if shown else None, rules.palette)

@@ -223,7 +223,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     for _ in steps:
         mover = players[positions[-1].seat] if positions else None
         positions.append(Position.of(engine.game, rules, by_seat, mover))
-    replay = _replay_of(tuple(positions), settings.seed, index, settings.labels(index))
+    replay = replay_of(tuple(positions), settings.seed, index, settings.labels(index))
     return replace(replay, _players=players), int(positions[-1].state["fingerprint"])
 
 
@@ -232,7 +232,7 @@ def _built_in(movers: Collection[object]) -> Strategy | None:
     return only if isinstance(only, Strategy) else None
 
 
-def _replay_of(
+def replay_of(
     positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
 ) -> Replay:
     first, last = positions[0], positions[-1]

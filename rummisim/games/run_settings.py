@@ -1,12 +1,24 @@
 """Everything that decides a run's games."""
 
+import secrets
 from dataclasses import dataclass, replace
 from typing import cast
 
+from rummisim._base.cache_hook import note
+from rummisim._base.checks import whole_number
 from rummisim.games.players import Player
 from rummisim.games.strategies import Policy
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
+
+MAX_SEED = 2**63 - 1
+
+
+def checked_seed(seed: int | None) -> int:
+    if seed is not None:
+        return whole_number("seed", seed, 0, MAX_SEED)
+    note("fresh seed")
+    return secrets.randbits(32)
 
 
 @dataclass(frozen=True)

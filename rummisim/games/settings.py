@@ -1,26 +1,16 @@
 """Checking what a user asks of a run, with the help of the game's family."""
 
-import secrets
 from collections.abc import Iterable
 
-from rummisim._base.cache_hook import note
-from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.checks import flag, quoted
 from rummisim._base.warnings import warn
-from rummisim.games.families import family_of, traits_of
+from rummisim.games.families import family_of
 from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
-from rummisim.games.run_settings import Settings
+from rummisim.games.run_settings import Settings, checked_seed
 from rummisim.positions.deals import Deal, treats_seats_differently
 from rummisim.rules import RulesLike, as_rules
-
-MAX_SEED = 2**63 - 1
-
-
-def checked_seed(seed: int | None) -> int:
-    if seed is not None:
-        return whole_number("seed", seed, 0, MAX_SEED)
-    note("fresh seed")
-    return secrets.randbits(32)
+from rummisim.rules.traits import traits_of
 
 
 def checked_settings(
@@ -36,7 +26,7 @@ def checked_settings(
     if not isinstance(deal, Deal | None):
         raise ValueError(f"deal must be a Deal, got {quoted(deal)}")
     settings = Settings(rules, players, checked_seed(seed), flag("rotate", rotate), deal or Deal())
-    if any(settings.handicaps()) and not traits_of(rules).takes_handicaps:
+    if any(settings.handicaps()) and not traits_of(rules).has_table:
         raise ValueError(f"handicaps are for the games with a shared table, and not {rules.game}")
     return family_of(rules).checked(settings)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rummisim._base.checks import whole_number
 from rummisim.rules import Rules
-from rummisim.tiles.grammar import OKEY_GAMES
+from rummisim.rules.traits import traits_of
 
 _ESTIMATE = "rummisim.simulate_deals gives a simulated estimate instead"
 
@@ -39,14 +39,14 @@ def checked_size(rack_size: int | None, rules: Rules) -> int:
 
 
 def is_okey(rules: Rules) -> bool:
-    return rules.game in OKEY_GAMES
+    return traits_of(rules).has_indicator
 
 
 def check_sets(rules: Rules, *, uses_jokers: bool, may_cross: bool = True) -> None:
     """Refuse rules whose sets are not those that are counted."""
     if rules.game == "dice":
         raise ValueError("the dice game has no racks; see rummisim.dice for its exact odds")
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         raise ValueError(f"exact odds are counted for Rummikub, not {rules.game}; {_ESTIMATE}")
     if rules.twist and uses_jokers:
         raise ValueError(f"exact odds do not know Twist's own jokers; {_ESTIMATE}")

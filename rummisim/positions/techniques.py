@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rummisim._base.checks import quoted
 from rummisim._core.techniques import NAMES
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 
 TECHNIQUES: tuple[str, ...] = NAMES
 """The names of the ways to play, from the simplest to the hardest."""
@@ -54,7 +55,7 @@ def check_possible(names: Iterable[str], rules: Rules) -> None:
 
 def why_impossible(name: str, rules: Rules) -> str:
     """Return why no play under the rules can use a technique, or "" if one can."""
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         return f"{rules.game} has no table to rearrange"
     if name in REARRANGING and rules.max_disturbed == 0:
         return "max_disturbed=0 lets no set be taken apart"

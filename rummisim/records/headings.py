@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._base.files import as_path
-from rummisim.games.settings import MAX_SEED
+from rummisim.games.run_settings import MAX_SEED
 from rummisim.games.strategies import Strategy, as_players
 from rummisim.positions.notation import check_supply, parse_tiles
 from rummisim.records.entries import NO_SETS, NO_TILES, Heading, Mistakes
@@ -18,8 +18,8 @@ from rummisim.records.lines import Field, check_name
 from rummisim.records.names import OWN_NAMES, find_name, listed_names, seat_named
 from rummisim.records.plays import read_table
 from rummisim.rules import PRESETS, Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Table, Tile, Tiles
-from rummisim.tiles.grammar import OKEY_GAMES
 
 _Value = TypeVar("_Value")
 _MOST_POINTS, _MOST_OPENING = 10**9, 10_000
@@ -64,7 +64,7 @@ def read_heading(fields: Fields, folder: Path) -> Heading:
         return fields.read(name, lambda t: by_seat(name, t, names, seat, low, high), default)
 
     sizes, rack, face_up = numbers("sizes", 1, rules.tiles, usual_sizes(rules)), NO_TILES, NO_TILES
-    if rules.game != "dice":
+    if traits_of(rules).has_racks:
         rack = fields.read("rack", lambda t: _rack(t, sizes[seat], table, rules), rack, "R1 R7 J")
     if name := face_up_field(rules):
         face_up = fields.read(name, lambda text: one_tile(text, rules), face_up, "K12")
@@ -85,7 +85,7 @@ def read_heading(fields: Fields, folder: Path) -> Heading:
         rivals=fields.read("rivals", lambda t: checked_rivals(_RIVAL.findall(t), rules), ()),
     )
     heading = fields.read("seed", lambda text: _seeded(text, heading), heading)
-    if rules.game == "rummikub" and heading.unplaced < 0:
+    if traits_of(rules).has_table and heading.unplaced < 0:
         fields.mistakes.add(
             0, f"the heading places {-heading.unplaced} more tiles than the box holds"
         )
@@ -146,18 +146,18 @@ def _seeded(text: str, heading: Heading) -> Heading:
 
 
 def usual_sizes(rules: Rules) -> tuple[int, ...]:
-    size = 0 if rules.game == "dice" else rules.rack_size
-    return (size + (rules.game in OKEY_GAMES), *[size] * (rules.players - 1))
+    size = rules.rack_size if traits_of(rules).has_racks else 0
+    return (size + traits_of(rules).has_indicator, *[size] * (rules.players - 1))
 
 
 def starts_opened(rules: Rules) -> bool:
-    return rules.game == "rummikub" and rules.starts_opened
+    return traits_of(rules).has_table and rules.starts_opened
 
 
 def face_up_field(rules: Rules) -> str | None:
-    if rules.game in ("rummikub", "dice"):
+    if traits_of(rules).family != "discards":
         return None
-    return "indicator" if rules.game in OKEY_GAMES else "trump"
+    return "indicator" if traits_of(rules).has_indicator else "trump"
 
 
 def one_tile(text: str, rules: Rules) -> Tiles:
@@ -169,9 +169,9 @@ def one_tile(text: str, rules: Rules) -> Tiles:
 
 def _refuse_other_games_fields(fields: Fields, rules: Rules) -> None:
     apply = {
-        **dict.fromkeys(_TABLE_FIELDS, rules.game == "rummikub"),
+        **dict.fromkeys(_TABLE_FIELDS, traits_of(rules).has_table),
         **{name: name == face_up_field(rules) for name in ("indicator", "trump")},
-        "rack": rules.game != "dice",
+        "rack": traits_of(rules).has_racks,
     }
     for name, given in fields.given.items():
         if not apply.get(name, True):

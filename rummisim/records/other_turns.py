@@ -13,8 +13,8 @@ from rummisim.records.lines import TypedTurn
 from rummisim.records.names import seat_named
 from rummisim.records.plays import read_play
 from rummisim.records.table_turns import actions_of, check_turn_order, read_draw
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Table, Tile
-from rummisim.tiles.grammar import OKEY_GAMES
 
 _DICE, _THROWS = 9, 3
 
@@ -28,7 +28,7 @@ def follow_discards(
         with mistakes.at(turn.line):
             entry = _discard_turn(heading, turn, seat, is_first=turn is turns[0])
             offered = [*(entries[-1].discarded if entries else ())]
-            offered += heading.face_up * (heading.rules.game not in OKEY_GAMES)
+            offered += heading.face_up * (not traits_of(heading.rules).has_indicator)
             # After a bad line, neither the discards nor the rack are known.
             if entry.taken and entry.taken[0] not in offered and not mistakes:
                 raise ValueError(f"cannot take {entry.taken}: it is not on offer")
@@ -71,7 +71,7 @@ def _seated(
 
 def _discard_turn(heading: Heading, turn: TypedTurn, seat: int, is_first: bool) -> Entry:
     rules, actions = heading.rules, actions_of(turn, heading.rules)
-    if is_first and rules.game in OKEY_GAMES:
+    if is_first and traits_of(rules).has_indicator:
         shapes, expected = [{"discards"}], "the starter does not draw, and discards"
     else:
         shapes = [{"draws", "discards"}, {"takes", "discards"}]

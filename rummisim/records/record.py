@@ -16,6 +16,7 @@ from rummisim.records.entries import Entry, Heading, Mistakes
 from rummisim.records.knowledge import Knowledge, at_the_deal
 from rummisim.records.names import composed, seat_named
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +73,7 @@ class Record:
         names, seat = heading.names, heading.seat
         winner = fields.read("winner", lambda name: seat_named(name, names, seat), None)
         scores = fields.read("scores", lambda t: headings.by_seat("scores", t, names, seat), None)
-        if heading.rules.game == "rummikub":
+        if traits_of(heading.rules).has_table:
             end = table_turns.follow(heading, typed, mistakes)
             entries = end.past
             winner = winner if mistakes else _winner(end, winner, scores, names, fields)

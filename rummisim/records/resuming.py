@@ -6,11 +6,12 @@ from rummisim.games.game import Game
 from rummisim.games.view import View
 from rummisim.records import writer
 from rummisim.records.entries import Entry, Heading
+from rummisim.rules.traits import traits_of
 
 
 def resumed(heading: Heading, entries: Sequence[Entry]) -> Game:
     rules, own = heading.rules, heading.seat
-    if heading.seed is None or rules.game != "rummikub":
+    if heading.seed is None or not traits_of(rules).has_table:
         raise ValueError(
             "this record cannot be played on, since it does not hold the hidden tiles; that takes "
             "a game with a shared table and a 'seed:' line, as the explorer saves it"

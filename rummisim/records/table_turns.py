@@ -15,6 +15,7 @@ from rummisim.records.lines import TypedRecord, TypedTurn
 from rummisim.records.names import seat_named
 from rummisim.records.plays import check_table, find_table, read_play, read_table
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Tiles
 
 _COUNT = re.compile(r"(?:(\d{1,4})|an?|one|another)? ?(?:tiles?|cards?)?", re.I)
@@ -168,7 +169,7 @@ def actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
 
 def _meant(verb: str, words: str, rules: Rules) -> tuple[str, str]:
     """Settle the verbs whose meaning depends on whether any tiles lie face up."""
-    face_up = rules.game != "rummikub" or rules.draw == "river"
+    face_up = not traits_of(rules).has_table or rules.draw == "river"
     if verb == "puts":
         return "discards" if face_up else "plays", words
     if verb not in ("draws", "takes", "picks"):

@@ -10,13 +10,14 @@ from rummisim.records.entries import NO_SETS, NO_TILES, VERSION, Entry, Heading
 from rummisim.records.headings import face_up_field, starts_opened, usual_sizes
 from rummisim.records.knowledge import in_order
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Tiles
 
 
 def heading_of(replay: Any, names: tuple[str, ...], seat: int) -> Heading:
     """Return the deal of any game's replay, as one seat saw it."""
     rules = replay.rules
-    on_table, marker = rules.game == "rummikub", face_up_field(rules)
+    on_table, marker = traits_of(rules).has_table, face_up_field(rules)
     racks = [NO_TILES] * rules.players if rules.game == "dice" else replay.racks
     heading = Heading(
         rules=rules,
@@ -48,7 +49,7 @@ def entry_of(turn: Any, rules: Rules, seat: int) -> Entry:
     """Return a turn of any game's replay, as one seat saw it."""
     if rules.game == "dice":
         return Entry(seat=turn.seat, throws=turn.throws)
-    if rules.game == "rummikub":
+    if traits_of(rules).has_table:
         failed, hidden, taken, discarded = turn.failed, turn.drawn, turn.taken, turn.discarded
     else:
         hidden, taken = (turn.drawn, NO_TILES) if turn.source == "stock" else (NO_TILES, turn.drawn)
@@ -122,7 +123,7 @@ def _rules_text(rules: Rules) -> str:
 
 def _actions(entry: Entry, rules: Rules) -> str:
     count = entry.draws if entry.draws > 1 or rules.draw == "until_playable" else ""
-    discard = "puts {} in the river" if rules.game == "rummikub" else "discards {}"
+    discard = "puts {} in the river" if traits_of(rules).has_table else "discards {}"
     actions = [
         "runs out of time" * entry.failed,
         f"draws {entry.drawn or count}".strip() * bool(entry.draws),

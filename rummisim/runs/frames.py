@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rummisim._base.resources import free_memory
-from rummisim.games.engine import Recorded
-from rummisim.games.families import Rows, family_of
+from rummisim.games.engine import Recorded, Rows
+from rummisim.games.families import family_of
 from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
 from rummisim.runs.recording import check_recordable, columns_from

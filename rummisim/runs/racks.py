@@ -15,13 +15,13 @@ from rummisim._base.checks import quoted, whole_number
 from rummisim._core.rummikub.racks import Counts, find_openings
 from rummisim._core.solvers.question import SOLVER
 from rummisim.estimates import Estimate, mean_from_moments, proportion
-from rummisim.games.families import traits_of
 from rummisim.games.rummikub.rack_dealer import RackDealer
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.odds import scope
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.workers import Workforce
 from rummisim.tiles import JOKERS, Tile, Tiles, painted
@@ -176,7 +176,7 @@ def simulate_deals(
     racks, rules = whole_number("racks", racks, 1, MAX_RACKS), as_rules(rules)
     if pattern is not None and not callable(pattern):
         raise ValueError(f"pattern must be a function of racks, got {quoted(pattern)}")
-    if rules.game == "dice":
+    if not traits_of(rules).has_racks:
         raise ValueError("the dice game has no racks to deal; see rummisim.dice for its exact odds")
     size = scope.checked_size(rack_size, rules)
     if jokers is not None:

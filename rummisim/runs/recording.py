@@ -11,12 +11,13 @@ from rummisim._base.checks import flag
 from rummisim._core.rummikub.batch import NO_PLAY
 from rummisim._core.tile_rows import NEVER
 from rummisim._core.tiles import CODES
-from rummisim.games.engine import Recorded
-from rummisim.games.families import Rows, family_of
+from rummisim.games.engine import Recorded, Rows
+from rummisim.games.families import family_of
 from rummisim.positions.notation import box
 from rummisim.positions.techniques import TECHNIQUES
 from rummisim.rules import Rules
 from rummisim.rules.memo import per_rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import (
     COLOR_LETTERS,
     COLOR_NAMES,
@@ -66,7 +67,7 @@ def columns_from(name: str, rows: Rows, rules: Rules) -> dict[str, Any]:
 def _tile_columns(rows: Rows, rules: Rules) -> dict[str, Any]:
     (names, name_of), (colors, color_of), number_of = _labels(rules)
     faces = rows["face"].astype(np.intp)
-    turns = ("played",) if rules.game == "rummikub" else ("played", "discarded")
+    turns = ("played",) if traits_of(rules).has_table else ("played", "discarded")
     return {
         "game": rows["game"].copy(),
         "seat": rows["seat"].astype(np.int32),
@@ -108,7 +109,7 @@ _Labels = tuple[list[str], NDArray[np.int8]]  # the texts, and for each code its
 @per_rules
 def _labels(rules: Rules) -> tuple[_Labels, _Labels, NDArray[np.int32]]:
     """Return the tiles' names, their colours and their numbers, by code."""
-    wild = (JOKER, FALSE_JOKER) * rules.game.startswith("okey")
+    wild = (JOKER, FALSE_JOKER) * traits_of(rules).has_indicator
     tiles, colors = sorted({*box(rules), *wild}), dict[int, str]()
     name_of, color_of = np.full((2, CODES), -1, np.int8)
     number_of = np.zeros(CODES, np.int32)

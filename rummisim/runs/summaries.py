@@ -13,9 +13,9 @@ import pandas as pd
 from rummisim._base.checks import one_of
 from rummisim.estimates import Estimate, proportion
 from rummisim.estimates.tidy import rows_of
-from rummisim.games.families import traits_of
 from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import Deal
+from rummisim.rules.traits import traits_of
 from rummisim.runs.totals import Totals, describe_fallbacks, mean_of
 
 if TYPE_CHECKING:

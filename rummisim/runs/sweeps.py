@@ -18,7 +18,8 @@ from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
 from rummisim.games.lineups import describes_one, holds_counts, listed_players, read_players
 from rummisim.games.players import Player, PlayersLike
-from rummisim.games.settings import checked_seed, checked_settings, warn_if_deal_stays_behind
+from rummisim.games.run_settings import checked_seed
+from rummisim.games.settings import checked_settings, warn_if_deal_stays_behind
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.toml import read_toml

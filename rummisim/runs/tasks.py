@@ -16,8 +16,8 @@ from typing import Any, NamedTuple, Protocol
 import cloudpickle
 
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
-from rummisim.games.engine import Recorded
-from rummisim.games.families import Rows, family_of
+from rummisim.games.engine import Recorded, Rows
+from rummisim.games.families import family_of
 from rummisim.games.rummikub.adapters import runs_in_python
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rummisim.positions.deals import Deal
+from rummisim.rules.traits import traits_of
 from rummisim.studies._parts import DoesNotApply, Part, Setup, with_gains
 
 STRATEGIES = ("casual", "greedy", "keeper", "expert")
@@ -13,7 +14,7 @@ _DEALT, _IN_THE_BOX = (0, 1, 2), (0, 2, 4, 8)
 
 def deals(setup: Setup) -> pd.DataFrame:
     """The same shuffles, with `level` jokers on seat 0's rack."""
-    if setup.rules.game == "dice":
+    if not traits_of(setup.rules).has_racks:
         raise DoesNotApply("Nothing is dealt in the dice game.")
     if not setup.rules.jokers:
         raise DoesNotApply("These rules have no jokers.")

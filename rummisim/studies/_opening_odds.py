@@ -11,6 +11,7 @@ from rummisim.estimates.tallies import Floats
 from rummisim.experiments.shared import by_seat
 from rummisim.odds import opening_odds
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.racks import simulate_deals
 from rummisim.runs.results import Results
 from rummisim.studies._parts import DoesNotApply, Part, Setup
@@ -25,7 +26,7 @@ _CHEAP_POINTS, _CHEAP_KINDS = 30, 52
 
 
 def _check_opening(rules: Rules) -> None:
-    if rules.game in ("okey", "dice"):
+    if not traits_of(rules).opens:
         raise DoesNotApply("This game has no opening.")
     if rules.starts_opened:
         raise DoesNotApply("These rules ask nothing of a player's first play.")
@@ -78,7 +79,7 @@ def thresholds(setup: Setup) -> pd.DataFrame:
 def sizes(setup: Setup) -> pd.DataFrame:
     rules = setup.rules
     _check_opening(rules)
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         raise DoesNotApply("Each turn ends with a discard, so a rack never grows.")
     largest = rules.tiles - (rules.players - 1) * rules.rack_size
     largest = rules.rack_size if rules.redeal_pairs else largest  # only whole deals are redealt

@@ -18,6 +18,7 @@ from rummisim.games.run_settings import Settings
 from rummisim.games.settings import checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.rules import PRESETS, Rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.frames import columns_of
 from rummisim.runs.results import Results
 
@@ -72,7 +73,7 @@ class Setup:
             "turns",
             "rounds",
             *["minutes"] * timed,
-            *["blocked"] * (self.rules.game != "dice"),
+            *["blocked"] * traits_of(self.rules).blocks,
         ]
         return {name: name for name in names}
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from rummisim.rules.traits import traits_of
 from rummisim.studies._parts import DoesNotApply, Part, Setup, first_seat_edge
 
 STRATEGIES = ("casual", "greedy", "expert")
@@ -15,7 +16,7 @@ def tables(setup: Setup) -> pd.DataFrame:
     own = setup.rules
 
     def has_pool(players: int) -> bool:
-        return own.game == "dice" or own.tiles >= players * (own.rack_size + _POOL_EACH)
+        return not traits_of(own).has_racks or own.tiles >= players * (own.rack_size + _POOL_EACH)
 
     counts = (players for players in _PLAYERS if has_pool(players) or players == own.players)
     arms = {players: rules for players in counts if (rules := setup.changed(players=players))}

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from rummisim.rules import PRESETS, Rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import simulate
 from rummisim.studies._parts import DoesNotApply, Part, Setup, first_seat_edge
 
@@ -54,7 +55,8 @@ def guests(setup: Setup) -> pd.DataFrame:
 def switches(setup: Setup) -> pd.DataFrame:
     """The paired difference that each single change makes."""
     own = setup.rules.opening_points
-    points = {own - _OPENING_STEP, own + _OPENING_STEP, *(0, 30) * (setup.rules.game == "rummikub")}
+    usual = (0, 30) if traits_of(setup.rules).has_table else ()
+    points = {own - _OPENING_STEP, own + _OPENING_STEP, *usual}
     changes = _CHANGES | {"opening_points": sorted(each for each in points if each >= 0)}
     arms = {
         f"{name}={value}": rules

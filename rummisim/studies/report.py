@@ -18,6 +18,7 @@ from rummisim._base.words import printable, rules_in_words
 from rummisim.experiments.arms import read_tables
 from rummisim.games.players import PlayersLike
 from rummisim.rules import PRESETS, RulesLike, as_rules
+from rummisim.rules.traits import traits_of
 from rummisim.runs.workers import progress_bar
 from rummisim.studies import Findings, report_page
 from rummisim.studies._parts import Setup
@@ -154,7 +155,7 @@ def report(
             each if label == str(each) else replace(each, name=str(label)) for label, each in tables
         ]
     elif strategies is None:
-        strategies = "family" if rules.game == "rummikub" else "greedy"
+        strategies = "family" if traits_of(rules).has_table else "greedy"
     setups = setups_for(rules, strategies, seed, SHARES[size], threads)
     if across is None and len(setups) > _MOST_STRATEGIES:
         raise ValueError(

@@ -8,6 +8,7 @@ from rummisim.games.players import Player
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.strategies import Strategy
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 
 _SETS = "A set is three or more tiles: a run in one colour, or one number in different colours."
 _DISCARDS = f"Each turn takes a tile from the stock or the last discard, and discards one. {_SETS}"
@@ -101,8 +102,8 @@ _COLUMNS = {
 
 def the_rules(rules: Rules) -> str:
     """Return the rules as a paragraph."""
-    usual = Rules() if rules.game == "rummikub" else Rules.preset(rules.game)
-    told = _TOLD if rules.game == "rummikub" else {"players", "opening_points"}
+    usual = Rules() if traits_of(rules).has_table else Rules.preset(rules.game)
+    told = _TOLD if traits_of(rules).has_table else {"players", "opening_points"}
     changed = [
         f"{each.name}={value}"
         for each in fields(rules)
@@ -142,7 +143,7 @@ def the_player(player: Player, rules: Rules) -> str:
     strategy = player.strategy
     if not isinstance(strategy, Strategy):
         text = "is a bot that the report's maker supplied."
-    elif rules.game != "rummikub":
+    elif not traits_of(rules).has_table:
         text = f"{_PLAYERS_ELSEWHERE[strategy.name]}."
     else:
         values = {key: each.default for key, each in LADDER[strategy.name].accepted.items()}

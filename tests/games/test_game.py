@@ -188,7 +188,7 @@ def test_the_other_tiles_make_the_pool():
         ({"seat": 2}, "seat must be"),
         ({"pool": "R6 R6"}, "R6"),
         ({"river": "B1"}, "no river"),
-        ({"rules": "okey"}, "cannot start in the middle"),
+        ({"rules": "okey"}, "for okey use Game.from_replay"),
     ],
 )
 def test_a_bad_position_is_refused(changes, reason):

@@ -7,8 +7,6 @@ from rummisim.games.dice.dice_engine import Engine, checked
 from rummisim.games.dice.dice_position import first_position
 from rummisim.games.dice.replays import play_again, replay_of
 from rummisim.games.run_settings import Settings
-from rummisim.games.traits import Traits
-from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -21,7 +19,3 @@ __all__ = [
 ]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
-
-
-def traits(rules: Rules) -> Traits:
-    return Traits(opens=False, blocks=False, standing="score")

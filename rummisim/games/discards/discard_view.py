@@ -32,8 +32,8 @@ from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TilesLike
 from rummisim.positions.pictures.html_parts import picture, row, sets
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import JOKER, Table, Tile, Tiles
-from rummisim.tiles.grammar import OKEY_GAMES
 
 Answer = str | Tile | tuple[Table, Tile]
 SOURCES = ("stock", "discard", "trump")
@@ -189,7 +189,7 @@ def _spare_view(rules: Rules, thread: int) -> Record:
 def face_up(view: Record, rules: Rules) -> tuple[Faces, Tile | None, Tile | None]:
     """Return a deal's names for tiles, its indicator and its trump."""
     marker = Faces(palette=rules.palette).tile(view["marker"])
-    if rules.game in OKEY_GAMES:
+    if traits_of(rules).has_indicator:
         return Faces(okey_of(marker), rules.palette), marker, None
     return Faces(palette=rules.palette), None, marker
 

@@ -8,8 +8,6 @@ from rummisim.games.discards.discard_position import first_position
 from rummisim.games.discards.replays import play_again, replay_of
 from rummisim.games.discards.settings import checked
 from rummisim.games.run_settings import Settings
-from rummisim.games.traits import Traits
-from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -22,9 +20,3 @@ __all__ = [
 ]
 
 OPTIONAL_COLUMNS: dict[str, Callable[[Settings], bool]] = {}
-
-
-def traits(rules: Rules) -> Traits:
-    if rules.game == "okey":  # where nothing is ever melded, so racks never shrink
-        return Traits(opens=False, counts_down=True, standing="distance")
-    return Traits(has_fixed_sum=rules.game == "american" and rules.scoring != "count")

@@ -16,8 +16,8 @@ from rummisim.positions.bridge.memory import pack_rules
 from rummisim.positions.deals import Deal, checked_deal, pack_deal
 from rummisim.positions.notation import box, parse_tiles
 from rummisim.rules import Rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import FALSE_JOKER, Tile
-from rummisim.tiles.grammar import OKEY_GAMES
 
 STRATEGIES = {"random": core.RANDOM_PLAYER, "greedy": core.GREEDY, "expert": core.EXPERT}
 
@@ -53,7 +53,7 @@ def check_player(player: Policy, rules: Rules) -> None:
 def prepare_dealer(game: Record, deal: Deal, rules: Rules) -> None:
     pack_rules(game["box"], _as_rummikub(rules))
     pack_deal(game["dealer"], _with_sizes(deal, rules), _as_rummikub(rules))
-    if rules.game in OKEY_GAMES:
+    if traits_of(rules).has_indicator:
         codes = [conversion.code(tile) for tile in _indicators(deal, rules)]
         game["indicators"][: len(codes)], game["indicator_count"] = codes, len(codes)
 
@@ -64,7 +64,7 @@ def _as_rummikub(rules: Rules) -> Rules:
 
 
 def _with_sizes(deal: Deal, rules: Rules) -> Deal:
-    extra = [rules.game in OKEY_GAMES and seat == 0 for seat in range(rules.players)]
+    extra = [traits_of(rules).has_indicator and seat == 0 for seat in range(rules.players)]
     return replace(deal, sizes={seat: rules.rack_size + more for seat, more in enumerate(extra)})
 
 
@@ -84,7 +84,7 @@ def _checked_deal(deal: Deal, rules: Rules) -> Deal:
             )
         deal = replace(deal, racks=racks)
     deal = replace(checked_deal(_with_sizes(deal, rules), _as_rummikub(rules)), sizes={})
-    if rules.game in OKEY_GAMES and not _indicators(deal, rules):
+    if traits_of(rules).has_indicator and not _indicators(deal, rules):
         raise ValueError("these racks leave no indicator whose okey is not among their tiles")
     return deal
 

@@ -16,7 +16,7 @@ from rummisim.games.rummikub.playouts import (
     seated,
 )
 from rummisim.games.rummikub.table_position import Position
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 
 if TYPE_CHECKING:
     import pandas as pd

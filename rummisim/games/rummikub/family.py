@@ -3,17 +3,14 @@
 from dataclasses import replace
 
 from rummisim._core.rummikub.batch import GAME_ROW, PLAYER_ROW
-from rummisim.games.replays import _replay_of as replay_of
-from rummisim.games.replays import play_again
+from rummisim.games.replays import play_again, replay_of
 from rummisim.games.rummikub.handicaps import checked_handicaps
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import first_position
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import limits_of
-from rummisim.games.traits import Traits
 from rummisim.positions.bridge.limits import has_pace
 from rummisim.positions.deals import checked_deal
-from rummisim.rules import Rules
 
 __all__ = [
     "GAME_ROW",
@@ -39,8 +36,3 @@ OPTIONAL_COLUMNS = {
 
 def checked(settings: Settings) -> Settings:
     return checked_handicaps(replace(settings, deal=checked_deal(settings.deal, settings.rules)))
-
-
-def traits(rules: Rules) -> Traits:
-    is_one_sided = rules.draw_penalty or rules.unopened_shared or rules.scoring == "count"
-    return Traits(has_fixed_sum=not is_one_sided, takes_handicaps=True)

@@ -21,6 +21,7 @@ from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy
+from rummisim.rules.traits import traits_of
 
 _LARGE_RUN = 500_000  # games
 _MOST_PROCESSES = 4  # three parts take nearly all of the time
@@ -28,7 +29,7 @@ _MOST_PROCESSES = 4  # three parts take nearly all of the time
 
 def warm_up(settings: Settings, games: int, cores: int) -> None:
     """Fill an empty cache. Should that fail, warn; the engine then compiles as usual."""
-    if settings.rules.game != "rummikub" or play_games.signatures:  # type: ignore[attr-defined]
+    if not traits_of(settings.rules).has_table or play_games.signatures:  # type: ignore[attr-defined]
         return
     jobs = missing_parts(with_solver=not settings.rules.twist)
     is_worthwhile = len(jobs) > 0 if games >= _LARGE_RUN else min(len(jobs), cores) > 1

@@ -23,6 +23,7 @@ from rummisim.rules.sets import (
     reads_in_order,
     set_value,
 )
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import (
     FALSE_JOKER,
     JOKER,
@@ -155,7 +156,7 @@ def _checked_table(sets: Sequence[Sequence[Tile]], lexicon: Lexicon, rules: Rule
 
 def box(rules: Rules) -> Tiles:
     """Return every tile in the box, sorted."""
-    if rules.game == "dice":
+    if not traits_of(rules).has_racks:
         raise ValueError("the dice game has dice, not a box of tiles")
     numbered = [Tile(color, n + 1) for color in range(rules.colors) for n in range(rules.values)]
     numbered = [painted(tile, rules.palette) for tile in numbered]
@@ -282,7 +283,7 @@ def typed_sets(value: object, rules: Rules) -> list[list[Tile]]:
 
 def _loose_sets(tiles: list[Tile], rules: Rules) -> list[list[Tile]]:
     """Sort tiles into sets, where no rule can tell one way of doing so from another."""
-    if rules.game != "rummikub" or any(tile.declared for tile in tiles):
+    if not traits_of(rules).has_table or any(tile.declared for tile in tiles):
         return [tiles]
     problem = f"{_shown(tiles, rules)} on the table is not a run or a group"
     if (declares_jokers(rules) and JOKER in tiles) or rules.max_disturbed is not None:

@@ -9,6 +9,7 @@ from operator import eq
 
 from rummisim.rules import Rules
 from rummisim.rules.memo import per_rules
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import (
     COLOR_CHANGE,
     DOUBLE,
@@ -21,14 +22,13 @@ from rummisim.tiles import (
     painted,
     tile_name,
 )
-from rummisim.tiles.grammar import OKEY_GAMES
 
 _MOST_SETS = 20_000  # remembered for one box, which takes a few megabytes
 
 
 def jokers_in_box(rules: Rules) -> Counter[Tile]:
     kinds = [JOKER, DOUBLE, COLOR_CHANGE, MIRROR] if rules.twist else [JOKER]
-    if rules.game in OKEY_GAMES:
+    if traits_of(rules).has_indicator:
         kinds = [FALSE_JOKER]
     return Counter(dict.fromkeys(kinds, rules.jokers // len(kinds)))
 
