@@ -17,7 +17,7 @@ def overheads(games: int, repeats: int) -> dict[str, float]:
     least: dict[str, float] = {}
     for _ in range(repeats + 1):  # interleaved, so that a drift in speed touches each alike
         for name in ("nothing", "turns", "tiles", "moves"):
-            record = {} if name == "nothing" else {f"record_{name}": True}
+            record: dict[str, Any] = {} if name == "nothing" else {f"record_{name}": True}
             start = time.process_time()
             rs.simulate(games, threads=1, **record, **_OPTIONS)
             least[name] = min(least.get(name, 1e9), time.process_time() - start)
@@ -43,8 +43,9 @@ def overstated(games: int) -> tuple[int, int]:
 
 def peak_megabytes(games: int, threads: int | None) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        both = {"record_tiles": True, "record_moves": True}
-        rs.simulate(games, out=folder, threads=threads, **both, **_OPTIONS)
+        rs.simulate(
+            games, out=folder, threads=threads, record_tiles=True, record_moves=True, **_OPTIONS
+        )
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

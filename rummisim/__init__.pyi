@@ -6,6 +6,9 @@ from ._base.version import __version__ as __version__
 from ._core.solvers.standard.limits import PositionTooLarge as PositionTooLarge
 from .advice.advising import Advice as Advice
 from .advice.advising import advise as advise
+from .advice.puzzle_search import puzzles as puzzles
+from .advice.puzzles import Puzzle as Puzzle
+from .advice.puzzles import Puzzles as Puzzles
 from .advice.reviews import Review as Review
 from .advice.reviews import review as review
 from .estimates import Estimate as Estimate

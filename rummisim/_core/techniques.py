@@ -325,7 +325,8 @@ def _carries_on(old: Record, made: Record, share: int, jokers: int) -> bool:
 @kernel
 def _name_remainder(account: Record, old: Record, stays: int) -> int:
     """Name a set of which so many tiles stay in its heir, a freed joker counting as replaced."""
-    is_run, grows = old.kinds == _RUN, EXTEND * (account.new[old.heir].size > stays)
+    is_run = old.kinds == _RUN
+    grows = EXTEND if account.new[old.heir].size > stays else 0
     if stays == old.size:
         return grows
     if is_run and _has_hole(account, old):

@@ -80,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
         ("solve", "racks", _solve, "find the best play for a rack and a table"),
         ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
         ("review", "advice", _review, "find the errors and the luck in a game that you wrote down"),
+        ("puzzles", "puzzles", _puzzles, "find positions to practise on, with their answers"),
         ("odds", "racks", _odds, "count the exact chance of being able to open"),
         ("okey", "racks", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "racks", _dice, "find the best reroll, or the dice game's exact odds"),
@@ -186,6 +187,12 @@ def _solve(parser: argparse.ArgumentParser) -> None:
     add("--river", action="append", default=[], metavar="TILES", help="from left to right")
     add("--unopened", dest="opened", action="store_false", help="the play must be an opening")
     add("--objective", default="tiles", help="most tiles (the default), or most points")
+    add("--sets", type=values.number, metavar="N", help="take at most so many sets apart")
+    add("--tiles", type=values.number, metavar="N", help="lay at most so many tiles")
+    add("--miss", type=float, metavar="P", help="the chance of stopping short at each further set")
+    add("--blind", type=float, metavar="P", help="the chance of overlooking each number tile")
+    add("--without", metavar="NAMES", help="techniques not to use, as in split_run,free_joker")
+    add("--seed", type=values.number, metavar="S", help="for --miss and --blind")
     _rule_arguments(parser)
 
 
@@ -266,6 +273,19 @@ def _dice(parser: argparse.ArgumentParser) -> None:
     )
     add("--strategy", metavar="NAME", help="without a ROLL: whose odds (default: expert)")
     _rule_arguments(parser, "dice")
+
+
+def _puzzles(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("count", nargs="?", type=values.number, metavar="N", help="how many (default: 10)")
+    add("--technique", metavar="NAME", help="what each one needs, as in split_run")
+    add("--sets", type=values.number, metavar="N", help="how many sets it takes apart, from 0 to 4")
+    add("--no-play", type=float, metavar="P", help="the chance that a puzzle has no play")
+    add("--record", metavar="FILE", help="instead, the plays overlooked in a game written down")
+    add("--seed", type=values.number, metavar="S", help="default: a new one, which is printed")
+    add("--out", metavar="FILE", help="write a sheet to print, such as puzzles.html")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    _rule_arguments(parser)
 
 
 def _report(parser: argparse.ArgumentParser) -> None:

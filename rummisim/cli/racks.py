@@ -1,6 +1,7 @@
 """Commands that answer a question about one rack, hand or roll."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import rummisim as rs
 from rummisim._base.checks import whole_number
@@ -22,16 +23,25 @@ def solve(
     opened: bool,
     objective: str,
     rules: Rules,
+    **limits: Any,
 ) -> None:
     _refuse_other_games(rules, "solve")
     held, sets = parse_tiles(" ".join(rack), rules), parse_table(", ".join(table), rules)
     upstream = parse_tiles(" ".join(river), rules)
     move = listening(
         lambda: rs.solve(
-            held, table=sets, river=upstream, opened=opened, objective=objective, rules=rules
+            held,
+            table=sets,
+            river=upstream,
+            opened=opened,
+            objective=objective,
+            rules=rules,
+            **given(**limits),
         )
     )
     _show("Rules", f"{rules}; {'opened' if opened or rules.starts_opened else 'not yet opened'}")
+    if given(**limits):
+        _show("Limits", ", ".join(f"{name}={value}" for name, value in given(**limits).items()))
     _show_tiles("Rack", [held])
     _show_table("Table", sets)
     if upstream:
@@ -42,6 +52,7 @@ def solve(
     if move.helpful:
         _show("Would help", str(Tiles(move.helpful, cards=rules.cards)))
     if move:
+        _show("Techniques", f"{', '.join(move.techniques)}; sets taken apart: {move.sets_apart}")
         _show_table("Table after", move.table)
         _show_tiles("Rack after", [move.rack])
 

@@ -11,8 +11,9 @@ from typing import Any
 from rummisim._base.cache_hook import note
 from rummisim._base.checks import one_of
 from rummisim._core.compiler.jit import Record
-from rummisim.games.rummikub.ladder import LADDER, LIMITS, Value
+from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.preparing import install_bot
+from rummisim.positions.parameters import LIMITS, Value
 from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)

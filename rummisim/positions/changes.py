@@ -60,7 +60,7 @@ class Change:
 
     def steps(self) -> list[str]:
         """Return sentences: for what needs the rack alone, the sets taken apart, and the rest."""
-        apart, first, last = self.taken_apart, [], []
+        apart, first, last = self.taken_apart, list[str](), list[str]()
         for part in self.new:
             borrowed = set(part.sources) - {None, part.parent}
             if part.parent is None:
@@ -68,9 +68,11 @@ class Change:
             elif part.parent not in apart and set(part.sources) != {part.parent}:
                 (last if borrowed else first).append(self._handled(part.parent))
         regrouped = [old for old in apart if self.fates[old].techniques == ("regroup",)]
-        handled = [self._handled(old) for old in apart if old not in regrouped]
+        waiting = {part.parent for part in self.new if set(part.sources) - {None, part.parent}}
+        in_turn = sorted(apart, key=waiting.__contains__)  # a set gives before another takes
+        handled = [self._handled(old) for old in in_turn if old not in regrouped]
         if regrouped:
-            handled.append(f"Regroup the tiles of {_listed([*map(self._old_name, regrouped)])}.")
+            handled.insert(0, f"Regroup the tiles of {_listed([*map(self.old_name, regrouped)])}.")
         return [*first, *handled, *last]
 
     def _made(self, part: Part) -> str:
@@ -99,7 +101,7 @@ class Change:
             )
             for phrase in phrases
         ]
-        said = ", and ".join(clauses)
+        said = ", and ".join(clauses).replace("the end of it", "its end")
         if part and (part.slid or given or len(part.rows) > 1):
             result = "moving the joker to make" if part.slid else "leaving" if given else "making"
             said += f", {result} {self._text(part.rows)}"
@@ -112,11 +114,11 @@ class Change:
         for source in sorted(sources, key=lambda each: -1 if each is None else each):
             tiles = Tiles(part.tiles_from(source), cards=self.cards)
             names.append(
-                f"your {tiles}" if source is None else f"{tiles} from {self._old_name(source)}"
+                f"your {tiles}" if source is None else f"{tiles} from {self.old_name(source)}"
             )
         return _listed(names) if names else ""
 
-    def _old_name(self, index: int) -> str:
+    def old_name(self, index: int) -> str:
         """Put a set in brackets, to tell it from the tiles that are taken from it."""
         text = self._text(self.old[index])
         return text if text.startswith("{") else f"({text})"

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
-from rummisim._base.checks import flag, one_of
-from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES
+from rummisim._base.cache_hook import note
+from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._core.solvers.question import ANY_PLAY, BLIND_TURNS, MOST_POINTS, MOST_TILES
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.solving import best_play
+from rummisim.positions.bridge.limits import are_binding
+from rummisim.positions.bridge.solving import Limits, best_play
 from rummisim.positions.changes import Change, parts_of
 from rummisim.positions.notation import (
     TableLike,
@@ -23,8 +26,10 @@ from rummisim.positions.notation import (
     parse_tiles,
     table_value,
 )
+from rummisim.positions.parameters import LIMITS
 from rummisim.positions.pictures import move_scene, sections
 from rummisim.positions.reasons import best_opening, why_no_play
+from rummisim.positions.techniques import check_possible, technique_names
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import Table, Tile, Tiles, codes_of
 from rummisim.tiles.drawing.drawn import Drawn
@@ -32,6 +37,8 @@ from rummisim.tiles.drawing.scene import Scene
 
 OBJECTIVES = {"tiles": MOST_TILES, "points": MOST_POINTS}
 _NO_TILES = Tiles()
+_LIMITS = ("sets", "miss", "tiles", "blind", "blind_turns", "without")
+_NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
 
 
 class _Start(NamedTuple):
@@ -40,7 +47,7 @@ class _Start(NamedTuple):
     rules: Rules
     table: Table
     opened: bool
-    # Set only by `solve`, since only there does an empty move show that no play exists.
+    # Set only by `solve` without limits, since only there does an empty move show that none exists.
     river: Tiles | None = None
 
 
@@ -169,6 +176,13 @@ def solve(
     objective: str = "tiles",
     rules: RulesLike = "standard",
     river: TilesLike = (),
+    sets: int | None = None,
+    miss: float = 0,
+    tiles: int | None = None,
+    blind: float = 0,
+    blind_turns: float = BLIND_TURNS,
+    without: str | Sequence[str] = "",
+    seed: int | None = None,
 ) -> Move:
     """Return the best legal play, with every rearrangement of the table considered.
 
@@ -191,12 +205,20 @@ def solve(
     river
         In the river game, its tiles from left to right. A take is chosen if it leaves a better
         rack by the same objective, or where there is no other play, a rack that is no worse.
+    sets, miss, tiles, blind, blind_turns, without
+        Limits, as a `Strategy` has them. The answer is then the play that such a player finds,
+        which may not be the best within them. `blind_turns` has no effect on a single position.
+    seed
+        Decides what `miss` and `blind` leave unseen. Without one, each call draws afresh.
 
     Examples
     --------
     >>> move = solve("R6 B7 K1", table="R3-5, K7 O7 R7")
     >>> print(move, "->", move.table)
     Play R6 B7 (2 tiles, 13 points) -> R3 R4 R5 R6, R7 B7 K7 O7
+    >>> move = solve("B8", table="B6-10", sets=1)
+    >>> move.techniques, move.sets_apart
+    (('split_run',), 1)
     """
     rules = as_rules(rules)
     if rules.game != "rummikub":
@@ -204,30 +226,46 @@ def solve(
         raise ValueError(
             f"{rules.game} has no table to rearrange, so nothing to solve; use {instead}"
         )
-    held, sets = parse_tiles(rack, rules), parse_table(table, rules)
+    held, before = parse_tiles(rack, rules), parse_table(table, rules)
     upstream = _NO_TILES if type(river) is tuple and not river else parse_tiles(river, rules)
     if upstream and rules.draw != "river":
         raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
-    check_supply(chain(held, *([sets.tiles] if rules.grid else sets), upstream), rules)
+    check_supply(chain(held, *([before.tiles] if rules.grid else before), upstream), rules)
     opened, objective = flag("opened", opened), one_of("objective", objective, OBJECTIVES)
-    best = best_move(rules, held, sets, opened=opened, objective=objective)
+    limits = _checked_limits((sets, miss, tiles, blind, blind_turns, without), seed, rules)
+    find = partial(
+        best_move, rules, held, before, opened=opened, objective=objective, limits=limits
+    )
+    best = find()
 
     def burden(move: Move) -> tuple[int, ...]:
         measures = len(move.rack), _points(move.rack, rules)
         return (*(measures if objective == "tiles" else measures[::-1]), not move)
 
     for key in reversed(range(len(upstream))):
-        move = best_move(
-            rules, held, sets, opened=opened, objective=objective, taken=upstream[key:]
-        )
+        move = find(taken=upstream[key:])
         exact = best.exact and move.exact
         best = replace(min(best, move, key=burden), exact=exact)
     if best:
         return best
-    start = _Start(rules, sets, opened or rules.starts_opened, upstream)
+    start = _Start(rules, before, opened or rules.starts_opened, None if limits else upstream)
     return Move(
-        best.tiles, sets, 0, rack=best.rack, exact=best.exact, taken=best.taken, _start=start
+        best.tiles, before, 0, rack=best.rack, exact=best.exact, taken=best.taken, _start=start
     )
+
+
+def _checked_limits(given: tuple[object, ...], seed: int | None, rules: Rules) -> Limits | None:
+    if given == _NO_LIMITS:
+        return None
+    values = {
+        name: LIMITS[name].checked(name, value) for name, value in zip(_LIMITS, given, strict=True)
+    }
+    check_possible(technique_names("without", values["without"]), rules)
+    if seed is None and (values["miss"] or values["blind"]):
+        note("fresh seed")
+        seed = secrets.randbits(32)
+    limits = Limits(values, whole_number("seed", seed or 0, 0, 2**63 - 1))
+    return limits if are_binding(values, rules) else None
 
 
 def best_move(
@@ -239,6 +277,7 @@ def best_move(
     objective: str,
     hold: Sequence[Tile] = (),
     taken: Sequence[Tile] = (),
+    limits: Limits | None = None,
 ) -> Move:
     """Solve a checked position, keeping `hold`, a part of the rack, out of the play.
 
@@ -247,7 +286,7 @@ def best_move(
     free = list((Counter(rack) - Counter(hold)).elements()) if hold else rack
     aim = OBJECTIVES[one_of("objective", objective, OBJECTIVES)]
     tiles, after, exact = best_play(
-        rules, free, table, opened=opened, objective=aim, forced=taken[:1]
+        rules, free, table, opened=opened, objective=aim, forced=taken[:1], limits=limits
     )
     taken = taken if tiles else ()
     return move_of(tiles, after, rack, rules, taken=taken, exact=exact, before=table, opened=opened)

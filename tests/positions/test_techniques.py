@@ -145,3 +145,19 @@ def test_a_move_made_by_hand_does_not_guess():
     move = rs.solve("R6", table="R3-5")
     with pytest.raises(ValueError, match="does not know the table"):
         _ = rs.Move(move.tiles, move.table, 6, rack=move.rack).techniques
+
+
+def test_solve_takes_the_limits_of_a_player():
+    position = {"table": "B6-10, R1-3, B1-3, K1-3, O9-11"}
+    assert str(rs.solve("B8 O1 O12", **position).tiles) == "B8 O1 O12"
+    assert str(rs.solve("B8 O1 O12", sets=1, **position).tiles) == "B8 O12"
+    assert str(rs.solve("B8 O1 O12", miss=1, **position).tiles) == "O12"
+    assert str(rs.solve("B8 O1 O12", without="split_run", **position).tiles) == "O1 O12"
+    assert len(rs.solve("R1-9", tiles=4).tiles) == 4
+    for failing in ({"miss": 0.5}, {"blind": 0.5}):
+        found = [bool(rs.solve("B8 K9", seed=seed, **position, **failing)) for seed in range(100)]
+        assert 35 < sum(found) < 65
+        assert bool(rs.solve("B8 K9", seed=7, **position, **failing)) == found[7]
+    assert not rs.solve("B8", sets=0, **position).reason  # which would say that there is no play
+    with pytest.raises(ValueError, match="miss must be a number from 0 to 1"):
+        rs.solve("B8", miss=2)

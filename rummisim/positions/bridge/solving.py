@@ -1,12 +1,17 @@
 """Putting one position to a solver, and reading its answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from threading import get_ident
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.view import VIEW, answer
 from rummisim._core.tiles import CODES
 from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.limits import prepare_limited_solver, set_limits
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.rules import Rules
@@ -14,12 +19,22 @@ from rummisim.rules.sets import declares_jokers
 from rummisim.tiles import Table, Tile, Tiles, codes_of
 
 
+class Limits(NamedTuple):
+    """A player's checked limits, and the seed that decides what it misses or overlooks."""
+
+    values: Mapping[str, Any]
+    seed: int
+
+
 class _SpareView:
     """A view with its solver, and the fields that every question sets, which are slow to find."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, is_limited: bool) -> None:
         self.record = view = new_records(VIEW)[0]
-        prepare_solver(view, rules, falls_back=False)
+        if is_limited:
+            prepare_limited_solver(view, rules)
+        else:
+            prepare_solver(view, rules, falls_back=False)
         self.opened, self.played = view["public"]["opened"], view["play"]
         self.rack, self.play, self.table = (
             memoryview(bag).cast("B")
@@ -37,12 +52,20 @@ def best_play(
     opened: bool,
     objective: int,
     forced: Sequence[Tile] = (),
+    limits: Limits | None = None,
 ) -> tuple[Tiles, Table, bool]:
     """Return the tiles of the best play, the table after it, and whether it is surely the best.
 
     The `forced` tiles, which are not among the `rack`, have to be played.
     """
-    view = spare_view(rules, get_ident())
+    view = spare_view(rules, get_ident(), limits is not None)
+    if limits is not None:
+        _limit(
+            view.record,
+            limits,
+            rules,
+            may_overlook=(opened or rules.starts_opened) and len(rack) > 1,
+        )
     view.opened[0] = opened or rules.starts_opened
     rows = conversion.pack_layout(view.layout, table, is_plain=view.is_plain)
     view.table[:] = _counted(codes_of(table.tiles) if rules.grid else b"".join(rows))
@@ -55,6 +78,13 @@ def best_play(
     return tiles, table, exact
 
 
+def _limit(view: Record, limits: Limits, rules: Rules, *, may_overlook: bool) -> None:
+    set_limits(view, limits.values, rules)
+    record, chance = view["solver"]["limits"], np.random.default_rng(limits.seed)
+    record["roll"], record["oversight_key"] = chance.random(), chance.integers(1 << 62)
+    record["may_overlook"], view["report"]["is_wary"] = may_overlook, False
+
+
 def _counted(codes: bytes) -> bytearray:
     bag = bytearray(CODES)
     for code in codes:
@@ -63,6 +93,6 @@ def _counted(codes: bytes) -> bytearray:
 
 
 @lru_cache(maxsize=8)
-def spare_view(rules: Rules, thread: int) -> _SpareView:
+def spare_view(rules: Rules, thread: int, is_limited: bool = False) -> _SpareView:
     """Keep a solver for each thread's recent rules: a new one has its tables to build."""
-    return _SpareView(rules)
+    return _SpareView(rules, is_limited)
