@@ -14,7 +14,7 @@ from rummisim.positions.notation import parse_table
 from rummisim.positions.solver import best_move
 from rummisim.records.knowledge import in_order, known_tiles
 from rummisim.rules import Rules
-from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles import Table, Tile, Tiles, codes_of
 
 _DRAWING = 0.6  # the share of turns that end in a draw, for a rival with many tiles who has opened
 _RECENT_TURNS = 9  # of all the players, over which the table is taken to have been as it is
@@ -45,7 +45,7 @@ def pack_clues(seat: Record, rival: int, view: View, public: Record, *, infers: 
         then["seat"], then["pool_size"], then["river_size"] = rival, clue.pool, 0
         then["opened"][rival], then["table"] = clue.opened, conversion.pack_bag(clue.table.tiles)
         conversion.pack_layout(record["layout"], clue.table)
-        record["tiles"], record["doubt"] = clue.tiles, clue.doubt
+        record["tiles"], record["doubt"], record["plays_alone"] = clue.tiles, clue.doubt, 0
 
 
 def _seen(view: View, rival: int, tiles: int) -> Iterator[Clue]:
@@ -87,17 +87,18 @@ def _without(table: Table, tiles: Tiles, rules: Rules) -> Table | None:
     if not tiles:
         return table
     gone, kept, loose = Counter(tiles), [], Counter[Tile]()
+    codes = set(codes_of(tiles))  # a quick test, since hashing tiles is slow
     for row in () if rules.grid else reversed(table):
-        if gone & Counter(row):
+        if not codes.isdisjoint(codes_of(row)) and gone & Counter(row):
             loose, gone = loose + (Counter(row) - gone), gone - Counter(row)
         else:
             kept.append(row)
-    attempts: list[tuple[list[Tiles], Counter[Tile]]] = [
-        ([], Counter(table.tiles) - Counter(tiles))
-    ]
-    for sets, rest in attempts if rules.grid else [(kept[::-1], loose), *attempts]:
-        rack = in_order(rest.elements(), rules)
-        move = best_move(rules, rack, parse_table((), rules), opened=True, objective="tiles")
-        if len(move.tiles) == len(rack):
-            return move.table if rules.grid else Table([*sets, *move.table])
-    return None
+    if not rules.grid and (sets := _as_sets(loose, rules)) is not None:
+        return Table([*reversed(kept), *sets])
+    return _as_sets(Counter(table.tiles) - Counter(tiles), rules)
+
+
+def _as_sets(tiles: Counter[Tile], rules: Rules) -> Table | None:
+    rack = in_order(tiles.elements(), rules)
+    move = best_move(rules, rack, parse_table((), rules), opened=True, objective="tiles")
+    return move.table if len(move.tiles) == len(rack) else None

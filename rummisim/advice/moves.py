@@ -68,10 +68,11 @@ def plain(move: Move, view: View) -> Move:
 def easiest(move: Move, view: View) -> Move:
     """Return the same tiles laid with as few sets taken apart as a search by steps can find."""
     given = plain(move, view)
-    for sets in range(0 if move.taken else min(given.sets_apart, _DEEPEST)):
+    for sets in range(_DEEPEST if move and not move.taken else 0):
         found = view.solve(hold=given.rack, sets=sets)
         if found.tiles == given.tiles:
-            return min(given, plain(found, view), key=lambda way: way.sets_apart)
+            ways = [plain(found, view), given]
+            return ways[0] if sets <= 1 else min(ways, key=lambda way: way.sets_apart)
     return given
 
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from rummisim.advice.clues import pack_clues
+from rummisim.games.rummikub.ladder import TRAINED
 from rummisim.games.rummikub.playouts import Lineup, Playouts, playouts_by, seated
 from rummisim.games.view import View
 from rummisim.rules import Rules
 
 DEFAULT_PLAYER = "family"
+_MAY_HOLD_BACK = ("random", "hoarder", *TRAINED)
 
 
 def playouts_for(view: View, lineup: Lineup, threads: int = 1) -> Playouts:
@@ -17,8 +19,9 @@ def playouts_for(view: View, lineup: Lineup, threads: int = 1) -> Playouts:
     for index, seat in enumerate(playouts.seats):
         if index != view.seat:
             # A player that reasons about the whole game cannot be shown part of a rack.
-            infers = lineup[index].strategy.name != "master"
-            pack_clues(seat, index, view, playouts.start["public"], infers=infers)
+            name, habits = lineup[index].strategy.name, dict(lineup[index].strategy.parameters)
+            pack_clues(seat, index, view, playouts.start["public"], infers=name != "master")
+            seat["lays_what_it_can"] = name not in _MAY_HOLD_BACK and not habits.get("hoard")
     return playouts
 
 

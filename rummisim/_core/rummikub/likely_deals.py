@@ -2,8 +2,9 @@
 
 A rival who has just drawn holds tiles that it could not, or would not, lay. A fair shuffle ignores
 that, and so credits rivals with far too many plays. A *clue* is a position in which a rival was
-seen to lay nothing more, and how many of its present tiles it held then. Its rack is built tile by
-tile, oldest first, and a tile is put back if the rival's own strategy would play in some clue.
+seen to lay nothing more, and how many of its present tiles it held then. Its rack is dealt oldest
+tile first, and a tile is put back if the rival's own strategy would have played it in some clue.
+Most such tiles can be laid alone, which is asked once and remembered from deal to deal.
 """
 
 import numpy as np
@@ -14,12 +15,15 @@ from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import copy_public, set_oversights
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, choose
-from rummisim._core.tiles import CODES, LAYOUT, clear, copy, copy_layout, size
+from rummisim._core.solvers.limited.oversights import drop_overlooked
+from rummisim._core.tiles import CODES, LAYOUT, ROW, clear, copy_layout, size
 
 Views = np.ndarray
 MAX_CLUES = 5  # for each rival
 _TRIES = 48  # for one tile
 _UNLUCKIEST = 1 - 2**-20  # the roll on which a player with limits overlooks the most
+_DEPTHS = 8
+_NOT_ASKED, _KEPT, _LAID = range(3)
 
 CLUE = np.dtype(
     [
@@ -27,12 +31,14 @@ CLUE = np.dtype(
         ("layout", LAYOUT),
         ("tiles", np.int64),
         ("doubt", np.float64),  # the chance that the newest of those was drawn later after all
+        ("plays_alone", np.int8, (_DEPTHS, CODES)),  # to be set to 0 with the rest
     ],
     align=True,
 )
 SEAT = np.dtype(
     [
         ("view_index", np.int64),
+        ("lays_what_it_can", np.bool_),  # it never draws while it sees a number tile to lay
         ("known_count", np.int64),
         ("known", np.int8, (MAX_TILES,)),  # tiles that it was seen to take
         ("clue_count", np.int64),
@@ -40,7 +46,9 @@ SEAT = np.dtype(
         # Working memory
         ("first", np.int64),  # where its hidden tiles begin in the deck
         ("hidden", np.int64),
-        ("rack", np.int8, (CODES,)),
+        ("key", np.int64),
+        ("tries", np.int16, (MAX_TILES,)),  # by the age of the tile
+        ("rolls", np.float64, (MAX_CLUES,)),
         ("held", np.int64, (MAX_CLUES,)),
     ],
     align=True,
@@ -73,20 +81,23 @@ def shuffle_pool(dealer: Record, rivals: Record, pool: int) -> None:
 def fit_clues(dealer: Record, rivals: Record, view: Record, views: Views) -> None:
     """Reorder a shuffle of the view's unseen tiles, in which the racks come first."""
     _place_known_tiles(dealer, rivals, view)
-    # Each clue keeps its random numbers, so that a play once overlooked stays overlooked.
     key, most = scramble(np.int64(rivals.random.state)), 0  # type: ignore[arg-type]
     for index in range(view.rules.players):
         seat = rivals.seats[index]
-        clear(seat.rack)
+        seat.key, held = scramble(key + index), seat.hidden
         for clue in range(seat.clue_count):
             doubted = uniform(rivals.random) < seat.clues[clue].doubt
-            seat.held[clue] = min(seat.clues[clue].tiles - doubted, seat.hidden)
-            most = max(most, seat.held[clue])
+            held = seat.held[clue] = min(seat.clues[clue].tiles - doubted, held)
+            seat.rolls[clue], most = uniform(rivals.random), max(most, held)
     for age in range(most):  # by turns, so that no rival has the first pick of a small pool
         for index in range(view.rules.players):
             seat = rivals.seats[index]
             if seat.clue_count > 0 and age < seat.held[0]:
-                _choose_tile(dealer, rivals, seat, views[seat.view_index], age, key + index)
+                seat.tries[age] = 0
+                _choose_tile(dealer, rivals, seat, views[seat.view_index], age)
+    for index in range(view.rules.players):
+        seat = rivals.seats[index]
+        _break_up_plays(dealer, rivals, seat, views[seat.view_index])
 
 
 @kernel
@@ -108,44 +119,96 @@ def _place_known_tiles(dealer: Record, rivals: Record, view: Record) -> None:
 
 
 @kernel
-def _choose_tile(
-    dealer: Record, rivals: Record, seat: Record, view: Record, age: int, key: int
-) -> None:
-    """Settle a rack's next tile. Late in a game, few tiles or none may fit the clues.
+def _choose_tile(dealer: Record, rivals: Record, seat: Record, view: Record, age: int) -> None:
+    """Settle one tile of a rack. Late in a game, few tiles or none may fit the clues.
 
-    Then one is sought that the rival could have overlooked, and failing that any will do. Such a
-    tile is left out of later questions, or it would make every further tile seem not to fit.
+    After `_TRIES`, one is sought that the rival could have overlooked, and failing that any will
+    do. Such a tile is left out of later questions, or it would make every other seem not to fit.
     """
     place = seat.first + age
-    for attempt in range(2 * _TRIES):
+    rivals.settled[place] = False
+    while seat.tries[age] < 2 * _TRIES:
         swap(dealer, place, _unsettled(dealer, rivals))
-        tile, overlooks = dealer.deck[place], attempt >= _TRIES
-        seat.rack[tile] += 1
-        fits = _lays_nothing(seat, view, age, key, overlooks)
-        seat.rack[tile] -= overlooks or not fits
-        if fits:
+        seat.tries[age] += 1
+        if not _was_laid_alone(seat, view, dealer.deck[place], age):
             break
     rivals.settled[place] = True
 
 
 @kernel
-def _lays_nothing(seat: Record, view: Record, age: int, key: int, overlooks: bool) -> bool:
-    """Say whether the rack so far is kept whole in every clue that is no older than the tile."""
+def _was_laid_alone(seat: Record, view: Record, tile: int, age: int) -> bool:
+    """Say whether, in some clue, the rival would have laid a tile without the help of another."""
+    if not seat.lays_what_it_can or tile < ROW:
+        return False
+    limits = view.solver.limits
     for index in range(seat.clue_count):
-        if age < seat.held[index]:
-            copy_public(view.public, seat.clues[index].public)
-            copy_layout(view.layout, seat.clues[index].layout)
-            copy(view.rack, seat.rack)
-            view.random.state = scramble(scramble(key) + index)
-            view.solver.limits.roll = _UNLUCKIEST if overlooks else uniform(view.random)
-            set_oversights(view, scramble(key))
-            clear(view.play)
-            view.has_layout, view.fails, view.key = False, False, NO_KEY
-            view.solver.turn += 1
+        clue = seat.clues[index]
+        depth = 0 if seat.tries[age] > _TRIES else _depth(limits, seat.rolls[index])
+        if age >= seat.held[index] or clue.plays_alone[depth, tile] == _KEPT:
+            continue
+        clear(view.rack)
+        view.rack[tile] = 1
+        if clue.plays_alone[depth, tile] == _NOT_ASKED:
+            _pose(seat, view, index, (1 - limits.miss) ** depth * _UNLUCKIEST)
+            limits.may_overlook = False
             choose(view)
-            if size(view.play) > 0:
-                return False
-    return True
+            clue.plays_alone[depth, tile] = _LAID if size(view.play) > 0 else _KEPT
+        if clue.plays_alone[depth, tile] == _LAID and _is_seen(seat, view, index, tile):
+            return True
+    return False
+
+
+@kernel
+def _depth(limits: Record, roll: float) -> int:
+    """Return how many sets a player who sometimes stops short would take apart, and else 0."""
+    depth, chance = 0, 1 - limits.miss
+    while limits.miss > 0 and depth < min(limits.sets, _DEPTHS - 1) and roll < chance:
+        depth, chance = depth + 1, chance * (1 - limits.miss)
+    return depth
+
+
+@kernel
+def _is_seen(seat: Record, view: Record, index: int, tile: int) -> bool:
+    if view.solver.limits.blind == 0:
+        return True
+    copy_public(view.public, seat.clues[index].public)
+    set_oversights(view, seat.key)
+    view.rack[tile] = 1
+    if view.solver.limits.may_overlook:
+        drop_overlooked(view.rack, view.solver.limits)
+    return bool(view.rack[tile] > 0)
+
+
+@kernel
+def _break_up_plays(dealer: Record, rivals: Record, seat: Record, view: Record) -> None:
+    """Replace the newest tile of any play that the rival would have made, until there is none."""
+    index = 0
+    while index < seat.clue_count:
+        clear(view.rack)
+        for age in range(seat.held[index]):
+            view.rack[dealer.deck[seat.first + age]] += seat.tries[age] <= _TRIES
+        _pose(seat, view, index, seat.rolls[index])
+        if size(view.rack) > 0:
+            choose(view)
+        index += 1
+        for age in range(seat.held[index - 1] - 1, -1, -1):
+            if view.play[dealer.deck[seat.first + age]] > 0 and seat.tries[age] <= _TRIES:
+                _choose_tile(dealer, rivals, seat, view, age)
+                index = 0
+                break
+
+
+@kernel
+def _pose(seat: Record, view: Record, index: int, roll: float) -> None:
+    """Show the rival a clue. Its random numbers are fixed, so what it overlooked stays so."""
+    copy_public(view.public, seat.clues[index].public)
+    copy_layout(view.layout, seat.clues[index].layout)
+    view.random.state = scramble(seat.key + index)
+    view.solver.limits.roll = roll
+    set_oversights(view, seat.key)
+    clear(view.play)
+    view.has_layout, view.fails, view.key = False, False, NO_KEY
+    view.solver.turn += 1
 
 
 @kernel
