@@ -21,7 +21,7 @@ from rummisim.estimates import Estimate
 from rummisim.estimates.sheets import Sheet, sheet_of
 from rummisim.estimates.tidy import checked_table, rows_of
 from rummisim.experiments import shared
-from rummisim.experiments.qualities import QUALITIES, Quality, edge_of, measure, measure_all
+from rummisim.experiments.qualities import QUALITIES, Quality, edge_of, measure_all
 from rummisim.experiments.replies import MIN_GAMES, Reply, _hoarding_version, tune
 from rummisim.games.lineups import one_player
 from rummisim.games.players import Player, PlayerLike
@@ -249,10 +249,13 @@ def design(
             threads=threads,
             progress=False,
         )
-        options = {"games": games, "seed": trial.seed}
-        return replace(
-            trial, found=trial.found | measure({REPLY: edge_of(reply)}, own, player, **options)
+        edge, quietly = {REPLY: edge_of(reply)}, Workforce(threads, executor, False)
+        (found,), _ = measure_all(
+            edge, [own], player, games=games, seed=trial.seed, workforce=quietly
         )
+        if isinstance(found, ValueError):
+            raise found
+        return replace(trial, found=trial.found | found)
 
     glance, look = (max(_FEWEST_GAMES, round(share * games)) for share in _SCREEN_SHARES)
     kept = min(_KEPT_PER_PLACE * finalists, len(candidates))

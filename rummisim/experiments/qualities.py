@@ -155,16 +155,3 @@ def measure_all(
         for number, each in enumerate(found)
     ]
     return outcomes, sum(fallbacks)
-
-
-def measure(
-    qualities: dict[str, Quality], rules: Rules, player: PlayerLike, *, games: int, seed: int
-) -> dict[str, Estimate]:
-    """Estimate each quality under one rule set."""
-    options = {"games": games, "seed": seed}
-    (found,), _ = measure_all(
-        qualities, [rules], player, workforce=Workforce(None, None, False), **options
-    )
-    if isinstance(found, ValueError):
-        raise found
-    return found
