@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rummisim._base.checks import quoted, shortened
@@ -14,7 +15,8 @@ from rummisim.records.names import composed
 
 MAX_BYTES, MAX_CELLS = 10_000_000, 1_000_000
 _MOST_UNPACKED = 20 * MAX_BYTES
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
+_SCORE = re.compile(r"\W?\d+(?:[.,]0+)?|[WL]")
 _BLANK = re.compile(r"nan|<NA>|NaT|Unnamed: \d+")  # as pandas spells it
 
 
@@ -103,16 +105,21 @@ def _excel_rows(content: bytes, tab: str | None) -> Iterator[Iterable[object]]:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for page in book.worksheets:
             page.reset_dimensions()  # which some programs write wrongly
-        tabs = {page.title: page for page in book.worksheets if any(map(any, page.values))}
-        if tab is None and len(tabs) == 1:
-            (tab,) = tabs
+        tabs = {page.title: page for page in book.worksheets if _has_scores(page.values)}
+        if tab is None and len(tabs) < 2:
+            yield from (row for page in tabs.values() for row in page.values)
+            return
         if tab not in tabs:
-            raise ValueError(
-                f"say which tab holds the games; with anything on them are {quoted([*tabs])}"
-            )
+            raise ValueError(f"say which tab holds the games; numbers are on {quoted([*tabs])}")
         yield from tabs[tab].values
     except (zipfile.BadZipFile, KeyError, SyntaxError, OSError) as error:
         raise ValueError(f"this is not an Excel file: {shortened(str(error))}") from None
+
+
+def _has_scores(rows: Iterable[Iterable[object]]) -> bool:
+    """Tell a tab of games from one of notes."""
+    scores = (value for row in rows for value in row if _SCORE.fullmatch(str(value).strip()))
+    return len([*islice(scores, 2)]) == 2
 
 
 def _text(value: object) -> str:

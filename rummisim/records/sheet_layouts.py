@@ -38,7 +38,7 @@ _HEADINGS = {
 }
 _SUMMARY = re.compile(
     rf"(?:\w+ )?(?:{_TOTAL})(?: (?:score|points|so far|after|for|of|\w*\d).*)?|average|avg|mean"
-    r"|(?:games )?(?:wins|won|played)|games|rank|place|position|standings?|overall|final|m[ai][xn]"
+    r"|(?:games )?(?:wins|won|played)|games|rank|place|position|standings?|overall"
 )
 
 
@@ -55,6 +55,7 @@ class Line(NamedTuple):
 
 def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
     """Return a sheet's lines, and whether its heading calls the numbers racks."""
+    rows = [row for row in rows if not _is_of_units(row)]
     for at, header in enumerate(rows):
         roles = [_role(cell.text) for cell in header]
         if "player" in roles and {"score", "rack", "place", "winner", "total"} & {*roles}:
@@ -74,6 +75,13 @@ def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
         "no games were found; a sheet has a row of the players' names and then a row for each "
         "game, or else the columns game, player and score"
     )
+
+
+def _is_of_units(row: Row) -> bool:
+    """Say whether a row mostly repeats one word, such as "points", and has no score."""
+    texts = [cell.text for cell in row if cell.text]
+    repeats = len({*texts}) < min(3, len(texts))
+    return repeats and all(_score(text) is None for text in texts)
 
 
 @lru_cache(maxsize=4096)
@@ -156,7 +164,9 @@ def _player_columns(header: Row, rows: list[Row]) -> list[int]:
         )
         if not heading.text and seats and any(numbers):
             raise ValueError(f"{heading.place} needs a name, since its column holds numbers")
-        if _role(heading.text) or is_counter or not has_scores:
+        # A column called Ronda holds a player's scores if it has what no round is numbered.
+        is_named = _role(heading.text) == "game" and heading.text and min(numbers, default=0) < 0
+        if (_role(heading.text) and not is_named) or is_counter or not has_scores:
             continue
         if _role(heading.text.rstrip("0123456789")) == "score":
             raise ValueError(

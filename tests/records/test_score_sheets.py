@@ -41,6 +41,11 @@ Total;;38;5;-4;-39;
 Average;;12,7;1,25;-1,3;-19,5;
 Wins;;2;1;1;0;
 """,
+    "a row of units": CLEAN.replace("Di\n", "Di\npts,pts,pts,pts\n"),
+    "a dealer and a final": "Dealer,Game,"
+    + "".join(
+        map(str.__add__, ["", "Max,1,", "Cy,2,", "Di,3,", "Max,Final,"], CLEAN.splitlines(True))
+    ),
     "racks": "Ann\tZoë\tCy\tDi\n0\t20\t11\n5\t0\t7\t30\n\t14\t0\n0\t3\t\t9\n",
     "racks with a W": "Ann,Zoë,Cy,Di\nW,20,11,\n5,W,7,30\n,14,W,\nW,3,,9\n",
     "racks below 0": "Ann,Zoë,Cy,Di\n0,-20,-11,\n-5,0,-7,-30\n,-14,0,\n0,-3,,-9\n",
@@ -94,9 +99,10 @@ def test_frames_and_excel_files(tmp_path):
     for row in FRAME.astype(object).where(FRAME.notna(), None).to_numpy():
         book.active.append([None, datetime.date(2024, 3, 1), *row])
     book.active.append([None, "Total", "=SUM(C4:C7)"])
+    book.create_sheet("Notes").append(["Our rules since", 2019])
     book.save(path)
     assert list(read_sheet(path).games) == GAMES
-    book.create_sheet("2025").append(["Ann", "Cy"])
+    book.create_sheet("2025").append(["Ann", "Cy", 5, -5])
     book.save(path)
     with pytest.raises(ValueError, match="which tab"):
         read_sheet(path)
@@ -127,6 +133,10 @@ def test_frames_and_excel_files(tmp_path):
 def test_a_doubt_is_named(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text)
+
+
+def test_a_player_may_be_called_as_a_column_is(tmp_path):
+    assert "Ronda" in read(tmp_path, CLEAN.replace("Di", "Ronda")).games[1].players
 
 
 def test_the_options_settle_a_doubt(tmp_path):
