@@ -145,7 +145,7 @@ def compare(
     options = read_arms(arms, common)
     if any(map(has_same, options.values())):
         if others or has_same(common):
-            raise ValueError(f"{SAME!r} needs across=, or a single player in strategies=")
+            raise ValueError(f"{quoted(SAME)} needs across=, or a single player in strategies=")
         options = seated(options, own)
     entries = checked_arms(options, seed)
     refuse_foregone(measures, entries)
@@ -182,7 +182,7 @@ def _across(
     for label, options in arms.items():
         if not has_same(options):
             raise ValueError(
-                f"arm {quoted(label)} would be alike at every table; write {SAME!r} for the "
+                f"arm {quoted(label)} would be alike at every table; write {quoted(SAME)} for the "
                 "table's own player, as in ['same(joker=keep)', 'same', '...']"
             )
     each_tables, found = {}, {}
@@ -326,11 +326,11 @@ def _checked_precision(precision: Any, measures: list[Measure]) -> dict[str, flo
     targets = dict(precision) if isinstance(precision, Mapping) else dict.fromkeys(names, precision)
     for name, target in targets.items():
         if name not in names:
-            raise ValueError(f"precision names {name!r}, but the statistics are {names}")
+            raise ValueError(f"precision names {quoted(name)}, but the statistics are {names}")
         if (
             isinstance(target, bool)
             or not isinstance(target, numbers.Real)
             or not float(target) > 0
         ):
-            raise ValueError(f"precision must be a number above 0, got {target!r}")
+            raise ValueError(f"precision must be a number above 0, got {quoted(target)}")
     return {name: float(target) for name, target in targets.items()}

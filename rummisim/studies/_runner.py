@@ -6,7 +6,7 @@ from types import ModuleType
 
 import pandas as pd
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim.estimates import Estimate
 from rummisim.experiments.shared import look_up
 from rummisim.games.lineups import describes_one, holds_counts, read_players
@@ -75,7 +75,7 @@ class Findings(Mapping[str, pd.DataFrame]):
         for column, label in labels.items():
             rows = rows[rows[one_of("column", column, list(rows))] == label]
         if len(rows) != 1:
-            raise ValueError(f"{len(rows)} rows of {table!r} have {labels}; exactly one must")
+            raise ValueError(f"{len(rows)} rows of {quoted(table)} have {labels}; exactly one must")
         exact = {"low": rows["value"], "high": rows["value"], "n": 0}
         return look_up(rows.assign(**exact) if list(rows.get("method", [])) == ["exact"] else rows)
 

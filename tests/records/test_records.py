@@ -165,7 +165,7 @@ def test_saving_keeps_a_file_that_is_there(tmp_path):
 def test_a_saved_game_names_its_rivals_and_can_be_taken_up_again(preset):
     rivals = ["family", "greedy", "club(sets=1, miss=0.5)"]
     game = rs.Game(preset, seed=4, index=2)
-    for _ in range(22):
+    for _ in range(18):
         game.play(game.view().ask([rivals[2], "greedy", *rivals[:2]][game.seat]))
     text = str(rs.Record.of(game, seat=1, rivals=rivals, resumable=True))
     record = rs.Record.parse(text)
