@@ -1,10 +1,12 @@
 """Commands that compare rules or strategies."""
 
+import re
 from typing import Any
 
 import rummisim as rs
 from rummisim.cli import values
 from rummisim.cli.notices import given, print_json
+from rummisim.experiments import rankings
 from rummisim.rules import Rules
 
 
@@ -18,6 +20,21 @@ def compare(*, arms: list[str], rules: Rules, as_json: bool, **options: Any) -> 
 def tournament(*, strategies: list[list[str]], as_json: bool, **options: Any) -> None:
     found = rs.tournament([name for names in strategies for name in names], **given(**options))
     print_json(vars(found) | {"rules": vars(found.rules)}) if as_json else print(found)
+    wins = found.estimates[found.estimates["statistic"] == "win_rate"]
+    if not as_json and not found.rules.partners and wins["value"].any():
+        print("", rankings.ratings(found), sep="\n")
+
+
+def ratings(*, file: str, running: str | None, as_json: bool, **options: Any) -> None:
+    try:
+        found = rankings.ratings(
+            file, running=None if running is None else running == "yes", **options
+        )
+    except ValueError as error:  # Name the options as they are typed here.
+        message = str(error).replace("running=True", "--running yes")
+        message = message.replace("running=False", "--running no")
+        raise ValueError(re.sub(r"winner='(\w+)'", r"--winner \1", message)) from None
+    print_json(vars(found)) if as_json else print(found)
 
 
 def _arm(text: str, rules: Rules) -> object:

@@ -172,6 +172,7 @@ def refuse_foregone(measures: list[Measure], arms: list[Arm]) -> None:
     for measure in measures:
         if whole_tables and measure.statistic in ("won", *["score"] * fixed_sum):
             raise ValueError(
-                f"whose {quoted(measure.statistic)}? Every seat has the same strategy, so give seat=, "
-                "or make an arm a mixed table such as ['points', 'greedy', 'greedy', 'greedy']"
+                f"whose {quoted(measure.statistic)}? Every seat has the same strategy, so give "
+                "seat=, or make an arm a mixed table such as "
+                "['points', 'greedy', 'greedy', 'greedy']"
             )

@@ -1,0 +1,213 @@
+"""Who is best, and how sure that is, from a score sheet or a tournament."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
+
+from rummisim._base.words import Numbers, printable
+from rummisim.estimates import UPPER_TAIL, tidy
+from rummisim.estimates.sheets import Sheet
+from rummisim.estimates.strengths import draw_strengths, fair_shares
+from rummisim.experiments.tournaments import Tournament
+from rummisim.records.score_sheets import read_sheet
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class _Played(NamedTuple):
+    """Some games of one company, and each player's wins in them."""
+
+    players: tuple[str, ...]
+    games: float
+    wins: dict[str, float]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Ratings:
+    """What `ratings` found.
+
+    Attributes
+    ----------
+    estimates : DataFrame
+        A row for each `player`, best first. `value` is in fair shares: the games that the player
+        would win among average rivals, over those that luck alone would give. Its 95% interval is
+        from `low` to `high`. The player had `n` games and `wins` wins, and `best` is the chance of
+        being the strongest of all.
+    games : int
+        How many games were read.
+    seats : int
+        The commonest size of a table, for which the values are given.
+    reading : str
+        How the scores were read.
+    groups : int
+        How many groups the players fall into that are linked by no game. With more than one, the
+        groups are taken to be equally strong.
+    """
+
+    estimates: pd.DataFrame
+    games: int
+    seats: int
+    reading: str
+    groups: int = 1
+
+    def plot(self, **options: Any) -> Axes:
+        """Draw each player's fair shares with their interval, and return the axes.
+
+        Only the 60 best players are drawn.
+
+        Parameters
+        ----------
+        **options
+            Passed to `rummisim.plots.dots`, such as `title` and `ax`.
+        """
+        from rummisim import plots
+
+        shown = self.estimates.head(tidy.MAX_LABELS)
+        usual = {
+            "fair": 1,
+            "names": {name: name for name in shown["player"]},
+            "title": self._title(),
+            "xlabel": f"Fair shares of the wins, at a table of {self.seats}",
+        }
+        return plots.dots(shown, y="player", **usual | options)
+
+    def _title(self) -> str:
+        leader = self.estimates.loc[self.estimates["best"].idxmax()]
+        return printable(
+            f"{leader['player']} is the best, with a chance of {_chance(leader['best'])}"
+        )
+
+    def _sheet(self) -> Sheet:
+        rows = [
+            [
+                printable(row.player),
+                *(f"{row.value:.2f}", f"{row.low:.2f} to {row.high:.2f}", _chance(row.best)),
+                *(f"{row.wins:,.0f}", f"{row.n:,}"),
+            ]
+            for row in self.estimates.itertuples()
+        ]
+        note = (
+            f"{self.games:,} game{'s' * (self.games != 1)} ({self.reading}). An average player has "
+            f"1 fair share of the wins at a table of {self.seats}."
+        )
+        if self.groups > 1:
+            note += f" No game links the {self.groups} groups of players, which count as equal."
+        headings = ["Player", "Fair shares", "95% interval", "Best", "Wins", "Games"]
+        return Sheet(headings, rows, note=note)
+
+    def __repr__(self) -> str:
+        return repr(self._sheet())
+
+    def _repr_html_(self) -> str:
+        return self._sheet()._repr_html_()
+
+
+def ratings(
+    scores: Any, *, winner: str | None = None, running: bool | None = None, tab: str | None = None
+) -> Ratings:
+    """Say who is best and how sure that is, allowing for each table's size and company.
+
+    Only who won each game counts. A sheet that could be read in two ways raises ValueError, and
+    the options settle it.
+
+    Parameters
+    ----------
+    scores
+        A `Tournament`, or a score sheet: a DataFrame, a CSV file or an .xlsx file. A sheet has a
+        row for each game and a column for each player, or else the columns game, player and score.
+        The limits are 10 MB, a million cells, 200 players, and 16 at a table.
+    winner
+        Whether the "highest" or the "lowest" score wins a game. By default the scores show it.
+    running
+        Whether the scores are running totals. By default the scores show it.
+    tab
+        The name of the tab that holds the games, in an Excel file that has several.
+
+    Examples
+    --------
+    >>> sheet = pd.DataFrame({"Ann": [31, 12, -8], "Bob": [-20, -5, 30], "Cy": [-11, -7, -22]})
+    >>> ratings(sheet).estimates[["player", "wins", "n"]]
+      player  wins  n
+    0    Ann   2.0  3
+    1    Bob   1.0  3
+    2     Cy   0.0  3
+    """
+    if isinstance(scores, Tournament):
+        if (winner, running, tab) != (None, None, None):
+            raise ValueError("winner, running and tab apply to a score sheet, not to a tournament")
+        return _rated(_tables_of(scores), f"{scores.rules}; seed {scores.seed}")
+    sheet = read_sheet(scores, winner=winner, running=running, tab=tab)
+    played = []
+    for game in sheet.games:
+        winners = Counter(game.players[place] for place in game.winners)
+        played.append(
+            _Played(game.players, 1, {n: c / winners.total() for n, c in winners.items()})
+        )
+    return _rated(played, sheet.reading)
+
+
+def _tables_of(tournament: Tournament) -> Iterator[_Played]:
+    rules, rows = tournament.rules, tournament.estimates
+    if rules.partners:
+        raise ValueError("ratings are of single players, and in this tournament they have partners")
+    rows = rows[rows["statistic"] == "win_rate"]
+    labels = sorted({*rows["strategy"], *rows["against"]}, key=len, reverse=True)
+    tables: dict[tuple[str, ...], _Played] = {}
+    for row in rows.itertuples():
+        lineup = tuple(re.findall(f"({'|'.join(map(re.escape, labels))})(?:, |$)", row.strategies))
+        games = tournament.deals * len({lineup[n:] + lineup[:n] for n in range(len(lineup))})
+        won = games * row.fair * rules.players  # fewer, where some games have no winner
+        table = tables.setdefault(tuple(sorted(lineup)), _Played(lineup, won, {}))
+        table.wins[row.strategy] = games * row.value * lineup.count(row.strategy)
+        if row.against in lineup:
+            table.wins[row.against] = won - table.wins[row.strategy]
+    yield from tables.values()
+
+
+def _rated(played: Iterable[_Played], reading: str) -> Ratings:
+    played = [each for each in played if each.games]
+    names = sorted({player for each in played for player in each.players})
+    if len(names) < 2:
+        raise ValueError("ratings need games that were won, among two different players or more")
+    places = {name: place for place, name in enumerate(names)}
+    tables: defaultdict[tuple[int, ...], float] = defaultdict(float)
+    wins, games, met = np.zeros(len(names)), np.zeros(len(names)), np.zeros((len(names),) * 2)
+    for each in played:
+        tables[tuple(sorted(places[player] for player in each.players))] += each.games
+        for player, count in each.wins.items():
+            wins[places[player]] += count
+    sizes = np.bincount([*map(len, tables)], [*tables.values()])
+    for table, count in tables.items():
+        games[[*table]] += count
+        met[table[0], [*table]] = 1
+
+    strengths, seats = draw_strengths(tables, wins), int(sizes.argmax())
+    low, value, high = np.quantile(
+        fair_shares(strengths, games, seats), [1 - UPPER_TAIL, 0.5, UPPER_TAIL], axis=0
+    )
+    best = np.bincount(strengths.argmax(axis=1), minlength=len(names)) / len(strengths)
+    columns = {"player": names, "value": value, "low": low, "high": high}
+    estimates = pd.DataFrame(
+        columns | {"n": games.round().astype(int), "best": best, "wins": wins.round(6)}
+    )
+    return Ratings(
+        estimates.sort_values("value", ascending=False, kind="stable", ignore_index=True),
+        round(sizes.sum()),
+        seats,
+        reading,
+        int(connected_components(met, directed=False)[0]),
+    )
+
+
+def _chance(share: float) -> str:
+    """Keep a chance from being rounded into a certainty."""
+    return Numbers(True, False).value(min(max(share, 1e-9), 1 - 1e-9))
