@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import base64
-import io
 from dataclasses import replace
 from html import escape
 
-from matplotlib.figure import Figure
-
-from rummisim.advice.advising import Advice
+from rummisim.advice.reviews import review
 from rummisim.explorer.session import Session
 from rummisim.games.replays import Replay
 from rummisim.positions.changes import parts_of
@@ -68,6 +64,13 @@ class Pages:
         turns = [*filter(None, [self._own]), *self._answers]
         return html.page("".join(map(self._turn, turns))) if turns else ""
 
+    def review(self) -> str:
+        session = self._session
+        helps = f"Hints: {session.hints}. Moves undone: {session.undos}."
+        caution = f"<p>{helps} The review counts the moves that stood as your own.</p>"
+        page = review(session.record())._repr_html_()
+        return f"<b>Review</b>{page}{caution * bool(session.hints or session.undos)}"
+
     def _title(self) -> str:
         game = self._session.game
         if game.over:
@@ -108,42 +111,12 @@ class Pages:
 
     def _turn(self, shown: Shown) -> str:
         turn = shown.turn
-        count = "a tile" if len(turn.drawn) == 1 else f"{len(turn.drawn)} tiles"
-        actions = [
-            "ran out of time" * turn.failed,
-            f"took {turn.taken}" * bool(turn.taken),
-            f"played {turn.played}" * bool(turn.played),
-            f"drew {turn.drawn if turn.seat == self._seat else count}" * bool(turn.drawn),
-            f"put {turn.discarded} in the river" * bool(turn.discarded),
-        ]
-        said = " and ".join(filter(None, actions)) or "passed"
-        line = escape(f"{turn.number}. {self._name(turn.seat)} {said}")
+        move = turn._move(hide_draw=turn.seat != self._seat)
+        line = escape(f"{turn.number}. {self._name(turn.seat)} {move}")
         if not turn.played:
             return f'<div style="padding:3px 0 3px 1em">{line}</div>'
         body = html.scene_html(Scene(tuple(shown.table()), lines=shown.steps()))
         return html.fold_html(line, body, is_open=False)
 
     def _name(self, seat: int) -> str:
-        return "You" if seat == self._seat else f"Seat {seat} ({self._session.rival(seat)})"
-
-
-def hint_html(advice: Advice) -> str:
-    """Return the advice in words, since the table and the rack are already on show."""
-    verdict, *rest = str(advice).splitlines()
-    steps = html.scene_html(Scene((), verdict, advice.best.steps))
-    figures = escape("\n".join(rest[rest.index("") + 1 :]))
-    return f'{steps}<pre style="white-space:pre-wrap;margin:.5em 0">{figures}</pre>'
-
-
-def review_html(session: Session) -> str:
-    review, picture = session.review(), io.BytesIO()
-    figure = Figure(figsize=(7, 3.4), layout="constrained")
-    review.plot(ax=figure.add_subplot())
-    figure.savefig(picture, format="png", dpi=150, facecolor="white")
-    source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
-    helps = f"Hints: {session.hints}. Moves undone: {session.undos}."
-    caution = f"<p>{helps} The review counts the moves that stood as your own.</p>"
-    return (
-        f"<b>Review</b>{review._repr_html_()}{caution * bool(session.hints or session.undos)}"
-        f'<img src="{source}" alt="Your chance of winning, turn by turn" style="width:44em">'
-    )
+        return f"Seat {seat} ({'you' if seat == self._seat else self._session.rival(seat)})"

@@ -13,7 +13,7 @@ from rummisim._base.checks import whole_number
 from rummisim._base.files import as_path, read_text
 from rummisim.explorer import widgets
 from rummisim.explorer.panel import Panel
-from rummisim.explorer.play_pages import INSTRUCTIONS, Pages, hint_html, review_html
+from rummisim.explorer.play_pages import INSTRUCTIONS, Pages
 from rummisim.explorer.rack_buttons import RackButtons
 from rummisim.explorer.session import Session
 from rummisim.explorer.widgets import NARROW, Widget, set_visible, show
@@ -157,11 +157,10 @@ class _PlayTab:
             tiles.remove(best.taken[0])
         self._take.value = len(best.taken)
         self._show_rack(tiles)
-        return hint_html(advice)
+        return advice._html(picture=False)  # The table and the rack are already on show.
 
     def _show_game(self) -> None:
-        session, game = self._session, self._session.game
-        self._pages = Pages(session)
+        game, self._pages = self._session.game, Pages(self._session)
         show(self._board, self._pages.board())
         show(self._log, self._pages.log())
         self._show_rack(())
@@ -169,7 +168,7 @@ class _PlayTab:
         show(self._review, "<p><i>Going through your game…</i></p>" * game.over)
         if game.over:
             with widgets.reporting_to(self._review):
-                show(self._review, review_html(session))
+                show(self._review, self._pages.review())
 
     def _show_rack(self, chosen: Iterable[Tile]) -> None:
         game = self._session.game

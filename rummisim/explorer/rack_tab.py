@@ -9,8 +9,9 @@ import ipywidgets
 
 from rummisim import dice
 from rummisim.explorer import widgets
-from rummisim.explorer.replay_tab import SEED, position, replay_of
+from rummisim.explorer.replay_tab import SEED, replay_of
 from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Page, Widget
+from rummisim.games.game import Game
 from rummisim.games.okey import okey_hand
 from rummisim.odds import rack_odds
 from rummisim.positions.notation import parse_table, parse_tiles
@@ -35,9 +36,9 @@ def _table_tab(rules: Rules) -> list[Widget]:
     # The next player's position after a game's first play is sure to suit the rules.
     replay = replay_of(rules, SEED, 0, "greedy", "greedy")
     step = next((turn.number for turn in replay.turns if turn.played), 0)
-    racks, sets = position(replay, step)
-    rack = widgets.text_box("Rack", racks[step % rules.players], WIDE, "no tiles")
-    table = widgets.text_box("Table", sets, WIDE, "no sets")
+    game = Game.from_replay(replay, step + 1)
+    rack = widgets.text_box("Rack", game.racks[game.seat], WIDE, "no tiles")
+    table = widgets.text_box("Table", game.table, WIDE, "no sets")
     river = widgets.text_box("River", "", WIDE, "no tiles; type them from left to right")
     boxes = [rack, table, river] if rules.draw == "river" else [rack, table]
     opened = ipywidgets.Checkbox(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -13,6 +12,7 @@ from rummisim._base.checks import whole_number
 from rummisim.explorer import widgets
 from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, Widget
 from rummisim.games.families import family_of
+from rummisim.games.game import Game
 from rummisim.games.replays import Replay
 from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import STRATEGIES
@@ -21,7 +21,6 @@ from rummisim.positions.pictures.turns import Shown, follow
 from rummisim.rules import Rules
 from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import MAX_GAMES
-from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
 
@@ -63,19 +62,6 @@ def replay_of(rules: Rules, seed: int, game: int, first: str, others: str) -> An
     return family_of(rules).play_again(settings, whole_number("game", game, 0, MAX_GAMES - 1))[0]
 
 
-def position(replay: Replay, step: int) -> tuple[list[Tiles], Table]:
-    """Return every rack, and the table, after `step` turns."""
-    racks, table = list(replay.racks), replay.table
-    for turn in replay.turns[:step]:
-        racks[turn.seat], table = turn.rack, turn.table
-    return racks, table
-
-
-def ending(replay: Replay) -> str:
-    how = "wins a blocked game" if replay.blocked else "goes out"
-    return f"Seat {replay.winner} {how}. Scores: {', '.join(map(str, replay.scores))}"
-
-
 @lru_cache(maxsize=1)
 def _followed(replay: Replay) -> list[Shown]:
     return list(follow(replay.turns, replay.table))
@@ -83,7 +69,8 @@ def _followed(replay: Replay) -> list[Shown]:
 
 def _position_html(replay: Replay, step: int) -> str:
     """Put what changes height last, so that the racks and the table stay where they are."""
-    racks, table = position(replay, step)
+    game = Game.from_replay(replay, step + 1)
+    racks, table = game.racks, game.table
     last = _followed(replay)[step - 1] if step else None
     labels = [f"Seat {seat} ({name})" for seat, name in enumerate(replay.strategies)]
     held = [sections.row(label, rack) for label, rack in zip(labels, racks, strict=True)]
@@ -96,5 +83,4 @@ def _position_html(replay: Replay, step: int) -> str:
         Scene((*held, after, *last.river()), f"{last.turn} · pool {last.turn.pool}")
     )
     page += html.scene_html(Scene(tuple(apart))) + html.scene_html(Scene((), lines=last.steps()))
-    end = f"<p><b>{escape(ending(replay))}</b></p>" * (step == len(replay.turns))
-    return html.page(page + end)
+    return html.page(page + html.title_html(replay._outcome(labels)) * game.over)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rummisim.advice.advising import Advice, advise
-from rummisim.advice.reviews import Review, review
+from rummisim.advice.playouts import recorded_rivals
 from rummisim.games.game import Game
 from rummisim.games.view import View
 from rummisim.positions.reasons import why_not_these
@@ -14,10 +14,8 @@ from rummisim.positions.solver import Move
 from rummisim.records.record import Record
 from rummisim.tiles import Tile, Tiles
 
-# Playing out hundreds of games with a bot that itself plays out games would take hours.
-_STAND_INS = {"search": "expert"}
 _HINT_DEALS = 600
-_SEED = 1  # Advice shows its seed, and the game's own would give away every hidden tile.
+_HINT_SEED = 1  # A hint shows its seed, and the game's own would give away every hidden tile.
 
 
 class Session:
@@ -91,19 +89,13 @@ class Session:
 
     def hint(self) -> Advice:
         self.hints += 1
-        return advise(self.game.view(), rivals=self._models, deals=_HINT_DEALS, seed=_SEED)
+        rivals = recorded_rivals(self.rivals)
+        return advise(self.game.view(), rivals=rivals, deals=_HINT_DEALS, seed=_HINT_SEED)
 
     def record(self) -> Record:
         seats = range(self.game.rules.players)
         names = ["me" if seat == self.seat else f"Seat {seat}" for seat in seats]
         return Record.of(self.game, seat=self.seat, names=names, rivals=self.rivals, resumable=True)
-
-    def review(self) -> Review:
-        return review(self.record(), rivals=self._models, seed=_SEED)
-
-    @property
-    def _models(self) -> list[str]:
-        return [_STAND_INS.get(rival, rival) for rival in self.rivals]
 
     def _go_on(self, trial: Game) -> None:
         """Change nothing until the rivals have answered, so that an interruption loses nothing."""

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
 from rummisim._base.words import printable
-from rummisim.games.strategies import STRATEGIES
 from rummisim.rules import Rules
 from rummisim.rules.traits import traits_of
 from rummisim.tiles.drawing import stepper
@@ -20,7 +19,7 @@ from rummisim.tiles.drawing.frames import Frame
 if TYPE_CHECKING:
     import pandas as pd
 
-_STAND_IN = "family"
+_STAND_IN = "family"  # who plays on for a person or a user's bot
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,17 +131,13 @@ class Filmed:
             else frame
             for frame in self._frames(labels)
         ]
-        frames[-1] = frames[-1]._replace(title=frames[-1].title + self._outcome(called))
+        if self.scores:
+            frames[-1] = frames[-1]._replace(title=f"{frames[-1].title}. {self._outcome(called)}")
         note = "+ marks a new tile" + ", and ↔ one that moved" * self._has_table + "."
         if (table := self._chances_from(chances)) is not None:
             for now, frame in enumerate(frames):
                 frames[now] = frame._replace(chances=_after(table, now, len(seats)))
-            note += (
-                f" Chances of winning, with 95% intervals, are from {table['n'].max():,} games"
-                " played on from these racks with the pool shuffled."
-            )
-            if chances is True and not set(self.strategies) <= set(STRATEGIES) - {"search"}:
-                note += f" A person, a user's bot or search plays on as {_STAND_IN}."
+            note += _method(table)
         usual = f"Game {self.game} of seed {self.seed} ({self.rules})"
         return Film(tuple(frames), printable(usual if title is None else title), note, start)
 
@@ -166,11 +161,9 @@ class Filmed:
         return traits_of(self.rules).has_table
 
     def _outcome(self, called: Sequence[str]) -> str:
-        if not self.scores:
-            return ""
         who = "Nobody" if self.winner is None else called[self.winner]
         scores = ", ".join(map(str, self.scores))
-        return f". {who} wins{' a blocked game' * self.blocked}. Scores: {scores}"
+        return f"{who} wins{' a blocked game' * self.blocked}. Scores: {scores}"
 
     def _chances_from(self, chances: Any) -> pd.DataFrame | None:
         if hasattr(chances, "columns"):
@@ -188,6 +181,14 @@ def _after(chances: pd.DataFrame, turn: int, players: int) -> tuple[tuple[float,
     return tuple(
         (round(value, 3), f"{value:.0%}" + f" ({100 * low:.0f} to {100 * high:.0f})" * (low < high))
         for value, low, high in rows[["value", "low", "high"]].to_numpy().tolist()  # type: ignore[call-overload]
+    )
+
+
+def _method(chances: pd.DataFrame) -> str:
+    players = ", ".join(dict.fromkeys(chances.attrs.get("strategies", ())))
+    return (
+        f" Chances of winning, with 95% intervals, are from {chances['n'].max():,} games played on"
+        f"{f' by {players}' * bool(players)} from these racks, with the pool shuffled."
     )
 
 

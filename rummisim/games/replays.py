@@ -17,67 +17,13 @@ from rummisim.games.strategies import Strategy, StrategyLike
 from rummisim.positions.bridge import conversion
 from rummisim.positions.pictures import replay_html, sections
 from rummisim.positions.pictures.turns import follow
+from rummisim.positions.turns import Turn
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing.frames import Frame
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NO_TILES = Tiles()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Turn:
-    """One player's turn.
-
-    Attributes
-    ----------
-    number
-        The turn's place in the game, from 1.
-    seat
-        The player who moved, from 0.
-    played
-        The tiles that went to the table.
-    drawn
-        The tiles drawn and kept. A pass has neither these nor `played`.
-    rack, table
-        The mover's rack and the table, as the turn left them.
-    pool
-        How many tiles it left in the pool.
-    failed
-        Whether a play ran over the time limit and was undone. Its penalty is in `drawn`.
-    river
-        In the river game, the face-up tiles as the turn left them.
-    taken
-        The tiles taken from the river: the Key, which is among those played, then the Plunder.
-    discarded
-        The tile that a draw put in the river.
-    """
-
-    number: int
-    seat: int
-    played: Tiles
-    drawn: Tiles
-    rack: Tiles
-    table: Table
-    pool: int
-    failed: bool = False
-    river: Tiles = _NO_TILES
-    taken: Tiles = _NO_TILES
-    discarded: Tiles = _NO_TILES
-
-    def __str__(self) -> str:
-        actions = [
-            "runs out of time" * self.failed,
-            f"takes {self.taken}" * bool(self.taken),
-            f"plays {self.played}" * bool(self.played),
-            f"draws {self.drawn}" * bool(self.drawn),
-            f"puts {self.discarded} in the river" * bool(self.discarded),
-            "passes" * (not self.played and not self.drawn),
-        ]
-        move = ", ".join(filter(None, actions))
-        return f"{self.number}. Seat {self.seat} {move} and holds {len(self.rack)}"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -172,7 +118,7 @@ class Replay(Filmed):
     def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
         held = list(map(sections.row, labels, self.racks))
         rivers = self.rules.draw == "river"
-        river = sections.river(self._positions[0].view().river if self._positions else _NO_TILES)
+        river = sections.river(self._positions[0].view().river if self._positions else Tiles())
         shared = (sections.sets("Table", self.table), *[river] * rivers)
         yield Frame(f"The deal · pool {len(self.pool)}", tuple(held), shared)
         for turn, shown in zip(self.turns, follow(self.turns, self.table), strict=True):

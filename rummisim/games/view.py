@@ -35,10 +35,11 @@ from rummisim.positions.notation import (
     parse_table,
     parse_tiles,
 )
-from rummisim.positions.pictures import move_html
+from rummisim.positions.pictures import Picture, sections
 from rummisim.positions.solver import OBJECTIVES, Move, move_of, solve
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles.drawing.scene import Scene
 
 _STREAM = slice(CODES, CODES + VIEW_HEAD["random"].itemsize)
 _NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
@@ -371,7 +372,9 @@ class View:
         return f"<View: {self._title()}; rack {self.rack}; table {self.table or 'empty'}>"
 
     def _repr_html_(self) -> str:
-        return move_html(Tiles(), self.table, self.rack, title=self._title(), river=self.river)
+        river = [sections.river(self.river)] if self.river else []
+        parts = sections.sets("Table", self.table), *river, sections.row("Rack", self.rack)
+        return Picture(Scene(parts, self._title()))._repr_html_()
 
     def _title(self) -> str:
         return f"Turn {self.turn}, seat {self.seat}, {'opened' if self.opened else 'not opened'}"

@@ -21,7 +21,6 @@ from rummisim._base.checks import whole_number
 from rummisim.odds import counting, scope
 from rummisim.odds.diagram import Diagram, Racks, TooLargeToCount
 from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
-from rummisim.positions.pictures import tiles_html
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import JOKER, Table, Tile, Tiles, painted, tile_name
 
@@ -260,12 +259,13 @@ class RackOdds:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        parts = [tiles_html(self.rack)]
+        parts = [self.rack._repr_html_()]
         if self.seen:
-            parts += ["<p>Seen:</p>", tiles_html(self.seen)]
+            parts += ["<p>Seen:</p>", self.seen._repr_html_()]
         parts.append(f"<p>{escape(self._verdict())}</p>")
         if self.helpful:
-            parts.append(tiles_html(Tiles(Counter(self.helpful).elements(), cards=self.rack.cards)))
+            helpful = Tiles(Counter(self.helpful).elements(), cards=self.rack.cards)
+            parts.append(helpful._repr_html_())
         if waits := self._waits():
             rows = "".join(f"<tr><td>{n}</td><td>{escape(chance)}</td></tr>" for n, chance in waits)
             heading = "<tr><th>Draws</th><th>Exact chance of being able to open</th></tr>"

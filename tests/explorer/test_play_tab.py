@@ -43,15 +43,20 @@ def test_a_whole_game_is_played_reviewed_and_saved(tmp_path):
         move = twin.view().ask("greedy")
         if twin.seat == 2:
             assert rack(tab) == in_words(twin.racks[2])
-            assert not re.search(r"\) drew [RBKOJ]", tab.text)
+            assert not re.search(r"\(greedy\) draws [RBKOJ]", tab.text)
+            assert ("(greedy) draws a tile" in tab.text) == any(
+                turn.drawn for turn in twin.replay().turns[-3:]
+            )
             click(tab, move.tiles)
             tab.press("Lay tiles" if move else "Draw")
         twin.play(move)
     assert all(f": {score:+}" in tab.text for score in twin.scores) and tab["Draw"].disabled
-    assert re.search(r"me +100% .*beginner.*family.*club.*champion", tab.text, re.DOTALL)
+    assert re.search(r"100%.*beginner.*family.*club.*champion", tab.text, re.DOTALL)
     tab["File"] = str(tmp_path / "game.txt")
     tab.press("Save game")
     assert rs.Record.read(tmp_path / "game.txt").scores == twin.scores
+    assert rs.review(tmp_path / "game.txt")._repr_html_() in tab.html
+    assert tab.html.count("<img") == 1
     tab.press("Undo")
     assert "Review" not in tab.text and not tab["Draw"].disabled
 
@@ -221,4 +226,4 @@ def test_the_river_is_taken_from_and_a_draw_is_chosen():
     second = rs.Game("river", seed=1).pool[1]
     assert tab["Lay tiles"].disabled
     tab.press(f"Keep {second}")
-    assert f"You drew {second} and put" in tab.text
+    assert f"(you) draws {second}, puts" in tab.text

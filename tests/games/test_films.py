@@ -136,6 +136,14 @@ def test_each_frame_shows_its_own_chances():
         replay.film(chances=chances[:-4])
 
 
+@pytest.mark.slow
+def test_a_game_that_a_person_played_gets_its_chances_unasked():
+    game = rs.Game.from_position(["R6", "B1"], table="R3-5", opened=[0], rules=rs.Rules(players=2))
+    game.play("R6")
+    film = page_of(game.replay(), chances=True).film
+    assert film["frames"][1]["chances"] == [[1, "100%"], [0, "0%"]] and "by family" in film["note"]
+
+
 def test_a_gif_has_a_frame_for_each_turn(tmp_path):
     film = rs.Game.from_replay(played(), 6).replay().film(chances=False)
     with Image.open(film.save(tmp_path / "game.GIF", dark=True, seconds=0.5)) as image:

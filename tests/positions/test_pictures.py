@@ -1,17 +1,18 @@
 import pickle
 import re
 from collections import Counter
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 import rummisim as rs
+from rummisim.positions.changes import parts_of
 from rummisim.positions.notation import parse_table, parse_tiles
-from rummisim.positions.pictures import move_html, picture, replay_html, table_html, tiles_html
+from rummisim.positions.pictures import html_parts, picture, replay_html, sections
 from rummisim.positions.pictures.turns import follow
 from rummisim.rules import Rules
-from rummisim.tiles import Table, Tiles
+from rummisim.tiles import Tiles
+from rummisim.tiles.drawing.html import section_html
 from rummisim.tiles.drawing.scene import LOOKS
 
 RULES = Rules(colors=6)
@@ -28,7 +29,7 @@ def table(text):
 def turn(
     number, *, played="", drawn="", rack="K1", sets="", river="", taken="", put="", failed=False
 ):
-    return SimpleNamespace(
+    return rs.Turn(
         number=number,
         seat=(number - 1) % 2,
         played=tiles(played),
@@ -67,12 +68,12 @@ def test_cards_show_rank_and_suit():
 
 
 def test_highlight_is_a_multiset():
-    html = tiles_html(tiles("R5 R5 J J"), highlight=tiles("R5 J J"))
+    html = html_parts.row("", tiles("R5 R5 J J"), tiles("R5 J J"))
     assert texts(tree(html), "kbd") == ["R5+", "R5", "J+", "J+"]
 
 
 def test_a_new_set_is_marked_rather_than_a_twin_of_its_tile():
-    html = table_html(table("R5-7, R7 B7 K7"), highlight=tiles("R7 B7 K7"))
+    html = html_parts.sets("", table("R5-7, R7 B7 K7"), tiles("R7 B7 K7"))
     assert texts(tree(html), "kbd") == ["R5", "R6", "R7", "R7+", "B7+", "K7+"]
 
 
@@ -86,15 +87,15 @@ def test_a_replay_sums_up_each_turn():
     turns = [turn(1, drawn="K1"), turn(2), turn(3, played="R1-3", rack="", sets="R1-3")]
     assert texts(tree(replay_html("Game", [tiles("R1-3")], turns)), "summary") == [
         "The deal",
-        "1. Seat 0 draws K1 · holds 1 · pool 9",
-        "2. Seat 1 passes · holds 1 · pool 9",
-        "3. Seat 0 plays R1 R2 R3 · goes out · pool 9",
+        "1. Seat 0 draws K1 and holds 1 · pool 9",
+        "2. Seat 1 passes and holds 1 · pool 9",
+        "3. Seat 0 plays R1 R2 R3 and holds 0 · pool 9",
     ]
 
 
 def test_titles_stay_text():
     title = '<script>alert("&")</script>'
-    for html in (move_html(Tiles(), Table(), Tiles(), title=title), replay_html(title, [], [])):
+    for html in (picture("", title=title)._repr_html_(), replay_html(title, [], [])):
         assert texts(tree(html), "b") == [title]
         assert "<script" not in html
 
@@ -117,7 +118,8 @@ def test_every_kind_of_joker_is_told_by_its_text():
 def test_a_grid_is_drawn_cell_by_cell_with_the_new_twin_marked():
     french = Rules.preset("french")
     grid = parse_table("B6-8, {R5-7 / . B6 / . K6}", french)
-    html = table_html(grid, highlight=tiles("B6 K6"), before=parse_table("B6-8, R5-7", french))
+    change = sections.change_of(parts_of(parse_table("B6-8, R5-7", french)), grid, tiles("B6 K6"))
+    html = section_html(sections.changed("", grid, change, {}))
     rows = [texts(row, "td") for row in tree(html).iter("tr")]
     assert rows == [["B6", "B7", "B8"], ["R5", "R6", "R7"], ["", "B6+", ""], ["", "K6+", ""]]
     assert "across: red 5, red 6, red 7; down: red 6, blue 6 (new), black 6 (new)" in html
@@ -132,9 +134,9 @@ def test_a_replay_shows_the_river_and_failed_plays():
     _, draw, take, failure = tree(replay_html("", [], turns)).iter("details")
     assert texts(draw, "kbd") == ["B9", "R3", "B9+", "K1+"]
     assert texts(take, "kbd") == ["R1+", "R2+", "R3+", "B9", "B9+", "K1"]
-    assert "draws K1 and puts B9 in the river" in texts(draw, "summary")[0]
-    assert "takes R3 B9 and plays R1 R2 R3" in texts(take, "summary")[0]
-    assert "runs out of time and draws K1" in texts(failure, "summary")[0]
+    assert "draws K1, puts B9 in the river" in texts(draw, "summary")[0]
+    assert "takes R3 B9, plays R1 R2 R3" in texts(take, "summary")[0]
+    assert "runs out of time, draws K1" in texts(failure, "summary")[0]
 
 
 def marked(section):

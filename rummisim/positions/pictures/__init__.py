@@ -8,10 +8,11 @@ from itertools import islice
 from typing import Any
 
 from rummisim._base.checks import whole_number
-from rummisim.positions.changes import Change, parts_of
+from rummisim.positions.changes import Change
 from rummisim.positions.notation import TableLike, parse_table, parse_tiles
 from rummisim.positions.pictures import sections
-from rummisim.positions.pictures.turns import Turn, follow, summary_html
+from rummisim.positions.pictures.turns import follow
+from rummisim.positions.turns import Turn
 from rummisim.rules import RulesLike, as_rules
 from rummisim.tiles import Table, Tile, Tiles
 from rummisim.tiles.drawing import html
@@ -93,55 +94,17 @@ def _turn_scene(replay: Any, number: int | None) -> Scene:
     return Scene((*shown.table(), *shown.river(), shown.rack()), str(shown.turn), shown.steps())
 
 
-def tiles_html(tiles: Tiles, *, highlight: Iterable[Tile] = ()) -> str:
-    """Draw a row of `tiles`, marking one copy for each tile in `highlight`."""
-    return html.page(html.section_html(sections.row("", tiles, highlight)))
-
-
-def table_html(
-    table: Table, *, highlight: Iterable[Tile] = (), before: Iterable[Tiles] = ()
-) -> str:
-    """Draw a `table`, marking the tiles in `highlight`, which were added to the table `before`."""
-    played = list(highlight)
-    old = parts_of(before if isinstance(before, Table) else Table(before))
-    change = sections.change_of(old, table, played)
-    drawn = sections.changed("", table, change, {}) if change else sections.sets("", table, played)
-    return html.page(html.section_html(drawn))
-
-
-def river_html(river: Tiles, *, new: int = 0) -> str:
-    """Draw the `river`, marking the `new` tiles at its right end."""
-    return html.page(html.section_html(sections.river(river, new)))
-
-
-def move_html(
-    played: Tiles,
-    table: Table,
-    rack: Tiles,
-    *,
-    title: str,
-    taken: Sequence[Tile] = (),
-    river: Sequence[Tile] = (),
-) -> str:
-    """Draw under a `title` the tiles `taken` and `played`, then the `table`, `river` and `rack`."""
-    scene = move_scene(played, table, rack, taken=taken, river=river)
-    return Picture(scene._replace(title=title))._repr_html_()
-
-
 def move_scene(
     played: Tiles,
     table: Table,
     rack: Tiles,
     *,
     taken: Sequence[Tile] = (),
-    river: Sequence[Tile] = (),
     change: Change | None = None,
 ) -> Scene:
-    """Return what `move_html` draws, and with the table's `change`, what moved and from where."""
+    """Return the tiles `taken`, the `table` with its `change` marked, and the `rack` left."""
     parts = [sections.row(_TAKEN, Tiles(taken, cards=rack.cards))] if taken else []
     parts += sections.play(table, played, change)
-    if river:
-        parts.append(sections.river(Tiles(river, cards=rack.cards)))
     label = "Rack (+ the Plunder)" if taken[1:] else "Rack"
     return Scene((*parts, sections.row(label, rack, taken[1:])))
 
@@ -159,5 +122,7 @@ def replay_html(
         is_last = shown is followed[-1]
         sets = shown.table() if shown.turn.played or is_last else []
         body = html.scene_html(Scene((*sets, *shown.river(), shown.rack()), lines=shown.steps()))
-        parts.append(html.fold_html(summary_html(shown.turn), body, is_open=is_last))
+        line = f"{shown.turn} · pool {shown.turn.pool}"
+        summary = f"<b>{line}</b>" if shown.turn.played or shown.turn.failed else line
+        parts.append(html.fold_html(summary, body, is_open=is_last))
     return html.page(html.title_html(title) + "".join(parts))

@@ -3,39 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from rummisim.positions.changes import Change, parts_of
 from rummisim.positions.pictures import sections
-from rummisim.tiles import Table, Tiles
+from rummisim.positions.turns import Turn
+from rummisim.tiles import Table
 from rummisim.tiles.drawing.scene import MOVED, Section
-
-
-class Turn(Protocol):
-    """What a replay shows of a turn. The rack, table and pool are as the turn left them."""
-
-    @property
-    def number(self) -> int: ...
-    @property
-    def seat(self) -> int: ...
-    @property
-    def played(self) -> Tiles: ...
-    @property
-    def drawn(self) -> Tiles: ...
-    @property
-    def rack(self) -> Tiles: ...
-    @property
-    def table(self) -> Table: ...
-    @property
-    def pool(self) -> int: ...
-    @property
-    def failed(self) -> bool: ...
-    @property
-    def river(self) -> Tiles: ...
-    @property
-    def taken(self) -> Tiles: ...
-    @property
-    def discarded(self) -> Tiles: ...
 
 
 class Shown(NamedTuple):
@@ -77,17 +51,3 @@ def follow(turns: Iterable[Turn], table: Table) -> Iterator[Shown]:
         change = sections.change_of(parts, turn.table, turn.played)
         parts = tuple(part.rows for part in change.new) if change else parts_of(turn.table)
         yield Shown(turn, change)
-
-
-def summary_html(turn: Turn) -> str:
-    actions = [
-        "<b>runs out of time</b>" * turn.failed,
-        f"takes {turn.taken}" * bool(turn.taken),
-        f"<b>plays {turn.played}</b>" * bool(turn.played),
-        f"draws {turn.drawn}" * bool(turn.drawn),
-        f"puts {turn.discarded} in the river" * bool(turn.discarded),
-        "passes" * (not turn.played and not turn.drawn),
-    ]
-    held = f"holds {len(turn.rack)}" if turn.rack else "goes out"
-    action = " and ".join(filter(None, actions))
-    return f"{turn.number}. Seat {turn.seat} {action} · {held} · pool {turn.pool}"
