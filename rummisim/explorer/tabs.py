@@ -1,4 +1,4 @@
-"""An explorer for Jupyter: solve a rack, step through a game, move the threshold, or play."""
+"""An explorer for Jupyter: solve a rack, step through a game, play, or practise."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ Widget = Any
 
 
 def explore(*, rules: RulesLike = "standard") -> Widget:
-    """Return a widget with four tabs, to be shown in a notebook. It needs ipywidgets.
+    """Return a widget with five tabs, to be shown in a notebook. It needs ipywidgets.
 
     - **Rack:** type a rack and a table; see the best play and, until you open, the odds.
     - **Replay:** choose a seed, a game and the players; step through the turns with all racks open.
     - **Threshold:** move the points needed to open; see how many dealt racks can. The chance is
       exact, or else labelled as a simulated estimate.
     - **Play:** play against any built-in strategy, with hints, undo and a review at the end.
+    - **Puzzles:** find the play in one position after another, and see which techniques you miss.
 
     Parameters
     ----------
@@ -33,10 +34,17 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
             "or install rummisim with its `notebooks` extra, then restart Jupyter"
         ) from error
     from rummisim.explorer.play_tab import play_tab
+    from rummisim.explorer.puzzle_tab import puzzle_tab
     from rummisim.explorer.rack_tab import rack_tab
     from rummisim.explorer.replay_tab import replay_tab
     from rummisim.explorer.threshold_tab import threshold_tab
     from rummisim.explorer.widgets import tabbed
 
-    tabs = {"Rack": rack_tab, "Replay": replay_tab, "Threshold": threshold_tab, "Play": play_tab}
+    tabs = {
+        "Rack": rack_tab,
+        "Replay": replay_tab,
+        "Threshold": threshold_tab,
+        "Play": play_tab,
+        "Puzzles": puzzle_tab,
+    }
     return tabbed({title: partial(make, rules) for title, make in tabs.items()})

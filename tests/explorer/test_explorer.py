@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim.explorer import threshold_tab, widgets
+from rummisim.explorer import puzzle_tab, threshold_tab, widgets
 from tests.explorer.tabs import Tab
 
 
@@ -143,7 +143,7 @@ def open_tab(explorer, title):
 
 def test_a_tab_is_as_it_was_left():
     explorer = rs.explore()
-    assert explorer.children[0].options == ("Rack", "Replay", "Threshold", "Play")
+    assert explorer.children[0].options == ("Rack", "Replay", "Threshold", "Play", "Puzzles")
     open_tab(explorer, "Replay")["Turn"] = 3
     assert "Your turn" in open_tab(explorer, "Play").text
     assert open_tab(explorer, "Replay")["Turn"].value == 3
@@ -158,6 +158,9 @@ def test_every_preset_has_every_tab_or_says_why_not(preset, monkeypatch):
     for size in ("RACKS", "_SLOW_RACKS"):
         monkeypatch.setattr(threshold_tab, size, 200)
     monkeypatch.setattr(threshold_tab, "opening_odds", refuse)
+    monkeypatch.setattr(
+        puzzle_tab, "puzzles", lambda _, rules, **__: rs.puzzles(1, rules=rules, seed=1)
+    )
     explorer, rules = rs.explore(rules=preset), rs.Rules.preset(preset)
     rack, replay, threshold, play = (
         open_tab(explorer, title) for title in ("Rack", "Replay", "Threshold", "Play")
@@ -177,6 +180,14 @@ def test_every_preset_has_every_tab_or_says_why_not(preset, monkeypatch):
     else:
         assert play.text.endswith(f"To play {rules.game}, use rs.Game.")
     assert str(game.turns[-1]) in replay.text
+
+    puzzles = open_tab(explorer, "Puzzles")
+    if rules.game != "rummikub" or rules.twist or rules.grid:
+        assert puzzles.text.startswith("No puzzles: ")
+    else:
+        assert puzzles.text.startswith(("Find a play", "Lay ")) and puzzles.of_kind(
+            ipywidgets.ToggleButton
+        )
 
     if rules.game in ("okey", "dice"):
         assert threshold.text.startswith(f"There is no opening in {rules.game}")
