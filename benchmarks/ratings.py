@@ -1,6 +1,6 @@
 """How often the intervals of `ratings` cover the truth, and how its sheets' totals are told apart.
 
-python -m benchmarks.ratings [--clubs 300] [--tournaments 100]
+python -m benchmarks.ratings [--clubs 200] [--tournaments 50]
 
 Prints Markdown. A club's players win in proportion to known strengths, at tables of two to four.
 """
@@ -20,7 +20,7 @@ CLUBS = {
     "one twice as strong as five": [2.0, *[1.0] * 5],
     "eight, from a third to three times": np.geomspace(3, 1 / 3, 8).tolist(),
 }
-BOTS = ["greedy", "points", "keeper"]
+BOTS = ["greedy", "greedy(wait=3)", "greedy(wait=6)"]
 
 
 def sheet(strengths: Floats, games: int, random: np.random.Generator) -> pd.DataFrame:
@@ -85,7 +85,7 @@ def _outcome(scores: pd.DataFrame, running: bool) -> str:
 def _tournaments(count: int) -> None:
     """The truth is the mean of all the tournaments."""
     rows = pd.concat(
-        rs.ratings(rs.tournament(BOTS, deals=50, seed=seed, threads=1, progress=False)).estimates
+        rs.ratings(rs.tournament(BOTS, deals=25, seed=seed, threads=1, progress=False)).estimates
         for seed in range(count)
     )
     truth = rows.groupby("player")["value"].transform("mean")
@@ -95,8 +95,8 @@ def _tournaments(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clubs", type=int, default=300, help="of each kind")
-    parser.add_argument("--tournaments", type=int, default=100)
+    parser.add_argument("--clubs", type=int, default=200, help="of each kind")
+    parser.add_argument("--tournaments", type=int, default=50)
     options, random = parser.parse_args(), np.random.default_rng(1)
     _clubs(options.clubs, random)
     _totals(options.clubs, random)

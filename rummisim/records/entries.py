@@ -62,6 +62,21 @@ class Entry:
     line: int = field(default=0, compare=False)
 
 
+class _Blamed(ValueError):
+    line: int | None
+
+
+@contextmanager
+def blaming(line: int, *, if_sure: bool = True) -> Iterator[None]:
+    """Have `Mistakes.at` lay an error on this line, or on none if an earlier one may cause it."""
+    try:
+        yield
+    except ValueError as error:
+        blamed = _Blamed(str(error))
+        blamed.line = line if if_sure else None
+        raise blamed from None
+
+
 class Mistakes:
     """What is wrong with a record, gathered so that it can all be put right at once."""
 
@@ -84,6 +99,9 @@ class Mistakes:
         """Note any ValueError raised within, and go on."""
         try:
             yield
+        except _Blamed as error:
+            if error.line is not None or not self:
+                self.add(error.line or line, str(error))
         except ValueError as error:
             self.add(line, str(error))
 

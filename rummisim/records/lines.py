@@ -50,7 +50,7 @@ _A_TILE = re.compile(r"\b[rbko]\d\d?\b", re.I)
 _NOTE = re.compile(r"(?:^|\s)#")
 _TILE_NUMBER = re.compile(rf"\d+(?:(?:[\s,#-]|and)+\d+)* ?{CARD_GRAMMAR.any_color}\b|\d+,? #\d")
 _COLOR_BEFORE = re.compile(rf"\b(?:{LONG_COLOR}):?(?: #\d+,?)*$")
-_UNFINISHED = re.compile(r"(?:[,:\\-]|\b(?:and|on|onto|to|with))$", re.I)
+_UNFINISHED = re.compile(r"(?:[,:-]|\b(?:and|on|onto|to|with))$", re.I)
 _GOES_ON = re.compile(r"[(,]|(?:and|on|onto|to|with)\b", re.I)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 
@@ -79,17 +79,14 @@ class TypedRecord:
 def cut(text: str, mistakes: Mistakes) -> TypedRecord:
     typed, lines = TypedRecord(), list(_lines(text))
     # The names come first, since "Drew" would otherwise be a verb.
-    listed = (
-        text
-        for line in _unwrapped(lines, ())
-        for name, text in [_as_field(line.text)]
-        if name == "players"
-    )
-    names = [name.removesuffix("(me)").strip() for name in listed_names(next(listed, ""))]
+    fields = (_as_field(line.text) for line in _unwrapped(lines, ()))
+    listed = next((value for name, value in fields if name == "players"), "")
+    names = [name.removesuffix("(me)").strip() for name in listed_names(listed)]
     notes = []
     for line in _unwrapped(lines, names):
         with mistakes.at(line.line):
-            notes += [line] * _add_line(typed, line, names)
+            if _add_line(typed, line, names):
+                notes.append(line)
     for note in notes if "rules" not in typed.fields else ():
         if _ABOUT_RULES.search(note.text):
             mistakes.add(note.line, "if this names the rules, give them in a line 'rules: ...' too")
@@ -142,7 +139,7 @@ def _unwrapped(lines: Sequence[tuple[int, int, str]], names: Sequence[str]) -> I
             and (indented or adjoins)
             and _continues(text, line, indented, names)
         ):
-            text = "{}\n{}".format(text.removesuffix("\\"), re.sub("^[-•] ", "", line))
+            text += "\n" + re.sub("^[-•] ", "", line)
             continue
         if text:
             yield Field(text, first)
@@ -229,14 +226,13 @@ def _add_turns(typed: TypedRecord, line: Field, names: Sequence[str]) -> None:
     for name, actions in turns:
         table = Field(actions.pop()[1], line.line) if actions[-1][0] == "table" else None
         said = {action if not words else "" for action, words in actions}
-        last = typed.turns[-1] if typed.turns else None
+        is_ending = said and said <= {"out", "wins"}
+        moved_last = typed.turns and folded(typed.turns[-1].name) == folded(name)
         if said == {"starts"}:
             _add_field(typed, "starts", Field(name, line.line))
-        elif (
-            "out" in said and said <= {"out", "wins"} and last and folded(last.name) == folded(name)
-        ):
-            last.actions += actions
-        elif said and said <= {"out", "wins"}:
+        elif is_ending and "out" in said and moved_last:
+            typed.turns[-1].actions += actions
+        elif is_ending:
             _add_field(typed, "winner", Field(name, line.line))
         else:
             typed.turns.append(TypedTurn(name, actions or [("table", "")], line.line))

@@ -10,9 +10,8 @@ from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes
 from rummisim.records.headings import one_tile
 from rummisim.records.knowledge import in_order
 from rummisim.records.lines import TypedTurn
-from rummisim.records.names import seat_named
 from rummisim.records.plays import read_play
-from rummisim.records.table_turns import actions_of, check_turn_order, read_draw
+from rummisim.records.table_turns import actions_of, read_draw, seat_of
 from rummisim.rules.traits import traits_of
 from rummisim.tiles import Table, Tile
 
@@ -59,11 +58,7 @@ def _seated(
     """Yield the turns whose player is known, each with the seat, and check their order."""
     due: int | None = 0
     for turn in turns:
-        seat = None
-        with mistakes.at(turn.line):
-            seat = seat_named(turn.name, heading.names, heading.seat) if turn.actions else None
-            if seat is not None and due is not None:
-                check_turn_order(turn, heading, due)
+        seat = seat_of(turn, heading, due, mistakes)
         due = None if seat is None else (seat + 1) % heading.rules.players
         if seat is not None:
             yield turn, seat
@@ -83,14 +78,13 @@ def _discard_turn(heading: Heading, turn: TypedTurn, seat: int, is_first: bool) 
         count, drawn = read_draw(actions["draws"], rules, seat == heading.seat)
     if count not in (None, 1):
         raise ValueError(f"this draw takes 1 tile, not {count}")
+    play = read_play(actions["plays"], rules, None) if "plays" in actions else None
     return Entry(
         seat=seat,
         draws=int("draws" in actions),
         drawn=drawn,
         taken=one_tile(actions["takes"], rules) if "takes" in actions else NO_TILES,
-        played=read_play(actions["plays"], rules, None).tiles(rules)
-        if "plays" in actions
-        else NO_TILES,
+        played=play.tiles(rules) if play else NO_TILES,
         discarded=one_tile(actions["discards"], rules),
         line=turn.line,
     )

@@ -14,7 +14,7 @@ from rummisim.positions.solver import best_move, solve
 from rummisim.records.knowledge import Knowledge, in_order
 from rummisim.rules import Rules
 from rummisim.rules.grids import Grid
-from rummisim.rules.sets import SMALLEST_SET, declares_jokers, is_run, set_value
+from rummisim.rules.sets import SMALLEST_SET, is_run, set_value
 from rummisim.tiles import JOKER, Table, Tile, Tiles, color_letter, undeclared
 from rummisim.tiles.color_words import LETTER_OF_WORD
 from rummisim.tiles.vocabulary import JOKER_WORD, LONG_COLOR
@@ -195,12 +195,10 @@ def _as_typed(table: Table, play: Play) -> Iterator[Sequence[object]]:
     new = [Tiles(tiles, cards=table.cards) for tiles in play.sets]
     if not play.additions:
         yield [table, *new]
+    if not play.additions or isinstance(table, Grid):
+        return
     lying = ([home for home in homes if home in table] for _, homes in play.additions)
-    for homes in (
-        islice(product(*lying), _MOST_TRIES)
-        if play.additions and not isinstance(table, Grid)
-        else ()
-    ):
+    for homes in islice(product(*lying), _MOST_TRIES):
         sets = [[*tiles] for tiles in table]
         for (tiles, _), home in zip(play.additions, homes, strict=True):
             sets[table.index(home)] += tiles
@@ -245,17 +243,17 @@ def check_meanings(declared: Sequence[Tile], table: Table, rules: Rules) -> None
     places = [(tiles, at) for tiles in table for at, tile in enumerate(tiles) if tile == JOKER]
     for joker in (joker for joker in declared if joker == JOKER):
         for tiles, at in places:
-            kept = tiles[at].declared if declares_jokers(rules) else None
-            numbers = {
-                getattr(each, "number", each) for each in (kept or joker.declared, joker.declared)
-            }
-            others = [*tiles[:at], *tiles[at + 1 :]]
+            others, kept = [*tiles[:at], *tiles[at + 1 :]], tiles[at].declared
             fits = any(set_value([*others, tile], rules) for tile in _meanings(joker, rules))
-            if fits and len(numbers) == 1:
+            if fits and (kept is None or _number(kept) == _number(joker.declared)):
                 places.remove((tiles, at))
                 break
         else:
             raise ValueError(f"the joker cannot lie as {joker}; if it does, write the whole table")
+
+
+def _number(meaning: Tile | int | None) -> int | None:
+    return meaning.number if isinstance(meaning, Tile) else meaning
 
 
 def check_table(position: Knowledge, play: Play, table: Table) -> None:

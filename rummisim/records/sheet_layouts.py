@@ -24,7 +24,7 @@ _HEADINGS = {
     "total": rf".*\b(?:{_TOTAL})\b.*|check",
     "game": r"(?:game|round|hand|deal|match|table|session|evening|night|date|day|week|month|year"
     r"|season|spiel|runde|tisch|datum|partie|manche|spel|ronde|tafel|partida|ronda|mesa|fecha"
-    r"|partita|data|jogo|gra|oyun|tarih)(?: ?(?:no|nr|number|id|played|\d+))?|no|nr|n|id|",
+    r"|partita|data|jogo|gra|oyun|tarih)(?: ?(?:no|nr|number|id|played|\d+))?|no|nr|n|id|index|",
     "player": r"(?:player|name|who|strategy|spieler|joueur|nom|speler|naam|jugador|nombre"
     r"|giocatore|nome|jogador|gracz|oyuncu)(?: name)?",
     "score": r"(?:game |final )?(?:scores?|points?|pts|result|punkte"
@@ -33,7 +33,7 @@ _HEADINGS = {
     "place": r"place|rank|position",
     "winner": r"winner|won(?: by)?|win|sieger|gewinner|gagnant|winnaar|ganador|vincitore|kazanan",
     "seat": r"seat",
-    "other": r"notes?|comments?|remarks?|index|time|minutes|duration|turns|rounds|players|dealer"
+    "other": r"notes?|comments?|remarks?|time|minutes|duration|turns|rounds|players|dealer"
     r"|starter|host|venue|location",
 }
 _SUMMARY = re.compile(
@@ -125,13 +125,10 @@ def _wide_lines(header: Row, rows: list[Row]) -> list[Line]:
     rows = [row for row in rows if [c.text for c in row] != [c.text for c in header]]
     seats = _player_columns(header, rows)
     roles = [_role(cell.text) for cell in header]
-    labels = [
-        at
-        for at, role in enumerate(roles)
-        if at not in seats
-        and (at < seats[0] or (role == "game" and header[at].text) or header[at].text == "index")
-    ]
-    labels = [at for at in labels if roles[at] != "winner"]
+    # A label stands before the scores, or else says that it is one.
+    labels = [at for at in range(seats[0]) if roles[at] != "winner"]
+    after = range(seats[-1] + 1, len(roles))
+    labels += [at for at in after if roles[at] == "game" and header[at].text]
     lines = []
     for row in rows:
         filled = [at for at in seats if row[at].text]
@@ -220,16 +217,9 @@ def _long_games(header: Row, rows: list[Row], roles: list[str], scored: int) -> 
     named, key = roles.index("player"), [""] * len(keys)
     games: dict[tuple[str, ...], list[Row]] = {}
     for row in rows:
-        if (
-            _is_summary(
-                [
-                    row[at]
-                    for at in (0, *keys, named)
-                    if at != named or _role(row[at].text) == "total"
-                ]
-            )
-            or row[named].text == header[named].text
-        ):
+        # Among players, only "Total" is taken for a summary: someone may be called Mean.
+        is_total = _role(row[named].text) in ("total", "player")
+        if is_total or _is_summary([row[at] for at in {0, *keys} - {named}]):
             continue
         # A game's number or date may be written only on its first row.
         key = [row[at].text or before for at, before in zip(keys, key, strict=True)]

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 from rummisim._base.checks import quoted
 from rummisim.positions.notation import check_supply, parse_tiles
-from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes
+from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes, blaming
 from rummisim.records.headings import one_tile
 from rummisim.records.knowledge import Knowledge, at_the_deal, in_order, known_tiles
 from rummisim.records.lines import TypedRecord, TypedTurn
@@ -28,128 +27,94 @@ _SHAPES = [
     *({"failed"}, {"failed", "draws"}, {"failed", "passes"}),
 ]
 _FEW = 20  # tiles in the pool, which a bad line or two may have emptied
+_TABLE = -1  # among the seats that are in doubt
 _REMARKS = ("stuck", "out", "wins")
 
 
 def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledge:
-    """Return the last position, whose past holds every turn."""
-    follower = _Follower(heading, mistakes)
+    """Return the last position, whose past holds every turn.
+
+    A bad line leaves its player's rack in doubt, and perhaps the table. The turns after it are
+    still read, but what may only follow from such a doubt is not reported.
+    """
+    position, players = at_the_deal(heading), heading.rules.players
+    doubted = set() if heading.rack else {heading.seat}
     rack_line = typed.fields["rack"].line if "rack" in typed.fields else 0
     if typed.turns and any(rack_line != line < typed.turns[0].line for line in mistakes.lines):
-        follower.doubt_everything()
+        doubted = {_TABLE, *range(players)}
+    knows_mover = _TABLE not in doubted
     for turn in typed.turns:
-        follower.take(turn)
-    return follower.position
-
-
-class _Follower:
-    """Goes on past a bad line, and then reports only the mistakes that cannot follow from it."""
-
-    def __init__(self, heading: Heading, mistakes: Mistakes) -> None:
-        self.position, self._heading, self._mistakes = at_the_deal(heading), heading, mistakes
-        self._everyone = set(range(heading.rules.players))
-        self._unsure_racks = set() if heading.rack else {heading.seat}
-        self._unsure_table = self._unsure_mover = False
-
-    def doubt_everything(self) -> None:
-        self._unsure_racks |= self._everyone
-        self._unsure_table = self._unsure_mover = True
-
-    def take(self, turn: TypedTurn) -> None:
-        position, seat = self.position, None
-        with self._mistakes.at(turn.line):
-            seat = (
-                seat_named(turn.name, self._heading.names, position.seat) if turn.actions else None
-            )
-        if seat is None:
-            self._unsure_racks.add(position.mover)
-            self._unsure_table = self._unsure_mover = True
-            return
-        with self._reporting(turn.line, not self._unsure_racks):
-            if position.over:
-                raise ValueError(f"the game ended on line {position.past[-1].line}")
-        if position.over and not self._unsure_racks:
-            return
+        if position.over and not doubted:
+            mistakes.add(turn.line, f"the game ended on line {position.past[-1].line}")
+            break
+        seat = seat_of(turn, heading, position.mover if knows_mover else None, mistakes)
         if seat != position.mover:
-            with self._reporting(turn.line, not self._unsure_mover):
-                check_turn_order(turn, self._heading, position.mover)
-            players = len(self._everyone)
-            skipped = range(position.mover, position.mover + (seat - position.mover) % players)
-            self._unsure_racks |= {each % players for each in skipped}
-            self._unsure_table, self.position = True, replace(position, mover=seat)
-        self._unsure_mover = False
-        if not self._made(turn):
-            self._unsure_racks.add(seat)
-            self._unsure_table |= any(action != "draws" for action, _ in turn.actions)
-            self._unsure_mover = position.rules.play_on
-            self.position = replace(self.position, mover=(seat + 1) % len(self._everyone))
+            doubted |= {_TABLE, position.mover}
+        knows_mover = False
+        if seat is None:
+            continue
+        with mistakes.at(turn.line):
+            position, knows_mover = _after(replace(position, mover=seat), turn, doubted), True
+        if not knows_mover:
+            only_draws = all(action == "draws" for action, _ in turn.actions)
+            doubted |= {seat} if only_draws else {seat, _TABLE}
+            position = replace(position, mover=(seat + 1) % players)
+            knows_mover = not heading.rules.play_on
+    return position
 
-    def _made(self, turn: TypedTurn) -> bool:
-        """Make the turn, and return whether that could be done."""
-        position, rules, entry = self.position, self.position.rules, None
-        with self._mistakes.at(turn.line):
-            actions = actions_of(turn, rules)
-            if set(actions) - {*_REMARKS} not in _SHAPES or {"stuck", "plays"} <= set(actions):
-                raise ValueError("a turn is one of a play, a draw and a pass")
-            if turn.table and "plays" not in actions:
-                raise ValueError("a table is written after this turn, but only a play changes it")
-            if "plays" in actions:
-                entry = self._play(turn, actions)
-            else:
-                with self._reporting(turn.line, not self._unsure_racks or position.pool > _FEW):
-                    entry = _draw(position, actions, turn.line)
-        if entry:
-            with self._reporting(turn.line, not self._unsure_racks):
-                after = position.after(entry)
-                _check_supply(after)
-                left = after.sizes[entry.seat]
-                if left and ("out" in actions or ("wins" in actions and not after.over)):
-                    raise ValueError(f"by these turns the rack is not empty, but holds {left}")
-                self.position = after
-                return True
-        return False
 
-    def _play(self, turn: TypedTurn, actions: Mapping[str, str]) -> Entry | None:
-        position, rules, seat = self.position, self.position.rules, self.position.mover
-        play = read_play(actions["plays"], rules, None if self._unsure_table else position.table)
-        played, table, is_sure = play.tiles(rules), None, seat not in self._unsure_racks
-        if turn.table:
-            with self._mistakes.at(turn.table.line):
-                table = read_table(turn.table.text, rules)
-            if table is None:
-                return None
-        taken = None
-        with self._reporting(
-            turn.line, is_sure and not ("takes" in actions and self._unsure_racks)
-        ):
-            key = _taken(position, actions["takes"]) if "takes" in actions else NO_TILES
-            _check_held(position, played, key)
-            taken = key
-        if taken is None:
-            return None
-        # An opening leaves the table alone, and so can be judged whatever lies there.
-        is_apart = not (rules.table_on_opening_turn or turn.table)
-        if not position.opened[seat]:
-            is_sure = is_sure and (is_apart or not self._unsure_table)
+def seat_of(turn: TypedTurn, heading: Heading, due: int | None, mistakes: Mistakes) -> int | None:
+    """Return who made a turn, if that can be read, and note if the turn was another's."""
+    seat = None
+    with mistakes.at(turn.line):
+        if turn.actions:
+            seat = seat_named(turn.name, heading.names, heading.seat)
+        if seat is not None and due is not None and seat != due:
+            raise ValueError(
+                f"it is the turn of {heading.names[due]}, not of {turn.name}; is a line missing?"
+            )
+    return seat
+
+
+def _after(position: Knowledge, turn: TypedTurn, doubted: set[int]) -> Knowledge:
+    actions = actions_of(turn, position.rules)
+    if set(actions) - {*_REMARKS} not in _SHAPES or {"stuck", "plays"} <= set(actions):
+        raise ValueError("a turn is one of a play, a draw and a pass")
+    if turn.table and "plays" not in actions:
+        raise ValueError("a table is written after this turn, but only a play changes it")
+    if "plays" in actions:
+        entry = _play(position, actions, turn, doubted)
+    else:
+        with blaming(turn.line, if_sure=not doubted or position.pool > _FEW):
+            entry = _draw(position, actions, turn.line)
+    after = position.after(entry)
+    with blaming(turn.line, if_sure=not doubted):
+        _check_supply(after)
+        left = after.sizes[entry.seat]
+        if left and ("out" in actions or ("wins" in actions and not after.over)):
+            raise ValueError(f"by these turns the rack is not empty, but holds {left}")
+    return after
+
+
+def _play(
+    position: Knowledge, actions: Mapping[str, str], turn: TypedTurn, doubted: set[int]
+) -> Entry:
+    rules, seat, knows_table = position.rules, position.mover, _TABLE not in doubted
+    play = read_play(actions["plays"], rules, position.table if knows_table else None)
+    played, table_line = play.tiles(rules), (turn.table or turn).line
+    with blaming(table_line):
+        table = read_table(turn.table.text, rules) if turn.table else None
+    with blaming(turn.line, if_sure=not doubted if "takes" in actions else seat not in doubted):
+        taken = _taken(position, actions["takes"]) if "takes" in actions else NO_TILES
+        _check_held(position, played, taken)
+    # An opening leaves the table alone, and so can be judged whatever lies there.
+    is_apart = not (position.opened[seat] or rules.table_on_opening_turn or turn.table)
+    with blaming(table_line, if_sure=knows_table or (is_apart and seat not in doubted)):
+        if table is None:
+            table = find_table(position, play)
         else:
-            is_sure = not self._unsure_table
-        with self._reporting((turn.table or turn).line, is_sure):
-            if table is None:
-                table = find_table(position, play)
-            else:
-                check_table(position, play, table)
-            return Entry(seat=seat, taken=taken, played=played, table=table, line=turn.line)
-        return None
-
-    def _reporting(self, line: int, is_sure: bool) -> AbstractContextManager[None]:
-        return self._mistakes.at(line) if is_sure or not self._mistakes else suppress(ValueError)
-
-
-def check_turn_order(turn: TypedTurn, heading: Heading, mover: int) -> None:
-    if seat_named(turn.name, heading.names, heading.seat) != mover:
-        raise ValueError(
-            f"it is the turn of {heading.names[mover]}, not of {turn.name}; is a line missing?"
-        )
+            check_table(position, play, table)
+    return Entry(seat=seat, taken=taken, played=played, table=table, line=turn.line)
 
 
 def actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
