@@ -1,6 +1,7 @@
 """Commands that weigh the moves of a position, or of a game that was written down."""
 
 from dataclasses import asdict
+from typing import Any
 
 import rummisim as rs
 from rummisim._base.interrupts import listening
@@ -15,27 +16,14 @@ def advise(
     record: str | None,
     table: list[str],
     river: list[str],
-    opened: bool,
     rival_tiles: list[str] | None,
-    rivals_opened: list[bool] | None,
-    passes: int | None,
-    rivals: list[str] | None,
-    player: str | None,
-    aim: str | None,
-    deals: int | None,
-    seed: int | None,
     as_json: bool,
     rules: Rules,
+    **options: Any,
 ) -> None:
-    options = given(rivals=rivals, player=player, aim=aim, deals=deals, seed=seed)
-    options |= given(
-        table=", ".join(table) or None,
-        river=" ".join(river) or None,
-        opened=None if opened else False,
-        rival_tiles=rival_tiles and [number(count) for count in rival_tiles],
-        rivals_opened=rivals_opened,
-        passes=passes,
-    )
+    counts = rival_tiles and [number(count) for count in rival_tiles]
+    tiles = given(table=", ".join(table) or None, river=" ".join(river) or None)
+    options = given(rival_tiles=counts, **tiles, **options)
     if bool(rack) == (record is not None):
         raise ValueError("give either a RACK or --record FILE")
     position = " ".join(rack) if record is None else rs.Record.read(record)
@@ -52,18 +40,9 @@ def advise(
         print(*color_key(getattr(position, "rules", rules)), advice, sep="\n")
 
 
-def review(
-    *,
-    file: str,
-    rivals: list[str] | None,
-    player: str | None,
-    deals: int | None,
-    seed: int | None,
-    as_json: bool,
-) -> None:
+def review(*, file: str, as_json: bool, **options: Any) -> None:
     record = rs.Record.read(file)
-    options = given(rivals=rivals, player=player, deals=deals, seed=seed)
-    result = listening(lambda: rs.review(record, **options))
+    result = listening(lambda: rs.review(record, **given(**options)))
     if as_json:
         totals = {name: asdict(getattr(result, name)) for name in ("error", "skill", "luck")}
         names = ("won", "player", "rivals", "seed", "turns", "found")

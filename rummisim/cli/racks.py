@@ -28,20 +28,12 @@ def solve(
     _refuse_other_games(rules, "solve")
     held, sets = parse_tiles(" ".join(rack), rules), parse_table(", ".join(table), rules)
     upstream = parse_tiles(" ".join(river), rules)
-    move = listening(
-        lambda: rs.solve(
-            held,
-            table=sets,
-            river=upstream,
-            opened=opened,
-            objective=objective,
-            rules=rules,
-            **given(**limits),
-        )
-    )
+    limits = given(**limits)
+    options: dict[str, Any] = {"opened": opened, "objective": objective, "rules": rules, **limits}
+    move = listening(lambda: rs.solve(held, table=sets, river=upstream, **options))
     _show("Rules", f"{rules}; {'opened' if opened or rules.starts_opened else 'not yet opened'}")
-    if given(**limits):
-        _show("Limits", ", ".join(f"{name}={value}" for name, value in given(**limits).items()))
+    if limits:
+        _show("Limits", ", ".join(f"{name}={value}" for name, value in limits.items()))
     _show_tiles("Rack", [held])
     _show_table("Table", sets)
     if upstream:
@@ -58,8 +50,6 @@ def solve(
 
 
 def odds(*, rack: list[str], seen: list[str], draws: int | None, effort: int, rules: Rules) -> None:
-    from rummisim.odds import rack_odds
-
     if rules.game == "dice":
         _refuse_other_games(rules, "count")
     if not rack:
@@ -67,35 +57,15 @@ def odds(*, rack: list[str], seen: list[str], draws: int | None, effort: int, ru
             raise ValueError("--seen needs a RACK")
         print("\n".join(listening(lambda: list(_random_rack_odds(draws, effort, rules)))))
         return
-    ahead = {} if draws is None else {"draws": draws}
-    answer = listening(
-        lambda: rack_odds(" ".join(rack), seen=", ".join(seen), effort=effort, rules=rules, **ahead)
-    )
+    options = given(seen=", ".join(seen), draws=draws, effort=effort, rules=rules)
+    answer = listening(lambda: rs.rack_odds(" ".join(rack), **options))
     print(f"Rules: {rules}", *color_key(rules), answer, sep="\n")
 
 
-def okey(
-    *,
-    tiles: list[str],
-    indicator: str | None,
-    okey: str | None,
-    seen: list[str],
-    table: list[str],
-    opened: str | None,
-    rules: Rules,
-) -> None:
-    hand = listening(
-        lambda: rs.okey_hand(
-            " ".join(tiles),
-            indicator=indicator,
-            okey=okey,
-            seen=", ".join(seen),
-            table=", ".join(table),
-            opened=opened or False,
-            rules=rules,
-        )
-    )
-    print(*color_key(rules), hand, sep="\n")
+def okey(*, tiles: list[str], seen: list[str], table: list[str], **options: Any) -> None:
+    options = given(seen=", ".join(seen), table=", ".join(table), **options)
+    hand = listening(lambda: rs.okey_hand(" ".join(tiles), **options))
+    print(*color_key(options["rules"]), hand, sep="\n")
 
 
 def dice(*, roll: list[str], rerolls: int | None, strategy: str | None, rules: Rules) -> None:

@@ -4,9 +4,7 @@ import pandas as pd
 
 from rummisim.positions.deals import Deal
 from rummisim.rules.traits import traits_of
-from rummisim.studies._parts import DoesNotApply, Part, Setup, with_gains
-
-STRATEGIES = ("casual", "greedy", "keeper", "expert")
+from rummisim.studies._parts import DoesNotApply, Setup
 
 _DEALS, _BOX_DEALS = 100_000, 20_000
 _DEALT, _IN_THE_BOX = (0, 1, 2), (0, 2, 4, 8)
@@ -22,7 +20,8 @@ def deals(setup: Setup) -> pd.DataFrame:
     if len(arms) < 2:
         raise DoesNotApply("These rules fix how many jokers a player is dealt.")
     found = setup.compare(arms, _DEALS, statistic=["won", "score"], seat=0)
-    return with_gains(found).rename(columns={"arm": "level"}).assign(experiment="dealt")
+    gains = found.differences.assign(statistic=found.differences["statistic"] + "_gain")
+    return pd.concat([found.estimates, gains], ignore_index=True).rename(columns={"arm": "level"})
 
 
 def boxes(setup: Setup) -> pd.DataFrame:
@@ -35,4 +34,4 @@ def boxes(setup: Setup) -> pd.DataFrame:
     return found.estimates.rename(columns={"arm": "jokers"})
 
 
-PARTS = {"deals": Part(deals), "boxes": Part(boxes)}
+PARTS = {"deals": deals, "boxes": boxes}

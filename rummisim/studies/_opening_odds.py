@@ -14,9 +14,7 @@ from rummisim.rules import Rules
 from rummisim.rules.traits import traits_of
 from rummisim.runs.racks import simulate_deals
 from rummisim.runs.results import Results
-from rummisim.studies._parts import DoesNotApply, Part, Setup
-
-STRATEGIES = ("casual", "greedy", "keeper", "expert")
+from rummisim.studies._parts import DoesNotApply, Setup
 
 _RACKS, _DEALS = 200_000, 50_000
 _MORE_POINTS = (-20, -10, 0, 10, 20, 30)  # than the rules' own
@@ -115,8 +113,5 @@ def in_play(setup: Setup) -> pd.DataFrame:
     return setup.compare({"": {}}, _DEALS, statistic=statistics).estimates.drop(columns="arm")
 
 
-PARTS = {
-    "thresholds": Part(thresholds, by_strategy=False),
-    "sizes": Part(sizes, by_strategy=False),
-    "in_play": Part(in_play),
-}
+PARTS = {"thresholds": thresholds, "sizes": sizes, "in_play": in_play}
+WITHOUT_PLAYERS = ("thresholds", "sizes")  # the tables that are made once, whoever plays

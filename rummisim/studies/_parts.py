@@ -1,12 +1,11 @@
-"""What a study is made of. A study's module lists its tables in `PARTS`, by name."""
+"""What a study is made of. A study's module has a function for each table, in `PARTS`."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rummisim._base.words import rules_in_words
 from rummisim.estimates.tallies import Floats
@@ -112,21 +111,7 @@ class Setup:
         return {"seed": self.seed, "threads": self.threads, "progress": False}
 
 
-@dataclass(frozen=True)
-class Part:
-    """One tidy table, made once for each strategy or else once in all."""
-
-    make: Callable[[Setup], pd.DataFrame]
-    by_strategy: bool = True
-
-
 def first_seat_edge(results: Results) -> Floats:
     """Return seat 0's wins less the average seat's, by game."""
     won = by_seat(results, "won")
     return np.asarray(won[:, 0] - won.mean(axis=1))
-
-
-def with_gains(found: Comparison) -> pd.DataFrame:
-    """Return the estimates, and below them the paired differences as "won_gain" and so on."""
-    gains = found.differences.assign(statistic=found.differences["statistic"] + "_gain")
-    return pd.concat([found.estimates, gains], ignore_index=True)

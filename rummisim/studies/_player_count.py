@@ -3,9 +3,7 @@
 import pandas as pd
 
 from rummisim.rules.traits import traits_of
-from rummisim.studies._parts import DoesNotApply, Part, Setup, first_seat_edge
-
-STRATEGIES = ("casual", "greedy", "expert")
+from rummisim.studies._parts import DoesNotApply, Setup, first_seat_edge
 
 _DEALS = 40_000
 _PLAYERS = range(2, 9)
@@ -27,4 +25,4 @@ def tables(setup: Setup) -> pd.DataFrame:
     return found.estimates.rename(columns={"arm": "players"})
 
 
-PARTS = {"tables": Part(tables)}
+PARTS = {"tables": tables}

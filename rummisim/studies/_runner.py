@@ -13,6 +13,7 @@ from rummisim.games.lineups import describes_one, holds_counts, read_players
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.settings import checked_seed
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import traits_of
 from rummisim.studies import _joker_value, _opening_odds, _player_count, _variant_balance
 from rummisim.studies._parts import DoesNotApply, Setup
 
@@ -26,8 +27,6 @@ STUDIES = tuple(_MODULES)
 SEED = 1
 SHARES = {"tiny": 1 / 1000, "quick": 1 / 10, "full": 1.0}  # of the full size
 
-Fetch = Callable[[str, str, Setup], pd.DataFrame | str]
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Findings(Mapping[str, pd.DataFrame]):
@@ -35,7 +34,7 @@ class Findings(Mapping[str, pd.DataFrame]):
 
     Attributes
     ----------
-    rules, strategies, seed
+    rules, seed
         What the study was run with.
     skipped
         For each table that these rules do not have, the reason.
@@ -44,13 +43,17 @@ class Findings(Mapping[str, pd.DataFrame]):
     """
 
     rules: Rules
-    strategies: tuple[str, ...]
+    _players: tuple[Player, ...]
     seed: int
-    _tables: dict[str, pd.DataFrame]
     _share: float
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, list[str]] = field(default_factory=dict)
-    _players: tuple[Player, ...] = ()
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        """The label of each player that filled a table."""
+        return tuple(map(str, self._players))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._tables[name]
@@ -106,22 +109,28 @@ def run(
     rules
         A Rules, a preset's name or a rules file.
     strategies
-        One or more; each fills a whole table in turn. By default the study's own few.
+        One or more; each fills a whole table in turn. The default is that of `report`.
     seed
         Fixes the deals.
     size
         ``"full"``, ``"quick"`` (a tenth) or ``"tiny"`` (a thousandth).
     """
-    study, size = one_of("study", study, STUDIES), one_of("size", size, SHARES)
-    return findings(
-        study, _setups_of(study, as_rules(rules), strategies, seed, SHARES[size]), played
-    )
+    study = one_of("study", study, STUDIES)
+    setups = setups_for(rules, strategies, seed, size)
+    return findings(study, _MODULES[study].PARTS, setups)
 
 
 def setups_for(
-    rules: Rules, strategies: PlayersLike, seed: int, share: float, threads: int | None = None
+    rules: RulesLike,
+    strategies: PlayersLike | None,
+    seed: int,
+    size: str,
+    threads: int | None = None,
 ) -> list[Setup]:
     """Return a setup for each different strategy, or raise if one cannot play these rules."""
+    rules, share = as_rules(rules), SHARES[one_of("size", size, SHARES)]
+    if strategies is None:
+        strategies = "family" if traits_of(rules).has_table else "greedy"
     if (
         isinstance(strategies, Mapping)
         and not describes_one(strategies)
@@ -140,52 +149,28 @@ def setups_for(
     return setups
 
 
-def pieces(study: str, setups: list[Setup], only: Iterable[str] = ()) -> list[tuple[str, Setup]]:
-    """List each table's name with each setup that it is made for."""
-    parts = _MODULES[study].PARTS
-    anyone = [replace(setups[0], strategy=Player("greedy"))]
-    return [
-        (name, replace(setup))  # a copy, to note what its table leaves out
-        for name in only or parts
-        for setup in (setups if parts[name].by_strategy else anyone)
-    ]
-
-
-def played(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
-    """Return a table, or the reason that there is none."""
-    part = _MODULES[study].PARTS[name]
-    try:
-        table = part.make(setup)
-    except DoesNotApply as reason:
-        return str(reason)
-    return table.assign(strategy=str(setup.strategy)) if part.by_strategy else table
-
-
-def findings(study: str, setups: list[Setup], fetch: Fetch, only: Iterable[str] = ()) -> Findings:
-    made: dict[str, list[pd.DataFrame]] = {}
-    left_out: dict[str, list[str]] = {}
-    skipped = {}
-    for name, setup in pieces(study, setups, only):
-        table = fetch(study, name, setup)
-        if setup.left_out:
-            left_out.setdefault(name, []).extend(setup.left_out)
-        if isinstance(table, str):
-            skipped[name] = table
-        else:
-            made.setdefault(name, []).append(table)
-    tables = {name: pd.concat(each, ignore_index=True) for name, each in made.items()}
-    first, labels = setups[0], tuple(str(setup.strategy) for setup in setups)
-    missing = {name: reason for name, reason in skipped.items() if name not in tables}
-    players = tuple(setup.strategy for setup in setups)
-    return Findings(
-        first.rules, labels, first.seed, tables, first.share, missing, left_out, players
+def findings(
+    study: str, names: Iterable[str], setups: list[Setup], done: Callable[[], object] = lambda: None
+) -> Findings:
+    """Make some of a study's tables, with the rows of each setup that can have them."""
+    first = setups[0]
+    found = Findings(
+        first.rules, tuple(setup.strategy for setup in setups), first.seed, first.share
     )
-
-
-def _setups_of(
-    study: str, rules: Rules, strategies: PlayersLike | None, seed: int, share: float
-) -> list[Setup]:
-    if strategies is None:
-        anyone = Setup(rules=rules, strategy=Player("greedy"), seed=SEED, share=share)
-        strategies = [name for name in _MODULES[study].STRATEGIES if anyone.allows(strategies=name)]
-    return setups_for(rules, strategies, seed, share)
+    for name in names:
+        make, rows = _MODULES[study].PARTS[name], []
+        needs_players = name not in _opening_odds.WITHOUT_PLAYERS
+        for setup in setups if needs_players else [replace(first, strategy=Player("greedy"))]:
+            try:
+                table = make(setup)
+            except DoesNotApply as reason:
+                found.skipped[name] = str(reason)
+            else:
+                rows.append(table.assign(strategy=str(setup.strategy)) if needs_players else table)
+            while setup.left_out:
+                found.left_out.setdefault(name, []).append(setup.left_out.pop(0))
+            done()
+        if rows:
+            found._tables[name] = pd.concat(rows, ignore_index=True)
+            found.skipped.pop(name, None)
+    return found

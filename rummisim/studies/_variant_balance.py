@@ -7,9 +7,7 @@ import pandas as pd
 from rummisim.rules import PRESETS, Rules
 from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import simulate
-from rummisim.studies._parts import DoesNotApply, Part, Setup, first_seat_edge
-
-STRATEGIES = ("casual", "greedy", "expert")
+from rummisim.studies._parts import DoesNotApply, Setup, first_seat_edge
 
 _GAMES, _DEALS = 100_000, 20_000
 _GUESTS = {"rummikub": ("beginner", "family", "club", "greedy", "hoarder", "expert")}
@@ -83,4 +81,4 @@ def presets(setup: Setup) -> pd.DataFrame:
     return found.estimates.rename(columns={"arm": "preset"})
 
 
-PARTS = {make.__name__: Part(make) for make in (overview, guests, switches, presets)}
+PARTS = {make.__name__: make for make in (overview, guests, switches, presets)}

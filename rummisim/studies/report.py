@@ -9,27 +9,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from rummisim._base.checks import one_of
 from rummisim._base.files import reporting, write_whole
 from rummisim._base.version import __version__
 from rummisim._base.words import printable, rules_in_words
 from rummisim.experiments.arms import read_tables
 from rummisim.games.players import PlayersLike
-from rummisim.rules import PRESETS, RulesLike, as_rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import PRESETS, RulesLike
 from rummisim.runs.workers import progress_bar
 from rummisim.studies import Findings, report_page
-from rummisim.studies._parts import Setup
-from rummisim.studies._runner import (
-    SEED,
-    SHARES,
-    findings,
-    pieces,
-    played,
-    setups_for,
-)
+from rummisim.studies._opening_odds import WITHOUT_PLAYERS
+from rummisim.studies._runner import SEED, findings, setups_for
 from rummisim.studies.report_sections import SECTIONS
 
 _MOST_STRATEGIES = 6
@@ -71,8 +61,7 @@ class Report(Mapping[str, Findings]):
             "These figures come from games between computer players, and other players may give "
             "other results. A figure is followed by ± and the margin of its 95% interval, and n is "
             f"the number of games or racks behind it. {_RANGES * is_across}{_SIZES[size]} "
-            f"Made by rummisim "
-            f"{__version__} with seed {first.seed} and the rules “{first.rules}”."
+            f"Made by rummisim {__version__} with seed {first.seed} and the rules “{first.rules}”."
         )
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
@@ -146,7 +135,7 @@ def report(
     progress
         Whether to show a bar. By default a long run shows one in a terminal or a notebook.
     """
-    rules, size = as_rules(rules), one_of("size", size, SHARES)
+    size = one_of("size", size, _SIZES)
     if across is not None:
         if strategies is not None:
             raise ValueError("give strategies to see side by side, or across for a range; not both")
@@ -154,9 +143,7 @@ def report(
         strategies = [
             each if label == str(each) else replace(each, name=str(label)) for label, each in tables
         ]
-    elif strategies is None:
-        strategies = "family" if traits_of(rules).has_table else "greedy"
-    setups = setups_for(rules, strategies, seed, SHARES[size], threads)
+    setups = setups_for(rules, strategies, seed, size, threads)
     if across is None and len(setups) > _MOST_STRATEGIES:
         raise ValueError(
             f"a report has room for {_MOST_STRATEGIES} strategies, got {len(setups)}; "
@@ -165,15 +152,10 @@ def report(
     wanted: dict[str, list[str]] = {}
     for topic in (topic for topics in SECTIONS.values() for topic in topics):
         wanted.setdefault(topic.study, []).append(topic.table)
-    total = sum(len(pieces(study, setups, names)) for study, names in wanted.items())
+    made = [name for names in wanted.values() for name in names]
+    total = sum(1 if name in WITHOUT_PLAYERS else len(setups) for name in made)
     with progress_bar(total, progress, unit="tables") as bar:
-
-        def counted(study: str, name: str, setup: Setup) -> pd.DataFrame | str:
-            table = played(study, name, setup)
-            bar.update(1)
-            return table
-
         studies = {
-            study: findings(study, setups, counted, names) for study, names in wanted.items()
+            study: findings(study, names, setups, bar.update) for study, names in wanted.items()
         }
     return Report(studies, size, is_across=across is not None)
