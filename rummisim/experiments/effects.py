@@ -167,7 +167,7 @@ def effects(
         deals=games,
         statistic={measure.name: measure.statistic for measure in measures},
         recorded=recorded_among(manifest.cells[0].columns),
-        seed=None if sweep._seed_was_drawn else manifest.seed,
+        seed=None if "seed" in sweep._unsaid else manifest.seed,
         threads=threads,
         progress=progress,
         executor=executor,

@@ -261,12 +261,12 @@ def _table(settings: Settings, scores: Integers, wins: Integers) -> pd.DataFrame
     codes, labels = pd.factorize(pd.Series(settings.labels()))
     columns = {
         "match": np.arange(matches).repeat(players),
-        "player": np.tile(np.arange(players, dtype=np.int8), matches),
-        "seat": seats.astype(np.int8).ravel(),
+        "player": np.tile(np.arange(players, dtype=np.int32), matches),
+        "seat": seats.astype(np.int32).ravel(),
         "strategy": pd.Categorical.from_codes(np.tile(codes, matches), labels),
         "score": scores.ravel(),
         "wins": wins.ravel(),
-        "rank": ranks.astype(np.int8).ravel(),
+        "rank": ranks.astype(np.int32).ravel(),
         "won": ((ranks == 1) / (ranks == 1).sum(axis=1, keepdims=True)).ravel(),
     }
     return pd.DataFrame(columns, copy=False)

@@ -44,6 +44,11 @@ class BaseEngine(ABC):
         batch["seed"], batch["rotates"], batch["pauses"] = settings.seed, settings.rotate, pauses
         self._prepare()
 
+    @staticmethod
+    def unknown_columns(settings: Settings) -> frozenset[str]:
+        """Return the fields of its rows that a run with these settings does not fill in."""
+        return frozenset()
+
     @abstractmethod
     def _prepare(self) -> None:
         """Ready the family's own part of the batch."""

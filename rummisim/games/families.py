@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol, cast
-
-import numpy as np
+from typing import Any, Protocol
 
 from rummisim.games.engine import BaseEngine
 from rummisim.games.run_settings import Settings
@@ -46,49 +45,62 @@ class Position(Protocol):
         """Return the position after what a bot returned for `view`, or raise ValueError."""
 
 
-class Family(Protocol):
-    """A module that plays one kind of game.
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """How one kind of game is played.
 
-    A game's row has at least `turns`, `blocked`, `winner` (negative for nobody) and `fingerprint`.
-    A player's has `score`, and may have `opening_turn` (0 for never). A turn's has `game`, `turn`
-    and `seat`.
+    Among its engine's rows, a game's has at least `turns`, `blocked`, `winner` (negative for
+    nobody) and `fingerprint`. A player's has `score`, and may have `opening_turn` (0 for never). A
+    turn's has `game`, `turn` and `seat`.
     """
 
-    Engine: type[BaseEngine]
-    GAME_ROW: np.dtype[np.void]
-    PLAYER_ROW: np.dtype[np.void]
-    # Fields of the rows that only some runs fill in, each with the test of whether a run does.
-    OPTIONAL_COLUMNS: Mapping[str, Callable[[Settings], bool]]
-
-    def checked(self, settings: Settings) -> Settings:
-        """Return the settings with their deal in plain form, or raise what the game cannot take."""
-
-    def play_again(self, settings: Settings, index: int) -> tuple[Any, int]:
-        """Return a game's replay and its fingerprint."""
-
-    def first_position(self, settings: Settings, index: int) -> Position:
-        """Return a game as it is dealt."""
-
-    def replay_of(
-        self, positions: tuple[Any, ...], seed: int, index: int, strategies: tuple[str, ...]
-    ) -> Any:
-        """Return the replay of a game that has been through these positions."""
+    engine: type[BaseEngine]
+    # Returns the settings with their deal in plain form, or raises what the game cannot take.
+    checked: Callable[[Settings], Settings]
+    first_position: Callable[[Settings, int], Position]  # of the game with an index
+    play_again: Callable[[Settings, int], tuple[Any, int]]  # its replay and its fingerprint
+    replay_of: Callable[..., Any]  # some positions, with their seed, index and players' labels
 
 
 def family_of(rules: Rules) -> Family:
-    return cast(Family, _imported(traits_of(rules).family))
+    return {"table": _table, "discards": _discards, "dice": _dice}[traits_of(rules).family]()
 
 
 @cache
-def _imported(family: str) -> object:
-    if family == "table":
-        from rummisim.games.rummikub import family as table
+def _table() -> Family:
+    from rummisim.games import replays
+    from rummisim.games.rummikub import handicaps, table_engine, table_position
 
-        return table
-    if family == "discards":
-        from rummisim.games.discards import family as discards
+    return Family(
+        engine=table_engine.Engine,
+        checked=handicaps.checked,
+        first_position=table_position.first_position,
+        play_again=replays.play_again,
+        replay_of=replays.replay_of,
+    )
 
-        return discards
-    from rummisim.games.dice import family as dice
 
-    return dice
+@cache
+def _discards() -> Family:
+    from rummisim.games.discards import discard_engine, discard_position, replays, settings
+
+    return Family(
+        engine=discard_engine.Engine,
+        checked=settings.checked,
+        first_position=discard_position.first_position,
+        play_again=replays.play_again,
+        replay_of=replays.replay_of,
+    )
+
+
+@cache
+def _dice() -> Family:
+    from rummisim.games.dice import dice_engine, dice_position, replays
+
+    return Family(
+        engine=dice_engine.Engine,
+        checked=dice_engine.checked,
+        first_position=dice_position.first_position,
+        play_again=replays.play_again,
+        replay_of=replays.replay_of,
+    )

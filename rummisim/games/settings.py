@@ -1,6 +1,7 @@
 """Checking what a user asks of a run, with the help of the game's family."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rummisim._base.checks import flag, quoted
 from rummisim._base.warnings import warn
@@ -18,17 +19,22 @@ def checked_settings(
     rules: RulesLike,
     strategies: PlayersLike,
     seed: int | None,
-    rotate: bool,
+    rotate: bool | None,
     deal: Deal | None,
 ) -> Settings:
+    """Unless `rotate` says otherwise, players stay in seats that the deal tells apart."""
     rules = as_rules(rules)
     players = read_lineup(strategies, rules)
     if not isinstance(deal, Deal | None):
         raise ValueError(f"deal must be a Deal, got {quoted(deal)}")
-    settings = Settings(rules, players, checked_seed(seed), flag("rotate", rotate), deal or Deal())
+    rotates = rotate is None or flag("rotate", rotate)
+    settings = Settings(rules, players, checked_seed(seed), rotates, deal or Deal())
     if any(settings.handicaps()) and not traits_of(rules).has_table:
         raise ValueError(f"handicaps are for the games with a shared table, and not {rules.game}")
-    return family_of(rules).checked(settings)
+    settings = family_of(rules).checked(settings)
+    is_mixed = len(set(settings.labels())) > 1
+    stays = rotate is None and is_mixed and treats_seats_differently(settings.deal, rules)
+    return replace(settings, rotate=False) if stays else settings
 
 
 def warn_if_deal_stays_behind(runs: Iterable[Settings]) -> None:
@@ -36,9 +42,5 @@ def warn_if_deal_stays_behind(runs: Iterable[Settings]) -> None:
     for settings in runs:
         mixed = settings.rotate and len(set(settings.labels())) > 1
         if mixed and treats_seats_differently(settings.deal, settings.rules):
-            warn(
-                f"{settings.deal!r} stays with its seats while the players rotate, so each player "
-                "gets it in turn; pass rotate=False to keep everyone in place, or give one player "
-                "a handicap with Player(...)"
-            )
+            warn(f"{settings.deal!r} stays with its seats; pass rotate=False to keep the players")
             return

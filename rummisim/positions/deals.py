@@ -24,8 +24,8 @@ NEVER = 10**6  # the largest `joker_on_draw`; anything past the pool's size neve
 class Deal:
     """Conditions on the deal. Whatever they leave open is dealt fairly at random.
 
-    A deal belongs to the seats, and seat 0 moves first. With different players at the table, pass
-    `rotate=False` to keep them in their seats; for something that follows one player, see `Player`.
+    A deal belongs to the seats, and seat 0 moves first. If it treats the seats differently, the
+    players keep theirs unless `rotate=True`. For something that follows one player, see `Player`.
 
     Parameters
     ----------

@@ -12,12 +12,12 @@ from rummisim.games.engine import Recorded, Rows
 from rummisim.games.families import family_of
 from rummisim.games.run_settings import Settings
 from rummisim.rules import Rules
-from rummisim.runs.recording import check_recordable, columns_from
+from rummisim.runs.recording import check_recordable, columns_from, widened
 
 Tables = Mapping[str, pd.DataFrame]
 ColumnTypes = dict[str, dict[str, str]]  # pandas types, by table and column
 
-_INDEX_BYTES = 12  # for the columns that say which game, seat and strategy a row is
+_INDEX_BYTES, _COLUMN_BYTES = 14, 4  # the first for saying which game, seat and strategy a row is
 _RECORDED_BYTES = 6000  # for a typical game in one recorded table, which is copied on the way
 _KNOWN_COLUMNS: dict[tuple[str, Recorded, frozenset[str]], ColumnTypes] = {}
 
@@ -27,16 +27,16 @@ class Columns:
 
     def __init__(self, settings: Settings, games: range, recorded: Recorded) -> None:
         seats = settings.rules.players
-        family = self._family = family_of(settings.rules)
+        self._engine = family_of(settings.rules).engine
+        game_row, player_row = self._engine.ROWS
         self._settings, self._range = settings, games
-        self._unknown = _unknown_columns(settings)
+        self._unknown = self._engine.unknown_columns(settings)
         self._games = {
-            name: np.zeros(len(games), family.GAME_ROW[name])
-            for name in self._names(family.GAME_ROW)
+            name: np.zeros(len(games), widened(game_row[name])) for name in self._names(game_row)
         }
         self._players = {
-            name: np.zeros((len(games), seats), family.PLAYER_ROW[name])
-            for name in self._names(family.PLAYER_ROW)
+            name: np.zeros((len(games), seats), widened(player_row[name]))
+            for name in self._names(player_row)
         }
         self._recorded: dict[str, list[Rows]] = {name: [] for name in recorded}
 
@@ -62,7 +62,7 @@ class Columns:
         return pd.DataFrame(columns, copy=False)
 
     def _player_table(self) -> pd.DataFrame:
-        seats = np.arange(self._settings.rules.players, dtype=np.int8)
+        seats = np.arange(self._settings.rules.players, dtype=np.int32)
         columns = {
             "game": self._indices().repeat(len(seats)),
             "seat": np.tile(seats, len(self._range)),
@@ -76,7 +76,7 @@ class Columns:
 
     def _recorded_table(self, name: str) -> pd.DataFrame:
         parts = sorted(self._recorded[name], key=lambda rows: rows["game"][0])
-        rows = joined(parts or [np.zeros(0, self._family.Engine.LOGS[name].row)])
+        rows = joined(parts or [np.zeros(0, self._engine.LOGS[name].row)])
         return pd.DataFrame(columns_from(name, rows, self._settings.rules), copy=False)
 
     def _indices(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
@@ -109,11 +109,6 @@ def wins_by_seat(winners: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
     return won | np.roll(won, rules.sides, axis=1) if rules.partners else won
 
 
-def _unknown_columns(settings: Settings) -> frozenset[str]:
-    optional = family_of(settings.rules).OPTIONAL_COLUMNS
-    return frozenset(name for name, is_known in optional.items() if not is_known(settings))
-
-
 def column_types(tables: Tables) -> ColumnTypes:
     return {
         name: {column: str(kind) for column, kind in table.dtypes.items()}
@@ -121,10 +116,18 @@ def column_types(tables: Tables) -> ColumnTypes:
     }
 
 
+def as_read(stored: ColumnTypes) -> ColumnTypes:
+    """Return the types in which columns are read. Release 0.1 stored narrower integers."""
+    return {
+        name: {column: widened(kind) for column, kind in types.items()}
+        for name, types in stored.items()
+    }
+
+
 def columns_of(settings: Settings, recorded: Recorded = ()) -> ColumnTypes:
     """Return the columns that a run would have, without playing it."""
     check_recordable(recorded, settings.rules)
-    key = settings.rules.game, recorded, _unknown_columns(settings)
+    key = settings.rules.game, recorded, family_of(settings.rules).engine.unknown_columns(settings)
     if key not in _KNOWN_COLUMNS:  # building tables would be a large part of a small run
         tables = Columns(settings, range(1), recorded).tables()
         _KNOWN_COLUMNS[key] = column_types(tables)
@@ -132,9 +135,9 @@ def columns_of(settings: Settings, recorded: Recorded = ()) -> ColumnTypes:
 
 
 def check_memory(settings: Settings, games: int, recorded: Recorded) -> None:
-    family = family_of(settings.rules)
-    each = family.GAME_ROW.itemsize + _INDEX_BYTES
-    each += settings.rules.players * (family.PLAYER_ROW.itemsize + _INDEX_BYTES)
+    game_row, player_row = family_of(settings.rules).engine.ROWS
+    each = _COLUMN_BYTES * len(game_row) + _INDEX_BYTES
+    each += settings.rules.players * (_COLUMN_BYTES * len(player_row) + _INDEX_BYTES)
     each += _RECORDED_BYTES * len(recorded)
     if games * each > (free := free_memory()):
         raise ValueError(

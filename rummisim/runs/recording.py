@@ -30,6 +30,7 @@ from rummisim.tiles import (
 )
 
 RECORDABLE: Recorded = ("turns", "tiles", "moves")
+_WIDER = {"int8": "int32", "int16": "int32", "Int8": "Int32", "Int16": "Int32"}
 
 
 def asked_for(*, turns: bool, tiles: bool, moves: bool, summary_only: bool = False) -> Recorded:
@@ -48,11 +49,16 @@ def recorded_among(tables: Collection[str]) -> Recorded:
 def check_recordable(recorded: Recorded, rules: Rules) -> None:
     reasons = {"tiles": "deals no tiles", "moves": "has no table to rearrange"}
     for name in recorded:
-        if name not in family_of(rules).Engine.LOGS:
+        if name not in family_of(rules).engine.LOGS:
             raise ValueError(
                 f"record_{name} has no meaning for {rules.game}, which {reasons[name]}; "
                 "record_turns gives a row per turn"
             )
+
+
+def widened(kind: Any) -> Any:
+    """Return a type that pandas may compute in: in a narrower one, `2 * 100` is -56."""
+    return _WIDER.get(str(kind), kind)
 
 
 def columns_from(name: str, rows: Rows, rules: Rules) -> dict[str, Any]:
@@ -61,7 +67,10 @@ def columns_from(name: str, rows: Rows, rules: Rules) -> dict[str, Any]:
         return _tile_columns(rows, rules)
     if name == "moves":
         return _move_columns(rows)
-    return {column: rows[column].copy() for column in rows.dtype.names or ()}
+    return {
+        column: rows[column].astype(widened(rows.dtype[column]))
+        for column in rows.dtype.names or ()
+    }
 
 
 def _tile_columns(rows: Rows, rules: Rules) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from rummisim.games.engine import Recorded
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings, warn_if_deal_stays_behind
+from rummisim.games.settings import checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs
@@ -21,7 +21,7 @@ from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
 from rummisim.runs.storage.bot_code import playing
 from rummisim.runs.storage.manifest import Cell, Manifest
-from rummisim.runs.storage.stream import Request, checked_request, stream
+from rummisim.runs.storage.stream import Request, checked_request, left_unsaid, stream
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce
 
@@ -37,7 +37,7 @@ def simulate(
     seed: int | None = None,
     threads: int | None = None,
     progress: bool | None = None,
-    rotate: bool = True,
+    rotate: bool | None = None,
     deal: Deal | None = None,
     record_turns: bool = False,
     record_tiles: bool = False,
@@ -69,8 +69,9 @@ def simulate(
         By default, every core that the process may use. A plain Python bot gets one.
     progress : bool, optional
         Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-    rotate : bool
-        Whether the players move one seat on with each game.
+    rotate : bool, optional
+        Whether the players move one seat on with each game. By default they do, unless different
+        players sit at a `deal` that treats the seats differently.
     deal : Deal, optional
         Conditions on the deal, such as a rack or a joker for some seat.
     record_turns : bool
@@ -111,12 +112,12 @@ def simulate(
     recorded = asked_for(
         turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
     )
-    warn_if_deal_stays_behind([settings])
     source: Source
     if out is not None or flag("overwrite", overwrite) or shard is not None:
         cell = cell_of(settings, recorded, summary_only=summary_only)
         manifest = Manifest((cell,), games)
-        request = checked_request(manifest, seed is None, out, overwrite, shard, same_bots)
+        unsaid = left_unsaid(seed=seed, rotate=rotate)
+        request = checked_request(manifest, unsaid, out, overwrite, shard, same_bots)
         (source,) = stream(request, workforce)
     else:
         with playing([settings]) as code:
@@ -150,7 +151,7 @@ def plan(
     )
     cell = cell_of(settings, recorded, summary_only=summary_only)
     manifest = Manifest((cell,), whole_number("games", games, 1, MAX_GAMES))
-    return checked_request(manifest, seed is None, out, overwrite, shard)
+    return checked_request(manifest, left_unsaid(seed=seed), out, overwrite, shard)
 
 
 def cell_of(settings: Settings, recorded: Recorded, *, summary_only: bool) -> Cell:

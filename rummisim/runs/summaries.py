@@ -86,7 +86,7 @@ class Summary:
             by_seat, by_label = (getattr(self, f"{name}_by_{who}") for who in ("seat", "strategy"))
             listed += [(name, seat, None, each) for seat, each in enumerate(by_seat)]
             listed += [(name, None, label, each) for label, each in by_label.items()]
-        types = {"statistic": "string", "seat": "Int8", "strategy": "string"}
+        types = {"statistic": "string", "seat": "Int32", "strategy": "string"}
         types |= {"value": "float64", "low": "float64", "high": "float64", "n": "int64"}
         cells = [(*keys, *asdict(each).values()) for *keys, each in listed if each.n]
         return pd.DataFrame(cells, columns=list(types)).astype(types)

@@ -14,6 +14,7 @@ from rummisim._base.checks import one_of, whole_number
 from rummisim._base.words import rules_in_words
 from rummisim.estimates.tidy import rows_of
 from rummisim.rules import PRESETS
+from rummisim.runs.frames import as_read
 from rummisim.runs.results import Results
 from rummisim.runs.storage import parquet
 from rummisim.runs.storage.csv import write_csv
@@ -169,7 +170,7 @@ class SweepResults:
         return pd.concat(pieces, ignore_index=True)
 
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
-        types = parquet.shared_columns(self._manifest.cells)[name]
+        types = as_read(parquet.shared_columns(self._manifest.cells))[name]
         for cell, run in zip(self._manifest.cells, self._runs, strict=True):
             for piece in run._pieces(name):
                 yield parquet.labelled(piece, cell.labels, types)

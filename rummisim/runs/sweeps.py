@@ -19,7 +19,7 @@ from rummisim.games.families import family_of
 from rummisim.games.lineups import describes_one, holds_counts, listed_players, read_players
 from rummisim.games.players import Player, PlayersLike
 from rummisim.games.run_settings import checked_seed
-from rummisim.games.settings import checked_settings, warn_if_deal_stays_behind
+from rummisim.games.settings import checked_settings
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.toml import read_toml
@@ -31,7 +31,7 @@ from rummisim.runs.storage import parquet, reader
 from rummisim.runs.storage.chunks import places
 from rummisim.runs.storage.folders import SUMMARY
 from rummisim.runs.storage.manifest import Cell, Manifest, checksum, settings_fields
-from rummisim.runs.storage.stream import checked_request, stream
+from rummisim.runs.storage.stream import checked_request, left_unsaid, stream
 from rummisim.runs.sweep_results import SweepResults, cell_table
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce
@@ -79,16 +79,18 @@ class Sweep:
         vary: Mapping[str, Any] | None = None,
         strategies: PlayersLike | Iterable[PlayersLike] | Mapping[str, PlayersLike] = "greedy",
         seed: int | None = None,
-        rotate: bool = True,
+        rotate: bool | None = None,
         deal: Deal | None = None,
         record_turns: bool = False,
         record_tiles: bool = False,
         record_moves: bool = False,
         summary_only: bool = False,
     ) -> None:
-        games, self._seed_was_drawn = whole_number("games", games, 1, MAX_GAMES), seed is None
+        games = whole_number("games", games, 1, MAX_GAMES)
+        self._unsaid = left_unsaid(seed=seed, rotate=rotate)
         bases, axes = [as_rules(each) for each in _listed("rules", rules)], _axes(vary)
-        tables, seed, rotate = _tables(strategies), checked_seed(seed), flag("rotate", rotate)
+        tables, seed = _tables(strategies), checked_seed(seed)
+        rotate = None if rotate is None else flag("rotate", rotate)
         recorded = asked_for(
             turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
         )
@@ -114,7 +116,6 @@ class Sweep:
             cell = cell_of(settings, recorded, summary_only=summary_only)
             key = checksum(settings_fields(settings))  # cells that come out alike are played once
             cells.setdefault(key, dataclasses.replace(cell, labels=labels))
-        warn_if_deal_stays_behind(cell.settings for cell in cells.values())
         self._manifest = Manifest(_without_clashes(list(cells.values())), games)
 
     @classmethod
@@ -163,7 +164,7 @@ class Sweep:
         threads, progress, overwrite, shard
             As `run` would get them.
         """
-        request = checked_request(self._manifest, self._seed_was_drawn, out, overwrite, shard)
+        request = checked_request(self._manifest, self._unsaid, out, overwrite, shard)
         return forecast(request, threads=threads, progress=progress)
 
     def run(
@@ -200,9 +201,7 @@ class Sweep:
             Which part of every cell to play: ``(3, 8)`` is the third eighth.
         """
         folder = as_path(out)
-        request = checked_request(
-            self._manifest, self._seed_was_drawn, folder, overwrite, shard, same_bots
-        )
+        request = checked_request(self._manifest, self._unsaid, folder, overwrite, shard, same_bots)
         cells = stream(request, Workforce(threads, executor, progress))
         manifest, results = cells[0].manifest, SweepResults(cells)
         with reporting("save to", folder):
@@ -292,7 +291,7 @@ def _without_clashes(cells: list[Cell]) -> tuple[Cell, ...]:
     tables = [
         table
         for each in kinds
-        for table in columns_of(each, tuple(family_of(each.rules).Engine.LOGS)).values()
+        for table in columns_of(each, tuple(family_of(each.rules).engine.LOGS)).values()
     ]
     taken = {column for table in tables for column in table}
     return tuple(

@@ -93,7 +93,7 @@ class Games:
 class _GamesState:
     def __init__(self, job: Games) -> None:
         family, self._numbering = family_of(job.settings.rules), job.numbering
-        self._engine = family.Engine(job.settings, recorded=job.recorded)
+        self._engine = family.engine(job.settings, recorded=job.recorded)
 
     def play(self, indices: range) -> list[tuple[Rows, Rows, dict[str, list[Rows]]]]:
         engine, parts = self._engine, []

@@ -1,6 +1,5 @@
 """Names and handicaps, which follow a player from seat to seat."""
 
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -157,20 +156,40 @@ def test_okey_takes_no_handicap():
         simulate(CHILD, rules="okey")
 
 
-def test_a_deal_for_one_seat_warns_where_the_players_rotate():
+def test_a_deal_for_one_seat_keeps_the_players_in_place(tmp_path):
     deal, mixed = rs.Deal(jokers={0: 2}), {"strategies": ["points", "greedy"], "rules": TWO}
-    for attempt in (
-        lambda: rs.simulate(1, deal=deal, **mixed),
-        lambda: rs.compare([rs.Deal(), deal], statistic="won", deals=2, **mixed),
-        lambda: rs.Sweep(1, deal=deal, rules=TWO, strategies=[mixed["strategies"]]),
-    ):
-        with pytest.warns(UserWarning, match="rotate=False") as caught:
-            attempt()
-        assert [each.filename for each in caught] == [__file__]
-    with warnings.catch_warnings(action="error"):
-        rs.simulate(1, deal=deal, rotate=False, **mixed)
-        rs.simulate(1, deal=deal)
-        rs.simulate(1, deal=rs.Deal(jokers={0: 1, 1: 1}), **mixed)
+
+    def jokers(results):
+        return results.players.groupby("strategy", observed=True)["dealt_jokers"].mean().to_dict()
+
+    sweep = rs.Sweep(4, deal=deal, rules=TWO, strategies=[mixed["strategies"]])
+    for results in (rs.simulate(4, deal=deal, **mixed), sweep.run(tmp_path / "sweep")):
+        assert jokers(results) == {"points": 2, "greedy": 0}
+    assert jokers(rs.simulate(4, deal=deal, rotate=True, **mixed)) == {"points": 1, "greedy": 1}
+    alike = rs.simulate(2, deal=rs.Deal(jokers={0: 1, 1: 1}), **mixed)
+    assert alike.replay(1).strategies == ("greedy", "points")
+
+
+def test_every_arm_keeps_its_seats_if_one_has_a_deal_for_a_seat():
+    arms = {"fair": rs.Deal(), "both": rs.Deal(jokers={0: 2})}
+    options = {"strategies": ["points", "greedy"], "rules": TWO, "deals": 20, "seed": 1}
+    found, fixed = (
+        rs.compare(arms, statistic="dealt_jokers", **options, **more).estimates
+        for more in ({}, {"rotate": False})
+    )
+    assert found["value"].tolist() == fixed["value"].tolist()
+    assert found["value"].iloc[-1] == 2
+
+
+def test_a_stored_run_that_rotates_past_its_deal_goes_on_so(tmp_path):
+    options = {"strategies": ["points", "greedy"], "rules": TWO, "seed": 1, "out": tmp_path / "run"}
+    rs.simulate(2, deal=rs.Deal(jokers={0: 2}), rotate=True, **options)
+    with pytest.warns(UserWarning, match="goes on so"):
+        longer = rs.simulate(4, deal=rs.Deal(jokers={0: 2}), overwrite=True, **options)
+    assert longer.replay(3).strategies == ("greedy", "points")
+    rs.simulate(2, rotate=False, overwrite=True, **options)
+    with pytest.raises(ValueError, match=r"other settings \(rotate\)"):
+        rs.simulate(4, **options)
 
 
 def test_opened_may_say_yes_or_no_for_each_seat():

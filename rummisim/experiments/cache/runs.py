@@ -10,6 +10,7 @@ import pandas as pd
 from rummisim._base.checks import one_of
 from rummisim._base.descriptions import Uncacheable
 from rummisim.experiments.matches import Matches
+from rummisim.runs.frames import as_read
 from rummisim.runs.results import Results
 from rummisim.runs.sources import OnlyTotals, Piece, Source
 from rummisim.runs.storage.bot_code import bot_code
@@ -78,7 +79,7 @@ class StoredRun(Source):
         totals: Totals,
         sample: list[int],
     ) -> None:
-        self._play_again, self.settings, self.columns = play_again, settings, columns
+        self._play_again, self.settings, self.columns = play_again, settings, as_read(columns)
         self.spans, self.sample, self.counted = [range(*span) for span in spans], sample, totals
         # As in any run, the counts are among the totals only if there are no rows to count.
         self.totals = {k: v for k, v in totals.items() if not (columns and k.startswith("counts/"))}

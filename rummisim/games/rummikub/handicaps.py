@@ -5,6 +5,7 @@ notes each seat's opening too, for scoring a rack that never opened.
 """
 
 import warnings
+from dataclasses import replace
 from functools import lru_cache
 
 from rummisim._core.compiler.jit import Record
@@ -13,8 +14,9 @@ from rummisim.positions.deals import checked_deal, pack_deal
 from rummisim.rules import Rules
 
 
-def checked_handicaps(settings: Settings) -> Settings:
-    """Return the settings, or raise if the handicaps cannot be played in every seating."""
+def checked(settings: Settings) -> Settings:
+    """Return the settings with a plain deal, or raise if some seating cannot be played."""
+    settings = replace(settings, deal=checked_deal(settings.deal, settings.rules))
     if not any(settings.handicaps()):
         return settings
     for index, player in enumerate(settings.players):

@@ -18,8 +18,10 @@ from rummisim.games.rummikub.compiled_bots import CompiledBot
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
-from rummisim.games.strategies import Bot, check_playable, prepare_strategy
+from rummisim.games.run_settings import Settings
+from rummisim.games.strategies import Bot, check_playable, limits_of, prepare_strategy
 from rummisim.positions.bridge.examining import prepare_examiner
+from rummisim.positions.bridge.limits import has_pace
 from rummisim.positions.bridge.memory import lend_memory, new_records
 from rummisim.positions.deals import pack_deal
 
@@ -31,6 +33,16 @@ class Engine(BaseEngine):
         "tiles": Log(TILE_ROW, 256 * MAX_TILES),
         "moves": Log(core.MOVE_ROW, 16 * core.MAX_TURNS),
     }
+
+    @staticmethod
+    def unknown_columns(settings: Settings) -> frozenset[str]:
+        rules = settings.rules
+        optional = {
+            "minutes": all(has_pace(limits_of(player), rules) for player in settings.lineup),
+            "place": rules.play_on,
+            "fined_draws": rules.draw_penalty > 0,
+        }
+        return frozenset(name for name, is_known in optional.items() if not is_known)
 
     def _prepare(self) -> None:
         settings = self.settings

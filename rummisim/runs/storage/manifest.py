@@ -77,9 +77,18 @@ class Manifest:
                 cells[number] = replace(cell, settings=settings)
         return replace(self, cells=tuple(cells))
 
+    def with_rotation(self, old: "Manifest") -> "Manifest":
+        """Return this run with its players rotating wherever those of `old` do."""
+        cells = list(self.cells)
+        for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
+            if stored.settings.rotate:
+                cells[number] = replace(cell, settings=replace(cell.settings, rotate=True))
+        return replace(self, cells=tuple(cells))
+
     def continuing(self, old: "Manifest") -> "Manifest":
         """Return this run as more of `old`, whose columns and labels its files must keep."""
-        cells = zip(old.cells, self.with_seed(old.seed).with_readings(old).cells, strict=True)
+        same = self.with_seed(old.seed).with_readings(old).with_rotation(old)
+        cells = zip(old.cells, same.cells, strict=True)
         playable = (replace(stored, settings=new.settings) for stored, new in cells)
         return replace(old, cells=tuple(playable), games=self.games, bot_code=self.bot_code)
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from rummisim._base.files import PathLike, as_path, reporting
 from rummisim._base.resources import free_memory
+from rummisim.runs.frames import as_read
 from rummisim.runs.recording import categories_of
 from rummisim.runs.sources import Piece, Source
 from rummisim.runs.storage import parquet
@@ -25,7 +26,8 @@ class OnDisk(Source):
 
     def __init__(self, folder: Path, manifest: Manifest, cell: int) -> None:
         self.folder, self.manifest = folder.absolute(), manifest
-        self.settings, self.columns = manifest.cells[cell].settings, manifest.cells[cell].columns
+        self.settings = manifest.cells[cell].settings
+        self.columns = as_read(manifest.cells[cell].columns)
         self.spans, self.totals, self.sample = [], {}, []
         self.failure: str | None = None  # why the call that just ended left games unplayed
         self._cell, self.bot_code = cell, manifest.bot_code

@@ -14,6 +14,7 @@ from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.strategies import Bot
 from rummisim.runs.dispatch import dispatch
+from rummisim.runs.frames import as_read
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, locks, reader
@@ -29,11 +30,11 @@ _GO_ON = "; finished chunks are kept, and the same command goes on from them"
 
 @dataclass(frozen=True)
 class Request:
-    """What to play, and where to. If the seed was only drawn, that of a run there replaces it."""
+    """What to play, and where to. A run there keeps its own value of what is `unsaid`."""
 
     out: Path | None
     manifest: Manifest
-    seed_was_drawn: bool
+    unsaid: frozenset[str]  # of "seed" and "rotate"
     overwrite: bool
     shard: tuple[int, int]  # its number from 0, and how many there are
     same_bots: bool = False  # the user vouches that changed bots play as they did
@@ -48,9 +49,13 @@ class Request:
         return range(games * index // count, games * (index + 1) // count)
 
 
+def left_unsaid(**options: object) -> frozenset[str]:
+    return frozenset(name for name, value in options.items() if value is None)
+
+
 def checked_request(
     manifest: Manifest,
-    seed_was_drawn: bool,
+    unsaid: frozenset[str],
     out: PathLike | None,
     overwrite: bool,
     shard: object,
@@ -63,7 +68,7 @@ def checked_request(
         )
     manifest = replace(manifest, bot_code=bot_code(cell.settings for cell in manifest.cells))
     folder = None if out is None else as_path(out)
-    return Request(folder, manifest, seed_was_drawn, overwrite, part, flag("same_bots", same_bots))
+    return Request(folder, manifest, unsaid, overwrite, part, flag("same_bots", same_bots))
 
 
 def _checked_shard(shard: object, games: int) -> tuple[int, int]:
@@ -160,6 +165,8 @@ def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: i
         manifest = request.manifest.continuing(old)
         if request.manifest.with_readings(old) != request.manifest:
             warn(f"{folder} was begun under an earlier reading of International, and keeps it")
+        if request.manifest.with_rotation(old) != request.manifest:
+            warn(f"{folder} was begun with its players rotating past the deal, and goes on so")
     if old is None or (old.games, old.bot_code) != (manifest.games, manifest.bot_code):
         (folder / folders.SUMMARY).unlink(missing_ok=True)
         write_whole(folder / MANIFEST, manifest.content())
@@ -174,7 +181,8 @@ def _continued(request: Request) -> Manifest | None:
     held = chunks.places(folder)
     try:
         old = read_manifest(folder / MANIFEST)
-        new = request.manifest.with_seed(old.seed) if request.seed_was_drawn else request.manifest
+        new = request.manifest.with_seed(old.seed) if "seed" in request.unsaid else request.manifest
+        new = new.with_rotation(old) if "rotate" in request.unsaid and held else new
         new = new.with_readings(old) if held else new
         obstacle = old.difference(new) or _obstacle(folder, old, new, held)
         if obstacle := obstacle or (None if request.same_bots else _changed_bot(old, new)):
@@ -211,7 +219,8 @@ def _changed_bot(old: Manifest, new: Manifest) -> str | None:
 
 
 def _can_fill(old: Cell, new: Cell) -> bool:
-    return all(types.items() <= new.columns[table].items() for table, types in old.columns.items())
+    needed = as_read(old.columns)
+    return all(types.items() <= new.columns[table].items() for table, types in needed.items())
 
 
 def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> bool:
@@ -227,7 +236,7 @@ def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -
             expected = chunks.read_receipt(folder, place, old).fingerprints
         except ValueError:
             continue  # it is named later
-        games, _ = family_of(settings.rules).Engine(settings).play(place.start, len(expected))
+        games, _ = family_of(settings.rules).engine(settings).play(place.start, len(expected))
         if games["fingerprint"].tolist() != expected:
             return False
         checked[place.cell] += len(expected)

@@ -1,5 +1,6 @@
 """Runs that were saved before a column existed, and columns that only some runs have."""
 
+import dataclasses
 import shutil
 
 import numpy as np
@@ -7,7 +8,8 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim.games.rummikub import family
+from rummisim.games import families
+from rummisim.games.rummikub.table_engine import Engine
 from rummisim.runs import frames
 from rummisim.runs.histograms import Spread
 from tests.runs.storage.conftest import FIXTURES
@@ -16,20 +18,29 @@ from tests.runs.storage.conftest import FIXTURES
 @pytest.fixture(autouse=True)
 def further_columns(monkeypatch):
     """Give every game two more columns, as a later version might."""
-    old = family.GAME_ROW
+    old, player_row = Engine.ROWS
     row = np.dtype([*((name, old[name]) for name in old.names), ("extra", "i2"), ("rare", "f4")])
 
-    class Engine(family.Engine):
+    class Later(Engine):
+        ROWS = row, player_row
+
+        @staticmethod
+        def unknown_columns(settings):
+            return Engine.unknown_columns(settings) | (set() if settings.seed == 1 else {"rare"})
+
+        def new_rows(self, count):
+            games, players = super().new_rows(count)
+            return np.zeros(len(games), old), players
+
         def play(self, *arguments):
             games, players = super().play(*arguments)
             wider = np.ones(len(games), row)
             wider[list(old.names)] = games
             return wider, players
 
-    monkeypatch.setattr(family, "GAME_ROW", row)
-    monkeypatch.setattr(family, "Engine", Engine)
+    later = dataclasses.replace(families._table(), engine=Later)
+    monkeypatch.setattr(families, "_table", lambda: later)
     monkeypatch.setattr(frames, "_KNOWN_COLUMNS", {})
-    monkeypatch.setitem(family.OPTIONAL_COLUMNS, "rare", lambda settings: settings.seed == 1)
 
 
 def test_an_optional_column_is_there_only_where_it_is_known(tmp_path):
@@ -39,15 +50,16 @@ def test_an_optional_column_is_there_only_where_it_is_known(tmp_path):
             assert "extra" in games and ("rare" in games) == (seed == 1)
 
 
-@pytest.mark.filterwarnings("ignore:.*rotate=False")
+@pytest.mark.filterwarnings("ignore:.*rotating past the deal")
 def test_a_run_in_format_1_extends_with_the_columns_that_it_has(tmp_path):
     folder = shutil.copytree(FIXTURES / "run", tmp_path / "run")
     old = rs.load(folder)
     options = {"rules": old.rules, "strategies": old.strategies, "deal": old.deal, "seed": 2024}
     rs.simulate(9, out=folder, record_turns=True, **options)
-    fresh, longer = rs.simulate(9, **options), rs.load(folder)
-    for games in (longer.games, pd.read_parquet(folder / "games")):
-        pd.testing.assert_frame_equal(games, fresh.games[old.games.columns])
+    fresh, longer = rs.simulate(9, rotate=True, **options), rs.load(folder)
+    pd.testing.assert_frame_equal(longer.games, fresh.games[old.games.columns])
+    files = pd.read_parquet(folder / "games")  # which keep the narrower types of their release
+    pd.testing.assert_frame_equal(files.astype(longer.games.dtypes), longer.games)
     assert longer.summary() == fresh.summary()
     assert [longer.replay(game) for game in (2, 8)] == [fresh.replay(game) for game in (2, 8)]
 
