@@ -10,6 +10,7 @@ from rummisim.cli.notices import color_key, given
 from rummisim.positions.notation import parse_table, parse_tiles
 from rummisim.rules import Rules
 from rummisim.rules.grids import Grid
+from rummisim.rules.traits import traits_of
 from rummisim.tiles import Table, Tiles, spoken, tile_name
 
 _INDENT = 13
@@ -82,7 +83,7 @@ def dice(*, roll: list[str], rerolls: int | None, strategy: str | None, rules: R
 
 
 def _refuse_other_games(rules: Rules, verb: str) -> None:
-    if rules.game != "rummikub":
+    if not traits_of(rules).has_table:
         commands = {"okey": "okey", "okey101": "okey --preset okey101", "dice": "dice"}
         command = commands.get(rules.game, "simulate")
         raise ValueError(f"cannot {verb} that under {rules.game} rules; use rummisim {command}")

@@ -7,7 +7,6 @@ from typing import Any
 
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim.experiments.statistics import Measure
-from rummisim.games.families import traits_of
 from rummisim.games.lineups import describes_one, holds_counts, read_players
 from rummisim.games.players import Player
 from rummisim.games.run_settings import Settings
@@ -15,6 +14,7 @@ from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import SAME, STRATEGIES, Same, Strategy
 from rummisim.positions.deals import Deal
 from rummisim.rules import PRESETS, Rules, _is_path, as_rules
+from rummisim.rules.traits import traits_of
 
 MAX_ARMS, MAX_TABLES = 1000, 60
 _AND_SO_ON = ("...", "…", ...)
@@ -59,7 +59,13 @@ def checked_arms(arms: Mapping[Hashable, Options], seed: int) -> list[Arm]:
         except ValueError as error:
             raise ValueError(f"arm {quoted(label)}: {error}") from None
         checked.append(Arm(label, settings, seat))
-    return checked
+    unsaid = [arm for arm in checked if arms[arm.label]["rotate"] is None]
+    if all(arm.settings.rotate for arm in unsaid):
+        return checked
+    return [
+        replace(arm, settings=replace(arm.settings, rotate=False)) if arm in unsaid else arm
+        for arm in checked
+    ]
 
 
 def read_tables(across: Any) -> dict[Hashable, Player]:

@@ -36,11 +36,7 @@ from rummisim.experiments.statistics import Measure, Statistics, as_measures
 from rummisim.games.engine import Recorded
 from rummisim.games.lineups import read_players
 from rummisim.games.players import Player, PlayersLike
-from rummisim.games.run_settings import Settings
-from rummisim.games.settings import (
-    checked_seed,
-    warn_if_deal_stays_behind,
-)
+from rummisim.games.run_settings import Settings, checked_seed
 from rummisim.games.strategies import SAME
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike, as_rules
@@ -64,7 +60,7 @@ def compare(
     strategies: PlayersLike = "greedy",
     across: Any = None,
     deal: Deal | None = None,
-    rotate: bool = True,
+    rotate: bool | None = None,
     record_turns: bool = False,
     record_tiles: bool = False,
     record_moves: bool = False,
@@ -96,7 +92,8 @@ def compare(
     precision : float, or dict by statistic, optional
         Stop once every interval's half-width is at most this.
     rules, strategies, deal, rotate
-        As in `simulate`, for the arms that do not set them.
+        As in `simulate`, for the arms that do not set them. If one arm's deal keeps its players
+        in their seats, all keep theirs, so that the arms differ in nothing else.
     across : list or dict of players, or the result of `fit`, optional
         Repeat it all at a table of each of these players, on the same deals. Each takes the place
         of "same", and of a single player in `strategies`.
@@ -155,7 +152,6 @@ def compare(
     most = whole_number("deals", deals, 1, shared.MAX_DEALS)
 
     workforce = Workforce(threads, executor, progress)
-    warn_if_deal_stays_behind(arm.settings for arm in entries)
 
     recorded = asked_for(turns=record_turns, tiles=record_tiles, moves=record_moves)
     tallies = _Tallies(entries, measures, recorded)

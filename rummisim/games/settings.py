@@ -1,10 +1,8 @@
 """Checking what a user asks of a run, with the help of the game's family."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from rummisim._base.checks import flag, quoted
-from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
 from rummisim.games.lineups import read_lineup
 from rummisim.games.players import PlayersLike
@@ -35,12 +33,3 @@ def checked_settings(
     is_mixed = len(set(settings.labels())) > 1
     stays = rotate is None and is_mixed and treats_seats_differently(settings.deal, rules)
     return replace(settings, rotate=False) if stays else settings
-
-
-def warn_if_deal_stays_behind(runs: Iterable[Settings]) -> None:
-    """Warn, once, if players rotate past a deal for some seats."""
-    for settings in runs:
-        mixed = settings.rotate and len(set(settings.labels())) > 1
-        if mixed and treats_seats_differently(settings.deal, settings.rules):
-            warn(f"{settings.deal!r} stays with its seats; pass rotate=False to keep the players")
-            return

@@ -11,7 +11,7 @@ from rummisim.estimates import Estimate
 from rummisim.experiments.shared import look_up
 from rummisim.games.lineups import describes_one, holds_counts, read_players
 from rummisim.games.players import Player, PlayersLike
-from rummisim.games.settings import checked_seed
+from rummisim.games.run_settings import checked_seed
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.traits import traits_of
 from rummisim.studies import _joker_value, _opening_odds, _player_count, _variant_balance
