@@ -23,6 +23,7 @@ from rummisim.positions.solver import Move, move_of, solve
 from rummisim.positions.techniques import REARRANGING, TECHNIQUES, check_possible, mask_of
 from rummisim.records.record import Record
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import check_has_table
 from rummisim.tiles import Table, Tiles
 
 MAX_PUZZLES = 1000
@@ -122,8 +123,7 @@ def _from_oversight(found: Oversight) -> Puzzle:
 
 def _checked_rules(given: RulesLike) -> Rules:
     rules = as_rules(given)
-    if rules.game != "rummikub":
-        raise ValueError(f"{rules.game} has no table to rearrange, and so no puzzles")
+    check_has_table(rules, "a puzzle")
     if rules.twist or rules.grid:
         raise ValueError(
             "there are no puzzles for Twist or on a grid, where the solver cannot prove how many "

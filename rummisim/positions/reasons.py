@@ -10,18 +10,23 @@ from rummisim.positions.notation import table_value
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 
-_OF_SETS = ("colors", "values", "copies", "jokers", "wrap", "twist", "grid", "cards", "palette")
+_OF_OPENINGS = (
+    *("colors", "values", "copies", "jokers", "wrap", "twist", "grid", "cards", "palette"),
+    *("opening_sets", "opening_jokers"),
+)
+
+
+def opening_rules(rules: Rules, points: int) -> Rules:
+    """Return rules for an opening alone. Those about old sets do not matter on an empty table."""
+    switches = {name: getattr(rules, name) for name in _OF_OPENINGS}
+    return Rules(players=2, rack_size=1, opening_points=points, **switches)
 
 
 def best_opening(rack: Tiles, rules: Rules) -> tuple[Table, int]:
     """Return the opening of the highest value that a rack holds, however low, and that value."""
-    # Rules about a table's old sets make no difference to an empty one.
-    switches = {
-        name: getattr(rules, name) for name in (*_OF_SETS, "opening_sets", "opening_jokers")
-    }
     best, value = Table(), 0
     while True:
-        higher = Rules(players=2, rack_size=1, opening_points=value + 1, **switches)
+        higher = opening_rules(rules, value + 1)
         played, sets, _ = best_play(higher, rack, Table(), opened=False, objective=MOST_POINTS)
         if not played or table_value(sets, rules) <= value:
             return best, value

@@ -31,6 +31,7 @@ from rummisim.positions.pictures import move_scene, sections
 from rummisim.positions.reasons import best_opening, why_no_play
 from rummisim.positions.techniques import check_possible, technique_names
 from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules.traits import check_has_table
 from rummisim.tiles import Table, Tile, Tiles, codes_of
 from rummisim.tiles.drawing.drawn import Drawn
 from rummisim.tiles.drawing.scene import Scene
@@ -221,11 +222,7 @@ def solve(
     (('split_run',), 1)
     """
     rules = as_rules(rules)
-    if rules.game != "rummikub":
-        instead = {"okey": "rs.okey_hand", "dice": "rs.dice.solve"}.get(rules.game, "rs.simulate")
-        raise ValueError(
-            f"{rules.game} has no table to rearrange, so nothing to solve; use {instead}"
-        )
+    check_has_table(rules, "solve")
     held, before = parse_tiles(rack, rules), parse_table(table, rules)
     upstream = _NO_TILES if type(river) is tuple and not river else parse_tiles(river, rules)
     if upstream and rules.draw != "river":
@@ -249,9 +246,7 @@ def solve(
     if best:
         return best
     start = _Start(rules, before, opened or rules.starts_opened, None if limits else upstream)
-    return Move(
-        best.tiles, before, 0, rack=best.rack, exact=best.exact, taken=best.taken, _start=start
-    )
+    return replace(best, _start=start)
 
 
 def _checked_limits(given: tuple[object, ...], seed: int | None, rules: Rules) -> Limits | None:
@@ -275,18 +270,13 @@ def best_move(
     *,
     opened: bool,
     objective: str,
-    hold: Sequence[Tile] = (),
     taken: Sequence[Tile] = (),
     limits: Limits | None = None,
 ) -> Move:
-    """Solve a checked position, keeping `hold`, a part of the rack, out of the play.
-
-    The first of any tiles `taken` from the river has to be played.
-    """
-    free = list((Counter(rack) - Counter(hold)).elements()) if hold else rack
-    aim = OBJECTIVES[one_of("objective", objective, OBJECTIVES)]
+    """Solve a checked position. The first of any tiles `taken` from the river must be played."""
+    aim = OBJECTIVES[objective]
     tiles, after, exact = best_play(
-        rules, free, table, opened=opened, objective=aim, forced=taken[:1], limits=limits
+        rules, rack, table, opened=opened, objective=aim, forced=taken[:1], limits=limits
     )
     taken = taken if tiles else ()
     return move_of(tiles, after, rack, rules, taken=taken, exact=exact, before=table, opened=opened)

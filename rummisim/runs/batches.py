@@ -1,16 +1,17 @@
 """Playing runs into memory: one, or the many that an experiment needs."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import Columns, check_memory
 from rummisim.runs.recording import check_recordable
-from rummisim.runs.sources import SAMPLE, InMemory, OnlyTotals
+from rummisim.runs.sources import InMemory, OnlyTotals
+from rummisim.runs.storage.chunks import Chunk, Packer
+from rummisim.runs.storage.manifest import Cell
 from rummisim.runs.tasks import Games, Played
-from rummisim.runs.totals import Totals, add_to, counts_of, totals_of
+from rummisim.runs.totals import add_to
 from rummisim.runs.workers import Workforce
 
 
@@ -49,17 +50,11 @@ def play_runs(
 def play_for_totals(settings: Settings, games: range, workforce: Workforce) -> OnlyTotals:
     source = OnlyTotals(settings, games)
 
-    def add(_: int, summed: tuple[int, Totals, list[int]]) -> None:
-        first, totals, fingerprints = summed
-        add_to(source.totals, totals)
-        if first == games.start:
-            source.sample = fingerprints
+    def add(_: int, chunk: Chunk) -> None:
+        add_to(source.totals, chunk.totals)
+        if chunk.place.start == games.start:
+            source.sample = chunk.fingerprints
 
-    dispatch([Games(settings, (), partial(_summed, settings))], [(0, games)], add, workforce)
+    job = Games(settings, pack=Packer(0, Cell(settings, {}), {}))
+    dispatch([job], [(0, games)], add, workforce)
     return source
-
-
-def _summed(settings: Settings, played: Played) -> tuple[int, Totals, list[int]]:
-    tables = played.tables(settings)
-    totals = totals_of(settings, tables) | counts_of(tables)
-    return played.indices.start, totals, played.games["fingerprint"][:SAMPLE].tolist()

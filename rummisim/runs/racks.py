@@ -20,6 +20,7 @@ from rummisim.games.run_settings import checked_seed
 from rummisim.odds import scope
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.reasons import opening_rules
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.traits import traits_of
 from rummisim.runs.dispatch import dispatch
@@ -30,10 +31,6 @@ MAX_RACKS = 10**12
 _BLOCK = 10_000  # racks shown to a pattern at once, however many threads there are
 _LARGEST_VALUE = 1e100  # so that sums of squares stay finite
 _OWNER = np.dtype([("rules", SOLVER["rules"]), ("solver", SOLVER)], align=True)
-_OPENING_SWITCHES = (
-    *("colors", "values", "copies", "jokers", "wrap", "twist", "grid"),
-    *("opening_points", "opening_sets", "opening_jokers"),
-)
 _OPENING_PAIRS = 5  # in Okey 101
 
 
@@ -97,10 +94,10 @@ class Racks:
     def _find_openings(self) -> NDArray[np.bool_]:
         if not traits_of(self.rules).opens:
             raise ValueError(f"{self.rules.game} has no opening; give a pattern of your own")
-        # Rules about a table's old sets make no difference to an empty one.
-        switches = {name: getattr(self.rules, name) for name in _OPENING_SWITCHES}
         owner, opens = new_records(_OWNER)[0], np.empty(len(self), np.bool_)
-        prepare_solver(owner, Rules(players=2, rack_size=1, **switches), falls_back=False)
+        prepare_solver(
+            owner, opening_rules(self.rules, self.rules.opening_points), falls_back=False
+        )
         if doubts := find_openings(opens, self.counts, self.joker_kinds, owner["solver"]):
             raise ValueError(
                 f"the solver cannot settle whether {doubts:,} of {len(self):,} racks can open "

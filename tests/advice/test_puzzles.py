@@ -121,7 +121,7 @@ def test_overlooked_plays_become_puzzles():
         ({"sets": 5}, "sets must be from 0 to 4"),
         ({"no_play": 2}, "no_play must be a chance"),
         ({"rules": "twist"}, "no puzzles for Twist"),
-        ({"rules": "okey"}, "no table to rearrange"),
+        ({"rules": "okey"}, "needs a table to rearrange"),
     ],
 )
 def test_what_cannot_be_set_is_refused(options, message):

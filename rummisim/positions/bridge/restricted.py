@@ -11,6 +11,7 @@ from rummisim._core.solvers.restricted import restricted_solver, search
 from rummisim.positions.bridge import standard
 from rummisim.positions.bridge.memory import install, pack_rules
 from rummisim.rules import Rules
+from rummisim.tiles.runs import run_numbers
 
 
 def attach(link: Record, rules: Rules) -> None:
@@ -34,8 +35,7 @@ def _shortest_covers(values: int, wrap: str) -> NDArray[np.int16]:
     choices = np.arange(2 << values)
     covers = np.zeros(len(choices), np.int16)
     for size in range(values, MIN_SET - 1, -1):
-        last_start = {"none": values - size + 1, "ace_high": values - size + 2, "full": values}
-        for start in range(1, last_start[wrap] + 1):
-            run = sum(2 << (start + step - 1) % values for step in range(size))
+        for numbers in run_numbers(size, values, wrap):
+            run = sum(1 << number for number in numbers)
             covers[choices & ~run == 0] = run
     return covers
