@@ -183,18 +183,36 @@ def simulate_deals(
             "with redeal_pairs whole games are dealt, so rack_size and jokers cannot be chosen "
             "here; change the rules instead"
         )
-    job, tally = _DealJob(racks, rules, size, jokers, checked_seed(seed), pattern), _Tally()
+    job, parts = _DealJob(racks, rules, size, jokers, checked_seed(seed), pattern), list[_Sums]()
     blocks, workforce = range(-(-racks // _BLOCK)), Workforce(threads, None, progress)
     with workforce.showing(len(blocks), unit=f"× {_BLOCK:,} racks"):
-        dispatch([job], [(0, blocks)], lambda _, sums: tally.add(sums), workforce)
-    return tally.estimate()
+        dispatch([job], [(0, blocks)], lambda _, sums: parts.append(sums), workforce)
+    return _added(parts).estimate()
 
 
 class _Sums(NamedTuple):
-    n: int
-    all_bools: bool
-    total: float
-    variance: float
+    """Exact fractions, so that the order in which blocks arrive cannot matter."""
+
+    racks: int
+    bools: int  # how many of their values are bools
+    total: Fraction
+    squares: Fraction
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> _Sums:
+        count, total = len(values), Fraction(values.sum(dtype=np.float64))
+        squares = Fraction(values.var(dtype=np.float64)) * count + total**2 / count
+        return cls(count, count * (values.dtype == np.bool_), total, squares)
+
+    def estimate(self) -> Estimate:
+        if self.bools == self.racks:
+            return proportion(int(self.total), self.racks)
+        spread = self.squares - self.total**2 / self.racks
+        return mean_from_moments(float(self.total / self.racks), float(spread), self.racks)
+
+
+def _added(parts: list[_Sums]) -> _Sums:
+    return _Sums._make(map(sum, zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -215,7 +233,7 @@ class _DealJob:
     def stop(self) -> None:
         """A block is over in a moment."""
 
-    def play(self, indices: range) -> list[_Sums]:
+    def play(self, indices: range) -> _Sums:
         dealer, sums = RackDealer(self.rules, self.size, self.jokers, self.seed), []
         for first in range(indices.start * _BLOCK, indices.stop * _BLOCK, _BLOCK):
             counts, kinds = dealer.deal(first, min(_BLOCK, self.racks - first))
@@ -225,12 +243,11 @@ class _DealJob:
                 if self.pattern is not None
                 else dealt.can_open
             )
-            total, variance = values.sum(dtype=np.float64), values.var(dtype=np.float64)
-            sums.append(_Sums(len(values), values.dtype == np.bool_, total, variance))
-        return sums
+            sums.append(_Sums.of(values))
+        return _added(sums)
 
-    def product(self, indices: range, parts: list[list[_Sums]]) -> list[_Sums]:
-        return [sums for part in parts for sums in part]
+    def product(self, indices: range, parts: list[_Sums]) -> _Sums:
+        return _added(parts)
 
 
 def _checked(returned: Any, count: int) -> NDArray[Any]:
@@ -243,24 +260,3 @@ def _checked(returned: Any, count: int) -> NDArray[Any]:
     if values.dtype.kind == "f" and not np.abs(values, dtype=np.float64).max() <= _LARGEST_VALUE:
         raise ValueError(f"pattern must not return NaN, infinity or more than {_LARGEST_VALUE:g}")
     return values
-
-
-class _Tally:
-    """Sums blocks as exact fractions, so that the order in which they arrive cannot matter."""
-
-    def __init__(self) -> None:
-        self._n, self._all_bools = 0, True
-        self._sum = self._squares = Fraction(0)
-
-    def add(self, blocks: list[_Sums]) -> None:
-        for n, all_bools, total, variance in blocks:
-            self._n += n
-            self._all_bools &= all_bools
-            self._sum += Fraction(total)
-            self._squares += Fraction(variance) * n + Fraction(total) ** 2 / n
-
-    def estimate(self) -> Estimate:
-        if self._all_bools:
-            return proportion(int(self._sum), self._n)
-        spread = self._squares - self._sum**2 / self._n
-        return mean_from_moments(float(self._sum / self._n), float(spread), self._n)

@@ -65,12 +65,9 @@ def columns_from(name: str, rows: Rows, rules: Rules) -> dict[str, Any]:
     """Return the columns of a recorded table, from the rows that a kernel wrote."""
     if name == "tiles":
         return _tile_columns(rows, rules)
-    if name == "moves":
-        return _move_columns(rows)
-    return {
-        column: rows[column].astype(widened(rows.dtype[column]))
-        for column in rows.dtype.names or ()
-    }
+    names = rows.dtype.names or ()
+    columns = {column: rows[column].astype(widened(rows.dtype[column])) for column in names}
+    return _move_columns(columns) if name == "moves" else columns
 
 
 def _tile_columns(rows: Rows, rules: Rules) -> dict[str, Any]:
@@ -88,17 +85,11 @@ def _tile_columns(rows: Rows, rules: Rules) -> dict[str, Any]:
     }
 
 
-def _move_columns(rows: Rows) -> dict[str, Any]:
-    counts = ("turn", "seat", "played", "available", "sets_apart")
-    techniques = rows["techniques"].copy()
-    return {
-        "game": rows["game"].copy(),
-        **{column: rows[column].astype(np.int32) for column in counts},
-        "easiest": _missing_where(rows["easiest"], NO_PLAY),
-        "table_tiles": rows["table_tiles"].astype(np.int32),
-        "had_opened": rows["had_opened"].copy(),
-        **{name: techniques & 1 << place != 0 for place, name in enumerate(TECHNIQUES)},
-    }
+def _move_columns(columns: dict[str, Any]) -> dict[str, Any]:
+    techniques, had_opened = columns.pop("techniques"), columns.pop("had_opened")
+    used = {name: techniques & 1 << place != 0 for place, name in enumerate(TECHNIQUES)}
+    easiest = _missing_where(columns["easiest"], NO_PLAY)
+    return columns | {"easiest": easiest, "had_opened": had_opened} | used
 
 
 def _missing_where(values: NDArray[Any], missing: int) -> Any:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 import rummisim as rs
+from rummisim.cli import main
 from rummisim.positions.bridge.accounts import account_of
 from rummisim.positions.changes import parts_of, trace
 from rummisim.positions.notation import parse_table
@@ -161,3 +162,9 @@ def test_solve_takes_the_limits_of_a_player():
     assert not rs.solve("B8", sets=0, **position).reason  # which would say that there is no play
     with pytest.raises(ValueError, match="miss must be a number from 0 to 1"):
         rs.solve("B8", miss=2)
+
+
+def test_the_command_takes_limits_and_names_the_techniques(capsys):
+    assert main(["solve", "B8", "O1", "--table", "B6-10, R1-3, B1-3, K1-3", "--sets", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert "Play B8 (" in printed and "split_run; sets taken apart: 1" in printed

@@ -8,6 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import rummisim as rs
+from rummisim.cli import main
 from rummisim.positions.bridge.examining import offered
 from rummisim.positions.pictures.turns import follow
 from rummisim.runs import dispatch
@@ -186,3 +187,13 @@ def test_compare_hands_a_statistic_the_tables():
 def test_what_cannot_be_recorded_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         rs.simulate(1, **options)
+
+
+def test_the_command_line_records_and_exports(tmp_path):
+    run, file = str(tmp_path / "run"), tmp_path / "moves.csv"
+    flags = ["--games", "3", "--seed", "1", "--record-tiles", "--record-moves"]
+    assert main(["simulate", *flags]) == 2  # with nowhere to keep them
+    assert main(["simulate", *flags, "--out", run]) == 0
+    assert main(["export", run, str(file), "--table", "moves"]) == 0
+    assert_same(rs.load(run), rs.simulate(3, seed=1, **BOTH))
+    assert len(pd.read_csv(file)) == rs.load(run).games["turns"].sum()
