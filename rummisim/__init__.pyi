@@ -30,6 +30,8 @@ from .experiments.replies import tune as tune
 from .experiments.tournaments import Tournament as Tournament
 from .experiments.tournaments import tournament as tournament
 from .explorer.tabs import explore as explore
+from .fitting.fits import Fit as Fit
+from .fitting.fits import fit as fit
 from .games.bot_errors import BotError as BotError
 from .games.discards.advice_101 import Okey101Hand as Okey101Hand
 from .games.encoding import Encoder as Encoder

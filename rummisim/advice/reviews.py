@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,7 +29,7 @@ from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import clustered_mean
 from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.run_settings import checked_seed
-from rummisim.records.record import Record
+from rummisim.records.record import Record, as_record
 from rummisim.rules.traits import check_has_table
 
 if TYPE_CHECKING:
@@ -249,12 +248,7 @@ def _earlier(games: Any, seat: int | None) -> list[Record]:
 def _record(game: Any, seat: int | None) -> Record:
     if isinstance(game, list | tuple):
         raise ValueError("review goes through one game; pass the others as earlier=[...]")
-    if isinstance(game, str) and "\n" in game:
-        game = Record.parse(game)
-    elif isinstance(game, str | Path):
-        game = Record.read(game)
-    if not isinstance(game, Record):
-        game = Record.of(game, seat=0 if seat is None else seat)
+    game = as_record(game, seat or 0)
     check_has_table(game.rules, "a review")
     if seat not in (None, game.seat):
         raise ValueError(f"this record holds only what seat {game.seat} knew, not seat {seat}")

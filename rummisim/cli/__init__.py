@@ -81,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
         ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
         ("review", "advice", _review, "find the errors and the luck in a game that you wrote down"),
         ("puzzles", "puzzles", _puzzles, "find positions to practise on, with their answers"),
+        ("fit", "fitting", _fit, "find the model players that could have played your games"),
         ("odds", "racks", _odds, "count the exact chance of being able to open"),
         ("okey", "racks", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "racks", _dice, "find the best reroll, or the dice game's exact odds"),
@@ -219,6 +220,16 @@ def _advise(parser: argparse.ArgumentParser) -> None:
 def _review(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a game record, in plain text")
     _playout_arguments(parser)
+
+
+def _fit(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="one person's game records, or folders of them")
+    add("--scores", metavar="FILE", help="a score sheet, as CSV or Excel")
+    add("--turns", nargs="+", type=values.number, metavar="N", help="each game's turns, in all")
+    add("--minutes", nargs="+", type=float, metavar="M", help="each game's minutes")
+    _rule_arguments(parser)
+    _playing_arguments(parser)
 
 
 def _playout_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -206,6 +207,15 @@ class Record:
 
     def __repr__(self) -> str:
         return f"<Record: {len(self)} turns of {self.rules}, as {self.names[self.seat]} saw them>"
+
+
+def as_record(game: Any, seat: int = 0) -> Record:
+    """Take a record, its text or its file, or else write down a game as `seat` saw it."""
+    if isinstance(game, str) and "\n" in game:
+        return Record.parse(game)
+    if isinstance(game, str | os.PathLike):
+        return Record.read(game)
+    return game if isinstance(game, Record) else Record.of(game, seat=seat)
 
 
 def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Which model players could have played some real games."""
