@@ -159,6 +159,7 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     )
     _rule_arguments(parser)
     _names(parser, "--strategies", "for arms that name none (default: greedy)")
+    _across(parser, "; in an arm, same or same(miss=0) is the table's player")
     _names(parser, "--statistic", "columns of the games or the players (default: turns)")
     add("--seat", type=values.number, metavar="S", help="read players' columns at this seat")
     add(
@@ -303,6 +304,7 @@ def _report(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     _rule_arguments(parser)
     _names(parser, "--strategies", "each fills a table in turn (default: family, or else greedy)")
+    _across(parser)
     add("--size", help="tiny, quick (the default) or full")
     add("--seed", type=values.number, metavar="S", help="default: 1")
     add("--threads", type=values.number, metavar="T", help="default: one per core")
@@ -357,6 +359,17 @@ def _batch_arguments(parser: argparse.ArgumentParser) -> None:
 def _saved_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a folder written by --out")
     parser.add_argument("--partial", action="store_true", help="read a run that is unfinished")
+
+
+def _across(parser: argparse.ArgumentParser, more: str = "") -> None:
+    parser.add_argument(
+        "--across",
+        type=values.names,
+        nargs="?",
+        const=True,
+        metavar="A,B,...",
+        help=f"repeat at a table of each of these players, or else of each plausible one{more}",
+    )
 
 
 def _names(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:

@@ -10,9 +10,10 @@ from rummisim.experiments import rankings
 from rummisim.rules import Rules
 
 
-def compare(*, arms: list[str], rules: Rules, as_json: bool, **options: Any) -> None:
+def compare(*, arms: list[str], rules: Rules, across: Any, as_json: bool, **options: Any) -> None:
     if len(set(arms)) < len(arms):
         raise ValueError("an arm is given twice")
+    options["across"] = rs.fit() if across is True else across
     found = rs.compare({text: _arm(text, rules) for text in arms}, rules=rules, **given(**options))
     print_json(vars(found)) if as_json else print(found)
 

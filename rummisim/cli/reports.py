@@ -8,8 +8,9 @@ from rummisim.rules import Rules
 from rummisim.studies.report_page import checked_target
 
 
-def report(*, rules: Rules, out: str, overwrite: bool, **options: Any) -> None:
+def report(*, rules: Rules, across: Any, out: str, overwrite: bool, **options: Any) -> None:
     checked_target(out, overwrite)  # before the games, not after
+    options["across"] = rs.fit() if across is True else across
     found = rs.report(rules, **given(**options))
     path = found.save(out, overwrite=overwrite)
     print(f"{found}\n\nWrote {path}, with the figures")

@@ -149,6 +149,16 @@ def test_other_games_are_simulated_and_replayed(command, preset):
     assert str(expected.replay(3)) in command("replay run 3")
 
 
+@pytest.mark.slow
+def test_compare_across_tables(command):
+    arms = {"same": "same", "same(miss=0),same,...": ["same(miss=0)", "same", "..."]}
+    expected = rs.compare(arms, across=["family", "club"], deals=2, seed=1)
+    line = f"compare {' '.join(arms)} --deals 2 --seed 1"
+    assert command(f"{line} --across family,club") == f"{expected}\n"
+    answer = json.loads(command(f"{line} --across --json"))
+    assert list(answer["players"].values()) == list(map(str, rs.fit().plausible))
+
+
 def test_compare_and_tournament(command):
     arms = {"standard": "standard", "jokers=0,players=2": rs.Rules(jokers=0, players=2)}
     expected = rs.compare(arms, deals=20, seed=1)
