@@ -33,21 +33,18 @@ class Panel:
                 return
             self._latest, self._began = made, monotonic()
             self.widget.add_class("rsim-busy")
+            for each in self.passing:
+                show(each, "")
+            show(pane, BUSY_NOTICE)
             try:
-                self.act(action, pane)
+                with widgets.reporting_to(pane):
+                    show(pane, action() or "")
             finally:
                 self.widget.remove_class("rsim-busy")
                 self._ended = monotonic()
 
         made = widgets.button(label, clicked, **settings)
         return made
-
-    def act(self, action: Callable[[], str | None], pane: Widget) -> None:
-        for each in self.passing:
-            show(each, "")
-        show(pane, BUSY_NOTICE)
-        with widgets.reporting_to(pane):
-            show(pane, action() or "")
 
     def _is_stale(self, button: Widget) -> bool:
         now = monotonic()

@@ -34,7 +34,7 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
             "or install rummisim with its `notebooks` extra, then restart Jupyter"
         ) from error
     from rummisim.explorer.play_tab import play_tab
-    from rummisim.explorer.puzzle_tab import puzzle_tab
+    from rummisim.explorer.puzzles_tab import puzzles_tab
     from rummisim.explorer.rack_tab import rack_tab
     from rummisim.explorer.replay_tab import replay_tab
     from rummisim.explorer.threshold_tab import threshold_tab
@@ -45,6 +45,6 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
         "Replay": replay_tab,
         "Threshold": threshold_tab,
         "Play": play_tab,
-        "Puzzles": puzzle_tab,
+        "Puzzles": puzzles_tab,
     }
     return tabbed({title: partial(make, rules) for title, make in tabs.items()})

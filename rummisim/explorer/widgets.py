@@ -25,7 +25,7 @@ _PATIENCE: float | None = 1  # the seconds for which a count may keep the kernel
 # see-through, to suit a light theme and a dark one.
 _STYLE = (
     "<style>.rsim-pane{line-height:1.5;overflow-wrap:anywhere}"
-    ".rsim-pane :is(th,td){padding-right:1em;text-align:left}"
+    ".rsim-pane :is(th,td){padding-right:.6em;text-align:left}"
     "div.rsim-pane pre{line-height:1.4;word-break:normal}"
     ".rsim-pane [role=alert]{margin:.4em 0;padding:.4em .7em;border-left:4px solid #e33;"
     "background:#e332}.rsim-pane img{max-width:100%}"

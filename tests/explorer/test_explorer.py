@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim.explorer import puzzle_tab, threshold_tab, widgets
+from rummisim.explorer import puzzles_tab, threshold_tab, widgets
 from tests.explorer.tabs import Tab
 
 
@@ -159,7 +159,7 @@ def test_every_preset_has_every_tab_or_says_why_not(preset, monkeypatch):
         monkeypatch.setattr(threshold_tab, size, 200)
     monkeypatch.setattr(threshold_tab, "opening_odds", refuse)
     monkeypatch.setattr(
-        puzzle_tab, "puzzles", lambda _, rules, **__: rs.puzzles(1, rules=rules, seed=1)
+        puzzles_tab, "puzzles", lambda _, rules, **__: rs.puzzles(1, rules=rules, seed=1)
     )
     explorer, rules = rs.explore(rules=preset), rs.Rules.preset(preset)
     rack, replay, threshold, play = (

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import rummisim as rs
-from rummisim.explorer import puzzle_tab
+from rummisim.explorer import puzzles_tab
 from tests.explorer.tabs import Tab
 from tests.explorer.test_play_tab import click, in_words, rack
 
@@ -19,7 +19,7 @@ def posed(monkeypatch):
         found.extend(batch := rs.puzzles(*args, **options, seed=1))
         return batch
 
-    monkeypatch.setattr(puzzle_tab, "puzzles", seeded)
+    monkeypatch.setattr(puzzles_tab, "puzzles", seeded)
     return found
 
 
@@ -29,7 +29,7 @@ def counts(tab):
 
 
 def test_each_puzzle_counts_once_for_its_techniques(posed):
-    tab = Tab("Puzzle")
+    tab = Tab("Puzzles")
     posed.clear()
     tab["Technique"], tab["Sets apart"] = "split_run", 1
     tab.press("Next puzzle")
@@ -62,8 +62,8 @@ def test_each_puzzle_counts_once_for_its_techniques(posed):
 
 def test_a_position_without_a_play_is_solved_by_saying_so(monkeypatch):
     (puzzle,) = rs.puzzles(1, no_play=1, seed=1)
-    monkeypatch.setattr(puzzle_tab, "puzzles", lambda *_, **__: [puzzle])
-    tab = Tab("Puzzle")
+    monkeypatch.setattr(puzzles_tab, "puzzles", lambda *_, **__: [puzzle])
+    tab = Tab("Puzzles")
     click(tab, puzzle.rack[:1])
     tab.press("Lay tiles")
     assert f"There is no place for {puzzle.rack[0]}" in tab.text and counts(tab) == {}
@@ -72,7 +72,7 @@ def test_a_position_without_a_play_is_solved_by_saying_so(monkeypatch):
 
 
 def test_an_impossible_choice_leaves_the_puzzle_up(posed):
-    tab = Tab("Puzzle")
+    tab = Tab("Puzzles")
     tab["Technique"], tab["Sets apart"] = "split_run", 0
     tab.press("Next puzzle")
     assert "sets must be 1 or more" in tab.text and rack(tab) == in_words(posed[0].rack)
@@ -85,7 +85,7 @@ def test_the_plays_overlooked_in_a_saved_game_are_posed(tmp_path):
     )
     game.play(None)
     rs.Record.of(game).save(tmp_path / "game.txt")
-    tab = Tab("Puzzle")
+    tab = Tab("Puzzles")
     tab["Or from"] = str(tmp_path / "game.txt")
     tab.press("Next puzzle")
     click(tab, [game.racks[0][0]])

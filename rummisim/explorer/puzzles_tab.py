@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 import ipywidgets
 
@@ -31,14 +32,16 @@ _NO_PLAY = "no play"
 _KEY = "Helped means after a hint or a wrong answer. A puzzle that you skip counts as missed."
 
 
-def puzzle_tab(rules: Rules) -> list[Widget]:
+def puzzles_tab(rules: Rules) -> list[Widget]:
     try:
-        return [_PuzzleTab(rules).panel.widget]
+        return [_PuzzlesTab(rules).panel.widget]
     except ValueError as refusal:
         return [widgets.note(f"No puzzles: {refusal}.")]
 
 
-class _PuzzleTab:
+class _PuzzlesTab:
+    _puzzle: Puzzle
+
     def __init__(self, rules: Rules) -> None:
         self._rules, self.panel, self._rack = rules, Panel(), RackButtons()
         self._board, self._message, self._counts = (ipywidgets.HTML() for _ in range(3))
@@ -66,7 +69,7 @@ class _PuzzleTab:
         self._asked, self._waiting = self._choices(), self._found()
         self._pose()
 
-    def _choices(self) -> tuple[object, ...]:
+    def _choices(self) -> tuple[Any, ...]:
         return self._technique.value, self._sets.value, self._file.value.strip()
 
     def _found(self) -> list[Puzzle]:
@@ -80,7 +83,7 @@ class _PuzzleTab:
         ]
         if not overlooked:
             raise ValueError(f"In {file} no such play was overlooked.")
-        return overlooked
+        return sorted(overlooked, key=lambda puzzle: puzzle.sets_apart)
 
     def _next(self) -> str:
         is_same = self._choices() == self._asked
@@ -143,6 +146,6 @@ class _PuzzleTab:
             if any(counts := [self._outcomes[name, each] for each in _OUTCOMES])
         )
         heads = "".join(f"<th>{head}</th>" for head in ("Technique", *_OUTCOMES))
-        table = f'<table style="white-space:nowrap"><tr>{heads}</tr>{rows}</table>'
+        table = f'<table style="white-space:nowrap;font-size:90%"><tr>{heads}</tr>{rows}</table>'
         show(self._counts, f"{table}<p>{_KEY}</p>")
         return move._repr_html_()
