@@ -5,7 +5,8 @@ strengths have a normal prior, whose spread is itself unknown. For each of a few
 posterior is taken as normal about its peak, and the spreads are weighed by their evidence.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,9 @@ from scipy.special import logsumexp, softmax
 Floats = NDArray[np.float64]
 Tables = Mapping[tuple[int, ...], float]  # how many games each company of players had
 
-# A spread below 1 pulls a club's best and worst in so far that their intervals fail. The
-# greatest leaves room for a bot that never wins.
-_SPREADS = np.array([1.0, 2.0, 4.0])
-_DRAWS = 20_000
+# The greatest leaves room for a bot that never wins.
+_SPREADS = (0.25, 0.5, 1.0, 2.0, 4.0)
+_DRAWS = 10_000
 
 
 class _Likelihood:
@@ -49,26 +49,35 @@ class _Likelihood:
         return np.diag(together.sum(axis=1) + spread**-2) - together
 
 
-def draw_strengths(tables: Tables, wins: Floats) -> Floats:
-    """Return strengths by draw and player, drawn from the posterior. They are always the same."""
-    likelihood, peak = _Likelihood(tables, wins), np.zeros(len(wins))
-    fits, evidence = [], []
+class Fit(NamedTuple):
+    """The posterior under one spread: its peak, the root of its precision, and its weight's log."""
+
+    spread: float
+    peak: Floats
+    root: Floats
+    evidence: float
+
+
+def fit_strengths(tables: Tables, wins: Floats) -> list[Fit]:
+    likelihood, peak, fits = _Likelihood(tables, wins), np.zeros(len(wins)), []
     for spread in _SPREADS:
         found = minimize(
-            likelihood.cost, peak, (spread,), "trust-exact", True, likelihood.curvature
+            likelihood.cost, peak, (spread,), "trust-exact", jac=True, hess=likelihood.curvature
         )
         peak = found.x
         root = np.linalg.cholesky(likelihood.curvature(peak, spread))
-        fits.append((peak, root))
-        # The last term is the prior of the spread, which favours a small one.
-        evidence.append(-found.fun - np.log(spread * root.diagonal()).sum() - np.log(spread))
+        fits.append(Fit(spread, peak, root, -found.fun - np.log(spread * root.diagonal()).sum()))
+    return fits
+
+
+def draw_strengths(fits: Sequence[Fit]) -> Floats:
+    """Return strengths by draw and player, drawn from the posterior. They are always the same."""
     random = np.random.default_rng(0)
+    counts = np.ceil(_DRAWS * softmax([fit.evidence for fit in fits])).astype(int)
     draws = [
-        peak + solve_triangular(root.T, random.standard_normal((len(wins), count))).T
-        for (peak, root), count in zip(
-            fits, np.round(_DRAWS * softmax(evidence)).astype(int), strict=True
-        )
-        if count
+        fit.peak + solve_triangular(fit.root.T, random.standard_normal((len(fit.peak), count))).T
+        for fit, count in zip(fits, counts, strict=True)
+        if count > 1
     ]
     return np.asarray(softmax(np.vstack(draws), axis=1))
 

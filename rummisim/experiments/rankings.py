@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components
 from rummisim._base.words import Numbers, printable
 from rummisim.estimates import UPPER_TAIL, tidy
 from rummisim.estimates.sheets import Sheet
-from rummisim.estimates.strengths import draw_strengths, fair_shares
+from rummisim.estimates.strengths import draw_strengths, fair_shares, fit_strengths
 from rummisim.experiments.tournaments import Tournament
 from rummisim.records.score_sheets import read_sheet
 
@@ -190,10 +190,14 @@ def _rated(played: Iterable[_Played], reading: str) -> Ratings:
         games[[*table]] += count
         met[table[0], [*table]] = 1
 
-    strengths, seats = draw_strengths(tables, wins), int(sizes.argmax())
-    low, value, high = np.quantile(
-        fair_shares(strengths, games, seats), [1 - UPPER_TAIL, 0.5, UPPER_TAIL], axis=0
-    )
+    fits, seats = fit_strengths(tables, wins), int(sizes.argmax())
+    strengths = draw_strengths(fits)
+    value = np.median(fair_shares(strengths, games, seats), axis=0)
+    # A narrow prior keeps a lucky guest from the top, but would pull the intervals of a club's
+    # best and worst in too far to hold.
+    freer = fair_shares(draw_strengths([fit for fit in fits if fit.spread >= 1]), games, seats)
+    low, high = np.quantile(freer, [1 - UPPER_TAIL, UPPER_TAIL], axis=0)
+    low, high = np.minimum(low, value), np.maximum(high, value)
     best = np.bincount(strengths.argmax(axis=1), minlength=len(names)) / len(strengths)
     columns = {"player": names, "value": value, "low": low, "high": high}
     estimates = pd.DataFrame(

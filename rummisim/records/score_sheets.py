@@ -61,7 +61,10 @@ def read_sheet(
     told = None if winner is None else _AS_TOLD[one_of("winner", winner, _AS_TOLD)]
     running = None if running is None else flag("running", running)
     lines, are_racks = read_lines(read_cells(source, tab))
-    lines, adds_up = _without_totals([_in_numbers(line) for line in lines], running)
+    lines = [_in_numbers(line) for line in lines]
+    if running is None and _can_only_run([line for line in lines if not line.is_summary]):
+        running = True
+    lines, adds_up = _without_totals(lines, running)
     _check_size(lines)
     if running is None:
         running = not adds_up and _are_running(lines, told)
@@ -150,6 +153,8 @@ def _game(line: Line, kind: _Kind) -> SheetGame:
 
 def _without_totals(lines: list[Line], running: bool | None) -> tuple[list[Line], bool]:
     """Return the lines that are no totals, and whether any total is the sum of several of them."""
+    if running:  # where one line may well be the sum of others
+        return [line for line in lines if not line.is_summary], False
     if len(lines) > 3 and all(_sums_between(lines)):
         return lines[::2], True
     patterns = Counter(tuple(sorted(_numbers(line))) for line in lines)
@@ -170,7 +175,7 @@ def _without_totals(lines: list[Line], running: bool | None) -> tuple[list[Line]
         ):
             ends = following is None or following.cells[0].row > line.cells[0].row + 1
             is_total = len(line.players) > 2 or (ends and is_numbered)
-            if ends and not is_total and not running:
+            if ends and not is_total:
                 raise ValueError(
                     f"the row of {line.cells[0].place} could be a game or the total of those "
                     "above; add a first column that numbers the games and marks any total"
@@ -208,6 +213,11 @@ def _differences(lines: Sequence[Line]) -> list[Line]:
         games.append(line._replace(scores=tuple(now[n] - totals.get(n, 0) for n in line.players)))
         totals |= now
     return games
+
+
+def _can_only_run(lines: Sequence[Line]) -> bool:
+    """Say whether the lines make games as running totals, and neither alone nor with a total."""
+    return not _kinds(lines[:-1]) and bool(_kinds(_differences(lines)))
 
 
 def _are_running(lines: Sequence[Line], told: _Kind | None) -> bool:

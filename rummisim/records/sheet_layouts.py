@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"'?([-+(]?) ?(\d{1,3}(?:[.,' ]\d{3})+|\d{1,9})(?:[.,]0{1,2
 _MARKS = dict.fromkeys(("w", "win", "won", "winner", "out", "true", "yes"), WON)
 _MARKS |= dict.fromkeys(("l", "loss", "lost", "false", "no"), LOST)
 _ABSENT = re.compile(r"[-–—./x]*|n/?a|#n/a|abs(?:ent)?|away|dnp|null|none", re.I)
-_DATE = re.compile(r"\d+[-./:]\d+|\d+(?:\w\w|\.)?[ -][^\W\d]{3}(?<!pts)(?<!poi)")
+_DATE = re.compile(r"\d+[-/:]\d+|\d+\.\d+\.|\d+(?:\w\w|\.)?[ -][^\W\d]{3}(?<!pts)(?<!poi)")
 _TOTAL = r"(?:sub)?totaa?l[es]?|sum(?:me|a)?|gesamt|toplam|razem|σ|running|cumulative|balance"
 # What a column may be called, in the languages that colours have.
 _HEADINGS = {
@@ -67,7 +67,7 @@ def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
             (row for row in rows[at + 1 : at + 5] if sum(bool(c.text) for c in row) > 1), []
         )
         if is_filled and sum(_score(cell.text) is not None for cell in below) > 1:
-            if roles[0] == "player":  # a row for each player, and a column for each game
+            if roles[0] == "player" or _heads_games(header, below):
                 header, *body = map(list, zip(*rows[at:], strict=True))
                 return _wide_lines([header[0]._replace(text=""), *header[1:]], body), False
             return _wide_lines(header, rows[at + 1 :]), False
@@ -82,6 +82,13 @@ def _is_of_units(row: Row) -> bool:
     texts = [cell.text for cell in row if cell.text]
     repeats = len({*texts}) < min(3, len(texts))
     return repeats and all(_score(text) is None for text in texts)
+
+
+def _heads_games(header: Row, below: Row) -> bool:
+    """Say whether the columns are numbered or dated games, with a name on the row below."""
+    headings = [cell.text for cell in header[1:] if cell.text and _role(cell.text) != "total"]
+    are_games = all(_role(text) == "game" or re.match(r"[GR#]?\d", text) for text in headings)
+    return are_games and bool(re.fullmatch(r"\D+", below[0].text))
 
 
 @lru_cache(maxsize=4096)
@@ -153,7 +160,10 @@ def _player_columns(header: Row, rows: list[Row]) -> list[int]:
     for at, heading in enumerate(header):
         cells = [row[at] for row in rows if not _ABSENT.fullmatch(row[at].text)]
         numbers = [score for cell in cells if isinstance(score := _score(cell.text), int)]
-        is_counter = not at and len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+        steps = {b - a for a, b in pairwise([0, *numbers])}
+        is_counter = (
+            not at and len(numbers) > 3 and steps <= {0, 1} and numbers[0] == 1 and numbers[-1] > 2
+        )
         has_scores = any(
             _score(cell.text) is not None
             or (re.match(r"\W?\d", cell.text) and not _DATE.match(cell.text))
@@ -207,21 +217,23 @@ def _long_lines(header: Row, rows: list[Row]) -> tuple[list[Line], bool]:
         marks = [row[roles.index("winner")].text for row in game] if "winner" in roles else []
         won = [at for at, mark in enumerate(marks) if _score(mark) in (WON, 1)]
         cells = tuple(row[roles.index(role)] for row in game)
-        scores = tuple(_checked_score(cell) or 0 for cell in cells)
+        scores = tuple((_score(cell.text) or 0) if cell.text else LOST for cell in cells)
         lines.append(Line(players, scores, cells, won[0] if len(won) == 1 else None, "game"))
     return lines, role == "rack"
 
 
 def _long_games(header: Row, rows: list[Row], roles: list[str], scored: int) -> list[list[Row]]:
     keys = [at for at, role in enumerate(roles) if role == "game"]
-    named, key = roles.index("player"), [""] * len(keys)
+    named, key, in_summary = roles.index("player"), [""] * len(keys), False
     games: dict[tuple[str, ...], list[Row]] = {}
     for row in rows:
-        # Among players, only "Total" is taken for a summary: someone may be called Mean.
-        is_total = _role(row[named].text) in ("total", "player")
-        if is_total or _is_summary([row[at] for at in {0, *keys} - {named}]):
+        if _role(row[named].text) in ("total", "player"):
             continue
-        # A game's number or date may be written only on its first row.
+        # A game's number or date, or the word Total, may be written only on its first row.
+        if labels := [row[at] for at in keys if row[at].text]:
+            in_summary = _is_summary(labels)
+        if in_summary:
+            continue
         key = [row[at].text or before for at, before in zip(keys, key, strict=True)]
         if _checked_score(row[scored]) is not None or (
             roles[scored] == "winner" and row[named].text

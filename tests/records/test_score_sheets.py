@@ -126,6 +126,7 @@ def test_frames_and_excel_files(tmp_path):
         ("Ann,Bob\n10,-10\n25,-25\n18,-18\n", "single games or running totals"),
         ("Ann,Bob\n10,-10\n-25,25\n-15,15\n", "a game or the total"),
         ("Player 1,Score 1,Player 2,Score 2\nAnn,5,Bob,-5\n", "must name a player"),
+        ("Ann,Bob,Cy\n0,12,30.5\n", "cell C2 holds '30.5'"),
         ("", "no games"),
     ],
     ids=lambda value: value[-25:],
@@ -133,6 +134,24 @@ def test_frames_and_excel_files(tmp_path):
 def test_a_doubt_is_named(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,Bob,Cy\n1,2,3\n2,1,3\n1,3,2\n3,2,1\n",
+        "Ann,Bob,Cy\n1,0,0\n1,1,0\n2,1,0\n2,1,1\n",
+        "Woche,Ann,Bob,Cy\n1,9,0,0\n1,0,4,0\n2,7,0,0\n3,0,0,5\n",
+        ",1,2,3,4\nAnn,0,7,0,9\nBob,12,0,3,4\nCy,30,3,1,0\n",
+        "game,player,won\n1,Ann,yes\n1,Bob,\n2,Ann,\n2,Bob,yes\n3,Ann,yes\n3,Cy,\n4,Ann,\n4,Cy,yes\n"
+        "Total,Ann,2\n,Bob,1\n,Cy,1\n",
+    ],
+    ids=["places", "a tally", "the winner's points", "numbered columns", "marks"],
+)
+def test_other_ways_to_keep_score(tmp_path, text):
+    games = read(tmp_path, text).games
+    assert [game.players[game.winners[0]] for game in games] == ["Ann", "Bob", "Ann", "Cy"]
+    assert {player for game in games for player in game.players} == {"Ann", "Bob", "Cy"}
 
 
 def test_a_player_may_be_called_as_a_column_is(tmp_path):
