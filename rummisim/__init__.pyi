@@ -25,6 +25,8 @@ from .experiments.effects import Effects as Effects
 from .experiments.effects import effects as effects
 from .experiments.matches import Matches as Matches
 from .experiments.matches import match as match
+from .experiments.rankings import Ratings as Ratings
+from .experiments.rankings import ratings as ratings
 from .experiments.replies import Reply as Reply
 from .experiments.replies import tune as tune
 from .experiments.tournaments import Tournament as Tournament
