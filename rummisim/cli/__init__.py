@@ -77,6 +77,7 @@ def _parser() -> argparse.ArgumentParser:
         ("replay", "runs", _replay, "show one game of a saved run, turn by turn"),
         ("compare", "experiments", _compare, "compare rules or strategies on the same deals"),
         ("tournament", "experiments", _tournament, "seat each strategy against each other one"),
+        ("ratings", "experiments", _ratings, "say who is best, from a score sheet"),
         ("solve", "racks", _solve, "find the best play for a rack and a table"),
         ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
         ("review", "advice", _review, "find the errors and the luck in a game that you wrote down"),
@@ -180,6 +181,15 @@ def _tournament(parser: argparse.ArgumentParser) -> None:
     _rule_arguments(parser)
     add("--deals", type=values.number, metavar="N", help="for each table (default: 2,000)")
     _playing_arguments(parser)
+
+
+def _ratings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a score sheet, as CSV or .xlsx")
+    add("--winner", choices=["highest", "lowest"], help="which score wins, if that is in doubt")
+    add("--running", choices=["yes", "no"], help="whether they are running totals, if in doubt")
+    add("--tab", metavar="NAME", help="the tab with the games, in an Excel file that has several")
+    add("--json", dest="as_json", action="store_true", help="print only JSON")
 
 
 def _solve(parser: argparse.ArgumentParser) -> None:

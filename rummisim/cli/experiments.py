@@ -6,7 +6,6 @@ from typing import Any
 import rummisim as rs
 from rummisim.cli import values
 from rummisim.cli.notices import given, print_json
-from rummisim.experiments import rankings
 from rummisim.rules import Rules
 
 
@@ -23,14 +22,12 @@ def tournament(*, strategies: list[list[str]], as_json: bool, **options: Any) ->
     print_json(vars(found) | {"rules": vars(found.rules)}) if as_json else print(found)
     wins = found.estimates[found.estimates["statistic"] == "win_rate"]
     if not as_json and not found.rules.partners and wins["value"].any():
-        print("", rankings.ratings(found), sep="\n")
+        print("", rs.ratings(found), sep="\n")
 
 
 def ratings(*, file: str, running: str | None, as_json: bool, **options: Any) -> None:
     try:
-        found = rankings.ratings(
-            file, running=None if running is None else running == "yes", **options
-        )
+        found = rs.ratings(file, running=None if running is None else running == "yes", **options)
     except ValueError as error:  # Name the options as they are typed here.
         message = str(error).replace("running=True", "--running yes")
         message = message.replace("running=False", "--running no")

@@ -229,7 +229,9 @@ def effects_of_cells(
 
 def _read(sweep: SweepResults, arms: list[Arm], measures: list[Measure]) -> Effects:
     if guests := [measure.name for measure in measures if measure.guest]:
-        raise ValueError(f"{guests[0]!r} needs games of its own; give effects the Sweep itself")
+        raise ValueError(
+            f"{quoted(guests[0])} needs games of its own; give effects the Sweep itself"
+        )
     values = _Values(arms, measures, sweep._manifest.games)
     for cell, run in enumerate(sweep):
         for part in run.chunks():
@@ -244,7 +246,7 @@ class _Values:
         refuse_foregone(measures, arms)
         for measure in measures:
             if not isinstance(measure.tally(arms[0].settings.rules), Tally):
-                raise ValueError(f"{measure.name!r} is not a mean, so it has no effects")
+                raise ValueError(f"{quoted(measure.name)} is not a mean, so it has no effects")
         self._arms, shape = arms, (len(arms), deals)
         self._sums = {measure.name: np.zeros(shape) for measure in measures}
         self._counts = {measure.name: np.zeros(shape, np.uint8) for measure in measures}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rummisim._base.cache_hook import note
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim._core.compiler.jit import Record
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.preparing import install_bot
@@ -120,7 +120,7 @@ def as_player(strategy: StrategyLike) -> Policy:
     if callable(strategy):
         named = getattr(strategy, "func", strategy)  # sees through functools.partial
         return Bot(getattr(named, "__name__", type(named).__name__), strategy)
-    raise ValueError(f"a strategy is a name, a Strategy or a function, got {strategy!r}")
+    raise ValueError(f"a strategy is a name, a Strategy or a function, got {quoted(strategy)}")
 
 
 def as_players(strategies: StrategyLike | Iterable[StrategyLike]) -> tuple[Policy, ...]:
@@ -168,7 +168,9 @@ def _parsed(text: str) -> Policy:
     parts = re.split(r",(?=\s*(?:\w+\s*=|$))", rest.strip()[:-1])  # a value may be a list
     settings = [part.partition("=") for part in parts if part.strip()]
     if not rest.strip().endswith(")") or not all(equals for _, equals, _ in settings):
-        raise ValueError(f"cannot read the strategy {text!r}; write it as in 'casual(sets=3)'")
+        raise ValueError(
+            f"cannot read the strategy {quoted(text)}; write it as in 'casual(sets=3)'"
+        )
     values = {key.strip(): _value(value.strip()) for key, _, value in settings}
     if name.strip().lower() == SAME:
         return Same(SAME + bracket + rest.strip() * bool(bracket), None, tuple(values.items()))
@@ -184,7 +186,7 @@ def _value(text: str) -> Any:
 
 def check_playable(player: Policy) -> None:
     if isinstance(player, Same):
-        raise ValueError(f"{SAME!r} stands for a player only in the arms of compare")
+        raise ValueError(f"{quoted(SAME)} stands for a player only in the arms of compare")
     if isinstance(player, Bot) and player.function is None:
         raise ValueError(
             f"the bot {player} is not saved with its results, so its games cannot be "

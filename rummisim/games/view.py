@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +11,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.game import NOT_BEGUN
@@ -354,7 +353,7 @@ class View:
         if self.rules.draw != "river":
             raise ValueError("these rules have no river, so a draw has no choice; return None")
         if not callable(keep):
-            raise ValueError(f"keep must be a function of two tiles, got {reprlib.repr(keep)}")
+            raise ValueError(f"keep must be a function of two tiles, got {quoted(keep)}")
         return Draw(keep)
 
     def _taken(self, take: int | None) -> Tiles:
@@ -413,14 +412,14 @@ def write_move(record: Record, view: View, chosen: object) -> None:
         kept = np.frombuffer(_rack_without(view, cast(TilesLike, chosen), "play"), np.int8)
         record["play"] = record["rack"] - kept
     elif chosen is not None:
-        raise ValueError(f"a bot must return a Move, tiles or None, got {reprlib.repr(chosen)}")
+        raise ValueError(f"a bot must return a Move, tiles or None, got {quoted(chosen)}")
 
 
 def write_choice(record: Record, draw: Draw, rules: Rules) -> None:
     """Let a bot's `draw` pick one of the two tiles on offer in `record`, under `rules`."""
     offered = conversion.unpack_codes(record["offered"].tolist(), rules)
     if (kept := draw.keep(*offered)) not in offered:
-        raise ValueError(f"keep must return one of {offered}, got {reprlib.repr(kept)}")
+        raise ValueError(f"keep must return one of {offered}, got {quoted(kept)}")
     record["keeps"] = offered.index(kept)
 
 

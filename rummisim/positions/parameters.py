@@ -3,7 +3,7 @@
 import numbers
 from dataclasses import dataclass
 
-from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim.positions.techniques import technique_names
@@ -29,7 +29,7 @@ class Parameter:
             return whole_number(name, value, int(self.low), int(self.high))
         if not isinstance(value, numbers.Real) or not self.low <= float(value) <= self.high:
             raise ValueError(
-                f"{name} must be a number from {self.low} to {self.high}, got {value!r}"
+                f"{name} must be a number from {self.low} to {self.high}, got {quoted(value)}"
             )
         return float(value)
 
