@@ -19,14 +19,18 @@ class ResultCache(Protocol):
         """Return the function's result, from the cache if it is there."""
 
 
+class Witness(Protocol):
+    def note(self, kind: Used, what: Any) -> None: ...
+
+
 active: ResultCache | None = None
-witness: Callable[[Used, Any], None] | None = None  # set while an experiment plays for the cache
+witnesses: list[Witness] = []  # one for each experiment that is playing for the cache
 
 
 def note(kind: Used, what: object = None) -> None:
     """Tell the cache of something that a result may depend on, at the moment of its use."""
-    if (told := witness) is not None:
-        told(kind, what)
+    for witness in witnesses[:]:  # another thread may leave meanwhile
+        witness.note(kind, what)
 
 
 def experiment(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

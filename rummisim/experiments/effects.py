@@ -13,7 +13,7 @@ import pandas as pd
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import quoted, whole_number
-from rummisim._base.words import rules_in_words
+from rummisim._base.words import Numbers, rules_in_words
 from rummisim.estimates import Estimate, tidy
 from rummisim.estimates.sheets import Sheet, sheet_of
 from rummisim.estimates.tallies import Floats, Tally, paired_difference
@@ -91,7 +91,7 @@ class Effects:
         shown = rows.head(whole_number("top", top, 1, tidy.MAX_LABELS))
         options["names"] = _in_words(shown) | dict(options.get("names") or {})
         note = f"{self._title(rows, len(shown))}. {tidy.footnote(shown)}"
-        label = tidy.value_label(shown.drop(columns="baseline"), tidy.Numbers(False, False))
+        label = tidy.value_label(shown.drop(columns="baseline"), Numbers(False, False))
         defaults = {"series": "kind", "note": note, "xlabel": f"Change in {label.lower()}"}
         return named(shown, "effect", **defaults | options)
 

@@ -129,7 +129,7 @@ class Cache:
     def _call(
         self, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
-        if cache_hook.witness is not None:  # the outer experiment's entry will cover this one
+        if cache_hook.witnesses:  # the outer experiment's entry will cover this one
             return function(*args, **options)
         try:
             call = inspect.signature(function).bind(*args, **options)

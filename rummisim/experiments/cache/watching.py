@@ -8,7 +8,7 @@ import pickle
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -63,16 +63,26 @@ class Watch:
             except Uncacheable as reason:
                 self.objections.append(str(reason))
 
+    def note_event(self, event: str, subject: Any) -> None:
+        """Note what Python's audit hook saw the user's code do."""
+        if event in _UNFOLLOWED:
+            self.objections.append(f"it uses {event}, which the cache cannot follow")
+        elif not isinstance(subject, int):  # the number of a file that is open already
+            path = os.fsdecode(subject or ".")
+            if "site-packages" not in path:
+                self.note("path", Path(path, _EVENTS[event]))
+
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Watch all threads, since bots and statistics run in the workers'."""
         if self.sources:
             _hear_of_files()
-        chance, outer, cache_hook.witness = _global_chance(), cache_hook.witness, self.note
+        chance = _global_chance()
+        cache_hook.witnesses.append(self)
         try:
             yield
         finally:
-            cache_hook.witness = outer if cache_hook.witness == self.note else cache_hook.witness
+            cache_hook.witnesses.remove(self)
         if self.sources and not self._has_executor and _global_chance() != chance:
             self.objections.append("it draws from a global random generator")
 
@@ -120,16 +130,9 @@ def _hear_of_files() -> None:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _EVENTS and event not in _UNFOLLOWED:
         return
-    watch = getattr(cache_hook.witness, "__self__", None)
     frame = sys._getframe().f_back
     while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in _READERS:
         frame = frame.f_back
-    if not (watch and frame and frame.f_code.co_filename in watch.sources):
-        return
-    if event in _UNFOLLOWED:
-        watch.objections.append(f"it uses {event}, which the cache cannot follow")
-        return
-    with suppress(TypeError):  # the number of a file that is open already
-        path = os.fsdecode(arguments[0] or ".")
-        if "site-packages" not in path:
-            watch.note("path", Path(path, _EVENTS[event]))
+    for watch in cache_hook.witnesses[:]:
+        if isinstance(watch, Watch) and frame and frame.f_code.co_filename in watch.sources:
+            watch.note_event(event, arguments[0])

@@ -16,6 +16,7 @@ import pytest
 
 import rummisim as rs
 from rummisim.experiments.cache import definitions
+from rummisim.experiments.cache.watching import Watch
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
 RUN = {"rules": SMALL, "seed": 1, "threads": 1}
@@ -244,3 +245,15 @@ def test_every_argument_of_a_users_function_counts(name):
         return progress + threads + executor + out
 
     assert [given(**{name: value}) for value in (1, 2)] == [1, 2]
+
+
+def test_experiments_that_overlap_in_two_threads_both_hear_of_a_player():
+    first, second = Watch(), Watch()
+    watching = [first.watching(), second.watching()]
+    for each in watching:
+        each.__enter__()
+    rs.Player("expert")
+    for each in watching:  # the first to start is the first to end
+        each.__exit__(None, None, None)
+    rs.Player("master")
+    assert first.players == second.players == {"expert"}
