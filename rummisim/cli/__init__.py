@@ -11,7 +11,7 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from rummisim._base import interrupts
 from rummisim._base.checks import shortened
@@ -101,13 +101,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _simulate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--games",
-        type=values.number,
-        required=True,
-        metavar="N",
-        help="as in 500, 1,000,000 or 1e6",
-    )
+    _number(parser, "--games", "N", "how many, as in 500, 1,000,000 or 1e6", required=True)
     _rule_arguments(parser)
     _names(parser, "--strategies", "one for all seats, or one per seat (default: greedy)")
     add("--no-rotate", dest="rotate", action="store_false", help="keep each strategy in its seat")
@@ -116,13 +110,13 @@ def _simulate(parser: argparse.ArgumentParser) -> None:
 
 def _sweep(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a sweep in TOML; options here override it")
-    parser.add_argument("--games", type=values.number, metavar="N", help="games in each cell")
+    _number(parser, "--games", "N", "games in each cell")
     _batch_arguments(parser)
 
 
 def _summary(parser: argparse.ArgumentParser) -> None:
     _saved_arguments(parser)
-    parser.add_argument("--json", dest="as_json", action="store_true", help="print only JSON")
+    _json(parser)
 
 
 def _export(parser: argparse.ArgumentParser) -> None:
@@ -139,10 +133,8 @@ def _export(parser: argparse.ArgumentParser) -> None:
 
 def _replay(parser: argparse.ArgumentParser) -> None:
     _saved_arguments(parser)
-    parser.add_argument("game", type=values.number, metavar="GAME", help="the game's index, from 0")
-    parser.add_argument(
-        "--cell", type=values.number, metavar="C", help="in a sweep: the cell, from 0"
-    )
+    _number(parser, "game", "GAME", "the game's index, from 0")
+    _number(parser, "--cell", "C", "in a sweep: the cell, from 0")
     add = parser.add_argument
     add("--out", metavar="FILE", help="write it as a web page (.html) or an animation (.gif)")
     _names(parser, "--names", "in FILE: a name for each seat")
@@ -162,13 +154,8 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     _names(parser, "--strategies", "for arms that name none (default: greedy)")
     _across(parser, "; in an arm, same or same(miss=0) is the table's player")
     _names(parser, "--statistic", "columns of the games or the players (default: turns)")
-    add("--seat", type=values.number, metavar="S", help="read players' columns at this seat")
-    add(
-        "--deals",
-        type=values.number,
-        metavar="N",
-        help="default: 10,000; with --precision, the cap",
-    )
+    _number(parser, "--seat", "S", "read players' columns at this seat")
+    _number(parser, "--deals", "N", "how many (default: 10,000); with --precision, the most")
     add("--precision", type=float, metavar="P", help="stop once every interval is within ±P")
     _playing_arguments(parser)
 
@@ -179,7 +166,7 @@ def _tournament(parser: argparse.ArgumentParser) -> None:
     _names(parser, "--against", "their opponents (default: each other)")
     add("--mixed", action="store_true", help="seat them all at one table, one per seat")
     _rule_arguments(parser)
-    add("--deals", type=values.number, metavar="N", help="for each table (default: 2,000)")
+    _number(parser, "--deals", "N", "for each table (default: 2,000)")
     _playing_arguments(parser)
 
 
@@ -189,22 +176,20 @@ def _ratings(parser: argparse.ArgumentParser) -> None:
     add("--winner", choices=["highest", "lowest"], help="which score wins, if that is in doubt")
     add("--running", choices=["yes", "no"], help="whether they are running totals, if in doubt")
     add("--tab", metavar="NAME", help="the tab with the games, in an Excel file that has several")
-    add("--json", dest="as_json", action="store_true", help="print only JSON")
+    _json(parser)
 
 
 def _solve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rack", nargs="+", metavar="RACK", help=f"tiles, as in R6 B7 J ({_TILES})")
-    add("--table", action="append", default=[], help='sets in quotes, as in "R3-5, K7 O7 R7"')
-    add("--river", action="append", default=[], metavar="TILES", help="from left to right")
-    add("--unopened", dest="opened", action="store_false", help="the play must be an opening")
+    _position_arguments(parser)
     add("--objective", default="tiles", help="most tiles (the default), or most points")
-    add("--sets", type=values.number, metavar="N", help="take at most so many sets apart")
-    add("--tiles", type=values.number, metavar="N", help="lay at most so many tiles")
+    _number(parser, "--sets", "N", "take at most so many sets apart")
+    _number(parser, "--tiles", "N", "lay at most so many tiles")
     add("--miss", type=float, metavar="P", help="the chance of stopping short at each further set")
     add("--blind", type=float, metavar="P", help="the chance of overlooking each number tile")
     add("--without", metavar="NAMES", help="techniques not to use, as in split_run,free_joker")
-    add("--seed", type=values.number, metavar="S", help="for --miss and --blind")
+    _number(parser, "--seed", "S", "for --miss and --blind")
     _rule_arguments(parser)
 
 
@@ -212,17 +197,20 @@ def _advise(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rack", nargs="*", metavar="RACK", help=f"tiles, as in R6 B7 J ({_TILES})")
     add("--record", metavar="FILE", help="instead of a position: the game so far, written down")
-    add("--table", action="append", default=[], help='sets in quotes, as in "R3-5, K7 O7 R7"')
-    add("--river", action="append", default=[], metavar="TILES", help="from left to right")
-    add("--unopened", dest="opened", action="store_false", help="you have not opened")
-    add("--rival-tiles", type=values.words, metavar="N,N,...", help="from the next player on")
+    _position_arguments(parser)
+    add(
+        "--rival-tiles",
+        type=values.words,
+        metavar="N,N,...",
+        help="the sizes of the other racks, from the next player on",
+    )
     add(
         "--rivals-opened",
         type=values.flags,
         metavar="YES,NO,...",
-        help="default: those who hold fewer tiles than were dealt",
+        help="who has opened; by default those who hold fewer tiles than were dealt",
     )
-    add("--passes", type=values.number, metavar="N", help="how many have just passed in a row")
+    _number(parser, "--passes", "N", "how many have just passed in a row")
     add("--aim", help="wins (the default) or score")
     _playout_arguments(parser)
     _rule_arguments(parser)
@@ -243,32 +231,34 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     _playing_arguments(parser)
 
 
+def _position_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--table", action="append", default=[], help='sets in quotes, as in "R3-5, K7 O7 R7"')
+    add(
+        "--river",
+        action="append",
+        default=[],
+        metavar="TILES",
+        help="the river, from left to right",
+    )
+    add("--unopened", dest="opened", action="store_false", help="you have not opened yet")
+
+
 def _playout_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     _names(parser, "--rivals", "one strategy for all, or one each (default: family)")
     add("--player", metavar="NAME", help="your own strategy; moves beyond its limits are left out")
-    add("--deals", type=values.number, metavar="N", help="the most imagined deals for a turn")
-    add("--seed", type=values.number, metavar="S", help="default: a new one, which is printed")
-    add("--json", dest="as_json", action="store_true", help="print only JSON")
+    _number(parser, "--deals", "N", "the most imagined deals for a turn")
+    _seed(parser)
+    _json(parser)
 
 
 def _odds(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rack", nargs="*", metavar="RACK", help=f"tiles ({_TILES}); default: a random rack")
     add("--seen", action="append", default=[], metavar="TILES", help="tiles not in the pool")
-    add(
-        "--draws",
-        type=values.number,
-        metavar="N",
-        help="look N draws ahead (default with a RACK: 10)",
-    )
-    add(
-        "--effort",
-        type=values.number,
-        default=1,
-        metavar="E",
-        help="allow E times the time and memory",
-    )
+    _number(parser, "--draws", "N", "look N draws ahead (default with a RACK: 10)")
+    _number(parser, "--effort", "E", "allow E times the time and memory, up to 20", default=1)
     _rule_arguments(parser)
 
 
@@ -287,12 +277,7 @@ def _okey(parser: argparse.ArgumentParser) -> None:
 def _dice(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("roll", nargs="*", metavar="ROLL", help=f"nine faces ({_TILES}); without them, the odds")
-    add(
-        "--rerolls",
-        type=values.number,
-        metavar="N",
-        help="with a ROLL: how many are left (default: 2)",
-    )
+    _number(parser, "--rerolls", "N", "with a ROLL: how many are left (default: 2)")
     add("--strategy", metavar="NAME", help="without a ROLL: whose odds (default: expert)")
     _rule_arguments(parser, "dice")
 
@@ -301,10 +286,10 @@ def _puzzles(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("count", nargs="?", type=values.number, metavar="N", help="how many (default: 10)")
     add("--technique", metavar="NAME", help="what each one needs, as in split_run")
-    add("--sets", type=values.number, metavar="N", help="how many sets it takes apart, from 0 to 4")
+    _number(parser, "--sets", "N", "how many sets it takes apart, from 0 to 4")
     add("--no-play", type=float, metavar="P", help="the chance that a puzzle has no play")
     add("--record", metavar="FILE", help="instead, the plays overlooked in a game written down")
-    add("--seed", type=values.number, metavar="S", help="default: a new one, which is printed")
+    _seed(parser)
     add("--out", metavar="FILE", help="write a sheet to print, such as puzzles.html")
     add("--overwrite", action="store_true", help="replace FILE if it exists")
     _rule_arguments(parser)
@@ -316,24 +301,28 @@ def _report(parser: argparse.ArgumentParser) -> None:
     _names(parser, "--strategies", "each fills a table in turn (default: family, or else greedy)")
     _across(parser)
     add("--size", help="tiny, quick (the default) or full")
-    add("--seed", type=values.number, metavar="S", help="default: 1")
-    add("--threads", type=values.number, metavar="T", help="default: one per core")
-    add("--out", default="report.html", metavar="FILE", help="default: report.html")
+    _seed(parser, "1")
+    _threads(parser)
+    add("--out", default="report.html", metavar="FILE", help="the page (default: report.html)")
     add("--overwrite", action="store_true", help="replace FILE even if it is not a report")
 
 
 def _compile(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("presets", nargs="*", metavar="PRESET", help="default: all of them")
-    parser.add_argument("--threads", type=values.number, metavar="T", help="default: one per core")
+    parser.add_argument(
+        "presets", nargs="*", metavar="PRESET", help="those to prepare (default: all)"
+    )
+    _threads(parser)
 
 
 def _notebooks(parser: argparse.ArgumentParser) -> None:
-    default = "rummisim-notebooks"
-    parser.add_argument("folder", nargs="?", default=default, metavar="DIR", help=f"or {default}")
+    meaning = "where to put them, never replacing a file (default: rummisim-notebooks)"
+    parser.add_argument(
+        "folder", nargs="?", default="rummisim-notebooks", metavar="DIR", help=meaning
+    )
 
 
 def _rule_arguments(parser: argparse.ArgumentParser, preset: str = "standard") -> None:
-    choices = f"a rules file ending in .toml, or one of {', '.join(PRESETS)}"
+    choices = f"a rules file ending in .toml, or one of {', '.join(PRESETS)} (default: {preset})"
     parser.add_argument("--preset", default=preset, metavar="NAME", help=choices)
     parser.add_argument(
         "--set",
@@ -341,15 +330,14 @@ def _rule_arguments(parser: argparse.ArgumentParser, preset: str = "standard") -
         action="append",
         default=[],
         metavar="FIELD=VALUE",
-        help="change a rule, as in players=2; may be repeated",
+        help="change a rule, as in players=2 or 'hands=[]'; may be repeated",
     )
 
 
 def _playing_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--seed", type=values.number, metavar="S", help="default: a new one, which is printed")
-    add("--threads", type=values.number, metavar="T", help="default: one per core")
-    add("--json", dest="as_json", action="store_true", help="print only JSON")
+    _seed(parser)
+    _threads(parser)
+    _json(parser)
 
 
 def _batch_arguments(parser: argparse.ArgumentParser) -> None:
@@ -384,3 +372,21 @@ def _across(parser: argparse.ArgumentParser, more: str = "") -> None:
 
 def _names(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:
     parser.add_argument(option, type=values.names, action="extend", metavar="A,B,...", help=meaning)
+
+
+def _number(
+    parser: argparse.ArgumentParser, option: str, letter: str, meaning: str, **more: Any
+) -> None:
+    parser.add_argument(option, type=values.number, metavar=letter, help=meaning, **more)
+
+
+def _seed(parser: argparse.ArgumentParser, default: str = "a new one, which is printed") -> None:
+    _number(parser, "--seed", "S", f"fixes the deals (default: {default})")
+
+
+def _threads(parser: argparse.ArgumentParser) -> None:
+    _number(parser, "--threads", "T", "how many cores to use (default: all)")
+
+
+def _json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", dest="as_json", action="store_true", help="print only JSON")
