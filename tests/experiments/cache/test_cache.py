@@ -80,7 +80,7 @@ def test_a_stored_run_plays_again_only_for_its_rows(cache, monkeypatch):
 def test_one_call_written_in_different_ways_is_one_entry(cache, tmp_path):
     (tmp_path / "small.toml").write_text(SMALL.to_toml())
     rs.simulate(20, **RUN)
-    rs.simulate(2e1, rules=tmp_path / "small.toml", seed=np.int64(1), progress=False, rotate=True)
+    rs.simulate(2e1, rules=tmp_path / "small.toml", seed=np.int64(1), progress=False, rotate=None)
     rs.simulate(games=20, strategies=rs.Strategy("Greedy", wait=0), **RUN)
     assert (cache.played, cache.reused) == (1, 2)
 
