@@ -43,7 +43,6 @@ from .games.okey import OkeyHand as OkeyHand
 from .games.okey import okey_hand as okey_hand
 from .games.players import Player as Player
 from .games.replays import Replay as Replay
-from .games.replays import Turn as Turn
 from .games.strategies import STRATEGIES as STRATEGIES
 from .games.strategies import Strategy as Strategy
 from .games.view import View as View
@@ -63,6 +62,7 @@ from .positions.pictures import picture as picture
 from .positions.solver import Move as Move
 from .positions.solver import solve as solve
 from .positions.techniques import TECHNIQUES as TECHNIQUES
+from .positions.turns import Turn as Turn
 from .records.record import Record as Record
 from .rules import PRESETS as PRESETS
 from .rules import Rules as Rules

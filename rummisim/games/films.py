@@ -122,7 +122,7 @@ class Filmed:
             labels = list(names) if isinstance(names, list | tuple) else []
             if len(labels) != len(seats):
                 raise ValueError(f"names must list {len(seats)} names, got {quoted(names)}")
-        labels = list(map(printable, labels))
+        labels = [" ".join(printable(label).split()) for label in labels]
         called = seats if names is None else labels
         start = None if turn is None else whole_number("turn", turn, 0, len(self.turns))
         frames = [

@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
+from rummisim._base.checks import shortened
 from rummisim.tiles.drawing.frames import BAR, Board, Frame, boards_of, faces_in
 from rummisim.tiles.drawing.frames import LINE as TILE_LINE
 from rummisim.tiles.drawing.layout import ACROSS, MARGIN, Box, Sheet, Words, place_face, write
@@ -63,10 +64,10 @@ def _sheets(frames: Sequence[Frame], title: str, note: str) -> Iterator[Sheet]:
 
 
 def _place_header(sheet: Sheet, frame: Frame, index: int, x: int, y: float, width: int) -> None:
-    label = frame.sections[index].label
+    letters = _LABEL_LETTERS if frame.chances else 2 * _LABEL_LETTERS
+    label = shortened(frame.sections[index].label, letters)
     if index < len(frame.chances):
         (share, words), left = frame.chances[index], x + width - _CHANCE_WIDTH - _BAR_WIDTH
-        label = label if len(label) <= _LABEL_LETTERS else f"{label[: _LABEL_LETTERS - 1]}…"
         for length, fill in ((_BAR_WIDTH, "#8884"), (round(_BAR_WIDTH * share), BAR)):
             sheet.boxes += [Box(left, y + 9, length, 8, 0, fill, "none")] * (length > 0)
         sheet.words.append(Words(left + _BAR_WIDTH + 8, y + 18, words, 13, "", False, False))
