@@ -72,7 +72,7 @@ class Ratings:
         from rummisim import plots
 
         shown = self.estimates.head(tidy.MAX_LABELS)
-        usual = {
+        usual: dict[str, Any] = {
             "fair": 1,
             "names": {name: name for name in shown["player"]},
             "title": self._title(),

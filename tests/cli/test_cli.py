@@ -168,7 +168,8 @@ def test_compare_and_tournament(command):
     )
     assert [row["arm"] for row in answer["differences"]] == ["points,greedy"]
     expected = rs.tournament(["points", "greedy"], deals=9, seed=1)
-    assert command("tournament points,greedy --deals 9 --seed 1") == f"{expected}\n"
+    printed = command("tournament points,greedy --deals 9 --seed 1")
+    assert printed == f"{expected}\n\n{rs.ratings(expected)}\n"
     answer = json.loads(command("tournament points greedy --deals 9 --seed 1 --json"))
     assert [row["value"] for row in answer["estimates"]] == expected.estimates["value"].tolist()
 
