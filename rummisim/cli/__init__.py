@@ -4,13 +4,13 @@ Nothing here imports numba or pandas, so help and mistyped options are answered 
 """
 
 import argparse
-import importlib
 import io
 import os
 import re
 import sys
 import warnings
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any, NoReturn
 
 from rummisim._base import interrupts
@@ -55,9 +55,32 @@ def _run(argv: Sequence[str] | None) -> None:
     name, module = options.pop("command"), options.pop("module")
     if "preset" in options:
         options["rules"] = Rules.preset(options.pop("preset"), **dict(options.pop("set")))
-    # Deferred: see above.
-    command = getattr(importlib.import_module(f"rummisim.cli.{module}"), name)
-    command(**options)
+    getattr(_imported(module), name)(**options)
+
+
+def _imported(name: str) -> ModuleType:
+    """Import only the module of the command that is run, and openly, for the check of layers."""
+    module: ModuleType
+    match name:
+        case "advice":
+            from rummisim.cli import advice as module
+        case "compilation":
+            from rummisim.cli import compilation as module
+        case "experiments":
+            from rummisim.cli import experiments as module
+        case "fitting":
+            from rummisim.cli import fitting as module
+        case "notebooks":
+            from rummisim.cli import notebooks as module
+        case "puzzles":
+            from rummisim.cli import puzzles as module
+        case "racks":
+            from rummisim.cli import racks as module
+        case "reports":
+            from rummisim.cli import reports as module
+        case "runs":
+            from rummisim.cli import runs as module
+    return module
 
 
 class _Parser(argparse.ArgumentParser):

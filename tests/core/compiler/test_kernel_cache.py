@@ -165,7 +165,7 @@ def test_warming_up_leaves_nothing_to_compile(tmp_path):
 import rummisim as rs
 from numba.core import event
 with event.install_recorder("numba:compile") as compiled:
-    rs.simulate(1)
+    rs.simulate(1, strategies=["master", "greedy", "greedy", "greedy"])
 print(len(compiled.buffer))
 """
     if usable_cores() < 2:
