@@ -1,4 +1,4 @@
-"""What the tables of tiles and moves cost: python -m benchmarks.recording [--stream GAMES]"""
+"""What the tables of tiles and moves cost, and the puzzles that are found through them."""
 
 import argparse
 import resource
@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 import rummisim as rs
+from rummisim.runs import dispatch
 
 _OPTIONS: dict[str, Any] = {"strategies": "family", "seed": 1, "progress": False}
 
@@ -42,11 +43,23 @@ def overstated(games: int) -> tuple[int, int]:
 
 
 def peak_megabytes(games: int, threads: int | None) -> float:
+    dispatch._TASK_SECONDS = 300.0, 300.0  # so that chunks are as large as in a long run
     with tempfile.TemporaryDirectory() as folder:
         rs.simulate(
             games, out=folder, threads=threads, record_tiles=True, record_moves=True, **_OPTIONS
         )
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def puzzle_seconds() -> dict[str, float]:
+    """Return the processor seconds that a hundred puzzles take, mixed and of each technique."""
+    rs.puzzles(3, technique="split_run", seed=0)  # compiles
+    seconds = {}
+    for technique in (None, *rs.TECHNIQUES):
+        start = time.process_time()
+        rs.puzzles(100, technique=technique, seed=1)
+        seconds[technique or "mixed"] = time.process_time() - start
+    return seconds
 
 
 def main() -> None:
@@ -55,6 +68,7 @@ def main() -> None:
     parser.add_argument("--stream", type=int, help="instead, the peak memory of so many to disk")
     parser.add_argument("--easiest", type=int, help="instead, check `easiest` in so many games")
     parser.add_argument("--threads", type=int, help="for --stream")
+    parser.add_argument("--puzzles", action="store_true", help="instead, time a hundred puzzles")
     options = parser.parse_args()
     if options.stream:
         print(f"{options.stream:,} games: {peak_megabytes(options.stream, options.threads):.0f} MB")
@@ -64,6 +78,9 @@ def main() -> None:
                 *overstated(options.easiest)
             )
         )
+    elif options.puzzles:
+        for name, taken in puzzle_seconds().items():
+            print(f"100 puzzles, {name}: {taken:.1f} s")
     else:
         seconds = overheads(options.games, 4)
         plain = seconds.pop("nothing")

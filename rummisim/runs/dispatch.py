@@ -19,7 +19,7 @@ from rummisim.runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, 
 from rummisim.runs.workers import Workforce
 
 MAX_CHUNK = 1 << 17  # games, which bounds the memory of a task
-MAX_RECORDED_CHUNK = 1 << 13
+MAX_RECORDED_CHUNK = 1 << 12
 # A task hands in what it has after a twentieth of the run so far, within these limits. That is
 # the most that a kill can cost, and it keeps a long run of slow games from making many tiny files.
 _TASK_SECONDS, _SHARE_OF_RUN = (2.0, 300.0), 0.05
