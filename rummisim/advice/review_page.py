@@ -112,16 +112,15 @@ def totals_section(
     return Section("Luck and error", text)
 
 
-def found_section(found: Sequence[Row], games: int, level: str | None) -> Section:
+def found_section(found: Sequence[Row], games: int, level: str) -> Section:
     count = int(found[0]["n"])
     if not count:
         return Section("Plays found", "There was never a play to find.")
     where = f"{count} turn{'s' * (count != 1)}" + f" of {games} games" * (games > 1)
     text = (
         f"On the {where} with a play that went out or needed no joker, beside what each named "
-        "player can be expected to find there. "
+        f"player can be expected to find there. {level}"
     )
-    text += f"The nearest level is {level}." if level else "More games would tell the level."
     return Section("Plays found", text, rows=list(_found_rows(found)))
 
 
@@ -147,4 +146,5 @@ def _in_100(share: Estimate, times: float = 1, spec: str = ".0f") -> str:
 
 def _also(shown: int, turns: Sequence[int]) -> str:
     others = [str(turn) for turn in turns if turn != shown]
-    return f" Likewise on turn{'s' * (len(others) > 1)} {', '.join(others)}." * bool(others)
+    where = f"turn{'s' * (len(others) > 1)} {', '.join(others)}"
+    return f" Some of the same tiles were at stake on {where}." * bool(others)

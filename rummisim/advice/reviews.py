@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +27,8 @@ from rummisim.advice.reviewed_turns import (
 )
 from rummisim.estimates import Estimate
 from rummisim.estimates.tallies import clustered_mean
+from rummisim.fitting.fits import fit
+from rummisim.fitting.rehearsal import STORED_RULES
 from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.run_settings import checked_seed
 from rummisim.records.record import Record, as_record
@@ -100,6 +102,15 @@ class Review:
     _oversights: tuple[Oversight, ...]  # one for each row of `overlooked`
     _records: tuple[Record, ...]
 
+    @cached_property
+    def level(self) -> str | None:
+        """The named player that `fit` finds nearest, over this game and the `earlier` ones.
+
+        It is None while the games say too little. Under other rules than the standard ones for up
+        to four, finding it takes some seconds, and the printed review leaves it out.
+        """
+        return fit(self._records, seed=self.seed, progress=False).level
+
     def plot(self, *, ax: Axes | None = None, title: str | None = None) -> Axes:
         """Plot the chance of winning after each of the seat's moves, and mark the better ones.
 
@@ -143,8 +154,13 @@ class Review:
             page.overlooked_section(self._oversights),
             page.better_section([self._turns[row] for row in self.missed.index], again),
             page.totals_section(start, fair, totals, len(self._turns), self.player),
-            page.found_section(self.found.to_dict("records"), len(self._records), None),
+            page.found_section(self.found.to_dict("records"), len(self._records), self._level()),
         ]
+
+    def _level(self) -> str:
+        if not all(record.rules in STORED_RULES for record in self._records):
+            return "For the nearest level under these rules, see rs.fit."
+        return f"The nearest level is {self.level or 'not clear yet, so add earlier games'}."
 
     def _method(self) -> str:
         return (

@@ -94,7 +94,9 @@ def test_overlooked_plays_are_legal_and_a_player_who_finds_all_has_none(replay):
 def test_a_champion_who_keeps_jokers_finds_what_a_champion_should():
     run = rs.simulate(12, strategies="champion", seed=1, threads=1)
     last, *earlier = map(run.replay, range(12))
-    found = rs.review(last, earlier=earlier, deals=8, seed=1).found.set_index("player")
+    review = rs.review(last, earlier=earlier, deals=8, seed=1)
+    assert review.level == "champion" and "The nearest level is champion." in str(review)
+    found = review.found.set_index("player")
     own = found.loc["Seat 0"]
     assert own["low"] < found.loc["champion", "share"] < own["high"]
     assert (own[["share", "tiles"]] > found.loc["beginner", ["share", "tiles"]]).all()
