@@ -45,7 +45,7 @@ def review(*, file: str, as_json: bool, **options: Any) -> None:
     result = listening(lambda: rs.review(record, **given(**options)))
     if as_json:
         totals = {name: asdict(getattr(result, name)) for name in ("error", "skill", "luck")}
-        names = ("won", "player", "rivals", "seed", "turns", "found")
+        names = ("won", "player", "rivals", "seed", "overlooked", "missed", "turns", "found")
         print_json(totals | {name: getattr(result, name) for name in names})
     else:
         print(*color_key(record.rules), result, sep="\n")

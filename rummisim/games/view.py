@@ -304,6 +304,7 @@ class View:
         """Return different legal moves that are worth weighing. There is always at least one.
 
         The largest play comes first. The others keep back jokers or other tiles, or play little.
+        A position with no more than 64 plays has them all listed, as far as the solver is exact.
         Takes from the river follow, and last comes the empty move, if a draw or pass is allowed.
         """
         desk = desk_for(self.rules)

@@ -140,5 +140,5 @@ def test_bad_input():
         rs.review(rs.Game(seed=1))
     with pytest.raises(ValueError, match="expected a replay or a Game"):
         rs.review(17)
-    with pytest.raises(ValueError, match="not in dice"):
+    with pytest.raises(ValueError, match="for dice use rs.dice.solve"):
         rs.review("rules: dice\nplayers: me")
