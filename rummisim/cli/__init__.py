@@ -103,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
         ("ratings", "experiments", _ratings, "say who is best, from a score sheet"),
         ("solve", "racks", _solve, "find the best play for a rack and a table"),
         ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
-        ("review", "advice", _review, "find the errors and the luck in a game that you wrote down"),
+        ("review", "advice", _review, "find what you overlooked in a game that you wrote down"),
         ("puzzles", "puzzles", _puzzles, "find positions to practise on, with their answers"),
         ("fit", "fitting", _fit, "find the model players that could have played your games"),
         ("odds", "racks", _odds, "count the exact chance of being able to open"),
@@ -241,6 +241,9 @@ def _advise(parser: argparse.ArgumentParser) -> None:
 
 def _review(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a game record, in plain text")
+    parser.add_argument(
+        "--earlier", nargs="+", metavar="FILE", help="your other records, to tell your level"
+    )
     _playout_arguments(parser)
 
 
@@ -269,7 +272,9 @@ def _position_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _playout_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    _names(parser, "--rivals", "one strategy for all, or one each (default: family)")
+    _names(
+        parser, "--rivals", "one strategy for all, or one each (default: the record's, or family)"
+    )
     add("--player", metavar="NAME", help="your own strategy; moves beyond its limits are left out")
     _number(parser, "--deals", "N", "the most imagined deals for a turn")
     _seed(parser)

@@ -140,5 +140,5 @@ def test_bad_input():
         rs.review(rs.Game(seed=1))
     with pytest.raises(ValueError, match="expected a replay or a Game"):
         rs.review(17)
-    with pytest.raises(ValueError, match="for dice use rs.dice.solve"):
+    with pytest.raises(ValueError, match="needs a table to rearrange; for dice"):
         rs.review("rules: dice\nplayers: me")
