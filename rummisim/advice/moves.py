@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from rummisim.advice.typed_view import with_stream
 from rummisim.games.rummikub.desks import desk_for
 from rummisim.games.rummikub.found_moves import FoundMove
 from rummisim.games.rummikub.playouts import Seat
@@ -22,7 +21,8 @@ def moves_to_weigh(view: View, seat: Seat, *, limited: bool, seed: int) -> list[
 
     If `limited`, they are within the player's limits, unless the rules oblige a play beyond them.
     """
-    view = with_stream(View._of(seat.rules, view._packed), seed)
+    view = View._of(seat.rules, view._packed)  # a copy, whose random numbers come from the seed
+    view._stream[:] = seed.to_bytes(len(view._stream), "little")
     player, legal = _no_quicker_than_a_user(seat.strategy), view.candidates()
     plays, draws = [move for move in legal if move], [move for move in legal if not move]
     if limited:

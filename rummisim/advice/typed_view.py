@@ -1,6 +1,5 @@
 """Making the view of a position that was typed in, or that a record has reached."""
 
-import sys
 from collections.abc import Iterable, Iterator
 
 from rummisim._base.checks import flag, quoted, whole_number
@@ -93,13 +92,6 @@ def view_of(known: Knowledge) -> View:
     record["history"]["count"] = len(events)
     record["history"]["events"][: len(events)] = events
     return snapshot(record, known.own_rules[known.seat])
-
-
-def with_stream(view: View, seed: int) -> View:
-    """Return a copy of a view whose random numbers come from a seed, and are its own to use up."""
-    copy = View._of(view.rules, view._packed)
-    copy._stream[:] = seed.to_bytes(len(copy._stream), sys.byteorder)
-    return copy
 
 
 def _events(turn: int, entry: Entry) -> Iterator[tuple[int, int, int, int]]:

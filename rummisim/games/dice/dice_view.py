@@ -8,15 +8,13 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-import numpy as np
-
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.dice import game as core
-from rummisim._core.dice.scores import ALL_DICE, DICE, SCORER
+from rummisim._core.dice.scores import ALL_DICE, DICE
 from rummisim.games.dice.advice import Advice, advise
-from rummisim.games.dice.layouts import TILE_OF_CODE, code
-from rummisim.games.dice.rolls import Roll, mask_of, places, read_roll
+from rummisim.games.dice.layouts import TILE_OF_CODE
+from rummisim.games.dice.rolls import Roll, mask_of, places, read_roll, scorer_of
 from rummisim.positions.notation import parse_tiles
 from rummisim.rules import Rules, as_rules
 from rummisim.tiles import Tile, Tiles
@@ -74,9 +72,7 @@ class View:
             return tuple(self.solve()._places)
         if chosen == core.AT_RANDOM:
             return places(ALL_DICE & ~self._seed)
-        scorer = np.zeros(1, SCORER)[0]
-        scorer["faces"] = [code(tile) for tile in self.dice]
-        return places(ALL_DICE & ~core.greedy_choice(scorer))
+        return places(ALL_DICE & ~core.greedy_choice(scorer_of(self.dice)))
 
     def candidates(self) -> list[tuple[int, ...]]:
         """Return different rerolls: the expert's and greedy's, then none, each one die, and all."""

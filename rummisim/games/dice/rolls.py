@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from threading import get_ident
 
 import numpy as np
 
@@ -62,8 +60,7 @@ class Roll:
 
 def read_roll(dice: Tiles) -> Roll:
     """Score nine tiles of the standard box."""
-    scorer = _spare_scorer(get_ident())
-    scorer["faces"] = [code(tile) for tile in dice]
+    scorer = scorer_of(dice)
     core.score(scorer)
     runs, groups = (
         [(places(mask), line) for mask, line, _ in scorer[kind]["best"].tolist() if mask]
@@ -95,9 +92,10 @@ def _laid_out(run: tuple[int, ...], dice: Tiles, numbers: dict[int, int]) -> lis
     return [settled.get(number, JOKER) for number in range(start, start + len(run))]
 
 
-@lru_cache(maxsize=8)
-def _spare_scorer(thread: int) -> Record:
-    return np.zeros(1, core.SCORER)[0]
+def scorer_of(dice: Tiles) -> Record:
+    scorer = np.zeros(1, core.SCORER)[0]
+    scorer["faces"] = [code(tile) for tile in dice]
+    return scorer
 
 
 def sets_html(roll: Roll) -> str:

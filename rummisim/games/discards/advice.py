@@ -2,12 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import combinations
-from threading import get_ident
 from typing import NamedTuple
 
-from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.boards import BOX, COLUMN, JOKER, LINE, VALUES, Rack
 from rummisim._core.discards.distance import measure
 from rummisim._core.discards.search import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
@@ -31,18 +28,13 @@ class Adviser:
     """Answers for one deal, given the tiles that are `known` and so cannot be drawn."""
 
     def __init__(self, faces: Faces, known: Iterable[Tile], rules: Rules) -> None:
-        self._faces, self._rules, self._search = faces, rules, _search(get_ident())
-        self._unseen = Counter(dict.fromkeys(bits(BOX), rules.copies)) - Counter(
-            map(faces.bit, known)
-        )
+        self._faces, self._rules, self._search = faces, rules, new_records(SEARCH)[0]
+        self._search["allowed"] = allowed_places(rules)
+        self._unseen = Counter([*bits(BOX)] * rules.copies) - Counter(map(faces.bit, known))
 
     def distance(self, rack: Rack, rights: int = _EITHER) -> int:
         search = self._search
-        search["rack"], search["rights"], search["allowed"] = (
-            rack,
-            rights,
-            allowed_places(self._rules),
-        )
+        search["rack"], search["rights"] = rack, rights
         search["keep"], search["limit"], search["explains"] = self._rules.rack_size, NO_LIMIT, True
         measure(search)
         return int(search["distance"])
@@ -97,11 +89,6 @@ class Adviser:
             for other in range(max(centre - 2, 1), min(centre + 2, last) + 1)
         }
         return sum(self._unseen[each] for each in near - {tile})
-
-
-@lru_cache(maxsize=8)
-def _search(thread: int) -> Record:
-    return new_records(SEARCH)[0]
 
 
 def _minus(rack: Rack, tile: int) -> Rack:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from threading import get_ident
 
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.best_melds import plan
@@ -14,17 +12,17 @@ from rummisim._core.discards.boards import BOX, COLORS, GROUP, JOKER, PAIR, RUN,
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import PENALTY_101
 from rummisim._core.discards.search import MAX_RACK, MOST_POINTS, MOST_TILES, PAIRS, SETS
-from rummisim._core.discards.view import EXPERT, OPENING_PAIRS, VIEW
+from rummisim._core.discards.view import EXPERT, OPENING_PAIRS
 from rummisim.games.discards.conversion import (
     Faces,
     Meld,
     allowed_places,
     bits,
+    new_view,
     pack_melds,
-    prepare_view,
+    tiles_at,
     unpack_melds,
 )
-from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.pictures.html_parts import picture, row, sets
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
@@ -136,7 +134,7 @@ def judge_hand(
     """Answer for checked tiles. Those that are `known`, the hand among them, cannot be drawn."""
     if not 1 <= len(held) <= MAX_RACK:
         raise ValueError(f"a hand of Okey 101 has from 1 to {MAX_RACK} tiles, got {len(held)}")
-    view = _spare_view(rules, get_ident())
+    view = new_view(rules)
     unseen = Counter(map(faces.tile, [*bits(BOX)] * rules.copies)) - Counter(known)
     has_drawn = bool(opened) or len(held) == MAX_RACK
     best_sets, pairs = _best_melds(view, held, faces, keeps_one=has_drawn)
@@ -224,7 +222,7 @@ def _extensions(melds: tuple[Meld, ...], rules: Rules) -> int:
     for meld in melds:
         if meld.kind == RUN and meld.places.bit_count() < VALUES:
             ends = (meld.places << 1 | meld.places >> 1) & ~meld.places & allowed_places(rules)
-            board |= _tiles_at(ends)
+            board |= tiles_at(ends)
         elif meld.kind == GROUP and meld.places.bit_count() < COLORS:
             board |= _missing_colors(meld)
     return board
@@ -235,7 +233,7 @@ def _replacements(melds: tuple[Meld, ...]) -> int:
     board = 0
     for meld in melds:
         if meld.wild and meld.kind != PAIR:
-            board |= _tiles_at(meld.wild) if meld.kind == RUN else _missing_colors(meld)
+            board |= tiles_at(meld.wild) if meld.kind == RUN else _missing_colors(meld)
     return board
 
 
@@ -243,14 +241,3 @@ def _missing_colors(group: Meld) -> int:
     number = Faces().tile(next(bits(group.places))).number
     column = Faces().rack(Tile(color, number) for color in range(COLORS))[0]
     return column & (~group.places | group.wild)
-
-
-def _tiles_at(places: int) -> int:
-    return Faces().rack(map(Faces().tile, bits(places)))[0]
-
-
-@lru_cache(maxsize=8)
-def _spare_view(rules: Rules, thread: int) -> Record:
-    view = new_records(VIEW)[0]
-    prepare_view(view, rules)
-    return view

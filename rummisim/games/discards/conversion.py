@@ -11,6 +11,7 @@ from rummisim._core.discards.best_melds import plan
 from rummisim._core.discards.boards import GROUP, HIGH_ACE, LINE, PAIR, VALUES, Rack
 from rummisim._core.discards.distance import measure
 from rummisim._core.discards.search import SEARCH
+from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules
 from rummisim.rules.discards import read_hand
@@ -41,6 +42,11 @@ def bits(board: int) -> Iterator[int]:
     while board:
         yield (board & -board).bit_length() - 1
         board &= board - 1
+
+
+def tiles_at(places: int) -> int:
+    """Return the tiles that belong in some places, which differs only for a high ace."""
+    return places & ~boards.HIGH_ACES | (places & boards.HIGH_ACES) >> VALUES
 
 
 def okey_of(indicator: Tile) -> Tile:
@@ -111,6 +117,12 @@ def pack_melds(table: Record, melds: tuple[Meld, ...]) -> None:
 
 def allowed_places(rules: Rules) -> int:
     return boards.NUMBERED | (boards.HIGH_ACES if rules.wrap == "ace_high" else 0)
+
+
+def new_view(rules: Rules) -> Record:
+    view = new_records(core.VIEW)[0]
+    prepare_view(view, rules)
+    return view
 
 
 def prepare_view(view: Record, rules: Rules) -> None:

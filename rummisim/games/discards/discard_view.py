@@ -20,15 +20,14 @@ from rummisim._core.streams import next_random
 from rummisim.games.discards.conversion import (
     Faces,
     Meld,
+    new_view,
     okey_of,
     pack_melds,
-    prepare_view,
     read_tiles,
     unpack_melds,
 )
 from rummisim.games.discards.moves import check_old_melds, check_opening, read_melds
 from rummisim.games.discards.settings import STRATEGIES
-from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TilesLike
 from rummisim.positions.pictures.html_parts import picture, row, sets
 from rummisim.rules import Rules
@@ -181,9 +180,7 @@ class View:
 
 @lru_cache(maxsize=8)
 def _spare_view(rules: Rules, thread: int) -> Record:
-    view = new_records(core.VIEW)[0]
-    prepare_view(view, rules)
-    return view
+    return new_view(rules)
 
 
 def face_up(view: Record, rules: Rules) -> tuple[Faces, Tile | None, Tile | None]:

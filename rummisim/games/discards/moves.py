@@ -8,7 +8,6 @@ from rummisim._base.checks import quoted
 from rummisim._core.discards.boards import (
     COLUMN,
     GROUP,
-    HIGH_ACE,
     JOKER,
     LINE,
     MAX_MELDS,
@@ -16,7 +15,7 @@ from rummisim._core.discards.boards import (
     RUN,
 )
 from rummisim._core.discards.view import OPENING_PAIRS
-from rummisim.games.discards.conversion import Faces, Meld, bits
+from rummisim.games.discards.conversion import Faces, Meld, bits, tiles_at
 from rummisim.positions.notation import parse_table
 from rummisim.rules import Rules
 from rummisim.rules.sets import SMALLEST_SET
@@ -74,7 +73,7 @@ def _read_meld(tiles: Tiles, faces: Faces, rules: Rules) -> Meld:
 def swapped(old: Meld, new: Meld) -> int:
     """Return the tiles that have taken the places of a meld's jokers."""
     if old.kind != GROUP:
-        return _as_tiles(old.wild & ~new.wild)
+        return tiles_at(old.wild & ~new.wild)
     added = new.places & ~new.wild & ~(old.places & ~old.wild)
     freed = max(0, old.wild.bit_count() - new.wild.bit_count())
     return sum(1 << tile for tile in islice(bits(added), freed))
@@ -138,10 +137,6 @@ def _worth(meld: Meld, late: int) -> int:
         for place in bits(late):
             parts[-1:] = parts[-1] & (1 << place) - 1, parts[-1] & -1 << place
     return max(
-        sum(place % LINE for place in bits(_as_tiles(part))) * (part.bit_count() >= SMALLEST_SET)
+        sum(place % LINE for place in bits(tiles_at(part))) * (part.bit_count() >= SMALLEST_SET)
         for part in parts
     )
-
-
-def _as_tiles(places: int) -> int:
-    return sum(1 << place - (HIGH_ACE - 1) * (place % LINE == HIGH_ACE) for place in bits(places))
