@@ -9,8 +9,9 @@ import rummisim as rs
 from rummisim._core.compiler.workers import run_apart
 from rummisim._core.rummikub.batch import play_games
 from rummisim._core.rummikub.view import VIEW
-from rummisim.games.rummikub.warm_up import missing_parts
+from rummisim.games.rummikub.warm_up import engine_parts
 from rummisim.games.strategies import prepare_strategy
+from rummisim.positions.bridge.ahead import jobs_for
 from rummisim.positions.bridge.memory import new_records
 from rummisim.rules.traits import traits_of
 from rummisim.runs.workers import checked_threads
@@ -32,7 +33,7 @@ def compile(*, presets: list[str], threads: int | None) -> None:
     shared: list[partial[None]] = []
     own = [partial(_use_rules, each) for each in rules]
     if any(traits_of(each).has_table for each in rules):
-        shared = missing_parts()
+        shared = jobs_for(engine_parts(rs.Rules(), [rs.Strategy("family")]))
         own = [partial(_use_views), partial(_use_players), partial(_use_analyses), *own]
     with tqdm(desc="Compiling", total=len(shared + own), disable=None, leave=False) as bar:
         for jobs in (shared, own):  # or each process would compile the shared parts for itself
@@ -54,10 +55,13 @@ def _use_rules(rules: rs.Rules) -> None:
 def _use_players() -> None:
     for name in rs.STRATEGIES:
         prepare_strategy(new_records(VIEW)[0], rs.Strategy(name), rs.Rules())
+    prepare_strategy(new_records(VIEW)[0], rs.Strategy("family", without="regroup"), rs.Rules())
 
 
 def _use_views() -> None:
-    rs.solve("R1 R2 R3 R4", table="B1 B2 B3")
+    str(rs.solve("R1 R2 R3 R4", table="B1 B2 B3").techniques)
+    rs.puzzles(1, sets=1, seed=0)
+    rs.simulate(1, record_moves=True, seed=0, threads=1, progress=False)
     game = rs.Game(seed=0)
     while not game.over:
         view = game.view()

@@ -6,7 +6,6 @@ from typing import Any
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
-from rummisim._base.resources import usable_cores
 from rummisim.games.engine import Recorded
 from rummisim.games.players import PlayersLike
 from rummisim.games.rummikub.warm_up import warm_up
@@ -177,7 +176,7 @@ def _in_memory(
 ) -> Source:
     check_memory(settings, len(games), recorded)  # before waiting for the compiler
     if workforce.executor is None:
-        warm_up(settings, len(games), usable_cores())
+        warm_up(settings, len(games))
     played: dict[int, Source] = {}
     with workforce.showing(len(games)):
         play_runs([(settings, games, recorded)], played.__setitem__, workforce)

@@ -19,6 +19,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from rummisim._core.compiler.notice import announce
@@ -44,7 +45,8 @@ class KernelCache:
         return is_missing and self.folder.is_writable()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba would first import all that it can compile, which takes longer than the loading.
+        rtsys.initialize(context)
         with contextlib.suppress(Exception):  # unpickling can raise anything
             if stored := self.folder.read(self._file(signature, context.codegen())):
                 return CompileResult._rebuild(context, *pickle.loads(stored))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -12,7 +13,9 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, which numba passes as a plain pointer
+Part = tuple[Any, tuple[Any, ...]]  # an entry point, and numba's types of its arguments
 
+WANTED: ContextVar[list[Part] | None] = ContextVar("wanted", default=None)  # see ahead.py
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 _TESTED_SERIES = "0.68."  # any other numba has to pass a trial before we use its private parts
 
@@ -72,11 +75,22 @@ popcount = _bit_operation(lambda builder, bits: builder.ctpop(bits))
 lowest_bit = _bit_operation(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
 
 
-@cache
+def part(function: Callable[..., object], *arguments: np.dtype[Any]) -> Part:
+    """Name the code of an entry point that takes these records."""
+    return function, tuple(map(numba.from_dtype, arguments))
+
+
 def address_of(function: Callable[..., None], *arguments: np.dtype[Any]) -> int:
     """Compile an entry point that takes records, and return where `call` can find it."""
-    dispatcher: Any = function
-    signature = tuple(map(numba.from_dtype, arguments))
+    if (wanted := WANTED.get()) is None:
+        return _compiled_at(function, *arguments)
+    wanted.append(part(function, *arguments))
+    return 0
+
+
+@cache
+def _compiled_at(function: Callable[..., None], *arguments: np.dtype[Any]) -> int:
+    dispatcher, signature = part(function, *arguments)
     dispatcher.compile(signature)
     compiled = dispatcher.overloads[signature]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))

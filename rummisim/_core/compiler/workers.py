@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import chain
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -21,8 +22,13 @@ def compile_entry_point(module: str, name: str, signature: tuple[Any, ...]) -> N
     getattr(importlib.import_module(module), name).compile(signature)
 
 
-def run_apart(jobs: Sequence[Job], processes: int) -> Iterator[tuple[Job, str]]:
-    """Run picklable jobs, starting them in order. Yield each as it ends, with its error or ""."""
+def run_apart(
+    jobs: Sequence[Job], processes: int, *, works_too: bool = False
+) -> Iterator[tuple[Job, str]]:
+    """Run picklable jobs, starting them in order. Yield each as it ends, with its error or "".
+
+    If this process `works_too`, it takes the first job, and then any that no other has begun.
+    """
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
     def run(job: Job) -> tuple[Job, str]:
@@ -36,7 +42,12 @@ def run_apart(jobs: Sequence[Job], processes: int) -> Iterator[tuple[Job, str]]:
         threads = stack.enter_context(ThreadPoolExecutor(processes))
         for _ in range(min(processes, len(jobs))):
             idle.put(stack.enter_context(_worker()))
-        for future in as_completed([threads.submit(run, job) for job in jobs]):
+        futures = {threads.submit(run, job): job for job in jobs[works_too:]}
+        if works_too:
+            for job in chain(jobs[:1], (job for each, job in futures.items() if each.cancel())):
+                job()
+                yield job, ""
+        for future in as_completed(each for each in futures if not each.cancelled()):
             yield future.result()
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
-from rummisim._base.resources import usable_cores
 from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
@@ -110,7 +109,7 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
 
         if workforce.executor is None:
             games = sum(len(gap) for _, gap in missing)
-            warm_up(manifest.cells[0].settings, games, usable_cores())
+            warm_up(manifest.cells[0].settings, games)
         with workforce.showing(len(request.indices) * len(manifest.cells), done=done):
             failures = dispatch(jobs_of(manifest), missing, take, workforce, keep_going=True)
         if len(failures) == len(manifest.cells):
