@@ -7,8 +7,14 @@ play) is an array of counts indexed by code. A layout is a table split into sets
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.arrays import block_copier, copy_rows, counts_over, weighted_sum
-from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.arrays import (
+    block_copier,
+    copy_rows,
+    counts_over,
+    weighted_sum,
+    word_at,
+)
+from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
 
 Bag = NDArray[np.int8]
@@ -22,8 +28,8 @@ BAG = (np.int8, (CODES,))
 MAX_SETS = 2 * MAX_TILES // MIN_SET + 1  # on a grid, a tile can be in two sets
 MAX_SET_SIZE = 2 * MAX_VALUES + 1  # a whole run on both sides of a mirror
 # Loops whose length varies from set to set cost the processor a wrong guess each. So sets are
-# copied in whole blocks, which may overshoot, and read several places at a time.
-_BLOCK, USUAL_SIZE = 8, 6
+# copied in whole blocks, which may overshoot, and read a handful of tiles at a time.
+_BLOCK, HANDFUL = 8, 6
 NO_TILE = CODES - 1
 _BY_SET = (MAX_SETS + _BLOCK,)
 LAYOUT = np.dtype(
@@ -50,6 +56,7 @@ _low_counts_over = counts_over(list(range(CODES // 2)), CODES)
 _high_counts_over = counts_over(list(range(CODES // 2, CODES)), CODES)
 _EACH_ROW = 0x0101010101010101
 _ROWS_TO_TOP = np.uint64(0x0102040810204080)  # gathers a bit of each byte in the top one
+_EACH_IN_HAND = _EACH_ROW & (1 << 8 * HANDFUL) - 1
 _NUMBERS = (2 << MAX_VALUES) - 2
 
 
@@ -194,10 +201,23 @@ def copy_layout(target: Record, source: Record) -> None:
 
 
 @inlined
-def tile_in(layout: Record, index: int, place: int) -> int:
-    """Return the tile at a place of a set, or NO_TILE past its end, without a branch."""
-    is_past = place >= layout.sizes[unsigned(index)]
-    return unsigned((layout.sets[unsigned(index), unsigned(place)] | -is_past) & NO_TILE)
+def handful(layout: Record, index: int, first: int) -> int:
+    """Return a set's tiles from a place on, as the bytes of a word, with NO_TILE past its end."""
+    tiles = min(layout.sizes[unsigned(index)] - first, HANDFUL)
+    return int(word_at(layout.sets[unsigned(index)], first) | -1 << 8 * tiles)
+
+
+@inlined
+def tile_in(tiles: int, place: int) -> int:
+    return unsigned(tiles >> 8 * place & NO_TILE)
+
+
+@inlined
+def jokers_among(tiles: int) -> int:
+    numbers = (
+        CODES - ROW
+    ) * _EACH_IN_HAND  # adding these carries into the top bit, but for a joker
+    return HANDFUL - popcount((tiles & numbers) + numbers & CODES * _EACH_IN_HAND)
 
 
 @kernel
@@ -213,9 +233,10 @@ def count_layout(bag: Bag, layout: Record) -> None:
     """Fill a bag with a layout's tiles."""
     clear(bag)
     for index in range(layout.count):
-        if layout.sizes[index] > USUAL_SIZE or layout.crossed[index]:
+        if layout.sizes[index] > HANDFUL or layout.crossed[index]:
             count_set(bag, layout, index, 1)
         else:
-            for place in range(USUAL_SIZE):
-                bag[tile_in(layout, index, place)] += 1
+            tiles = handful(layout, index, 0)
+            for place in range(HANDFUL):
+                bag[tile_in(tiles, place)] += 1
     bag[NO_TILE] = 0

@@ -40,6 +40,17 @@ def _copy_rows(context: Any, target: Any, source: Any, count: Any) -> Any:
 copy_rows: Callable[[NDArray[Any], NDArray[Any], int], None] = intrinsic(_copy_rows)
 
 
+def _word_at(context: Any, row: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(pointer_to(context, builder, row, *args, _WORD), align=1)
+
+    return types.int64(row, types.int64), emit
+
+
+# The eight bytes from `row[start]` on, with the first lowest.
+word_at: Callable[[NDArray[np.int8], int], int] = intrinsic(_word_at)
+
+
 def block_copier(rows: int) -> Callable[[NDArray[Any], int, NDArray[Any], int], None]:
     """Make `f(target, to, source, start)`, which copies so many rows between records' fields."""
 

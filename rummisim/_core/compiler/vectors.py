@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 
 from rummisim._core.compiler.arrays import pointer_to, spread
 
-WIDTH, WORDS = 16, 8
+_HAS_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+WIDTH, WORDS = 16 if _HAS_AVX512 else 8, 8  # most fronts are small, so idle lanes are a cost
 Vector = Any
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
-_HALF = WIDTH // 2
 # For each byte, the places of its bits, lowest first.
 _PLACES = [[*(bit for bit in range(8) if byte >> bit & 1), *[0] * 8][:8] for byte in range(256)]
 
@@ -82,6 +82,7 @@ for _operation, _emit in {
     operator.rshift: ir.IRBuilder.ashr,
     operator.eq: _comparison("=="),
     operator.gt: _comparison(">"),
+    operator.lt: _comparison("<"),
 }.items():
     _define(_operation, _emit)
 
@@ -94,10 +95,6 @@ def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
-def _has_avx512() -> bool:
-    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-
-
 def _emit_store(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: Any) -> Any:
     builder.store(lanes, pointer_to(context, builder, kind, array, start, lanes.type), align=4)
     return context.get_dummy_value()
@@ -108,11 +105,6 @@ def _emit_each(builder: Any, result: Any, indices: Any, fetch: Callable[[Any], A
     for lane in map(_INT, range(result.count)):
         lanes = builder.insert_element(lanes, fetch(builder.extract_element(indices, lane)), lane)
     return lanes
-
-
-def _emit_halves(builder: Any, lanes: Any) -> list[Any]:
-    orders = (ir.VectorType(_INT, _HALF)(list(range(at, at + _HALF))) for at in (0, _HALF))
-    return [builder.shuffle_vector(lanes, lanes, order) for order in orders]
 
 
 def _emit_permute(builder: Any, lanes: Any, indices: Any) -> Any:
@@ -152,17 +144,14 @@ def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any)
         packed = _call(builder, name, values.type, values, values.type(None), mask)
         return _emit_store(context, builder, array, target, at, packed)
 
-    def by_halves(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def by_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, at, values, bits = args
-        row = ir.VectorType(ir.IntType(8), _HALF)
+        row = ir.VectorType(ir.IntType(8), WIDTH)
         places = ir.ArrayType(row, len(_PLACES))([row(each) for each in _PLACES])
         table = context.insert_unique_const(builder.module, "places_of_bits", places)
-        for first, half in zip((0, _HALF), _emit_halves(builder, values), strict=True):
-            byte = builder.and_(builder.lshr(bits, _WORD(first)), _WORD(0xFF))
-            indices = builder.zext(builder.load(builder.gep(table, [_WORD(0), byte])), half.type)
-            _emit_store(context, builder, array, target, at, _emit_permute(builder, half, indices))
-            at = builder.add(at, builder.ctpop(byte))
-        return context.get_dummy_value()
+        chosen = builder.load(builder.gep(table, [_WORD(0), builder.and_(bits, _WORD(0xFF))]))
+        packed = _emit_permute(builder, values, builder.zext(chosen, values.type))
+        return _emit_store(context, builder, array, target, at, packed)
 
     def one_by_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, at, values, bits = args
@@ -172,7 +161,7 @@ def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any)
             at = builder.add(at, builder.and_(builder.lshr(bits, _WORD(lane)), _WORD(1)))
         return context.get_dummy_value()
 
-    emit = with_avx512 if _has_avx512() else by_halves if lanes == _INTS else one_by_one
+    emit = with_avx512 if _HAS_AVX512 else by_table if lanes == _INTS else one_by_one
     return types.none(array, types.int64, _BY_DTYPE[array.dtype], types.int64), emit
 
 
@@ -189,14 +178,9 @@ def _gather_near(context: Any, array: Any, start: Any, offsets: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = pointer_to(context, builder, array, args[0], args[1], _INTS.lanes)
         lanes = builder.load(address, align=4)
-        if _has_avx512():
+        if _HAS_AVX512:
             return _call(builder, "llvm.x86.avx512.permvar.si.512", lanes.type, lanes, args[2])
-        sources, halves = _emit_halves(builder, lanes), []
-        for wanted in _emit_halves(builder, args[2]):
-            within = builder.and_(wanted, wanted.type([_HALF - 1] * _HALF))
-            found = [_emit_permute(builder, source, within) for source in sources]
-            halves.append(builder.select(builder.icmp_signed("==", wanted, within), *found))
-        return builder.shuffle_vector(*halves, _INTS.lanes(list(range(WIDTH))))
+        return _emit_permute(builder, lanes, args[2])
 
     return (_INTS(array, types.int64, _INTS), emit) if array.dtype == types.int32 else None
 
@@ -221,6 +205,26 @@ def _true_lanes(context: Any, lanes: Any) -> Any:
 def _popcounts(context: Any, lanes: Any) -> Any:
     name = f"llvm.ctpop.v{lanes.width}i{lanes.dtype.bitwidth}"
     return lanes(lanes), lambda _, builder, __, args: _call(builder, name, lanes.lanes, *args)
+
+
+def _half_popcounts(context: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        halves = builder.bitcast(args[0], ir.VectorType(ir.IntType(16), 2 * WIDTH))
+        counts = _call(builder, f"llvm.ctpop.v{2 * WIDTH}i16", halves.type, halves)
+        return builder.bitcast(counts, _INTS.lanes)
+
+    return _INTS(_INTS), emit
+
+
+def _rotated(context: Any, words: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits, places = args
+        if words == _WORDS:
+            name, places = f"llvm.fshl.v{WORDS}i64", spread(builder, places, WORDS)
+            return _call(builder, name, bits.type, bits, bits, places)
+        return _call(builder, "llvm.fshl.i64", _WORD, bits, bits, places)
+
+    return words(words, types.int64), emit
 
 
 def _least(context: Any, left: Any, right: Any) -> Any:
@@ -253,6 +257,8 @@ prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)
 # The result of a comparison, as one bit a lane.
 true_lanes: Callable[[Vector], int] = intrinsic(_true_lanes)
 popcounts: Callable[[Vector], Vector] = intrinsic(_popcounts)
+half_popcounts: Callable[[Vector], Vector] = intrinsic(_half_popcounts)  # of each 16 bits apart
+rotated: Callable[[Vector, int], Vector] = intrinsic(_rotated)  # to the left; also for one word
 least: Callable[[Vector, Vector], Vector] = intrinsic(_least)  # taking the lanes as unsigned
 least_lane: Callable[[Vector], int] = intrinsic(_least_lane)  # of WORDS, likewise
 lane_numbers: Callable[[Vector], Vector] = intrinsic(_lane_numbers)  # 0, 1, ... in a like vector

@@ -31,9 +31,9 @@ def time_move(game: Record, view: Record) -> None:
 
 @kernel
 def _lay_out(game: Record, view: Record) -> None:
-    solver = pose(view, MOST_TILES)
-    opened = solver.opened
+    solver, opened = view.solver, view.public.opened[view.public.seat] != 0
     if view.is_users:  # a user's bot may make a play that its solver would not find
+        pose(view, MOST_TILES)
         copy(solver.rack, view.play)
         copy(solver.forced, view.play)
         solver.ignores_limits = solve(solver) == 0

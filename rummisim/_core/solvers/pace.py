@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
-from rummisim._core.compiler.vectors import WORDS, load, true_lanes
-from rummisim._core.tiles import CODES, MAX_SET_SIZE, ROW, USUAL_SIZE, tile_in
+from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
+from rummisim._core.tiles import CODES, HANDFUL, MAX_SET_SIZE, ROW, handful, jokers_among, tile_in
 
 _HALF = CODES // 2
 _FIRST_JOKER = 14 * ROW  # the spare codes from here on count a set's jokers
@@ -34,19 +33,28 @@ def disturbance(solver: Record, old: Record, new: Record) -> tuple[int, int]:
 
     The largest part of an old set that stays together is not moved.
     """
-    olds, news, spare = solver.set_bits[0], solver.set_bits[1], solver.set_bits[2]
-    for index in range(old.count):
-        olds.low[index], olds.high[index] = _bits(old, index)
+    apart, spare = solver.set_bits[0], solver.set_bits[1]
     for index in range(new.count):
-        news.low[index], news.high[index] = spare.low[index], spare.high[index] = _bits(new, index)
-    sets = tiles = 0
+        spare.low[index], spare.high[index] = _bits(new, index)
+    # Most sets come again unchanged and in order. `passed` has the spare tiles before the next.
+    sets = tiles = following = passed_low = passed_high = 0
+    spare.low[new.count] = spare.high[new.count] = 0
     for index in range(old.count):
-        low, high = olds.low[index], olds.high[index]
-        if not _match_whole(low, high, news, spare, new.count):
-            olds.low[sets], olds.high[sets] = low, high
-            sets += low | high != 0
+        low, high = _bits(old, index)
+        host = following
+        is_next = (spare.low[unsigned(host)] == low) & (spare.high[unsigned(host)] == high)
+        if not (is_next and low & ~passed_low | high & ~passed_high):
+            host = _smallest_host(low, high, spare, new.count)
+        if host < 0:
+            apart.low[sets], apart.high[sets], sets = low, high, sets + (low | high != 0)
+            continue
+        spare.low[unsigned(host)] &= ~low
+        spare.high[unsigned(host)] &= ~high
+        if host == following:
+            passed_low, passed_high = passed_low | spare.low[host], passed_high | spare.high[host]
+            following += 1
     for index in range(sets):
-        tiles += _match_part(olds.low[index], olds.high[index], spare, new.count)
+        tiles += _match_part(apart.low[index], apart.high[index], spare, new.count)
     return sets, tiles
 
 
@@ -54,34 +62,23 @@ def disturbance(solver: Record, old: Record, new: Record) -> tuple[int, int]:
 def _bits(layout: Record, index: int) -> tuple[int, int]:
     low = high = jokers = first = 0
     while first < layout.sizes[unsigned(index)]:
-        for place in range(USUAL_SIZE):
-            tile = tile_in(layout, index, first + place)
-            low, high, jokers = low | _LOW[tile], high | _HIGH[tile], jokers + (tile < ROW)
-        first += USUAL_SIZE
+        tiles = handful(layout, index, first)
+        for place in range(HANDFUL):
+            low, high = low | _LOW[tile_in(tiles, place)], high | _HIGH[tile_in(tiles, place)]
+        jokers, first = jokers + jokers_among(tiles), first + HANDFUL
     return low, high | (1 << jokers) - 1 << _FIRST_JOKER - _HALF
 
 
 @inlined
-def _match_whole(low: int, high: int, news: Record, spare: Record, count: int) -> bool:
-    """Cross an old set off against the smallest new set that has it to spare, if any does."""
-    best, fewest, first = -1, MAX_SET_SIZE, 0
-    while first < count:
-        hosts = 0
-        for start in (0, WORDS):
-            lacking = low & ~load(news.low, first + start) | high & ~load(news.high, first + start)
-            hosts |= true_lanes(lacking == 0) << start
-        hosts &= (1 << min(count - first, 2 * WORDS)) - 1
-        while hosts:
-            host, hosts = first + lowest_bit(hosts), hosts & hosts - 1
-            its_low, its_high = spare.low[unsigned(host)], spare.high[unsigned(host)]
-            more = popcount(its_low & ~low) + popcount(its_high & ~high)
-            if low & ~its_low | high & ~its_high == 0 and more < fewest:
+def _smallest_host(low: int, high: int, spare: Record, count: int) -> int:
+    """Return the smallest new set that has all of an old one to spare, or -1."""
+    best, fewest = -1, MAX_SET_SIZE
+    for host in range(count):
+        if low & ~spare.low[host] | high & ~spare.high[host] == 0:
+            more = popcount(spare.low[host] & ~low) + popcount(spare.high[host] & ~high)
+            if more < fewest:
                 best, fewest = host, more
-        first += 2 * WORDS
-    if best >= 0:
-        spare.low[best] &= ~low
-        spare.high[best] &= ~high
-    return best >= 0
+    return best
 
 
 @inlined

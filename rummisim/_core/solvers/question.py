@@ -7,7 +7,6 @@ question as it found it. Some solvers wrap another, which they reach through a L
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, kernel
-from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.rules import RULES
 from rummisim._core.tiles import (
     BAG,
@@ -54,7 +53,7 @@ LIMITS = np.dtype(
     align=True,
 )
 # Each set of a layout as bits: its codes below 64, and its others.
-SET_BITS = np.dtype([(half, np.int64, (MAX_SETS + 2 * WORDS,)) for half in ("low", "high")])
+SET_BITS = np.dtype([(half, np.int64, (MAX_SETS + 1,)) for half in ("low", "high")])
 SOLVER = np.dtype(
     [
         ("link", LINK),
@@ -83,7 +82,7 @@ SOLVER = np.dtype(
         # the rack alone. A solver that might not find its play again always fills this in.
         ("has_layout", np.bool_),
         ("layout", LAYOUT),
-        ("set_bits", SET_BITS, (3,)),  # working memory for pace.py
+        ("set_bits", SET_BITS, (2,)),  # working memory for pace.py
     ],
     align=True,
 )

@@ -10,11 +10,11 @@ import numpy as np
 
 from rummisim._core import techniques
 from rummisim._core.compiler.jit import Record, address_of
-from rummisim._core.rules import MAX_TILES
+from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.solvers import recall
 from rummisim._core.solvers.limited import boards, known_plays, limited_solver
 from rummisim._core.solvers.question import BLIND_TURNS
-from rummisim._core.tiles import ROW
+from rummisim._core.tiles import ANY_COLOR, ROW
 from rummisim.positions.bridge.memory import install, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.positions.techniques import mask_of, technique_names
@@ -77,24 +77,32 @@ def _windows(colors: int, values: int, wraps: bool) -> Any:
     choices = list(itertools.combinations(range(colors), min(colors, boards.LANES)))
     windows = np.zeros(len(choices), boards.WINDOW)
     for window, chosen in zip(windows, choices, strict=True):
-        window["top"] = values - 1
+        window["top"], window["colors"] = values - 1, (*chosen, ANY_COLOR)[: boards.LANES]
         for (lane, color), place in itertools.product(enumerate(chosen), range(values)):
             bit, tile = boards.LANE * lane + place, ROW * (place + 1) + color
             window["boards"][tile], window["tiles"][bit] = 1 << bit, tile
             window["box"] |= 1 << bit
             window["wrapped"] |= (wraps and place == 0) << bit
-            pairs = _pairs(lane, place, len(chosen), values, wraps)
+            shapes = _shapes(lane, place, len(chosen), values, wraps)
+            pairs = [shape - (1 << bit) for shape in shapes if shape.bit_count() == MIN_SET]
             window["pairs"][bit, : len(pairs)] = pairs
+            window["shapes"][bit] = shapes + [-1] * (boards.SHAPES - len(shapes))
+            window["reach"][bit] = np.bitwise_or.reduce(shapes)
     return windows
 
 
-def _pairs(lane: int, place: int, lanes: int, values: int, wraps: bool) -> list[int]:
-    """Return the boards of the pairs that make a set of three with a tile."""
+def _shapes(lane: int, place: int, lanes: int, values: int, wraps: bool) -> list[int]:
+    """Return the boards of the sets with a tile that are too small to split."""
     runs = [
-        [boards.LANE * lane + (place + step) % values for step in steps]
-        for steps in ((-2, -1), (-1, 1), (1, 2))
-        if values > 2 and (wraps or all(0 <= place + step < values for step in steps))
+        [boards.LANE * lane + each % values for each in range(first, first + size)]
+        for size in range(MIN_SET, min(2 * MIN_SET, values + 1))
+        for first in range(place - size + 1, place + 1)
+        if wraps or 0 <= first <= values - size
     ]
-    same_number = [boards.LANE * other + place for other in range(lanes) if other != lane]
-    groups = itertools.combinations(same_number, 2)
-    return [1 << first | 1 << second for first, second in (*runs, *groups)]
+    groups = [
+        [boards.LANE * each + place for each in group]
+        for size in range(MIN_SET, lanes + 1)
+        for group in itertools.combinations(range(lanes), size)
+        if lane in group
+    ]
+    return [sum(1 << bit for bit in bits) for bits in (*runs, *groups)]

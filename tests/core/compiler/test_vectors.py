@@ -24,12 +24,12 @@ def check_rearranging():
     rng = np.random.default_rng(1)
     for chosen in [0, 0xFFFF, *rng.integers(1 << 16, size=50)]:
         ints, words = rng.integers(-99, 99, 18, np.int32), rng.integers(-(1 << 60), 1 << 60, 16)
-        indices = rng.integers(16, size=16, dtype=np.int32)
+        indices = rng.integers(v.WIDTH, size=16, dtype=np.int32)
         out_ints, out_words = np.zeros((2, 17), np.int32), np.zeros((2, 9), np.int64)
         _rearrange(ints, words, indices, chosen, out_ints, out_words)
-        lanes = np.flatnonzero(chosen >> np.arange(16) & 1)
+        lanes = np.flatnonzero(chosen >> np.arange(v.WIDTH) & 1)
         assert list(out_ints[0, 1 : 1 + len(lanes)]) == list(ints[lanes])
-        assert list(out_ints[1, :16]) == list(ints[2 + indices])
+        assert list(out_ints[1, : v.WIDTH]) == list(ints[2 + indices[: v.WIDTH]])
         assert list(out_words[0, 1 : 1 + sum(lanes < 8)]) == list(words[lanes[lanes < 8]])
         assert list(out_words[1, :8]) == list(words[indices[:8]])
 
@@ -37,6 +37,18 @@ def check_rearranging():
 def test_the_least_lane_is_taken_as_unsigned():
     least = numba.njit(lambda words: v.least_lane(v.load(words, 0)))
     assert least(np.array([9, -1, 1 << 40, 7, 3, 8, -5, 4])) == 3
+
+
+def test_halves_are_counted_apart_and_words_are_rotated():
+    @numba.njit
+    def apply(ints, words):
+        v.store(ints, 0, v.half_popcounts(v.load(ints, 0)))
+        v.store(words, 0, v.rotated(v.load(words, 0), 16))
+        return v.rotated(words[0], 48)
+
+    ints, words = np.full(16, 0x0007_00FF, np.int32), np.full(8, 0x1234 << 48 | 5)
+    assert apply(ints, words) == 0x1234 << 48 | 5
+    assert set(ints[: v.WIDTH]) == {3 << 16 | 8} and set(words) == {0x5_1234}
 
 
 def test_lanes_are_chosen_and_gathered():

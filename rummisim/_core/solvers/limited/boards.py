@@ -9,12 +9,23 @@ import math
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
-from rummisim._core.rules import MAX_COLORS, MAX_VALUES
-from rummisim._core.tiles import CODES, MAX_SETS, ROW, USUAL_SIZE, Bag, tile_in
+from rummisim._core.compiler.vectors import WORDS, Vector, load, rotated, true_lanes
+from rummisim._core.rules import MAX_COLORS
+from rummisim._core.tiles import (
+    CODES,
+    HANDFUL,
+    MAX_SETS,
+    Bag,
+    handful,
+    jokers_among,
+    numbers_with,
+    tile_in,
+)
 
 LANE, LANES = 16, 4
 BITS = LANE * LANES
 PAIRS = 6  # pairs that make a set with a tile: three in its colour and three in its number
+SHAPES = 16  # sets with a tile that do not split: twelve runs of up to five, and four groups
 MAX_WINDOWS = math.comb(MAX_COLORS, LANES)
 
 WINDOW = np.dtype(
@@ -22,13 +33,17 @@ WINDOW = np.dtype(
         ("box", np.int64),  # the board of every tile
         ("wrapped", np.int64),  # the board of the 1s where runs wrap, and otherwise empty
         ("top", np.int64),  # the place of the highest number in a lane
+        ("colors", np.int64, (LANES,)),
         ("boards", np.int64, (CODES,)),  # of each tile alone; empty for a joker
         ("tiles", np.int8, (BITS,)),
         ("pairs", np.int64, (BITS, PAIRS)),  # empty where the box has no such pair
+        ("shapes", np.int64, (BITS, SHAPES)),  # with every bit set where it has no such set
+        ("reach", np.int64, (BITS,)),  # the tiles of all those sets
         # What the player sees through it just now.
         ("rack", np.int64),
-        ("sets", np.int64, (MAX_SETS,)),
-        ("jokers", np.int8, (MAX_SETS,)),  # how many each set has
+        ("doubles", np.int64),  # the part of the rack of which it has several copies
+        ("sets", np.int64, (MAX_SETS + WORDS,)),
+        ("jokers", np.int64, (MAX_SETS + WORDS,)),  # how many each set has
     ],
     align=True,
 )
@@ -36,62 +51,73 @@ WINDOW = np.dtype(
 
 @kernel
 def see_rack(window: Record, rack: Bag) -> None:
-    board = 0
-    for tile in range(ROW, ROW * (MAX_VALUES + 1)):
-        board |= window.boards[tile] if rack[tile] > 0 else 0
-    window.rack = board
+    board = doubles = 0
+    for lane in range(LANES):
+        board |= numbers_with(rack, window.colors[lane], 1) >> 1 << LANE * lane
+        doubles |= numbers_with(rack, window.colors[lane], 2) >> 1 << LANE * lane
+    window.rack, window.doubles = board, doubles
 
 
 @kernel
 def see_sets(window: Record, layout: Record) -> None:
     for index in range(layout.count):
-        window.sets[index], window.jokers[index] = set_board(window.boards, layout, index)
+        board = jokers = first = 0
+        while first < layout.sizes[unsigned(index)]:
+            tiles = handful(layout, index, first)
+            for place in range(HANDFUL):
+                board |= window.boards[tile_in(tiles, place)]
+            jokers, first = jokers + jokers_among(tiles), first + HANDFUL
+        window.sets[unsigned(index)], window.jokers[unsigned(index)] = board, jokers
 
 
 @inlined
-def set_board(boards: Record, layout: Record, index: int) -> tuple[int, int]:
-    """Return a set's board, given those of single tiles, and how many jokers it has."""
-    board = jokers = first = 0
-    while first < layout.sizes[unsigned(index)]:
-        for place in range(USUAL_SIZE):
-            tile = tile_in(layout, index, first + place)
-            board, jokers = board | boards[tile], jokers + (tile < ROW)
-        first += USUAL_SIZE
-    return board, jokers
+def joiners(window: Record, board: Vector, jokers: Vector) -> Vector:
+    """Return the tiles that make a set of three with two of these tiles and jokers.
 
-
-@inlined
-def joiners(window: Record, board: int, jokers: int) -> int:
-    """Return the tiles that make a set of three with two of these tiles and jokers."""
+    It takes one board, or a vector of them.
+    """
     if window.wrapped:
         above, below = _up(window, board), _down(window, board)
         two_above, two_below = _up(window, above), _down(window, below)
     else:  # what falls off a lane's end lands in its three spare bits
-        above, below, two_above, two_below = board << 1, board >> 1, board << 2, board >> 2
-    first, second, third = _recolor(board, 1), _recolor(board, 2), _recolor(board, 3)
+        above, below, two_above, two_below = (
+            board << 1,
+            _lower(board, 1),
+            board << 2,
+            _lower(board, 2),
+        )
+    first, second, third = rotated(board, LANE), rotated(board, 2 * LANE), rotated(board, 3 * LANE)
     in_runs = above & (below | two_above) | below & two_below
     in_groups = first & (second | third) | second & third
     with_joker = above | below | two_above | two_below | first | second | third
-    return int((in_runs | in_groups | with_joker & -(jokers > 0) | -(jokers > 1)) & window.box)
+    has_one, has_two = 0 - jokers >> BITS - 1, 1 - jokers >> BITS - 1  # as every bit, or none
+    return (in_runs | in_groups | with_joker & has_one | has_two) & window.box
 
 
 @inlined
-def nearby(window: Record, board: int, jokers: int) -> int:
+def nearby(window: Record, board: Vector, jokers: Vector) -> Vector:
     """Return the rack's tiles that a set might take."""
-    return int(window.rack & joiners(window, board, jokers) & ~board)
+    return window.rack & joiners(window, board, jokers) & ~board
 
 
 @inlined
-def _up(window: Record, board: int) -> int:
-    return int((board << 1 | board >> window.top & window.wrapped) & window.box)
+def sets_nearby(window: Record, first: int, count: int) -> int:
+    """Return as bits which of the WORDS sets from `first` on might take a tile of the rack."""
+    near = nearby(window, load(window.sets, first), load(window.jokers, first))
+    return ~true_lanes(near == 0) & (1 << min(count - first, WORDS)) - 1
 
 
 @inlined
-def _down(window: Record, board: int) -> int:
-    return int((board >> 1 | (board & window.wrapped) << window.top) & window.box)
+def _lower(board: Vector, places: int) -> Vector:
+    """Shift in zeros, which is quicker on a vector than keeping the sign."""
+    return board >> places & (1 << BITS - places) - 1
 
 
 @inlined
-def _recolor(board: int, lanes: int) -> int:
-    bits = unsigned(board)  # which lets this be one rotation
-    return np.int64(bits << unsigned(LANE * lanes) | bits >> unsigned(BITS - LANE * lanes))  # type: ignore[return-value]
+def _up(window: Record, board: Vector) -> Vector:
+    return (board << 1 | board >> window.top & window.wrapped) & window.box
+
+
+@inlined
+def _down(window: Record, board: Vector) -> Vector:
+    return (board >> 1 | (board & window.wrapped) << window.top) & window.box

@@ -1,86 +1,101 @@
-"""Seeing at a glance that some sets let no tile in, which spares asking the solver.
+"""Seeing that some sets let no tile in, which is far quicker than asking the solver.
 
-The bound is the quick sweep's, for free jokers. No stricter joker rule allows more.
+Most proposals come to nothing. This looks for any way to put the picked tiles and one of the rack
+into sets, with jokers that are free and need not be played. No joker rule allows more.
 """
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit
-from rummisim._core.rules import NO_WRAP
-from rummisim._core.solvers.limited.boards import set_board
-from rummisim._core.solvers.standard.quick.boards import (
-    BOARDS,
-    COLORS,
-    MOST_JOKERS,
-    STEP,
-    board,
-    joinable,
-    survey,
-)
-from rummisim._core.tiles import CODES, JOKER, NO_TILE, ROW, Bag
+from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.vectors import WORDS, load, true_lanes
+from rummisim._core.solvers.limited.boards import SHAPES, joiners
 
 NO_HOPE, SOME_HOPE, CANNOT_TELL = range(3)
 
-HOPES = np.dtype(
+_MOST_JOKERS = 2
+_STEPS = 40  # for one tile, after which there is hope
+
+_TASK = np.dtype(
     [
-        ("can_tell", np.bool_),
-        ("rack", np.int64),  # these are the quick sweep's boards
-        ("rack_twice", np.int64),
-        ("rack_jokers", np.int64),
-        ("boards", BOARDS),
-    ],
-    align=True,
+        # The tiles still to be placed: their counts' two binary digits, as boards.
+        ("ones", np.int64),
+        ("twos", np.int64),
+        ("rack", np.int64),
+        ("jokers", np.int64),
+        ("bit", np.int64),  # the tile to place next
+    ]
 )
-_TILE_BOARDS = np.array(
-    [
-        (ROW <= tile < NO_TILE and tile % ROW < COLORS) << STEP * (tile // ROW) + tile % ROW
-        for tile in range(CODES)
-    ],
-    np.uint64,
-).view(np.int64)
+TASKS = (_TASK, (_STEPS * SHAPES + 1,))
 
 
 @kernel
-def take_stock(hopes: Record, rack: Bag, rules: Record) -> None:
-    """Note the rack that the next questions are about."""
-    is_plain = rules.colors <= COLORS and rules.wrap == NO_WRAP and not (rules.twist or rules.grid)
-    hopes.can_tell = is_plain and board(rack, 3) == 0
-    hopes.rack, hopes.rack_twice, hopes.rack_jokers = board(rack, 1), board(rack, 2), rack[JOKER]
-
-
-@kernel
-def hope_in_sets(hopes: Record, layout: Record, picked: int, values: int) -> int:
-    """Say whether the picked sets might let in a number tile of the rack."""
-    once = twice = thrice = jokers = 0
+def hope_in(tasks: Record, window: Record, picked: int, jokers: int) -> int:
+    """Say whether the picked sets might let in a number tile of the rack, which has some jokers."""
+    ones = twos = fours = 0
     while picked:
-        tiles, its_jokers = set_board(_TILE_BOARDS, layout, lowest_bit(picked))
-        once, twice, thrice = once | tiles, twice | once & tiles, thrice | twice & tiles
-        jokers, picked = jokers + its_jokers, picked & picked - 1
-    if thrice or not _pose(hopes, once, twice, jokers):
+        index, picked = unsigned(lowest_bit(picked)), picked & picked - 1
+        board, jokers = window.sets[index], jokers + window.jokers[index]
+        ones, twos, fours = ones ^ board, twos ^ ones & board, fours | twos & ones & board
+    if jokers > _MOST_JOKERS or fours | ones & twos & window.rack:
         return CANNOT_TELL
-    return SOME_HOPE if _playable(hopes, values) else NO_HOPE
-
-
-@kernel
-def hope_on_table(hopes: Record, table: Bag, forced: Bag, values: int) -> int:
-    """Say whether a whole table might let in all the number tiles that are forced."""
-    if board(table, 3) or not _pose(hopes, board(table, 1), board(table, 2), table[JOKER]):
-        return CANNOT_TELL
-    return NO_HOPE if board(forced, 1) & ~_playable(hopes, values) else SOME_HOPE
+    rack, owed = window.rack, ones | twos
+    plain = joiners(window, rack | owed, 0)
+    needy = owed & ~plain
+    if needy and jokers == 1:  # the joker is spoken for
+        tiles = rack & (plain | window.reach[unsigned(lowest_bit(needy))])
+    else:
+        tiles = rack & joiners(window, rack | owed, jokers)
+    while tiles:
+        tile, task = tiles & -tiles, tasks[0]
+        tiles, rack = tiles - tile, rack & ~tile
+        task.ones, task.twos, task.jokers = ones ^ tile, twos | ones & tile, jokers
+        task.rack, task.bit = rack | tile & window.doubles, lowest_bit(tile)
+        if _can_place(tasks, window):
+            return SOME_HOPE
+    return NO_HOPE
 
 
 @inlined
-def _pose(hopes: Record, once: int, twice: int, jokers: int) -> bool:
-    """Set the rack beside some tiles of the table, and say whether boards can hold them."""
-    boards = hopes.boards
-    boards.must, boards.must_twice, boards.must_jokers = once, twice, jokers
-    boards.held, boards.held_twice = once | hopes.rack, twice | hopes.rack_twice | once & hopes.rack
-    boards.jokers = boards.unpinned = jokers + hopes.rack_jokers
-    boards.run_pins = boards.group_pins = 0
-    thrice = twice & hopes.rack | once & hopes.rack_twice
-    return bool(hopes.can_tell and thrice == 0 and boards.jokers <= MOST_JOKERS)
+def _can_place(tasks: Record, window: Record) -> bool:
+    """Do the first task, depth first. A set takes owed tiles, then the rack's, and jokers last."""
+    count = 1
+    for _ in range(_STEPS):
+        count -= 1
+        task = tasks[unsigned(count)]
+        ones, twos, rack, jokers = task.ones, task.twos, task.rack, task.jokers
+        shapes, owed = window.shapes[unsigned(task.bit)], ones | twos
+        choices = _within_reach(shapes, owed | rack, jokers)
+        while choices:
+            shape, choices = shapes[unsigned(lowest_bit(choices))], choices & choices - 1
+            task, placed = tasks[unsigned(count)], shape & owed
+            task.ones, task.twos = ones ^ placed, twos ^ placed & ~ones
+            task.rack = rack & (~shape | owed | window.doubles)
+            task.jokers = jokers - popcount(shape & ~(owed | rack))
+            if task.ones | task.twos == 0:
+                return True
+            count += _choose_tile(task, window)
+        if count == 0:
+            return False
+    return True
 
 
-@kernel
-def _playable(hopes: Record, values: int) -> int:
-    return joinable(hopes.boards) if survey(hopes.boards, values) else 0
+@inlined
+def _within_reach(shapes: Record, held: int, jokers: int) -> int:
+    """Return as bits the shapes that lack no more tiles than there are jokers."""
+    choices = 0
+    for first in range(0, SHAPES, WORDS):
+        lacking = load(shapes, first) & ~held
+        for joker in range(_MOST_JOKERS):
+            lacking = lacking & lacking - int(joker < jokers)
+        choices |= true_lanes(lacking == 0) << first
+    return choices
+
+
+@inlined
+def _choose_tile(task: Record, window: Record) -> bool:
+    """Go on with a tile that needs a joker, if any does. Return False if one has no place."""
+    owed = task.ones | task.twos
+    held = owed | task.rack
+    needy, stranded = owed & ~joiners(window, held, 0), owed & ~joiners(window, held, task.jokers)
+    task.bit = lowest_bit(needy | owed & -(needy == 0))
+    return bool(stranded == 0)

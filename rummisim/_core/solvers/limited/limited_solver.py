@@ -9,7 +9,8 @@ sees far first tries the best play of all, and keeps that if it is within its li
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
-from rummisim._core.rules import MIN_SET, RULES, UNLIMITED
+from rummisim._core.compiler.vectors import WORDS
+from rummisim._core.rules import MIN_SET, NO_WRAP, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
 from rummisim._core.solvers.limited.boards import (
     MAX_WINDOWS,
@@ -18,21 +19,22 @@ from rummisim._core.solvers.limited.boards import (
     nearby,
     see_rack,
     see_sets,
+    sets_nearby,
 )
-from rummisim._core.solvers.limited.hopes import (
-    CANNOT_TELL,
-    HOPES,
-    NO_HOPE,
-    SOME_HOPE,
-    hope_in_sets,
-    hope_on_table,
-    take_stock,
-)
+from rummisim._core.solvers.limited.hopes import CANNOT_TELL, NO_HOPE, TASKS, hope_in
 from rummisim._core.solvers.limited.known_plays import knows, memory_at
 from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
 from rummisim._core.solvers.pace import disturbance, fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, ask, set_table, solve
+from rummisim._core.solvers.standard.quick.boards import (
+    BOARDS,
+    COLORS,
+    board,
+    fill_boards,
+    joinable,
+    survey,
+)
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import (
     BAG,
@@ -75,7 +77,8 @@ MEMORY = np.dtype(
         ("offered", *BAG),
         ("step", *BAG),
         ("table", LAYOUT),
-        ("hopes", HOPES),
+        ("whole", BOARDS),
+        ("tasks", *TASKS),
         ("search", SEARCH),
     ],
     align=True,
@@ -140,11 +143,15 @@ def _may_be_possible(solver: Record, work: Record) -> bool:
     """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
     if not _holds(work.seen, solver.forced):
         return False
-    inner, hope = _pose_whole(solver, work), CANNOT_TELL
-    if solver.opened and not (work.sees_far or solver.rules.keeps_layout):
-        take_stock(work.hopes, work.seen, solver.rules)
-        hope = hope_on_table(work.hopes, inner.table, inner.forced, solver.rules.values)
-    return hope == SOME_HOPE or (hope == CANNOT_TELL and solve(inner) > 0)
+    rules = solver.rules
+    is_usual = rules.colors <= COLORS and rules.wrap == NO_WRAP and not rules.twist
+    if is_usual and solver.opened and not (work.sees_far or rules.keeps_layout):
+        count_layout(work.step, solver.old)
+        copy(work.offered, work.seen)
+        add(work.offered, work.step, 1)
+        if fill_boards(work.whole, work.offered, work.step) and survey(work.whole, rules.values):
+            return board(solver.forced, 1) & ~joinable(work.whole) == 0
+    return solve(_pose_whole(solver, work)) > 0
 
 
 @kernel
@@ -203,11 +210,13 @@ def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
     work.room, work.moved, work.depth = solver.limits.tiles, 0, depth
     inner.opened, inner.extends_only = solver.opened, False
     inner.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
+    for each in range(work.window_count):
+        see_rack(work.windows[each], rack)
     laid_sets = _may_hold_a_set(work) and _step(solver, work, _NO_SETS, work.rack, False)
     if solver.opened or (laid_sets and solver.rules.table_on_opening_turn):
         inner.opened, work.untouched = True, solver.layout.count
-        if not laid_sets:
-            _look(solver, work)
+        for each in range(0 if laid_sets else work.window_count):
+            see_sets(work.windows[each], solver.layout)
         _extend(solver, work, False)
         while work.depth > 0 and _rearrange(solver, work):
             _extend(solver, work, False)
@@ -223,7 +232,6 @@ def _may_hold_a_set(work: Record) -> bool:
     jokers = jokers_in(work.rack)
     for each in range(work.window_count):
         window = work.windows[each]
-        see_rack(window, work.rack)
         if window.rack & joiners(window, window.rack, jokers):
             return True
     return jokers >= MIN_SET or jokers > work.rack[JOKER]
@@ -340,13 +348,13 @@ def _rearrange(solver: Record, work: Record) -> bool:
     if _room(solver, work) == 0:
         return False
     search, jokers = work.search, jokers_in(work.rack)
-    take_stock(work.hopes, work.rack, solver.rules)
+    can_tell = work.window_count == 1 and not (solver.rules.twist or solver.rules.grid)
     for each in range(work.window_count):
         window = work.windows[each]
         start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
         picked = next_proposal(search, window)
         while picked:
-            hope = hope_in_sets(work.hopes, solver.layout, picked, solver.rules.values)
+            hope = hope_in(work.tasks, window, picked, jokers) if can_tell else CANNOT_TELL
             # Where a play is likely, it is quicker to ask for its sets at once.
             is_doubtful = hope == CANNOT_TELL or jokers > 0 or work.sees_far
             if hope != NO_HOPE and _step(solver, work, picked, work.rack, is_doubtful):
@@ -384,23 +392,24 @@ def _let_solver_extend(solver: Record, work: Record, with_jokers: bool) -> None:
 
 @kernel
 def _has_tile_near(solver: Record, work: Record) -> bool:
-    near = 0
+    sets = 0
     for each in range(work.window_count):
-        window = work.windows[each]
-        for index in range(solver.layout.count):
-            near |= nearby(window, window.sets[index], window.jokers[index])
-    return near != 0
+        for first in range(0, solver.layout.count, WORDS):
+            sets |= sets_nearby(work.windows[each], first, solver.layout.count)
+    return sets != 0
 
 
 @kernel
 def _add_real_tiles(solver: Record, work: Record, window: Record) -> None:
-    for index in range(solver.layout.count):
-        near = nearby(window, window.sets[index], window.jokers[index])
-        while near:
-            bit = lowest_bit(near)
-            near &= near - 1
-            if _add_tile(solver, work, index, window.tiles[bit]):
-                near = nearby(window, window.sets[index], window.jokers[index])
+    for first in range(0, solver.layout.count, WORDS):
+        sets = sets_nearby(window, first, solver.layout.count)
+        while sets:
+            index, sets = first + lowest_bit(sets), sets & sets - 1
+            near = nearby(window, window.sets[index], window.jokers[index])
+            while near:
+                bit, near = lowest_bit(near), near & near - 1
+                if _add_tile(solver, work, index, window.tiles[bit]):
+                    near = nearby(window, window.sets[index], window.jokers[index])
 
 
 @kernel

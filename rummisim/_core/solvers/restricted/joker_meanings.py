@@ -1,8 +1,20 @@
 """Saying what a set's jokers stand for, and adding tiles to sets as they lie."""
 
+import numpy as np
+
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
-from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP
-from rummisim._core.tiles import ANY_COLOR, CODES, JOKER, ROW, Bag, add_to_set
+from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP, MIN_SET
+from rummisim._core.tiles import (
+    ANY_COLOR,
+    CODES,
+    JOKER,
+    ROW,
+    Bag,
+    add_to_set,
+    handful,
+    tile_in,
+    tiles_held,
+)
 
 
 @kernel
@@ -96,6 +108,8 @@ def declare_all(layout: Record, first: int, pinned: Bag, rules: Record, as_runs:
 def extend_with(layout: Record, tile: int, rules: Record) -> bool:
     """Add a tile to the first set that takes it."""
     for index in range(layout.count):
+        if tile != JOKER and not _is_akin(layout, index, tile):
+            continue
         add_to_set(layout, index, tile)
         if declare(layout, index, rules, False):
             return True
@@ -104,14 +118,29 @@ def extend_with(layout: Record, tile: int, rules: Record) -> bool:
 
 
 @kernel
+def _is_akin(layout: Record, index: int, tile: int) -> bool:
+    """Say whether a set's first real tiles lack this one, and share its number or its colour."""
+    tiles, differences, has_it = handful(layout, index, 0), 0, False
+    for place in range(MIN_SET):
+        other = tile_in(tiles, place)
+        differences |= (np.int64(other) ^ tile) * (other != JOKER)
+        has_it |= other == tile
+    return not has_it and (differences < ROW or differences % ROW == 0)
+
+
+@kernel
 def extend_sets(layout: Record, played: Bag, rack: Bag, rules: Record) -> None:
     """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
-    extended = True
-    while extended:
+    low, high = tiles_held(rack)
+    while True:
         extended = False
-        for step in range(ROW, CODES + 1):
-            tile = step % CODES
-            if played[tile] < rack[tile] and not (tile == JOKER and extended):
-                fits = extend_with(layout, tile, rules)
-                played[tile] += fits
-                extended |= fits
+        for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
+            while tiles:
+                tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
+                if played[tile] < rack[tile] and extend_with(layout, tile, rules):
+                    played[tile] += 1
+                    extended = True
+        if not extended:
+            if played[JOKER] == rack[JOKER] or not extend_with(layout, JOKER, rules):
+                return
+            played[JOKER] += 1

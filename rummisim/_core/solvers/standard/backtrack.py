@@ -19,7 +19,7 @@ from rummisim._core.solvers.standard.all_sets import (
     list_sets,
 )
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
-from rummisim._core.tiles import BAG, CODES, JOKER, MAX_SETS, ROW, Bag, clear
+from rummisim._core.tiles import BAG, CODES, JOKER, MAX_SETS, ROW, Bag, clear, size, tiles_held
 
 _STEP_COST = 10  # one step here, in the sweep's steps
 _MEMO_SIZE = 1 << 18
@@ -79,23 +79,22 @@ def start_picking(picking: Record, held: Bag, must: Bag, joker_worth: int) -> No
     picking.best = picking.depth = picking.steps = 0
     picking.searches += 1
     picking.joker_worth = joker_worth
-    count = ceiling = worth = missing = 0
+    count = ceiling = worth = 0
     for tile in range(CODES):
         picking.left[tile], picking.optional[tile] = held[tile], held[tile] - must[tile]
-        missing += must[tile]
-    for tile in range(ROW, ONLY_JOKERS):
-        picking.order[count] = tile
-        count += held[tile] > 0
+    low, high = tiles_held(held)
+    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
+        while tiles:
+            tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
+            picking.order[count], count = tile, count + 1
+            ceiling += held[tile] * picking.weights[tile // ROW]
+            worth += held[tile] * (tile // ROW)
     picking.order[count] = ONLY_JOKERS
-    for position in range(count):
-        tile = picking.order[position]
-        ceiling += held[tile] * picking.weights[tile // ROW]
-        worth += held[tile] * (tile // ROW)
     root = picking.frames[0]
     root.position, root.cursor = 0, picking.listing.first[picking.order[0]]
     root.score, root.score_ceiling = 0, ceiling + held[JOKER] * picking.weights[JOKER]
     root.worth, root.worth_ahead = 0, worth + held[JOKER] * joker_worth
-    root.missing = missing
+    root.missing = size(must)
 
 
 @kernel

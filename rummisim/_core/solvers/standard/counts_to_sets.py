@@ -14,13 +14,26 @@ def count_used(used: Bag, sweep: Record, rules: Record) -> None:
     """Fill `used` with the tiles that the answer places, and every joker."""
     clear(used)
     used[JOKER] = sweep.jokers
-    for number in range(1, rules.values + 1):
+    numbers = _numbers_used(sweep, rules) & (2 << rules.values) - 1
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & numbers - 1
         through = sweep.through[number]
         if number == 1 and rules.wrap == ACE_HIGH:
             through += sweep.through[rules.values + 1]
         for color in range(rules.colors):
             places = (through >> 4 * color & 15) + sweep.groups[number]
             used[ROW * number + color] = min(sweep.held[ROW * number + color], places)
+
+
+@kernel
+def _numbers_used(sweep: Record, rules: Record) -> int:
+    """Return as bits the numbers that have a run or a group. A high 1 counts at both ends."""
+    numbers = 0
+    for number in range(1, rules.values + 1):
+        numbers |= (sweep.through[number] | sweep.groups[number] != 0) << number
+    if rules.wrap == ACE_HIGH and sweep.through[rules.values + 1]:
+        numbers |= 2 | 2 << rules.values
+    return numbers
 
 
 @kernel
@@ -40,27 +53,36 @@ def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Re
     """
     layout.count = 0
     count_used(loose, sweep, rules)
+    numbers = left = _numbers_used(sweep, rules)
+    runs = with_groups = 0
+    while left:
+        number, left = lowest_bit(left), left & left - 1
+        runs |= sweep.through[number]
+        with_groups |= (sweep.groups[number] > 0 and number <= rules.values) << number
     for color in range(rules.colors):
-        if not _build_runs(layout, loose, places, sweep, rules, color):
+        if field(runs, color) and not _build_runs(
+            layout, loose, places, sweep, rules, color, numbers
+        ):
             return False
-    for number in range(1, rules.values + 1):
-        if sweep.groups[number] > 0:
-            _build_groups(layout, loose, rules, number, sweep.groups[number])
+    while with_groups:
+        number, with_groups = lowest_bit(with_groups), with_groups & with_groups - 1
+        _build_groups(layout, loose, rules, number, sweep.groups[number])
     return _place_jokers(layout, rules, loose[JOKER])
 
 
 @kernel
 def _build_runs(
-    layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record, color: int
+    layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record, color: int, numbers: int
 ) -> bool:
     """Start a run wherever the count of runs rises, and extend each as far as places remain."""
     last = rules.values + (rules.wrap == ACE_HIGH)
     circular = rules.wrap == FULL_WRAP
     rises = 0  # as bits, the numbers at which a run starts
-    for number in range(1, last + 1):
+    clear(places)
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & numbers - 1
         places[number] = field(sweep.through[number], color)
         rises |= (_starts(sweep, rules, color, number) > 0) << number
-    places[last + 1] = 0
     numbers = rises
     while numbers:
         number, numbers = lowest_bit(numbers), numbers & numbers - 1

@@ -135,6 +135,13 @@ def _needy(boards: Record) -> int:
 
 
 @kernel
+def drop_unjoinable(boards: Record) -> None:
+    hopeful = joinable(boards)
+    boards.held &= boards.must | hopeful
+    boards.held_twice &= boards.must_twice | hopeful
+
+
+@kernel
 def joinable(boards: Record) -> int:
     """After a `survey`, mark the tiles of which more copies might be played than must be.
 

@@ -19,14 +19,13 @@ from rummisim._core.compiler.vectors import (
     store_chosen,
     true_lanes,
 )
+from rummisim._core.solvers.standard.quick.states import NO_RUN, SPENT
 
 MOST_OPTIONAL = 18
 WHICH_TILES = (1 << MOST_OPTIONAL) - 1
 NAME_BITS = 8
 NAMES = 1 << NAME_BITS
 MAX_STATES = 1 << 12  # tried at one number
-# A state is three columns and a bit for each joker spent. Fewer bits are better.
-SHORT, NO_RUN, SPENT = 8, 16, 24  # above the runs of one tile
 TILE_FIRST, POINT_FIRST = 1 << 8, 1 << 5  # what a tile or a point weighs in a loss
 
 # How much worse a state's prospects are for each of these, as tuned on real games.
@@ -39,7 +38,7 @@ FRONT = np.dtype(
     [
         ("states", *_BY_STATE),
         ("losses", *_BY_STATE),
-        ("jokers", *_BY_STATE),
+        ("purses", *_BY_STATE),
         ("unwanted", *_BY_STATE),  # the traits that the next choice must lack
         ("steps", *_BY_STATE),  # how each was reached
         ("costs", *_BY_STATE),
@@ -129,7 +128,7 @@ def _keep(front: Record, kept: int, start: int, chosen: int) -> int:
     """Move some of the states from `start` on up behind those `kept`, and count them in."""
     store_chosen(front.states, kept, load(front.states, start), chosen)
     store_chosen(front.losses, kept, load(front.losses, start), chosen)
-    store_chosen(front.jokers, kept, load(front.jokers, start), chosen)
+    store_chosen(front.purses, kept, load(front.purses, start), chosen)
     store_chosen(front.unwanted, kept, load(front.unwanted, start), chosen)
     store_chosen(front.steps, kept, load(front.steps, start), chosen)
     return kept + popcount(chosen)

@@ -1,4 +1,4 @@
-"""The sweep of ../sweep.py, on sixteen states at a time.
+"""The sweep of ../sweep.py, on a vector of states at a time.
 
 Unless it `takes_any`, it answers only where the best tiles are unique, so it cannot matter which
 sweep is asked. To know that, a state's loss ends in a bit for each tile left out. The bits are also
@@ -20,7 +20,6 @@ from rummisim._core.compiler.vectors import (
     lane_numbers,
     least,
     load,
-    popcounts,
     prefetch,
     store_chosen,
     true_lanes,
@@ -31,10 +30,9 @@ from rummisim._core.solvers.standard.quick.boards import (
     BOARDS,
     COLORS,
     EACH_NUMBER,
-    MOST_JOKERS,
     STEP,
+    drop_unjoinable,
     fill_boards,
-    joinable,
     survey,
     tile_at,
 )
@@ -45,15 +43,10 @@ from rummisim._core.solvers.standard.quick.choices import (
     GROUPS,
     LEFT_COUNT,
     LEFT_OUT,
-    LONE_TILE,
     LONGEST_LIST,
     PADDING,
     PARENT,
-    RUN_ENDS,
-    STARVES_GROUP,
-    WASTES_TILE,
-    added,
-    compacted,
+    RUN_PASSES,
     find_choices,
 )
 from rummisim._core.solvers.standard.quick.front import (
@@ -63,10 +56,7 @@ from rummisim._core.solvers.standard.quick.front import (
     MOST_OPTIONAL,
     NAME_BITS,
     NAMES,
-    NO_RUN,
     POINT_FIRST,
-    SHORT,
-    SPENT,
     TILE_FIRST,
     WHICH_TILES,
     beaten_by_front,
@@ -76,15 +66,25 @@ from rummisim._core.solvers.standard.quick.front import (
     keep_likeliest,
 )
 from rummisim._core.solvers.standard.quick.memo import MEMO, UNKNOWN, look_up
+from rummisim._core.solvers.standard.quick.states import (
+    HERE,
+    LEFT,
+    NO_RUN,
+    RUNS_SEEN,
+    UNPINNED,
+    advance,
+    part,
+)
 from rummisim._core.tiles import JOKER, Bag, copy
 
 # Tiles left out, as bits, are 0 or more.
 SOLVED, IMPOSSIBLE, UNSURE = 0, -1, -2
 
-# A state's `jokers` counts those left, and above that, the unpinned ones.
-_UNPINNED, _RUNS_SEEN = 8, 16
-# Its step is the runs through the last number, then its groups and its parent.
-_STEP_GROUPS, _STEP_PARENT = 8, 10
+# The fields of a state's *step*: the runs through the last number, its groups and its parent.
+_STEP_RUNS, _STEP_GROUPS, _STEP_PARENT = 0, 8, 10
+_GROUP_COUNT, _TILE_COUNT = 0b11, 0b1111  # masks for the fields narrower than a byte
+
+_TWO_NUMBERS, _EACH_COLUMN = (1 << 2 * STEP) - 1, 0x01010101
 
 _LARGE_FRONT, _FEW_STATES = 16, 4
 _MOST_NAMED = 60  # tiles that could be left out, where their bits are given names
@@ -150,7 +150,10 @@ def quick_sweep(
     optional += popcount(boards.held_twice & ~boards.must_twice)
     if optional > (_MOST_NAMED if quick.hurries and not points_first else MOST_OPTIONAL):
         return UNSURE
-    if must_splits and held[JOKER] == must[JOKER] and (optional == 0 or joinable(boards) == 0):
+    if quick.hurries:  # it takes only a sole best answer, which fewer tiles cannot change
+        drop_unjoinable(boards)
+    has_no_choice = (boards.held == boards.must) & (boards.held_twice == boards.must_twice)
+    if must_splits and held[JOKER] == must[JOKER] and has_no_choice:
         copy(used, must)
         return SOLVED
     known = look_up(quick.memo, boards, 4 * values + 2 * quick.hurries + points_first)
@@ -172,9 +175,9 @@ def trace(quick: Record, sweep: Record, values: int) -> None:
     for place in range(quick.count - 1, -1, -1):
         step, through = quick.fronts[unsigned(place + 1)].steps[unsigned(index)], 0
         for color in range(COLORS):
-            through |= popcount(step >> color & BOTH_COPIES) << FIELD * color
+            through |= popcount(part(step, _STEP_RUNS) >> color & BOTH_COPIES) << FIELD * color
         number = unsigned(quick.numbers[unsigned(place)].number)
-        sweep.through[number], sweep.groups[number] = through, step >> _STEP_GROUPS & 3
+        sweep.through[number], sweep.groups[number] = through, step >> _STEP_GROUPS & _GROUP_COUNT
         index = step >> _STEP_PARENT
 
 
@@ -206,8 +209,9 @@ def _columns(once: int, twice: int, number: int) -> int:
 
 @inlined
 def _spread_out(tiles: int) -> int:
-    tiles = tiles & 0xFF | (tiles & 0xFF00) << 8
-    return (tiles | tiles << 4) & 0x0F0F0F0F
+    """Give each of a board's first four numbers a byte to itself: first two by two, then singly."""
+    pairs = tiles & _TWO_NUMBERS | (tiles >> 2 * STEP & _TWO_NUMBERS) << 4 * STEP
+    return (pairs | pairs << STEP) & ALL_COLORS * _EACH_COLUMN
 
 
 @inlined
@@ -215,19 +219,19 @@ def _describe_numbers(quick: Record, values: int) -> None:
     boards, choices, count = quick.boards, quick.choices, 0
     numbers, bits, tiles = _numbers_in_play(boards, values), 0, 0
     while numbers:
-        here, number = quick.numbers[unsigned(count)], lowest_bit(numbers) >> 2
+        here, number = quick.numbers[unsigned(count)], lowest_bit(numbers) // STEP
         held = _columns(boards.held, boards.held_twice, number)
         pins = _columns(boards.run_pins, boards.run_pins, number)
         in_groups = _column(boards.group_pins, boards.group_pins, number)
         must = _column(boards.must, boards.must_twice, number)
         here.number, here.held, here.pins = number, held, pins
-        here.pinned = pins & COLUMN | in_groups << PADDING
-        optional = popcount(held & ~must & COLUMN)
+        here.pinned = part(pins, HERE) | in_groups << PADDING
+        optional = popcount(part(held, HERE) & ~must)
         if bits + optional > MOST_OPTIONAL:
             quick.numbers[count - 1].named_tiles, bits = tiles, NAME_BITS
         here.first_bit, here.named_tiles = bits, 0
         bits, tiles = bits + optional, tiles + optional
-        here.list = listed = find_choices(choices, held & COLUMN, must)
+        here.list = listed = find_choices(choices, part(held, HERE), must)
         prefetch(choices.traits, choices.lists[unsigned(listed)].start)
         prefetch(choices.effects, choices.lists[unsigned(listed)].start)
         count, numbers = count + 1, numbers & numbers - 1
@@ -240,11 +244,11 @@ def _sweep(quick: Record, values: int, points_first: bool) -> int:
     _describe_numbers(quick, values)
     boards, first, lowest = quick.boards, quick.fronts[0], quick.numbers[0]
     first.states[0], first.losses[0] = COLUMN << NO_RUN, 0
-    first.jokers[0] = boards.jokers | boards.unpinned << _UNPINNED
+    first.purses[0] = boards.jokers << LEFT | boards.unpinned << UNPINNED
     if lowest.number > values - 2:
         first.unwanted[0] = COLUMN
     else:
-        first.unwanted[0] = 0 if lowest.number == values - 2 else ~lowest.held & COLUMN
+        first.unwanted[0] = 0 if lowest.number == values - 2 else part(~lowest.held, HERE)
     lowest.states, quick.limit, quick.fork = 1, _ANY_LOSS, quick.count
     left_out = _sweep_from(quick, 0, values, points_first, quick.hurries)
     if left_out == 0 or quick.fork == quick.count:
@@ -285,30 +289,48 @@ def _next_front(quick: Record, count: int, place: int, values: int, points_first
             return -1
         while start < made:
             effects = load(quick.children, start)
-            parents = effects >> PARENT & WIDTH - 1
-            losses = (effects >> LEFT_COUNT & 15) * (weight << MOST_OPTIONAL)
-            losses = losses + ((effects >> LEFT_OUT & 0xFF) << here.first_bit)
-            losses = least(losses + gather_near(old.losses, first, parents), losses & 0 | greatest)
+            parents = _parents(effects)
+            losses = gather_near(old.losses, first, parents) + _loss(
+                effects, weight, here.first_bit
+            )
+            losses = least(losses, losses & 0 | greatest)
             states = gather_near(old.states, first, parents)
-            jokers = gather_near(old.jokers, first, parents)
-            states, jokers, unwanted, illegal = _advance(
-                states, jokers, effects, here, following, values
+            purses = gather_near(old.purses, first, parents)
+            states, purses, unwanted, illegal = advance(
+                states, purses, effects, here, following, values
             )
 
             absent = illegal | (losses > quick.limit) | (lane_numbers(states) > made - start - 1)
             fallen = beaten_within(quick.block, min(made - start, WIDTH), states, losses, absent)
             fallen |= beaten_by_front(new, kept, states, losses) | true_lanes(absent)
             chosen = fallen ^ (1 << WIDTH) - 1
-            steps = effects & COLUMN | (effects >> GROUPS & 3) << _STEP_GROUPS
             store_chosen(new.states, kept, states, chosen)
             store_chosen(new.losses, kept, losses, chosen)
-            store_chosen(new.jokers, kept, jokers, chosen)
+            store_chosen(new.purses, kept, purses, chosen)
             store_chosen(new.unwanted, kept, unwanted, chosen)
-            store_chosen(new.steps, kept, steps | parents + first << _STEP_PARENT, chosen)
+            store_chosen(new.steps, kept, _step(effects, parents + first), chosen)
             kept += popcount(chosen)
             first_rival, start = first_rival or kept, start + WIDTH
         first += WIDTH
     return drop_beaten_by_later(new, kept, first_rival) if kept > first_rival else kept
+
+
+@inlined
+def _parents(effects: Vector) -> Vector:
+    return effects >> PARENT & WIDTH - 1
+
+
+@inlined
+def _loss(effects: Vector, weight: int, first_bit: int) -> Vector:
+    """Return what the tiles that choices leave out weigh, followed by a bit for each of them."""
+    tiles = effects >> LEFT_COUNT & _TILE_COUNT
+    return tiles * (weight << MOST_OPTIONAL) + (part(effects, LEFT_OUT) << first_bit)
+
+
+@inlined
+def _step(effects: Vector, parents: Vector) -> Vector:
+    runs, groups = part(effects, RUN_PASSES), effects >> GROUPS & _GROUP_COUNT
+    return runs << _STEP_RUNS | groups << _STEP_GROUPS | parents << _STEP_PARENT
 
 
 @inlined
@@ -317,8 +339,8 @@ def _pair(quick: Record, old: Record, first: int, end: int, here: Record) -> int
     choices, made, parent = quick.choices, 0, first
     listed = choices.lists[unsigned(here.list)]
     while parent < end:
-        jokers, unwanted = old.jokers[unsigned(parent)], old.unwanted[unsigned(parent)]
-        usable = jokers & 0xFF if here.pinned else min(jokers & 0xFF, jokers >> _UNPINNED & 0xFF)
+        purse, unwanted = old.purses[unsigned(parent)], old.unwanted[unsigned(parent)]
+        usable = part(purse, LEFT) if here.pinned else min(part(purse, LEFT), part(purse, UNPINNED))
         start = listed.start + 0
         stop = start + listed.lengths[unsigned(usable)]
         while True:
@@ -333,71 +355,18 @@ def _pair(quick: Record, old: Record, first: int, end: int, here: Record) -> int
     return made
 
 
-@inlined
-def _advance(
-    state: Vector, jokers: Vector, effects: Vector, here: Record, following: Record, values: int
-) -> tuple[Vector, Vector, Vector, Vector]:
-    """Apply choices to states. The last result marks those that lack the jokers for it."""
-    held, pins, through = here.held, here.pins, effects & COLUMN
-    ones = compacted(through & state >> NO_RUN)
-    short = added(ones, state & COLUMN)
-
-    # Jokers as bits: those placed here, and above them those that short runs will need.
-    placed = effects & (~held & COLUMN | (1 << MOST_JOKERS) - 1 << PADDING)
-    owed = (short | ones << 8) & ~(held >> 8)
-    elsewhere = ~(here.pinned | pins >> 8 << 16)
-    spent, charged = popcounts(placed), placed | owed << 16
-    slack = (jokers & 0xFF) - popcounts(charged)
-    free_slack = (jokers >> _UNPINNED & 0xFF) - popcounts(charged & elsewhere)
-    jokers = jokers - spent - (popcounts(placed & elsewhere) << _UNPINNED) | through << _RUNS_SEEN
-
-    # Finished runs with nothing ahead to take are forgotten, so that more states compare.
-    can_bridge = (jokers & 0xFF > 0) & ((jokers & 0xFF << _UNPINNED > 0) | pins >> 8)
-    runs = through & (short | held >> 8 | held >> 16 & can_bridge)
-    spent_bits = ((state >> SPENT) + 1 << spent) - 1
-    state = ones | short << SHORT | (runs ^ COLUMN) << NO_RUN | spent_bits << SPENT
-    has_joker = (slack > 0) & (free_slack > 0)
-    has_two = (slack > 1) & (free_slack > 1)
-    remaining = values + 1 - following.number
-    unwanted = _unwanted(short, runs, has_joker, has_two, following.held, following.pins, remaining)
-    # A group of one tile and two jokers is needed only where they could not start a run.
-    is_lone = effects & (LONE_TILE if here.number <= values - 2 else 0) > 0
-    return state, jokers, unwanted, (slack | free_slack) >> 31 | is_lone
-
-
-@inlined
-def _unwanted(
-    short: Vector,
-    runs: Vector,
-    has_joker: Vector,
-    has_two: Vector,
-    held: int,
-    pins: int,
-    remaining: int,
-) -> Vector:
-    """Return the traits that make a choice at the next number illegal, too dear, or no better."""
-    next1, next2 = (held | pins) >> 8, (held | pins) >> 16
-    starts = next1 & next2 | (next1 | next2) & has_joker | has_two
-    too_many = ~added(runs, starts & (COLUMN if remaining >= 3 else 0))
-    # A joker extends a short run or bridges a gap. It leads a run only where it could not trail it.
-    idle_joker = ~(short | runs & held >> 8 | (COLUMN if remaining == 3 else held))
-    dead_end = runs & ~(short | held >> 8 | held >> 16)
-    passing = (too_many | idle_joker) & COLUMN
-    return passing | short << RUN_ENDS | runs << WASTES_TILE | dead_end << STARVES_GROUP
-
-
 @kernel
 def _sole_best(quick: Record, front: Record, count: int, points_first: bool) -> int:
     """Return the tiles that the best state leaves out: UNSURE for a tie or a placeless joker."""
     best = 0
     for index in range(1, count):
         best = index if front.losses[unsigned(index)] < front.losses[unsigned(best)] else best
-    loss, jokers = front.losses[unsigned(best)], front.jokers[unsigned(best)]
+    loss, purse = front.losses[unsigned(best)], front.purses[unsigned(best)]
     quick.best, quick.limit = best, loss | WHICH_TILES
     for index in range(0 if quick.takes_any and not quick.hurries else count):
         if loss < front.losses[unsigned(index)] <= loss | WHICH_TILES:
             return UNSURE
-    is_placeless = jokers & 0xFF > 0 and jokers >> _RUNS_SEEN == 0
+    is_placeless = part(purse, LEFT) > 0 and part(purse, RUNS_SEEN) == 0
     if is_placeless or (loss >= _GREAT_LOSS and not points_first):
         return UNSURE
     return _spelled_out(quick, loss)
