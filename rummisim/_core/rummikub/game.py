@@ -108,21 +108,11 @@ def take_deck(game: Record) -> None:
 
 
 @kernel
-def copy_state(target: Record, source: Record) -> None:
-    copy_record(target, source)
-
-
-@kernel
-def copy_public(target: Record, source: Record) -> None:
-    copy_record(target, source)
-
-
-@kernel
 def show(game: Record, view: Record) -> None:
     """Fill in the view of the player to move."""
     state = game.state
     seat = state.public.seat
-    copy_public(view.public, state.public)
+    copy_record(view.public, state.public)
     copy(view.rack, state.racks[seat])
     view.random.state = state.randoms[seat]
     if view.reads_history:

@@ -1,8 +1,9 @@
 """Playing ahead in imagined games, which are built from a view and so hold nothing hidden."""
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import insert
-from rummisim._core.rummikub.game import NOBODY, copy_public, take_deck
+from rummisim._core.rummikub.game import NOBODY, take_deck
 from rummisim._core.rummikub.history import copy_as_seen
 from rummisim._core.tiles import CODES, clear, copy, copy_layout
 
@@ -23,7 +24,7 @@ def imagine(game: Record, view: Record) -> None:
     The seats' random streams are left as they are.
     """
     state = game.state
-    copy_public(state.public, view.public)
+    copy_record(state.public, view.public)
     copy_as_seen(state.history, view.history, view.public.seat)
     copy_layout(game.layout, view.layout)
     take_deck(game)

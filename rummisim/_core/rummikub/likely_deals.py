@@ -10,10 +10,11 @@ Most such tiles can be laid alone, which is asked once and remembered from deal 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import swap
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
-from rummisim._core.rummikub.game import copy_public, set_oversights
+from rummisim._core.rummikub.game import set_oversights
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, choose
 from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.tiles import CODES, LAYOUT, ROW, clear, copy_layout, size
@@ -171,7 +172,7 @@ def _depth(limits: Record, roll: float) -> int:
 def _is_seen(seat: Record, view: Record, index: int, tile: int) -> bool:
     if view.solver.limits.blind == 0:
         return True
-    copy_public(view.public, seat.clues[index].public)
+    copy_record(view.public, seat.clues[index].public)
     set_oversights(view, seat.key)
     view.rack[tile] = 1
     if view.solver.limits.may_overlook:
@@ -201,7 +202,7 @@ def _break_up_plays(dealer: Record, rivals: Record, seat: Record, view: Record) 
 @kernel
 def _pose(seat: Record, view: Record, index: int, roll: float) -> None:
     """Show the rival a clue. Its random numbers are fixed, so what it overlooked stays so."""
-    copy_public(view.public, seat.clues[index].public)
+    copy_record(view.public, seat.clues[index].public)
     copy_layout(view.layout, seat.clues[index].layout)
     view.random.state = scramble(seat.key + index)
     view.solver.limits.roll = roll

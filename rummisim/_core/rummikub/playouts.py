@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
-from rummisim._core.rummikub.game import GAME, STATE, copy_state, show
+from rummisim._core.rummikub.game import GAME, STATE, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues, shuffle_pool
 from rummisim._core.rummikub.scores import has_won
@@ -64,9 +65,9 @@ def play_out(
         imagine(game, start)
         for seat in range(game.rules.players):
             game.state.randoms[seat] = stream(seed, first_deal + deal, FIRST_SEAT_STREAM + seat)
-        copy_state(work.dealt, game.state)
+        copy_record(work.dealt, game.state)
         for index in range(len(moves)):
-            copy_state(game.state, work.dealt)
+            copy_record(game.state, work.dealt)
             copy_layout(game.layout, start.layout)
             _play_to_the_end(work, views, moves[index])
             outcomes[deal, index].win = has_won(game, own)

@@ -9,8 +9,9 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
+from rummisim._core.compiler.structs import copy_record
 from rummisim._core.randomness import uniform
-from rummisim._core.rummikub.game import GAME, copy_public, deal, show
+from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.history import copy_as_seen
 from rummisim._core.rummikub.packed import (
     PACK,
@@ -69,7 +70,7 @@ def _show_again(desk: Record) -> None:
     """Pass the view through the desk's game, so that its turn begins as any other does."""
     view, state = desk.seen, desk.game.state
     seat = view.public.seat
-    copy_public(state.public, view.public)
+    copy_record(state.public, view.public)
     copy(state.racks[seat], view.rack)
     copy_as_seen(state.history, view.history, seat)
     copy_layout(desk.game.layout, view.layout)

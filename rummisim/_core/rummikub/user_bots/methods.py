@@ -96,76 +96,43 @@ def _solve(
     table: Any = None,
     opened: Any = None,
 ) -> Any:
-    def solve_own(
-        view: Any,
-        objective: Any = "tiles",
-        hold: Any = None,
-        hold_jokers: Any = False,
-        take: Any = None,
-        sets: Any = None,
-        miss: Any = None,
-        tiles: Any = None,
-        blind: Any = None,
-        blind_turns: Any = None,
-        without: Any = None,
-        rack: Any = None,
-        table: Any = None,
-        opened: Any = None,
-    ) -> Any:
-        record = unwrap(view)
-        packed = _best_play(record, objective, hold, hold_jokers, take)
-        return as_move((view, packed, record.rack[:], True))
-
-    def solve_supposed(
-        view: Any,
-        objective: Any = "tiles",
-        hold: Any = None,
-        hold_jokers: Any = False,
-        take: Any = None,
-        sets: Any = None,
-        miss: Any = None,
-        tiles: Any = None,
-        blind: Any = None,
-        blind_turns: Any = None,
-        without: Any = None,
-        rack: Any = None,
-        table: Any = None,
-        opened: Any = None,
-    ) -> Any:
-        supposed = _supposing(_copy_at(unwrap(view), OWN_DESK), rack, table, opened)
-        packed = _best_play(supposed, objective, hold, hold_jokers, take)
-        return as_move((view, packed, supposed.rack.copy(), False))
-
-    def solve_limited(
-        view: Any,
-        objective: Any = "tiles",
-        hold: Any = None,
-        hold_jokers: Any = False,
-        take: Any = None,
-        sets: Any = None,
-        miss: Any = None,
-        tiles: Any = None,
-        blind: Any = None,
-        blind_turns: Any = None,
-        without: Any = None,
-        rack: Any = None,
-        table: Any = None,
-        opened: Any = None,
-    ) -> Any:
-        desk = _limited_desk(without)
-        limited = _copy_at(unwrap(view), desk)
-        _set_limits(limited, sets, miss, tiles, blind, blind_turns)
-        packed = _best_play(
-            _supposing(limited, rack, table, opened), objective, hold, hold_jokers, take
-        )
-        if is_real:
-            packed = _with_table(desk_at(desk_address(unwrap(view), desk)), packed)
-        return as_move((view, packed, limited.rack.copy(), is_real))
-
+    # The compiler drops the branches that these rule out.
     is_real = all(map(_is_absent, (rack, table, opened)))
-    if not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns, without))):
-        return solve_limited
-    return solve_own if is_real else solve_supposed
+    is_limited = not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns, without)))
+    keeps_table = is_limited and is_real  # which only the solver that found the play can lay out
+
+    def solve_view(
+        view: Any,
+        objective: Any = "tiles",
+        hold: Any = None,
+        hold_jokers: Any = False,
+        take: Any = None,
+        sets: Any = None,
+        miss: Any = None,
+        tiles: Any = None,
+        blind: Any = None,
+        blind_turns: Any = None,
+        without: Any = None,
+        rack: Any = None,
+        table: Any = None,
+        opened: Any = None,
+    ) -> Any:
+        asked = unwrap(view)
+        if is_limited:
+            asked = _copy_at(asked, _limited_desk(without))
+            _set_limits(asked, sets, miss, tiles, blind, blind_turns)
+        elif not is_real:
+            asked = _copy_at(asked, OWN_DESK)
+        if not is_real:
+            _suppose(asked, rack, table, opened)
+        packed = _best_play(asked, objective, hold, hold_jokers, take)
+        if keeps_table:
+            packed = _with_table(
+                desk_at(desk_address(unwrap(view), _limited_desk(without))), packed
+            )
+        return as_move((view, packed, asked.rack.copy(), is_real))
+
+    return solve_view
 
 
 def _is_absent(kind: Any) -> bool:
@@ -252,7 +219,7 @@ def _with_table(desk: Record, packed: Any) -> Any:
 
 
 @register_jitable
-def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
+def _suppose(view: Record, rack: Any, table: Any, opened: Any) -> None:
     solver, box = view.solver, _box(view)
     if rack is not None:
         copy(view.rack, _bag_of(view, rack))
@@ -272,7 +239,6 @@ def _supposing(view: Record, rack: Any, table: Any, opened: Any) -> Record:
     add(box, view.public.table, -1)
     if box.min() < 0:
         raise ValueError("the rack and the table hold more of a tile than the box does")
-    return view
 
 
 @register_jitable
