@@ -8,8 +8,8 @@ meet its conditions, and stays close to the ordinary deal of the same seed and g
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.randomness import ARRANGE_STREAM, RANDOM, SHUFFLE_STREAM, below, stream
-from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
+from rummisim._core.randomness import ARRANGE_STREAM, RANDOM, SHUFFLE_STREAM, Random, below, stream
+from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, Rules
 from rummisim._core.tiles import BAG, LAYOUT, ROW, clear, joker_kind
 
 FREE = -1
@@ -38,10 +38,11 @@ DEALER = np.dtype(
     ],
     align=True,
 )
+Dealer = Record
 
 
 @kernel
-def shuffle(dealer: Record, rules: Record, seed: int, game: int) -> None:
+def shuffle(dealer: Dealer, rules: Rules, seed: int, game: int) -> None:
     for redeals in range(MAX_REDEALS + 1):
         dealer.redeals = redeals
         _shuffle_once(dealer, rules, seed, game)
@@ -50,7 +51,7 @@ def shuffle(dealer: Record, rules: Record, seed: int, game: int) -> None:
 
 
 @kernel
-def _most_pairs(dealer: Record, rules: Record) -> int:
+def _most_pairs(dealer: Dealer, rules: Rules) -> int:
     most = first = 0
     for seat in range(rules.players):
         clear(dealer.rack)
@@ -63,7 +64,7 @@ def _most_pairs(dealer: Record, rules: Record) -> int:
 
 
 @kernel
-def _shuffle_once(dealer: Record, rules: Record, seed: int, game: int) -> None:
+def _shuffle_once(dealer: Dealer, rules: Rules, seed: int, game: int) -> None:
     """Insert tile after tile at a random place, so that a larger box shares most of the deal."""
     streams = _STREAMS_PER_DEAL * dealer.redeals
     dealer.random.state = stream(seed, game, streams + SHUFFLE_STREAM)
@@ -80,7 +81,7 @@ def _shuffle_once(dealer: Record, rules: Record, seed: int, game: int) -> None:
 
 
 @kernel
-def insert(dealer: Record, tile: int, random: Record) -> None:
+def insert(dealer: Dealer, tile: int, random: Random) -> None:
     place = below(random, dealer.tiles + 1)
     dealer.deck[dealer.tiles] = dealer.deck[place]
     dealer.deck[place] = tile
@@ -88,7 +89,7 @@ def insert(dealer: Record, tile: int, random: Record) -> None:
 
 
 @kernel
-def _arrange(dealer: Record, rules: Record) -> None:
+def _arrange(dealer: Dealer, rules: Rules) -> None:
     for place in range(dealer.tiles):
         dealer.shuffled[place], dealer.settled[place] = dealer.deck[place], False
     for place in range(dealer.tiles):
@@ -105,7 +106,7 @@ def _arrange(dealer: Record, rules: Record) -> None:
 
 
 @kernel
-def _give_jokers(dealer: Record, first: int, end: int, wanted: int) -> None:
+def _give_jokers(dealer: Dealer, first: int, end: int, wanted: int) -> None:
     held = 0
     for place in range(first, end):
         held += dealer.deck[place] < ROW
@@ -120,7 +121,7 @@ def _give_jokers(dealer: Record, first: int, end: int, wanted: int) -> None:
 
 
 @kernel
-def _choose(dealer: Record, first: int, end: int, tile: int, matching: bool) -> int:
+def _choose(dealer: Dealer, first: int, end: int, tile: int, matching: bool) -> int:
     """Return a random unsettled place that holds `tile`, or that does not. One must exist."""
     while True:
         place = first + below(dealer.random, end - first)
@@ -130,5 +131,5 @@ def _choose(dealer: Record, first: int, end: int, tile: int, matching: bool) -> 
 
 
 @kernel
-def swap(dealer: Record, one: int, other: int) -> None:
+def swap(dealer: Dealer, one: int, other: int) -> None:
     dealer.deck[one], dealer.deck[other] = dealer.deck[other], dealer.deck[one]

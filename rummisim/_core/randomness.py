@@ -11,6 +11,7 @@ from rummisim._core.compiler.jit import Record, kernel
 SHUFFLE_STREAM, ARRANGE_STREAM, FIRST_SEAT_STREAM = range(3)
 
 RANDOM = np.dtype([("state", np.uint64)], align=True)
+Random = Record
 
 _BITS = 52
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
@@ -33,25 +34,25 @@ def stream(seed: int, game: int, purpose: int) -> int:
 
 
 @kernel
-def _next_bits(random: Record) -> int:
+def _next_bits(random: Random) -> int:
     bits = scramble(np.int64(random.state))  # type: ignore[arg-type]
     random.state += _GAMMA
     return bits & (1 << _BITS) - 1
 
 
 @kernel
-def below(random: Record, limit: int) -> int:
+def below(random: Random, limit: int) -> int:
     """Return a number from 0 to `limit - 1`. Limits up to 1,024 are even to one part in 2**42."""
     return _next_bits(random) * limit >> _BITS
 
 
 @kernel
-def uniform(random: Record) -> float:
+def uniform(random: Random) -> float:
     return _next_bits(random) / (1 << _BITS)
 
 
 @kernel
-def peek(random: Record, key: int) -> float:
+def peek(random: Random, key: int) -> float:
     """Return a uniform number that belongs to a stream and a key, without moving the stream on."""
     return chance_of(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
 
@@ -63,7 +64,7 @@ def chance_of(key: int) -> float:
 
 
 @kernel
-def lasting_key(random: Record) -> int:
+def lasting_key(random: Random) -> int:
     """Return a key that belongs to a stream, and stays the same as the stream moves on.
 
     Divided by its step, the state counts up by one, so its high half changes once in 2**32 draws.

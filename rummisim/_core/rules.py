@@ -5,6 +5,7 @@ from dataclasses import fields
 import numpy as np
 
 from rummisim._core import switches
+from rummisim._core.compiler.jit import Record
 
 MAX_PLAYERS = 8
 MAX_COLORS = 6
@@ -24,6 +25,7 @@ NUMBERS = (*(name for name in _SWITCHES if name not in CHOICES), "starts_opened"
 NONE_AS = {name: declared["none"] for name, declared in _SWITCHES.items() if "none" in declared}
 # `keeps_layout` is true where the solver must see the table as it lies, and not just its tiles.
 RULES = np.dtype([(name, np.int64) for name in (*NUMBERS, *CHOICES, "keeps_layout")], align=True)
+Rules = Record
 
 ANY_SETS, SINGLE_SET, SINGLE_RUN = CHOICES["opening_sets"].values()
 NO_WRAP, ACE_HIGH, FULL_WRAP = CHOICES["wrap"].values()

@@ -12,7 +12,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.rules import MAX_TILES, MIN_SET
-from rummisim._core.tiles import BAG, CODES, LAYOUT, MAX_SET_SIZE, MAX_SETS, ROW, clear
+from rummisim._core.tiles import BAG, CODES, LAYOUT, MAX_SET_SIZE, MAX_SETS, ROW, Layout, clear
 
 NAMES = (
     "new_set",
@@ -89,10 +89,13 @@ ACCOUNT = np.dtype(
     align=True,
 )
 PLAY = np.dtype([("before", LAYOUT), ("after", LAYOUT), ("account", ACCOUNT)], align=True)
+_Set = Record
+Account = Record
+Play = Record
 
 
 @kernel
-def classify(old: Record, new: Record, account: Record) -> int:
+def classify(old: Layout, new: Layout, account: Account) -> int:
     """Return as bits the techniques that turn one layout into another, and count `sets_apart`."""
     _list_changes(old, new, account)
     account.best_cost, account.techniques = _NO_ACCOUNT, 0
@@ -106,7 +109,7 @@ def classify(old: Record, new: Record, account: Record) -> int:
 
 
 @entry_point
-def explain(play: Record) -> None:
+def explain(play: Play) -> None:
     """Classify a play, and leave the chosen account's `targets`, `heir` and `names` in place."""
     account = play.account
     classify(play.before, play.after, account)
@@ -117,7 +120,7 @@ def explain(play: Record) -> None:
 
 
 @kernel
-def _list_changes(old: Record, new: Record, account: Record) -> None:
+def _list_changes(old: Layout, new: Layout, account: Account) -> None:
     account.old_count = account.new_count = account.places = 0
     clear(account.played)
     for index in range(new.count):
@@ -140,7 +143,7 @@ def _list_changes(old: Record, new: Record, account: Record) -> None:
 
 
 @kernel
-def _key(layout: Record, index: int) -> int:
+def _key(layout: Layout, index: int) -> int:
     key = 0
     for place in range(layout.sizes[index]):
         key += _TILE_KEYS[layout.sets[index, place] & CODES - 1]
@@ -148,7 +151,7 @@ def _key(layout: Record, index: int) -> int:
 
 
 @kernel
-def _cross_off(account: Record, key: int, count: int) -> bool:
+def _cross_off(account: Account, key: int, count: int) -> bool:
     for index in range(count):
         if account.keys[index] == key:
             account.keys[index] = 0
@@ -157,7 +160,7 @@ def _cross_off(account: Record, key: int, count: int) -> bool:
 
 
 @kernel
-def _add_old_set(account: Record, layout: Record, index: int) -> None:
+def _add_old_set(account: Account, layout: Layout, index: int) -> None:
     old = account.old[account.old_count]
     _describe(old, layout, index)
     old.first = account.places
@@ -173,7 +176,7 @@ def _add_old_set(account: Record, layout: Record, index: int) -> None:
 
 
 @kernel
-def _add_new_set(account: Record, layout: Record, index: int) -> None:
+def _add_new_set(account: Account, layout: Layout, index: int) -> None:
     made = account.new[account.new_count]
     _describe(made, layout, index)
     clear(made.room)
@@ -184,7 +187,7 @@ def _add_new_set(account: Record, layout: Record, index: int) -> None:
 
 
 @kernel
-def _describe(described: Record, layout: Record, index: int) -> None:
+def _describe(described: _Set, layout: Layout, index: int) -> None:
     numbers = colors = jokers = 0
     for place in range(layout.sizes[index]):
         tile = layout.sets[index, place]
@@ -198,7 +201,7 @@ def _describe(described: Record, layout: Record, index: int) -> None:
 
 
 @kernel
-def _bound_costs(account: Record) -> None:
+def _bound_costs(account: Account) -> None:
     least = 0
     for index in range(account.old_count - 1, -1, -1):
         old, most = account.old[index], 0
@@ -218,7 +221,7 @@ def _cost(size: int, together: int) -> int:
 
 
 @kernel
-def _search(account: Record) -> None:
+def _search(account: Account) -> None:
     """Try the accounts depth first, tile by tile, and weigh each old set as it is finished."""
     place = steps = account.tries[0] = account.old[0].cost_before = account.old[0].names_before = 0
     while place >= 0 and (steps < _STEPS or account.best_cost == _NO_ACCOUNT):
@@ -242,7 +245,7 @@ def _search(account: Record) -> None:
 
 
 @kernel
-def _send_on(account: Record, place: int) -> bool:
+def _send_on(account: Account, place: int) -> bool:
     """Move a tile to the next new set with room for it, or take it back if there is none."""
     tile, choices = account.tiles[place], account.new_count + 1
     if account.tries[place] > 0:
@@ -262,13 +265,13 @@ def _send_on(account: Record, place: int) -> bool:
 
 
 @kernel
-def _beats_best(account: Record, cost: int, names: int) -> bool:
+def _beats_best(account: Account, cost: int, names: int) -> bool:
     best = account.best_cost
     return bool(cost < best or (cost == best and names < account.techniques))
 
 
 @kernel
-def _keep_if_best(account: Record, cost: int, names: int) -> None:
+def _keep_if_best(account: Account, cost: int, names: int) -> None:
     for index in range(account.new_count):
         names |= NEW_SET * (account.new[index].filled == 0)
     if _beats_best(account, cost, names):
@@ -278,7 +281,7 @@ def _keep_if_best(account: Record, cost: int, names: int) -> None:
 
 
 @kernel
-def _name(account: Record, old: Record) -> int:
+def _name(account: Account, old: _Set) -> int:
     """Find an old set's heir and techniques in the account at hand, and return its cost."""
     together = kept = jokers_kept = pieces = lone_pieces = best = 0
     old.heir = NO_SET
@@ -303,7 +306,7 @@ def _name(account: Record, old: Record) -> int:
 
 
 @kernel
-def _share(account: Record, old: Record, target: int) -> tuple[int, int]:
+def _share(account: Account, old: _Set, target: int) -> tuple[int, int]:
     """Return how many of an old set's tiles go to a new one, and how many of those are jokers."""
     share = jokers = 0
     for place in range(old.first, old.first + old.size):
@@ -313,7 +316,7 @@ def _share(account: Record, old: Record, target: int) -> tuple[int, int]:
 
 
 @kernel
-def _carries_on(old: Record, made: Record, share: int, jokers: int) -> bool:
+def _carries_on(old: _Set, made: _Set, share: int, jokers: int) -> bool:
     """Say whether the tiles that a new set has from an old one are still a piece of the old."""
     if share == jokers:
         return bool(share == old.size)
@@ -323,7 +326,7 @@ def _carries_on(old: Record, made: Record, share: int, jokers: int) -> bool:
 
 
 @kernel
-def _name_remainder(account: Record, old: Record, stays: int) -> int:
+def _name_remainder(account: Account, old: _Set, stays: int) -> int:
     """Name a set of which so many tiles stay in its heir, a freed joker counting as replaced."""
     is_run = old.kinds == _RUN
     grows = EXTEND if account.new[old.heir].size > stays else 0
@@ -337,7 +340,7 @@ def _name_remainder(account: Record, old: Record, stays: int) -> int:
 
 
 @kernel
-def _has_hole(account: Record, old: Record) -> bool:
+def _has_hole(account: Account, old: _Set) -> bool:
     """Say whether a run lost a tile between two that stay, in a gap that jokers now fill."""
     kept = lost = 0
     for place in range(old.first, old.first + old.size):

@@ -15,7 +15,7 @@ from rummisim._core.compiler.arrays import (
     word_at,
 )
 from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
-from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
+from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP, Rules
 
 Bag = NDArray[np.int8]
 
@@ -48,6 +48,7 @@ LAYOUT = np.dtype(
     ],
     align=True,
 )
+Layout = Record
 
 _copy_block = block_copier(_BLOCK)
 _sum_of_counts = weighted_sum([1] * CODES)
@@ -91,7 +92,7 @@ def size(bag: Bag) -> int:
 
 
 @kernel
-def joker_kind(rules: Record, index: int) -> int:
+def joker_kind(rules: Rules, index: int) -> int:
     """Return the code of one of the box's jokers."""
     return index % (MIRROR + 1) if rules.twist else JOKER
 
@@ -136,7 +137,7 @@ def _first_of_rows(bits: int) -> int:
 
 
 @kernel
-def numbers_held(bag: Bag, color: int, rules: Record) -> int:
+def numbers_held(bag: Bag, color: int, rules: Rules) -> int:
     """Return a colour's numbers as bits. Where runs wrap, they repeat above the highest."""
     held = numbers_with(bag, color, 1)
     if rules.wrap != NO_WRAP:
@@ -145,7 +146,7 @@ def numbers_held(bag: Bag, color: int, rules: Record) -> int:
 
 
 @kernel
-def add_set(layout: Record) -> int:
+def add_set(layout: Layout) -> int:
     """Append an empty set and return its index."""
     index: int = layout.count
     layout.sizes[index] = layout.joined[index] = layout.vertical[index] = 0
@@ -155,14 +156,14 @@ def add_set(layout: Record) -> int:
 
 
 @kernel
-def add_to_set(layout: Record, index: int, tile: int) -> None:
+def add_to_set(layout: Layout, index: int, tile: int) -> None:
     layout.sets[index, layout.sizes[index]] = tile
     layout.means[index, layout.sizes[index]] = 0
     layout.sizes[index] += 1
 
 
 @kernel
-def append_set(target: Record, source: Record, index: int) -> None:
+def append_set(target: Layout, source: Layout, index: int) -> None:
     added = target.count
     target.count += 1
     target.sizes[added], target.crossed[added] = source.sizes[index], source.crossed[index]
@@ -173,7 +174,7 @@ def append_set(target: Record, source: Record, index: int) -> None:
 
 
 @kernel
-def append_range(target: Record, source: Record, first: int, end: int) -> None:
+def append_range(target: Layout, source: Layout, first: int, end: int) -> None:
     """Append the sets of another layout from `first` up to `end`."""
     added = target.count
     target.count += end - first
@@ -190,18 +191,18 @@ def append_range(target: Record, source: Record, first: int, end: int) -> None:
 
 
 @kernel
-def append_sets(target: Record, source: Record) -> None:
+def append_sets(target: Layout, source: Layout) -> None:
     append_range(target, source, 0, source.count)
 
 
 @kernel
-def copy_layout(target: Record, source: Record) -> None:
+def copy_layout(target: Layout, source: Layout) -> None:
     target.count = 0
     append_sets(target, source)
 
 
 @inlined
-def handful(layout: Record, index: int, first: int) -> int:
+def handful(layout: Layout, index: int, first: int) -> int:
     """Return a set's tiles from a place on, as the bytes of a word, with NO_TILE past its end."""
     tiles = min(layout.sizes[unsigned(index)] - first, HANDFUL)
     return int(word_at(layout.sets[unsigned(index)], first) | -1 << 8 * tiles)
@@ -221,7 +222,7 @@ def jokers_among(tiles: int) -> int:
 
 
 @kernel
-def count_set(bag: Bag, layout: Record, index: int, times: int) -> None:
+def count_set(bag: Bag, layout: Layout, index: int, times: int) -> None:
     """Add one set's tiles to a bag, or take them out with `times=-1`."""
     for place in range(layout.sizes[index]):
         if not layout.crossed[index] >> place & 1:
@@ -229,7 +230,7 @@ def count_set(bag: Bag, layout: Record, index: int, times: int) -> None:
 
 
 @kernel
-def count_layout(bag: Bag, layout: Record) -> None:
+def count_layout(bag: Bag, layout: Layout) -> None:
     """Fill a bag with a layout's tiles."""
     clear(bag)
     for index in range(layout.count):

@@ -71,6 +71,7 @@ GAME = np.dtype(
     ],
     align=True,
 )
+Game = Record
 GAME_ROW = np.dtype(
     [("turns", np.int32), ("blocked", np.bool_), ("winner", np.int8), ("fingerprint", np.uint32)],
     align=True,
@@ -94,7 +95,7 @@ TURN_ROW = np.dtype(
 
 
 @kernel
-def _throw(game: Record, dice: int) -> None:
+def _throw(game: Game, dice: int) -> None:
     for die in range(DICE):
         if dice >> die & 1:
             game.sides[die] = game.luck[game.thrown, die]
@@ -111,7 +112,7 @@ def _throw(game: Record, dice: int) -> None:
 
 
 @kernel
-def _roll_number(game: Record) -> int:
+def _roll_number(game: Game) -> int:
     number = 0
     for die in range(DICE):
         number = number * game.layout.sides[die] + game.sides[die]
@@ -119,7 +120,7 @@ def _roll_number(game: Record) -> int:
 
 
 @kernel
-def _begin_turn(game: Record) -> None:
+def _begin_turn(game: Game) -> None:
     if game.turn == 0:
         game.random.state, game.fingerprint = stream(game.seed, game.index, SHUFFLE_STREAM), 0
         for seat in range(MAX_PLAYERS):
@@ -132,7 +133,7 @@ def _begin_turn(game: Record) -> None:
 
 
 @kernel
-def _keep(game: Record, strategy: int, best_keeps: NDArray[np.uint16]) -> int:
+def _keep(game: Game, strategy: int, best_keeps: NDArray[np.uint16]) -> int:
     if strategy == AT_RANDOM:
         return game.choice_bits & ALL_DICE  # type: ignore[no-any-return]
     if strategy == EXPERT:
@@ -141,7 +142,7 @@ def _keep(game: Record, strategy: int, best_keeps: NDArray[np.uint16]) -> int:
 
 
 @kernel
-def _add_turn(row: Record, game: Record) -> None:
+def _add_turn(row: Record, game: Game) -> None:
     """Add the turn to a player's row, or to a turn's."""
     bonus = game.scorer.bonus
     row.score = game.totals[game.turn % game.players]
@@ -154,7 +155,7 @@ def _add_turn(row: Record, game: Record) -> None:
 
 
 @kernel
-def _end_turn(game: Record, players: Rows, turns: Rows) -> None:
+def _end_turn(game: Game, players: Rows, turns: Rows) -> None:
     seat = game.turn % game.players
     score(game.scorer)
     game.totals[seat] += game.scorer.points
@@ -170,7 +171,7 @@ def _end_turn(game: Record, players: Rows, turns: Rows) -> None:
 
 
 @kernel
-def _end_game(game: Record, row: Record) -> None:
+def _end_game(game: Game, row: Record) -> None:
     highest = -1
     for seat in range(game.players):
         if game.totals[seat] >= highest:
@@ -209,7 +210,7 @@ def play_games(
 
 
 @kernel
-def _move(game: Record, games: Rows, players: Rows, turns: Rows) -> None:
+def _move(game: Game, games: Rows, players: Rows, turns: Rows) -> None:
     if game.keep != ALL_DICE:
         _throw(game, ALL_DICE & ~game.keep)
     if game.keep == ALL_DICE or game.thrown == THROWS:

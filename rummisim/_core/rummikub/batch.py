@@ -19,7 +19,7 @@ from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
-from rummisim._core.rummikub.game import GAME, deal, show
+from rummisim._core.rummikub.game import GAME, Game, deal, show
 from rummisim._core.rummikub.history import DISCARDED, PLAYED
 from rummisim._core.rummikub.step import CHOICE_NEEDED, step
 from rummisim._core.rummikub.turns import LEGAL
@@ -105,6 +105,10 @@ TURN_ROW = np.dtype(
     ],
     align=True,
 )
+MoveRow = Record
+Batch = Record
+GameRow = Record
+TurnRow = Record
 
 
 @entry_point
@@ -163,7 +167,7 @@ def play_games(
 
 
 @kernel
-def _lacks_room(batch: Record, turns: Rows, tiles: Rows, moves: Rows) -> bool:
+def _lacks_room(batch: Batch, turns: Rows, tiles: Rows, moves: Rows) -> bool:
     return bool(
         0 < len(turns) < batch.turns_written + MAX_TURNS
         or 0 < len(tiles) < batch.tiles_written + MAX_TILES
@@ -172,13 +176,13 @@ def _lacks_room(batch: Record, turns: Rows, tiles: Rows, moves: Rows) -> bool:
 
 
 @kernel
-def _watch(batch: Record) -> None:
+def _watch(batch: Batch) -> None:
     watcher, batch.move.game = batch.watchers[batch.mover], batch.index
     call_with(watcher.address, batch, watcher.memory)
 
 
 @kernel
-def _write_tiles(batch: Record, rows: Rows) -> None:
+def _write_tiles(batch: Batch, rows: Rows) -> None:
     game, place = batch.game, 0
     batch.first_tile = batch.tiles_written
     for seat in range(game.rules.players):
@@ -194,7 +198,7 @@ def _write_tiles(batch: Record, rows: Rows) -> None:
 
 
 @kernel
-def _write_turn(row: Record, game: Record, index: int, seat: int) -> None:
+def _write_turn(row: TurnRow, game: Game, index: int, seat: int) -> None:
     state = game.state
     public = state.public
     row.game, row.turn, row.seat = index, public.turns, seat
@@ -205,7 +209,7 @@ def _write_turn(row: Record, game: Record, index: int, seat: int) -> None:
 
 
 @kernel
-def _write_game(row: Record, players: Rows, game: Record) -> None:
+def _write_game(row: GameRow, players: Rows, game: Game) -> None:
     state = game.state
     row.turns, row.blocked, row.winner = state.public.turns, state.blocked, state.winner
     row.pool_left, row.fingerprint = state.public.pool_size, state.fingerprint

@@ -9,8 +9,8 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import MAX_TILES, MIN_SET
-from rummisim._core.rummikub.view import pose
-from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, clear_table, solve
+from rummisim._core.rummikub.view import View, pose
+from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, Solver, clear_table, solve
 from rummisim._core.tiles import BAG, CODES, ROW, Bag, add, clear, copy, drop_jokers, size
 
 MAX_CANDIDATES = 64
@@ -29,13 +29,14 @@ CANDIDATES = np.dtype(
     ],
     align=True,
 )
+Candidates = Record
 
 _MOST_SMALL, _MOST_SETS, _MOST_KEPT = 20, 8, 16
 _JOKER_COST = 100.0
 
 
 @entry_point
-def list_candidates(view: Record, found: Record) -> None:
+def list_candidates(view: View, found: Candidates) -> None:
     """List plays of every kind, the largest first. High numbers are the cheapest to part with."""
     found.count = 0
     if offer_best(view, found, view.rack, LARGEST) == 0:
@@ -56,7 +57,7 @@ def list_candidates(view: Record, found: Record) -> None:
 
 
 @kernel
-def offer(found: Record, play: Bag, kind: int) -> bool:
+def offer(found: Candidates, play: Bag, kind: int) -> bool:
     """Add a play to the list, unless it is empty or there already. Say whether it was added."""
     if size(play) == 0 or found.count == MAX_CANDIDATES:
         return False
@@ -73,7 +74,7 @@ def offer(found: Record, play: Bag, kind: int) -> bool:
 
 
 @kernel
-def best_of(view: Record, tiles: Bag) -> int:
+def best_of(view: View, tiles: Bag) -> int:
     """Leave in `view.solver.played` the largest play of some rack tiles, and return its size."""
     solver = pose(view, MOST_TILES)
     copy(solver.rack, tiles)
@@ -81,14 +82,14 @@ def best_of(view: Record, tiles: Bag) -> int:
 
 
 @kernel
-def offer_best(view: Record, found: Record, tiles: Bag, kind: int) -> int:
+def offer_best(view: View, found: Candidates, tiles: Bag, kind: int) -> int:
     played = best_of(view, tiles)
     offer(found, view.solver.played, kind)
     return played
 
 
 @kernel
-def offer_without_jokers(view: Record, found: Record) -> None:
+def offer_without_jokers(view: View, found: Candidates) -> None:
     copy(found.offered, view.rack)
     drop_jokers(found.offered)
     if size(found.offered) < size(view.rack):
@@ -96,7 +97,7 @@ def offer_without_jokers(view: Record, found: Record) -> None:
 
 
 @kernel
-def order_by_cost(found: Record, rack: Bag) -> None:
+def order_by_cost(found: Candidates, rack: Bag) -> None:
     """Fill `found.order` from `found.costs`. The functions below go by that order."""
     count = 0
     for tile in range(CODES):
@@ -110,7 +111,7 @@ def order_by_cost(found: Record, rack: Bag) -> None:
 
 
 @kernel
-def offer_cheapest(view: Record, found: Record, tiles: int) -> int:
+def offer_cheapest(view: View, found: Candidates, tiles: int) -> int:
     """Offer the largest play of the rack's cheapest so many tiles, and return its size."""
     clear(found.offered)
     for place in range(tiles):
@@ -119,7 +120,7 @@ def offer_cheapest(view: Record, found: Record, tiles: int) -> int:
 
 
 @kernel
-def offer_small_plays(view: Record, found: Record, most: int, uses_table: bool) -> None:
+def offer_small_plays(view: View, found: Candidates, most: int, uses_table: bool) -> None:
     """Offer single tiles, pairs, sets or small openings, in the order of their costliest tile.
 
     Tiles are picked up one by one until those in hand hold a play, which is then set aside.
@@ -144,7 +145,7 @@ def offer_small_plays(view: Record, found: Record, most: int, uses_table: bool) 
 
 
 @kernel
-def _shrink(solver: Record, found: Record, last: int) -> None:
+def _shrink(solver: Solver, found: Candidates, last: int) -> None:
     """Leave in `found.trial` the solver's play, less the tiles that its forced tile can spare."""
     play = found.trial
     copy(play, solver.played)
@@ -162,7 +163,7 @@ def _shrink(solver: Record, found: Record, last: int) -> None:
 
 
 @kernel
-def offer_all_but_one(view: Record, found: Record, play: Bag, most: int) -> None:
+def offer_all_but_one(view: View, found: Candidates, play: Bag, most: int) -> None:
     """Offer the best of a play that is left when one tile is kept back, the costliest first."""
     previous = -1
     for place in range(size(view.rack) - 1, -1, -1):

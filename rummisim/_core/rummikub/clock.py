@@ -2,8 +2,9 @@
 
 import math
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rummikub.view import NO_KEY, pose
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.rummikub.game import Game
+from rummisim._core.rummikub.view import NO_KEY, View, pose
 from rummisim._core.solvers.pace import disturbance, fits_clock, turn_seconds
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.solvers.tidy_layout import lay_out
@@ -11,7 +12,7 @@ from rummisim._core.tiles import clear, copy, size
 
 
 @kernel
-def time_move(game: Record, view: Record) -> None:
+def time_move(game: Game, view: View) -> None:
     """Add the view's move to the game's seconds. A user's play that overruns the clock fails."""
     solver, state, clock = view.solver, game.state, game.rules.turn_seconds
     if math.isnan(solver.limits.think_seconds):
@@ -30,7 +31,7 @@ def time_move(game: Record, view: Record) -> None:
 
 
 @kernel
-def _lay_out(game: Record, view: Record) -> None:
+def _lay_out(game: Game, view: View) -> None:
     solver, opened = view.solver, view.public.opened[view.public.seat] != 0
     if view.is_users:  # a user's bot may make a play that its solver would not find
         pose(view, MOST_TILES)

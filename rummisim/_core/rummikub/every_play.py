@@ -8,17 +8,18 @@ sorts the rest into new branches that do not overlap (Lawler's way to rank solut
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rummikub.candidates import MAX_CANDIDATES, PART, offer
-from rummisim._core.rummikub.view import pose
+from rummisim._core.rummikub.candidates import MAX_CANDIDATES, PART, Candidates, offer
+from rummisim._core.rummikub.view import View, pose
 from rummisim._core.solvers.question import MOST_TILES, solve, solve_unlimited
 from rummisim._core.tiles import BAG, CODES, clear, copy, size
 
 _BRANCH = np.dtype([("allowed", *BAG), ("forced", *BAG), ("largest", *BAG)], align=True)
 BRANCHES = np.dtype([("count", np.int64), ("list", _BRANCH, (MAX_CANDIDATES,))], align=True)
+Branches = Record
 
 
 @kernel
-def offer_every_play(view: Record, found: Record, branches: Record) -> None:
+def offer_every_play(view: View, found: Candidates, branches: Branches) -> None:
     """Add to some candidates the plays that they lack, beginning with those near the largest."""
     if found.count == 0:
         return
@@ -42,7 +43,7 @@ def offer_every_play(view: Record, found: Record, branches: Record) -> None:
 
 
 @kernel
-def _try_next(view: Record, found: Record, branches: Record) -> None:
+def _try_next(view: View, found: Candidates, branches: Branches) -> None:
     """Keep the branch after the last if it holds a play, and offer that if it is within limits."""
     branch, solver = branches.list[branches.count], pose(view, MOST_TILES)
     copy(solver.rack, branch.allowed)

@@ -31,10 +31,11 @@ EXAMINER = np.dtype(
     ],
     align=True,
 )
+Examiner = Record
 
 
 @entry_point
-def examine(examiner: Record) -> None:
+def examine(examiner: Examiner) -> None:
     solver = examiner.solver
     solver.turn += 1
     solver.objective = MOST_TILES
@@ -48,7 +49,7 @@ def examine(examiner: Record) -> None:
 
 
 @kernel
-def _pose(examiner: Record, taken: int) -> Record:
+def _pose(examiner: Examiner, taken: int) -> Record:
     """Pose the rack with a take from the river, of which only the Key can be played, and must."""
     solver = examiner.solver
     copy(solver.rack, examiner.rack)
@@ -60,7 +61,7 @@ def _pose(examiner: Record, taken: int) -> Record:
 
 
 @kernel
-def _find_easiest(examiner: Record) -> None:
+def _find_easiest(examiner: Examiner) -> None:
     for sets in range(SETS_AT_ONCE + 1):
         if examiner.easiest != NO_PLAY and examiner.easiest <= sets:
             return
@@ -70,7 +71,7 @@ def _find_easiest(examiner: Record) -> None:
 
 
 @kernel
-def _try(examiner: Record, sets: int) -> None:
+def _try(examiner: Examiner, sets: int) -> None:
     for taken in range(examiner.river_size + 1):
         solver = _pose(examiner, taken)
         solver.limits.sets = sets

@@ -9,7 +9,7 @@ from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.randomness import FIRST_SEAT_STREAM, lasting_key, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY, copy_as_seen
-from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED
+from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED, View
 from rummisim._core.solvers.question import LINK, SOLVER
 from rummisim._core.tiles import (
     BAG,
@@ -69,10 +69,11 @@ GAME = np.dtype(
     ],
     align=True,
 )
+Game = Record
 
 
 @kernel
-def deal(game: Record, seed: int, index: int) -> None:
+def deal(game: Game, seed: int, index: int) -> None:
     state = game.state
     dealer, public = game.dealer, state.public
     shuffle(dealer, game.rules, seed, index)
@@ -102,13 +103,13 @@ def deal(game: Record, seed: int, index: int) -> None:
 
 
 @kernel
-def take_deck(game: Record) -> None:
+def take_deck(game: Game) -> None:
     game.state.deck_size = game.dealer.tiles
     copy_rows(game.state.deck, game.dealer.deck, MAX_TILES)
 
 
 @kernel
-def show(game: Record, view: Record) -> None:
+def show(game: Game, view: View) -> None:
     """Fill in the view of the player to move."""
     state = game.state
     seat = state.public.seat
@@ -129,7 +130,7 @@ def show(game: Record, view: Record) -> None:
 
 
 @kernel
-def set_oversights(view: Record, key: int) -> None:
+def set_oversights(view: View, key: int) -> None:
     """Settle what a `blind` player overlooks: nothing until it has opened, or with one tile."""
     limits, public = view.solver.limits, view.public
     limits.may_overlook = public.opened[public.seat] != 0 and public.rack_sizes[public.seat] > 1
@@ -137,7 +138,7 @@ def set_oversights(view: Record, key: int) -> None:
 
 
 @kernel
-def begin_last_round_if_due(game: Record) -> None:
+def begin_last_round_if_due(game: Game) -> None:
     rules, public = game.rules, game.state.public
     is_due = (rules.last_round and public.pool_size == 0) or public.rounds + 1 == rules.max_rounds
     if is_due and public.turns_left == NOT_BEGUN:
@@ -145,7 +146,7 @@ def begin_last_round_if_due(game: Record) -> None:
 
 
 @kernel
-def seats_in_play(game: Record) -> int:
+def seats_in_play(game: Game) -> int:
     playing = 0
     for seat in range(game.rules.players):
         playing += game.state.public.places[seat] == 0

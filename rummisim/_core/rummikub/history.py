@@ -17,6 +17,7 @@ EVENT = np.dtype(
     [("turn", np.int16), ("seat", np.int8), ("kind", np.int8), ("tile", np.int8)], align=True
 )
 HISTORY = np.dtype([("count", np.int64), ("events", EVENT, (MAX_EVENTS,))], align=True)
+History = Record
 
 _HALF = CODES // 2
 _low_codes = counts_over(list(range(_HALF)), CODES)
@@ -45,7 +46,7 @@ def note_play(state: Record, play: Bag) -> None:
 
 
 @kernel
-def copy_as_seen(target: Record, source: Record, seat: int) -> None:
+def copy_as_seen(target: History, source: History, seat: int) -> None:
     """Copy a history, hiding the tiles that the other seats drew."""
     target.count = source.count
     for index in range(source.count):

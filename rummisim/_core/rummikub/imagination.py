@@ -1,15 +1,17 @@
 """Playing ahead in imagined games, which are built from a view and so hold nothing hidden."""
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.compiler.structs import copy_record
-from rummisim._core.deck import insert
-from rummisim._core.rummikub.game import NOBODY, take_deck
+from rummisim._core.deck import Dealer, insert
+from rummisim._core.randomness import Random
+from rummisim._core.rummikub.game import NOBODY, Game, take_deck
 from rummisim._core.rummikub.history import copy_as_seen
+from rummisim._core.rummikub.view import View
 from rummisim._core.tiles import CODES, clear, copy, copy_layout
 
 
 @kernel
-def shuffle_unseen(dealer: Record, view: Record, random: Record) -> None:
+def shuffle_unseen(dealer: Dealer, view: View, random: Random) -> None:
     """Make the dealer's deck of the tiles that `count_unseen` has found."""
     dealer.tiles = 0
     for tile in range(CODES):
@@ -18,7 +20,7 @@ def shuffle_unseen(dealer: Record, view: Record, random: Record) -> None:
 
 
 @kernel
-def imagine(game: Record, view: Record) -> None:
+def imagine(game: Game, view: View) -> None:
     """Set a game to the view's position. Its dealer's deck fills the other racks, then the pool.
 
     The seats' random streams are left as they are.

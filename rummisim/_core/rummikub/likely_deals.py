@@ -11,12 +11,13 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import copy_record
-from rummisim._core.deck import swap
+from rummisim._core.deck import Dealer, swap
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import set_oversights
-from rummisim._core.rummikub.view import NO_KEY, PUBLIC, choose
+from rummisim._core.rummikub.view import NO_KEY, PUBLIC, View, choose
 from rummisim._core.solvers.limited.oversights import drop_overlooked
+from rummisim._core.solvers.question import Limits
 from rummisim._core.tiles import CODES, LAYOUT, ROW, clear, copy_layout, size
 
 Views = np.ndarray
@@ -65,10 +66,12 @@ RIVALS = np.dtype(
     ],
     align=True,
 )
+Seat = Record
+Rivals = Record
 
 
 @kernel
-def shuffle_pool(dealer: Record, rivals: Record, pool: int) -> None:
+def shuffle_pool(dealer: Dealer, rivals: Rivals, pool: int) -> None:
     """Make a deck of the true racks, and the true pool in a new order."""
     dealer.tiles = rivals.hidden_count
     first = dealer.tiles - pool
@@ -79,7 +82,7 @@ def shuffle_pool(dealer: Record, rivals: Record, pool: int) -> None:
 
 
 @kernel
-def fit_clues(dealer: Record, rivals: Record, view: Record, views: Views) -> None:
+def fit_clues(dealer: Dealer, rivals: Rivals, view: View, views: Views) -> None:
     """Reorder a shuffle of the view's unseen tiles, in which the racks come first."""
     _place_known_tiles(dealer, rivals, view)
     key, most = scramble(np.int64(rivals.random.state)), 0  # type: ignore[arg-type]
@@ -102,7 +105,7 @@ def fit_clues(dealer: Record, rivals: Record, view: Record, views: Views) -> Non
 
 
 @kernel
-def _place_known_tiles(dealer: Record, rivals: Record, view: Record) -> None:
+def _place_known_tiles(dealer: Dealer, rivals: Rivals, view: View) -> None:
     for place in range(dealer.tiles):
         rivals.settled[place] = False
     place = 0
@@ -120,7 +123,7 @@ def _place_known_tiles(dealer: Record, rivals: Record, view: Record) -> None:
 
 
 @kernel
-def _choose_tile(dealer: Record, rivals: Record, seat: Record, view: Record, age: int) -> None:
+def _choose_tile(dealer: Dealer, rivals: Rivals, seat: Seat, view: View, age: int) -> None:
     """Settle one tile of a rack. Late in a game, few tiles or none may fit the clues.
 
     After `_TRIES`, one is sought that the rival could have overlooked, and failing that any will
@@ -137,7 +140,7 @@ def _choose_tile(dealer: Record, rivals: Record, seat: Record, view: Record, age
 
 
 @kernel
-def _was_laid_alone(seat: Record, view: Record, tile: int, age: int) -> bool:
+def _was_laid_alone(seat: Seat, view: View, tile: int, age: int) -> bool:
     """Say whether, in some clue, the rival would have laid a tile without the help of another."""
     if not seat.lays_what_it_can or tile < ROW:
         return False
@@ -160,7 +163,7 @@ def _was_laid_alone(seat: Record, view: Record, tile: int, age: int) -> bool:
 
 
 @kernel
-def _depth(limits: Record, roll: float) -> int:
+def _depth(limits: Limits, roll: float) -> int:
     """Return how many sets a player who sometimes stops short would take apart, and else 0."""
     depth, chance = 0, 1 - limits.miss
     while limits.miss > 0 and depth < min(limits.sets, _DEPTHS - 1) and roll < chance:
@@ -169,7 +172,7 @@ def _depth(limits: Record, roll: float) -> int:
 
 
 @kernel
-def _is_seen(seat: Record, view: Record, index: int, tile: int) -> bool:
+def _is_seen(seat: Seat, view: View, index: int, tile: int) -> bool:
     if view.solver.limits.blind == 0:
         return True
     copy_record(view.public, seat.clues[index].public)
@@ -181,7 +184,7 @@ def _is_seen(seat: Record, view: Record, index: int, tile: int) -> bool:
 
 
 @kernel
-def _break_up_plays(dealer: Record, rivals: Record, seat: Record, view: Record) -> None:
+def _break_up_plays(dealer: Dealer, rivals: Rivals, seat: Seat, view: View) -> None:
     """Replace the newest tile of any play that the rival would have made, until there is none."""
     index = 0
     while index < seat.clue_count:
@@ -200,7 +203,7 @@ def _break_up_plays(dealer: Record, rivals: Record, seat: Record, view: Record) 
 
 
 @kernel
-def _pose(seat: Record, view: Record, index: int, roll: float) -> None:
+def _pose(seat: Seat, view: View, index: int, roll: float) -> None:
     """Show the rival a clue. Its random numbers are fixed, so what it overlooked stays so."""
     copy_record(view.public, seat.clues[index].public)
     copy_layout(view.layout, seat.clues[index].layout)
@@ -213,7 +216,7 @@ def _pose(seat: Record, view: Record, index: int, roll: float) -> None:
 
 
 @kernel
-def _unsettled(dealer: Record, rivals: Record) -> int:
+def _unsettled(dealer: Dealer, rivals: Rivals) -> int:
     while True:
         place = below(rivals.random, dealer.tiles)
         if not rivals.settled[place]:

@@ -1,15 +1,16 @@
 """Writing down each move beside what its position offered."""
 
 from rummisim._core.batches import CHOOSING
-from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rummikub.batch import NO_PLAY
-from rummisim._core.rummikub.examiner import examine
+from rummisim._core.compiler.jit import entry_point, kernel
+from rummisim._core.rummikub.batch import NO_PLAY, Batch, MoveRow
+from rummisim._core.rummikub.examiner import Examiner, examine
+from rummisim._core.rummikub.game import Game
 from rummisim._core.techniques import classify
 from rummisim._core.tiles import copy, copy_layout, size
 
 
 @entry_point
-def watch(batch: Record, examiner: Record) -> None:
+def watch(batch: Batch, examiner: Examiner) -> None:
     """Note the position while a move is still to be chosen, and afterwards fill in `batch.move`."""
     if batch.phase == CHOOSING:
         _note_position(batch.game, examiner, batch.move)
@@ -18,7 +19,7 @@ def watch(batch: Record, examiner: Record) -> None:
 
 
 @kernel
-def _note_position(game: Record, examiner: Record, row: Record) -> None:
+def _note_position(game: Game, examiner: Examiner, row: MoveRow) -> None:
     public, solver = game.state.public, examiner.solver
     copy(examiner.rack, game.state.racks[public.seat])
     copy(solver.table, public.table)
@@ -32,7 +33,7 @@ def _note_position(game: Record, examiner: Record, row: Record) -> None:
 
 
 @kernel
-def _describe_move(game: Record, examiner: Record, row: Record) -> None:
+def _describe_move(game: Game, examiner: Examiner, row: MoveRow) -> None:
     row.played = examiner.available = size(game.state.played)
     row.techniques, row.sets_apart, examiner.easiest = 0, 0, NO_PLAY
     if row.played > 0:

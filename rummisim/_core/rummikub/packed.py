@@ -11,13 +11,13 @@ import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
-from rummisim._core.rummikub.game import GAME, STATE
-from rummisim._core.rummikub.history import EVENT
-from rummisim._core.rummikub.view import NO_KEY, PUBLIC
-from rummisim._core.tiles import BAG, CODES
+from rummisim._core.rummikub.game import GAME, STATE, Game
+from rummisim._core.rummikub.history import EVENT, History
+from rummisim._core.rummikub.view import NO_KEY, PUBLIC, View
+from rummisim._core.tiles import BAG, CODES, Layout
 
 Packed = Any  # bytes, a bytearray or an array of bytes
 
@@ -56,7 +56,7 @@ copy_part: Callable[[Any, int, Packed, int, bool], int] = intrinsic(_copy)
 
 
 @kernel
-def copy_table(layout: Record, packed: Packed, place: int, packs: bool) -> int:
+def copy_table(layout: Layout, packed: Packed, place: int, packs: bool) -> int:
     place = copy_part(layout, _WORD, packed, place, packs)  # the count of sets
     for column in (layout.sizes, layout.joined, layout.vertical):
         place = copy_part(column, layout.count, packed, place, packs)
@@ -69,13 +69,13 @@ def copy_table(layout: Record, packed: Packed, place: int, packs: bool) -> int:
 
 
 @kernel
-def _copy_history(history: Record, packed: Packed, place: int, packs: bool) -> int:
+def _copy_history(history: History, packed: Packed, place: int, packs: bool) -> int:
     place = copy_part(history, _WORD, packed, place, packs)  # the count of events
     return copy_part(history.events, _EVENT_BYTES * history.count, packed, place, packs)
 
 
 @kernel
-def copy_game(game: Record, packed: Packed, packs: bool) -> int:
+def copy_game(game: Game, packed: Packed, packs: bool) -> int:
     place = copy_part(game.state, _GAME_HEAD_BYTES, packed, 0, packs)
     place = _copy_history(game.state.history, packed, place, packs)
     # A draw consults the deal about jokers that wait in the pool, and scoring about handicaps.
@@ -86,7 +86,7 @@ def copy_game(game: Record, packed: Packed, packs: bool) -> int:
 
 
 @kernel
-def copy_view(view: Record, packed: Packed, packs: bool) -> int:
+def copy_view(view: View, packed: Packed, packs: bool) -> int:
     place = copy_part(view.rack, CODES, packed, 0, packs)
     place = copy_part(view.random, _WORD, packed, place, packs)
     place = copy_part(view.public, _PUBLIC_BYTES, packed, place, packs)
@@ -95,7 +95,7 @@ def copy_view(view: Record, packed: Packed, packs: bool) -> int:
 
 
 @kernel
-def copy_stream(view: Record, packed: Packed, packs: bool) -> None:
+def copy_stream(view: View, packed: Packed, packs: bool) -> None:
     copy_part(view.random, _WORD, packed, 0, packs)
 
 
@@ -105,7 +105,7 @@ FAILS, HAS_TABLE, INEXACT, FELL_BACK, IS_WARY, TAKES, TABLE = range(CODES, CODES
 
 
 @kernel
-def pack_move(view: Record, packed: Packed, exact: bool) -> int:
+def pack_move(view: View, packed: Packed, exact: bool) -> int:
     copy_part(view.play, CODES, packed, 0, PACK)
     packed[FAILS], packed[HAS_TABLE], packed[INEXACT] = (
         view.fails,
@@ -118,7 +118,7 @@ def pack_move(view: Record, packed: Packed, exact: bool) -> int:
 
 
 @kernel
-def unpack_move(view: Record, packed: Packed) -> None:
+def unpack_move(view: View, packed: Packed) -> None:
     copy_part(view.play, CODES, packed, 0, UNPACK)
     view.fails, view.has_layout = packed[FAILS] != 0, packed[HAS_TABLE] != 0
     view.report[0].fell_back |= packed[FELL_BACK] != 0

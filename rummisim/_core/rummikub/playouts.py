@@ -37,6 +37,8 @@ PLAYOUTS = np.dtype(
     ],
     align=True,
 )
+Move = Record
+Playouts = Record
 
 
 @entry_point
@@ -76,7 +78,7 @@ def play_out(
 
 
 @kernel
-def _play_to_the_end(work: Record, views: Views, move: Record) -> None:
+def _play_to_the_end(work: Playouts, views: Views, move: Move) -> None:
     game, chooses = work.game, move.is_own
     pool = game.state.public.pool_size
     for place in range(pool):
@@ -101,7 +103,7 @@ def _play_to_the_end(work: Record, views: Views, move: Record) -> None:
 
 
 @kernel
-def _bring_up_own_tile(work: Record) -> None:
+def _bring_up_own_tile(work: Playouts) -> None:
     """Share the pool out among the seats, so that one seat's draw does not change the others'.
 
     That leaves every order as likely as before, and makes moves far easier to tell apart.

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.deck import shuffle
-from rummisim._core.randomness import SHUFFLE_STREAM, below, stream
-from rummisim._core.rules import MIN_SET, NO_WRAP, SINGLE_RUN
-from rummisim._core.solvers.question import ANY_PLAY, solve
+from rummisim._core.compiler.jit import entry_point, kernel
+from rummisim._core.deck import Dealer, shuffle
+from rummisim._core.randomness import SHUFFLE_STREAM, Random, below, stream
+from rummisim._core.rules import MIN_SET, NO_WRAP, SINGLE_RUN, Rules
+from rummisim._core.solvers.question import ANY_PLAY, Solver, solve
 from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.tiles import JOKER, ROW
 
@@ -23,7 +23,7 @@ def draw_racks(
     counts: Counts,
     deck: NDArray[np.intp],
     places: NDArray[np.intp],
-    random: Record,
+    random: Random,
     seed: int,
     first: int,
     indicators: int,
@@ -46,7 +46,7 @@ def draw_racks(
 
 
 @entry_point
-def deal_first_racks(counts: Counts, dealer: Record, rules: Record, seed: int, first: int) -> None:
+def deal_first_racks(counts: Counts, dealer: Dealer, rules: Rules, seed: int, first: int) -> None:
     """Deal whole games, redeals and all, and count seat 0's tiles in the same columns."""
     for rack in range(len(counts)):
         shuffle(dealer, rules, seed, first + rack)
@@ -57,7 +57,7 @@ def deal_first_racks(counts: Counts, dealer: Record, rules: Record, seed: int, f
 
 
 @entry_point
-def find_openings(opens: NDArray[np.bool_], counts: Counts, jokers: Counts, solver: Record) -> int:
+def find_openings(opens: NDArray[np.bool_], counts: Counts, jokers: Counts, solver: Solver) -> int:
     """Say whether each rack holds an opening, and return for how many a "no" is not certain.
 
     `jokers` has a column for each kind. The solver must be a new one.
@@ -81,7 +81,7 @@ def find_openings(opens: NDArray[np.bool_], counts: Counts, jokers: Counts, solv
 
 
 @kernel
-def _glance(rack: Counts, jokers: int, rules: Record) -> int:
+def _glance(rack: Counts, jokers: int, rules: Rules) -> int:
     """Settle the racks with no set at all, and those where three tiles are an opening."""
     runs = once = twice = thrice = 0  # numbers as bits; a run is filed under its first
     for color in range(rules.colors):

@@ -27,7 +27,7 @@ from rummisim._core.rummikub.packed import (
 )
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.turns import LEGAL, oblige
-from rummisim._core.rummikub.view import NO_KEY, VIEW, choose, play_solved, pose
+from rummisim._core.rummikub.view import NO_KEY, VIEW, View, choose, play_solved, pose
 from rummisim._core.solvers.question import (
     MOST_TILES,
     clear_table,
@@ -47,6 +47,7 @@ DESK = np.dtype(
     ],
     align=True,
 )
+Desk = Record
 
 
 # Views
@@ -66,7 +67,7 @@ def unpack_view(desk_row: Record, packed: Packed) -> None:
 
 
 @kernel
-def _show_again(desk: Record) -> None:
+def _show_again(desk: Desk) -> None:
     """Pass the view through the desk's game, so that its turn begins as any other does."""
     view, state = desk.seen, desk.game.state
     seat = view.public.seat
@@ -127,7 +128,7 @@ def ask_player(desk_row: Record, packed: Packed, stream: Packed) -> int:
 
 
 @entry_point
-def consult(view: Record, desk: Record) -> None:
+def consult(view: View, desk: Desk) -> None:
     """Ask the desk's player about a view that is in use, as a compiled bot does."""
     copy_view(view, desk.buffer, PACK)
     copy_stream(view, desk.stream, PACK)
@@ -136,14 +137,14 @@ def consult(view: Record, desk: Record) -> None:
 
 
 @kernel
-def _lay_out_while_recalled(view: Record) -> None:
+def _lay_out_while_recalled(view: View) -> None:
     """Some solvers can show the table of a play only during the turn in which they found it."""
     if view.rules.twist or sees_layout(view.solver) or view.report[0].fell_back:
         lay_out_move(view)
 
 
 @kernel
-def lay_out_move(view: Record) -> None:
+def lay_out_move(view: View) -> None:
     if size(view.play) > 0 and not view.has_layout:
         opened = view.public.opened[view.public.seat] != 0
         report = view.report[0]

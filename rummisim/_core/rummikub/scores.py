@@ -4,9 +4,9 @@ A *side* is a player or, with `partners`, the two who sit opposite each other. I
 number of its first seat.
 """
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import COUNT_SCORING, DIFFERENCE_SCORES, LOWEST_VALUE, WIN_SCORING
-from rummisim._core.rummikub.game import NOBODY, seats_in_play
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.rules import COUNT_SCORING, DIFFERENCE_SCORES, LOWEST_VALUE, WIN_SCORING, Rules
+from rummisim._core.rummikub.game import NOBODY, Game, seats_in_play
 from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve
 from rummisim._core.tiles import clear, copy, value
 
@@ -15,18 +15,18 @@ _COULD_HAVE_OPENED_VALUE = 200
 
 
 @kernel
-def sides(rules: Record) -> int:
+def sides(rules: Rules) -> int:
     return int(rules.players >> rules.partners)
 
 
 @kernel
-def has_won(game: Record, seat: int) -> bool:
+def has_won(game: Game, seat: int) -> bool:
     """Say whether a seat is the winner of a scored game, or the winner's partner."""
     return bool((game.state.winner - seat) % sides(game.rules) == 0)
 
 
 @kernel
-def score(game: Record) -> None:
+def score(game: Game) -> None:
     state, rules = game.state, game.rules
     for seat in range(rules.players):
         state.rack_values[seat] = _rack_value(game, seat)
@@ -46,7 +46,7 @@ def score(game: Record) -> None:
 
 
 @kernel
-def _place_the_rest(game: Record) -> None:
+def _place_the_rest(game: Game) -> None:
     """Rank those who still hold tiles: by their side's burden, then their own, then by seat."""
     players, places = game.rules.players, game.state.public.places
     for place in range(players - seats_in_play(game) + 1, players + 1):
@@ -58,7 +58,7 @@ def _place_the_rest(game: Record) -> None:
 
 
 @kernel
-def _settle(game: Record, winners: int) -> None:
+def _settle(game: Game, winners: int) -> None:
     """Score each side's tiles, in the entry of its first seat."""
     state, rules = game.state, game.rules
     is_eased = state.blocked and rules.blocked_scoring == DIFFERENCE_SCORES
@@ -77,12 +77,12 @@ def _settle(game: Record, winners: int) -> None:
 
 
 @kernel
-def _capped(rules: Record, loss: int) -> int:
+def _capped(rules: Rules, loss: int) -> int:
     return int(min(loss, rules.loss_cap) if rules.loss_cap else loss)
 
 
 @kernel
-def _held(game: Record, side: int) -> tuple[int, int]:
+def _held(game: Game, side: int) -> tuple[int, int]:
     """Return how many tiles a side holds, and their value."""
     tiles = points = 0
     for seat in range(side, game.rules.players, sides(game.rules)):
@@ -92,7 +92,7 @@ def _held(game: Record, side: int) -> tuple[int, int]:
 
 
 @kernel
-def _rack_value(game: Record, seat: int) -> int:
+def _rack_value(game: Game, seat: int) -> int:
     state = game.state
     if state.public.opened[seat] or not game.rules.unopened_penalty:
         return value(state.racks[seat], game.rules.joker_penalty)
@@ -109,7 +109,7 @@ def _rack_value(game: Record, seat: int) -> int:
 
 
 @kernel
-def _could_open(game: Record, seat: int, points: int) -> bool:
+def _could_open(game: Game, seat: int, points: int) -> bool:
     """Say whether a rack holds an opening of so many points, or with 0, of the rules' own."""
     solver = game.solver
     copy(solver.rack, game.state.racks[seat])
@@ -124,7 +124,7 @@ def _could_open(game: Record, seat: int, points: int) -> bool:
 
 
 @kernel
-def _burden(game: Record, seat: int) -> tuple[int, int, int, int, int]:
+def _burden(game: Game, seat: int) -> tuple[int, int, int, int, int]:
     side = seat % sides(game.rules)
     side_tiles, side_points = _held(game, side)
     tiles, points = game.state.public.rack_sizes[seat], game.state.rack_values[seat]

@@ -1,16 +1,17 @@
 """One turn, from the move in a view to the next state. Every way of playing goes through here."""
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.rummikub.clock import time_move
+from rummisim._core.rummikub.game import Game
 from rummisim._core.rummikub.scores import score
 from rummisim._core.rummikub.turns import LEGAL, PLAY_OWED, judge, oblige, offer_two, take_turn
-from rummisim._core.rummikub.view import ASK_PYTHON
+from rummisim._core.rummikub.view import ASK_PYTHON, View
 
 CHOICE_NEEDED = -1
 
 
 @kernel
-def step(game: Record, view: Record) -> int:
+def step(game: Game, view: View) -> int:
     """Make the view's move, score the game if that ends it, and return LEGAL.
 
     Otherwise leave the state as it was and return one of the faults of turns.py, or CHOICE_NEEDED:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call_with, kernel
-from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE
-from rummisim._core.rummikub.game import NOTHING, begin_last_round_if_due, seats_in_play
+from rummisim._core.compiler.jit import call_with, kernel
+from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE, Rules
+from rummisim._core.rummikub.game import NOTHING, Game, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
-from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, pose
+from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, Public, View, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, copy_layout, size
@@ -17,7 +17,7 @@ _TILE_KEYS = np.array([pow(48271, code + 1, 2**31 - 1) for code in range(CODES)]
 
 
 @kernel
-def judge(game: Record, view: Record) -> int:
+def judge(game: Game, view: View) -> int:
     """Return LEGAL, or what is wrong with the move. A play over the time limit is made to fail."""
     public = game.state.public
     key = public.river[view.key] if view.key != NO_KEY else NOTHING
@@ -44,7 +44,7 @@ def judge(game: Record, view: Record) -> int:
 
 
 @kernel
-def oblige(game: Record, view: Record) -> bool:
+def oblige(game: Game, view: View) -> bool:
     """Where the rules forbid the view's draw or pass, put a play in its place and say so."""
     if not must_play_if_able(game.rules, game.state.public) or view.fails or size(view.play) > 0:
         return False
@@ -55,20 +55,20 @@ def oblige(game: Record, view: Record) -> bool:
 
 
 @kernel
-def must_play_if_able(rules: Record, public: Record) -> bool:
+def must_play_if_able(rules: Rules, public: Public) -> bool:
     if rules.must_play == ALWAYS or (rules.must_play == EMPTY_POOL and public.pool_size == 0):
         return True
     return bool(0 < rules.rack_limit <= public.rack_sizes[public.seat])
 
 
 @kernel
-def _can_play(view: Record) -> bool:
+def _can_play(view: View) -> bool:
     """Ask the mover's own solver, which finds only the plays within that player's limits."""
     return solve(pose(view, ANY_PLAY)) > 0
 
 
 @kernel
-def offer_two(game: Record, view: Record) -> bool:
+def offer_two(game: Game, view: View) -> bool:
     """If the move is a draw of two tiles, put them in the view and say so."""
     if (
         game.rules.draw != RIVER
@@ -83,7 +83,7 @@ def offer_two(game: Record, view: Record) -> bool:
 
 
 @kernel
-def take_turn(game: Record, view: Record) -> None:
+def take_turn(game: Game, view: View) -> None:
     """Make the view's move, which must be legal, and pass the turn on."""
     state = game.state
     public, seat = state.public, state.public.seat
@@ -106,7 +106,7 @@ def take_turn(game: Record, view: Record) -> None:
 
 
 @kernel
-def _end_turn(game: Record) -> None:
+def _end_turn(game: Game) -> None:
     """See whether the game is over, and pass the turn to the next seat that is still playing."""
     state, rules = game.state, game.rules
     public, playing = state.public, seats_in_play(game)
@@ -126,7 +126,7 @@ def _end_turn(game: Record) -> None:
 
 
 @kernel
-def _play(game: Record, view: Record) -> None:
+def _play(game: Game, view: View) -> None:
     state = game.state
     public, seat = state.public, state.public.seat
     if game.tracks_layout:
@@ -151,7 +151,7 @@ def _play(game: Record, view: Record) -> None:
 
 
 @kernel
-def _draw_or_pass(game: Record, view: Record) -> None:
+def _draw_or_pass(game: Game, view: View) -> None:
     state = game.state
     public, rules = state.public, game.rules
     public.waits[public.seat] += 1
@@ -173,7 +173,7 @@ def _draw_or_pass(game: Record, view: Record) -> None:
 
 
 @kernel
-def _draw_tile(game: Record, view: Record) -> None:
+def _draw_tile(game: Game, view: View) -> None:
     state, public = game.state, game.state.public
     state.drawn = _keep_one(game, view) if offer_two(game, view) else state.deck[_ready_top(game)]
     note(state, PENALTY if view.fails else DRAWN, state.drawn)
@@ -185,7 +185,7 @@ def _draw_tile(game: Record, view: Record) -> None:
 
 
 @kernel
-def _ready_top(game: Record) -> int:
+def _ready_top(game: Game) -> int:
     """Return the next draw's place in the deck, bringing up a joker that is due."""
     dealer, public, deck = game.dealer, game.state.public, game.state.deck
     top: int = game.state.deck_size - public.pool_size
@@ -201,7 +201,7 @@ def _ready_top(game: Record) -> int:
 
 
 @kernel
-def _keep_one(game: Record, view: Record) -> int:
+def _keep_one(game: Game, view: View) -> int:
     public = game.state.public
     if view.keeps == UNDECIDED:
         call_with(game.tile_keeper.address, view, game.tile_keeper.memory)

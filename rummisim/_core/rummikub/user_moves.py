@@ -6,7 +6,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rummikub.candidates import CANDIDATES, MAX_CANDIDATES, list_candidates
 from rummisim._core.rummikub.every_play import BRANCHES, offer_every_play
 from rummisim._core.rummikub.turns import must_play_if_able
-from rummisim._core.rummikub.view import NO_KEY, pose
+from rummisim._core.rummikub.view import NO_KEY, View, pose
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, clear, copy
 
@@ -23,10 +23,11 @@ MOVES = np.dtype(
     ],
     align=True,
 )
+Moves = Record
 
 
 @entry_point
-def list_moves(view: Record, moves: Record) -> None:
+def list_moves(view: View, moves: Moves) -> None:
     public = view.public
     list_candidates(view, moves.found)
     offer_every_play(view, moves.found, moves.branches)
@@ -44,7 +45,7 @@ def list_moves(view: Record, moves: Record) -> None:
 
 
 @kernel
-def _add(moves: Record, key: int) -> int:
+def _add(moves: Moves, key: int) -> int:
     moves.keys[moves.count] = key
     moves.count += 1
     return int(moves.count - 1)

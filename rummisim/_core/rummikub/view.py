@@ -72,16 +72,18 @@ VIEW = np.dtype(
     ],
     align=True,
 )
+Public = Record
+View = Record
 
 
 @kernel
-def choose(view: Record) -> None:
+def choose(view: View) -> None:
     """Have the view's player write its move."""
     call_with(view.player.address, view, view.player.memory)
 
 
 @kernel
-def pose(view: Record, objective: int) -> Record:
+def pose(view: View, objective: int) -> Record:
     """Put the view's position to its solver, for the caller to adjust and solve."""
     solver = view.solver
     copy(solver.rack, view.rack)
@@ -92,14 +94,14 @@ def pose(view: Record, objective: int) -> Record:
 
 
 @kernel
-def pose_table(view: Record) -> None:
+def pose_table(view: View) -> None:
     copy(view.solver.table, view.public.table)
     if sees_layout(view.solver):
         copy_layout(view.solver.old, view.layout)
 
 
 @kernel
-def play_solved(view: Record) -> int:
+def play_solved(view: View) -> int:
     """Solve the question posed and make its answer the move. Return how many tiles that plays."""
     played = solve(view.solver)
     copy(view.play, view.solver.played)
@@ -107,7 +109,7 @@ def play_solved(view: Record) -> int:
 
 
 @kernel
-def count_unseen(view: Record) -> None:
+def count_unseen(view: View) -> None:
     """Fill `view.unseen` with the tiles of the pool and the other racks."""
     rules, unseen = view.rules, view.unseen
     clear(unseen)
@@ -123,13 +125,13 @@ def count_unseen(view: Record) -> None:
 
 
 @kernel
-def is_last_turn(view: Record) -> bool:
+def is_last_turn(view: View) -> bool:
     """Say whether `last_round` or `max_rounds` gives the mover no turn after this one."""
     return bool(view.public.turns_left > 0)
 
 
 @kernel
-def smallest_opened_rack(view: Record) -> int:
+def smallest_opened_rack(view: View) -> int:
     """Return the size of the smallest rack among the other players who have opened."""
     public, smallest = view.public, MAX_TILES
     for seat in range(view.rules.players):
@@ -139,7 +141,7 @@ def smallest_opened_rack(view: Record) -> int:
 
 
 @entry_point
-def answer(view: Record, objective: int) -> bool:
+def answer(view: View, objective: int) -> bool:
     """Make the best play with the tiles already in `view.play` the move, and lay it out.
 
     Return whether it is sure to be the best.

@@ -1,12 +1,12 @@
 """Whether a set takes one more tile, where jokers are plain and free to change their meaning."""
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
-from rummisim._core.rules import ACE_HIGH, FULL_WRAP
-from rummisim._core.tiles import JOKER, ROW
+from rummisim._core.compiler.jit import kernel, lowest_bit, popcount
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP, Rules
+from rummisim._core.tiles import JOKER, ROW, Layout
 
 
 @kernel
-def takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
+def takes(layout: Layout, index: int, tile: int, rules: Rules) -> bool:
     """Say whether a set is still a set with one more tile."""
     length = layout.sizes[index] + 1
     numbers = colors = real = 0
@@ -26,7 +26,7 @@ def takes(layout: Record, index: int, tile: int, rules: Record) -> bool:
 
 
 @kernel
-def fit_a_run(numbers: int, length: int, rules: Record) -> bool:
+def fit_a_run(numbers: int, length: int, rules: Rules) -> bool:
     """Say whether some numbers, as bits, lie within a run of this length."""
     if length > rules.values:
         return False

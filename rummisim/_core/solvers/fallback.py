@@ -17,7 +17,7 @@ from numba.extending import intrinsic
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.rules import NO_WRAP
-from rummisim._core.solvers.question import LINK, MOST_POINTS, clear_table
+from rummisim._core.solvers.question import LINK, MOST_POINTS, Solver, clear_table
 from rummisim._core.tiles import (
     BAG,
     LAYOUT,
@@ -50,6 +50,7 @@ MEMORY = np.dtype(
     ],
     align=True,
 )
+Memory = Record
 _report_at = record_at(REPORT)
 
 
@@ -69,7 +70,7 @@ _returns: Callable[[int, Record, int], bool] = intrinsic(_succeeds)
 
 
 @entry_point
-def find_play(solver: Record, work: Record) -> None:
+def find_play(solver: Solver, work: Memory) -> None:
     report = _report_at(work.report)
     is_wary = work.report != 0 and report.is_wary and solver.opened and _can_glance(solver)
     if not is_wary and _solves_exactly(solver, work):
@@ -98,7 +99,7 @@ def find_play(solver: Record, work: Record) -> None:
 
 
 @inlined
-def _solves_exactly(solver: Record, work: Record) -> bool:
+def _solves_exactly(solver: Solver, work: Memory) -> bool:
     if work.restores:
         _copy_question(work, solver)
     if _returns(work.inner.address, solver, work.inner.memory):
@@ -109,13 +110,13 @@ def _solves_exactly(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _can_glance(solver: Record) -> bool:
+def _can_glance(solver: Solver) -> bool:
     rules = solver.rules
     return not (rules.keeps_layout or rules.twist or rules.wrap != NO_WRAP)
 
 
 @kernel
-def _glance(solver: Record, work: Record) -> bool:
+def _glance(solver: Solver, work: Memory) -> bool:
     """Find a play with its table, which is recalled when the game comes to lay the play out."""
     usual, solver.glance, solver.wants_sets = solver.glance, _GLANCE, True
     solver.has_layout = False
@@ -134,7 +135,7 @@ def _copy_question(target: Record, source: Record) -> None:
 
 
 @kernel
-def _play_new_sets(solver: Record, work: Record) -> bool:
+def _play_new_sets(solver: Solver, work: Memory) -> bool:
     """Solve for the rack alone, and while that is too large, for less and less of it."""
     for lowest in (0, ROW, 4 * ROW, 7 * ROW, 10 * ROW):  # the jokers go first, then low numbers
         _copy_question(solver, work)

@@ -2,8 +2,18 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
-from rummisim._core.tiles import CODES, HANDFUL, MAX_SET_SIZE, ROW, handful, jokers_among, tile_in
+from rummisim._core.compiler.jit import inlined, kernel, popcount, unsigned
+from rummisim._core.solvers.question import SetBits, Solver
+from rummisim._core.tiles import (
+    CODES,
+    HANDFUL,
+    MAX_SET_SIZE,
+    ROW,
+    Layout,
+    handful,
+    jokers_among,
+    tile_in,
+)
 
 _HALF = CODES // 2
 _FIRST_JOKER = 14 * ROW  # the spare codes from here on count a set's jokers
@@ -14,7 +24,7 @@ _HIGH[_HALF:_FIRST_JOKER] = 1 << np.arange(_FIRST_JOKER - _HALF)
 
 
 @kernel
-def turn_seconds(solver: Record, laid: int, moved: int) -> float:
+def turn_seconds(solver: Solver, laid: int, moved: int) -> float:
     """Return how long a turn takes. Under a clock, a player thinks for half of it at most."""
     limits, clock = solver.limits, solver.rules.turn_seconds
     thought = min(limits.think_seconds, clock / 2) if clock > 0 else limits.think_seconds
@@ -22,13 +32,13 @@ def turn_seconds(solver: Record, laid: int, moved: int) -> float:
 
 
 @kernel
-def fits_clock(solver: Record, laid: int, moved: int) -> bool:
+def fits_clock(solver: Solver, laid: int, moved: int) -> bool:
     clock = solver.rules.turn_seconds
     return bool(clock <= 0 or turn_seconds(solver, laid, moved) <= clock)
 
 
 @kernel
-def disturbance(solver: Record, old: Record, new: Record) -> tuple[int, int]:
+def disturbance(solver: Solver, old: Layout, new: Layout) -> tuple[int, int]:
     """Return how many old sets a play takes apart, and how many of their tiles it moves.
 
     The largest part of an old set that stays together is not moved.
@@ -59,7 +69,7 @@ def disturbance(solver: Record, old: Record, new: Record) -> tuple[int, int]:
 
 
 @inlined
-def _bits(layout: Record, index: int) -> tuple[int, int]:
+def _bits(layout: Layout, index: int) -> tuple[int, int]:
     low = high = jokers = first = 0
     while first < layout.sizes[unsigned(index)]:
         tiles = handful(layout, index, first)
@@ -70,7 +80,7 @@ def _bits(layout: Record, index: int) -> tuple[int, int]:
 
 
 @inlined
-def _smallest_host(low: int, high: int, spare: Record, count: int) -> int:
+def _smallest_host(low: int, high: int, spare: SetBits, count: int) -> int:
     """Return the smallest new set that has all of an old one to spare, or -1."""
     best, fewest = -1, MAX_SET_SIZE
     for host in range(count):
@@ -82,7 +92,7 @@ def _smallest_host(low: int, high: int, spare: Record, count: int) -> int:
 
 
 @inlined
-def _match_part(low: int, high: int, spare: Record, count: int) -> int:
+def _match_part(low: int, high: int, spare: SetBits, count: int) -> int:
     """Cross off the largest part of an old set that a new one has to spare, and count the rest."""
     best = most = 0
     for host in range(count):

@@ -13,6 +13,7 @@ from rummisim._core.tiles import (
     LAYOUT,
     MAX_SETS,
     Bag,
+    Layout,
     clear,
     copy_layout,
     count_layout,
@@ -86,16 +87,20 @@ SOLVER = np.dtype(
     ],
     align=True,
 )
+Link = Record
+Limits = Record
+SetBits = Record
+Solver = Record
 
 
 @kernel
-def solve(solver: Record) -> int:
+def solve(solver: Solver) -> int:
     """Answer the solver's question, and return how many tiles are played."""
     return ask(solver.link, solver)
 
 
 @kernel
-def solve_unlimited(solver: Record) -> int:
+def solve_unlimited(solver: Solver) -> int:
     """Solve without the player's limits: for a rival's rack, or to lay out a play already made."""
     was_ignoring, solver.ignores_limits = solver.ignores_limits, True
     played = solve(solver)
@@ -104,7 +109,7 @@ def solve_unlimited(solver: Record) -> int:
 
 
 @kernel
-def ask(link: Record, solver: Record) -> int:
+def ask(link: Link, solver: Solver) -> int:
     """Put the question to the solver behind a link."""
     solver.inexact = solver.has_layout = False
     call_with(link.address, solver, link.memory)
@@ -112,31 +117,31 @@ def ask(link: Record, solver: Record) -> int:
 
 
 @kernel
-def sees_layout(solver: Record) -> bool:
+def sees_layout(solver: Solver) -> bool:
     """Say whether the answer depends on how the table lies, and not just on its tiles."""
     return bool(solver.rules.keeps_layout or (solver.limits.active and not solver.ignores_limits))
 
 
 @kernel
-def set_table(solver: Record, layout: Record) -> None:
+def set_table(solver: Solver, layout: Layout) -> None:
     copy_layout(solver.old, layout)
     count_layout(solver.table, layout)
 
 
 @kernel
-def clear_table(solver: Record) -> None:
+def clear_table(solver: Solver) -> None:
     clear(solver.table)
     solver.old.count = 0
 
 
 @kernel
-def weight(solver: Record, points: int) -> int:
+def weight(solver: Solver, points: int) -> int:
     """Weigh a tile of so many points, so that one sum ranks plays by both measures in turn."""
     return _POINT_FIRST * points + 1 if solver.objective == MOST_POINTS else _TILE_FIRST + points
 
 
 @kernel
-def merit(solver: Record, play: Bag) -> int:
+def merit(solver: Solver, play: Bag) -> int:
     """Return the total weight of some tiles."""
     tiles, points = size(play), value(play, solver.rules.joker_penalty)
     if solver.objective == MOST_POINTS:

@@ -1,12 +1,12 @@
 """Laying out a play as a person would: old sets stay as they are wherever they can."""
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.solvers.question import MOST_TILES, sees_layout, set_table, solve
-from rummisim._core.tiles import Bag, append_set, append_sets, clear, copy, count_set
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.solvers.question import MOST_TILES, Solver, sees_layout, set_table, solve
+from rummisim._core.tiles import Bag, Layout, append_set, append_sets, clear, copy, count_set
 
 
 @kernel
-def lay_out(new: Record, old: Record, play: Bag, opened: bool, solver: Record) -> None:
+def lay_out(new: Layout, old: Layout, play: Bag, opened: bool, solver: Solver) -> None:
     """Fill `new` with the table after a legal play on `old`."""
     solver.objective, solver.wants_sets = MOST_TILES, False
     touches_table = opened or solver.rules.table_on_opening_turn
@@ -32,7 +32,7 @@ def lay_out(new: Record, old: Record, play: Bag, opened: bool, solver: Record) -
 
 
 @kernel
-def _add_solved_sets(new: Record, solver: Record) -> bool:
+def _add_solved_sets(new: Layout, solver: Solver) -> bool:
     solver.wants_sets = True
     solve(solver)
     solver.wants_sets = False
@@ -42,7 +42,7 @@ def _add_solved_sets(new: Record, solver: Record) -> bool:
 
 
 @kernel
-def _keep_old_sets(new: Record, old: Record, solver: Record) -> None:
+def _keep_old_sets(new: Layout, old: Layout, solver: Solver) -> None:
     """Move to `new` each old set that the other tiles can do without."""
     for index in range(old.count):
         count_set(solver.table, old, index, 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
-from rummisim._core.rummikub.view import play_solved, pose
+from rummisim._core.rummikub.view import View, play_solved, pose
 from rummisim._core.solvers.extension import fit_a_run
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
 from rummisim._core.tiles import (
@@ -17,6 +17,7 @@ from rummisim._core.tiles import (
     MAX_SETS,
     ROW,
     Bag,
+    Layout,
     add,
     add_to_set,
     append_set,
@@ -43,10 +44,11 @@ CASUAL = np.dtype(
     ],
     align=True,
 )
+Casual = Record
 
 
 @entry_point
-def casual(view: Record, memory: Record) -> None:
+def casual(view: View, memory: Casual) -> None:
     """Lay new sets and extend old ones, then pick up the few that let the most other tiles in."""
     if view.solver.limits.active:  # its own steps could add up to more than its limits
         pose(view, MOST_TILES)
@@ -84,7 +86,7 @@ def _next_with_as_many_bits(bits: int) -> int:
 
 
 @kernel
-def _play_plainly(view: Record, memory: Record) -> bool:
+def _play_plainly(view: View, memory: Casual) -> bool:
     """Lay new sets and extend old ones, taking the tiles off `view.rack`.
 
     Return whether the table may be touched this turn.
@@ -102,7 +104,7 @@ def _play_plainly(view: Record, memory: Record) -> bool:
 
 
 @kernel
-def _lay_solved(view: Record) -> int:
+def _lay_solved(view: View) -> int:
     solver = view.solver
     solver.wants_sets = True
     played = solve(solver)
@@ -115,7 +117,7 @@ def _lay_solved(view: Record) -> int:
 
 
 @kernel
-def _extend_sets(view: Record, memory: Record) -> None:
+def _extend_sets(view: View, memory: Casual) -> None:
     """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
     if view.rules.keeps_layout or view.rules.twist:
         _let_solver_extend(view)
@@ -133,7 +135,7 @@ def _extend_sets(view: Record, memory: Record) -> None:
 
 
 @kernel
-def _describe_set(view: Record, memory: Record, index: int) -> None:
+def _describe_set(view: View, memory: Casual, index: int) -> None:
     layout, numbers, colors, place = view.new_layout, 0, 0, 0
     while place < layout.sizes[unsigned(index)]:
         tile = layout.sets[unsigned(index), unsigned(place)]
@@ -144,7 +146,7 @@ def _describe_set(view: Record, memory: Record, index: int) -> None:
 
 
 @kernel
-def _let_solver_extend(view: Record) -> None:
+def _let_solver_extend(view: View) -> None:
     """Only a variant's own solver knows what its sets can take."""
     if size(view.rack) == 0:
         return
@@ -158,7 +160,7 @@ def _let_solver_extend(view: Record) -> None:
 
 
 @kernel
-def _extend_with(view: Record, memory: Record, tile: int) -> bool:
+def _extend_with(view: View, memory: Casual, tile: int) -> bool:
     """Add a tile to the first set that takes it, if any does."""
     layout = view.new_layout
     number, color = (tile != JOKER) << tile // ROW, (tile != JOKER) << tile % ROW
@@ -188,7 +190,7 @@ def _is_single(bits: Vector) -> Vector:
 
 
 @kernel
-def _find_nearby(view: Record, memory: Record, wanted: Bag) -> int:
+def _find_nearby(view: View, memory: Casual, wanted: Bag) -> int:
     """List in `memory.nearby` the sets with a joker, or a tile that could join a wanted one."""
     near = memory.near
     clear(near)
@@ -217,7 +219,7 @@ def _find_nearby(view: Record, memory: Record, wanted: Bag) -> int:
 
 
 @kernel
-def _pick_up(view: Record, memory: Record, chosen: int) -> None:
+def _pick_up(view: View, memory: Casual, chosen: int) -> None:
     """Pose the rack against the nearby sets whose bits are in `chosen`."""
     solver = view.solver
     copy(solver.rack, view.rack)
@@ -232,12 +234,12 @@ def _pick_up(view: Record, memory: Record, chosen: int) -> None:
 
 
 @kernel
-def _solver_reads_sets(view: Record) -> bool:
+def _solver_reads_sets(view: View) -> bool:
     return bool(view.rules.keeps_layout or view.rules.twist)
 
 
 @kernel
-def _sift(target: Record, view: Record, memory: Record, chosen: int, wanted: bool) -> None:
+def _sift(target: Layout, view: View, memory: Casual, chosen: int, wanted: bool) -> None:
     """Fill `target`, which may be the new layout itself, with the chosen sets or the others."""
     layout, is_chosen = view.new_layout, False
     count, target.count = layout.count, 0

@@ -10,10 +10,10 @@ import numpy as np
 from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import NO_WRAP
-from rummisim._core.rummikub.bots.features import FEATURES, SURVEY, describe, outs
+from rummisim._core.rummikub.bots.features import FEATURES, SURVEY, Survey, describe, outs
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.least import LEAST, play_least
-from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
 from rummisim._core.tiles import BAG, CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
 
@@ -39,16 +39,17 @@ EXPERT = np.dtype(
     ],
     align=True,
 )
+Expert = Record
 
 
 @entry_point
-def expert(view: Record, memory: Record) -> None:
+def expert(view: View, memory: Expert) -> None:
     if has_choice(view, memory, GLANCE):
         carry_out(view, memory, best_plan(memory))
 
 
 @kernel
-def has_choice(view: Record, memory: Record, glance: int) -> bool:
+def has_choice(view: View, memory: Expert, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise rate the plans."""
     if not take_survey(view, memory.survey, glance):
         return False
@@ -57,7 +58,7 @@ def has_choice(view: Record, memory: Record, glance: int) -> bool:
 
 
 @kernel
-def take_survey(view: Record, survey: Record, glance: int) -> bool:
+def take_survey(view: View, survey: Survey, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise describe the position.
 
     That fills in the survey and `view.unseen`, and leaves the stuck tiles in `view.play`.
@@ -84,7 +85,7 @@ def take_survey(view: Record, survey: Record, glance: int) -> bool:
 
 
 @kernel
-def _play_most(view: Record, glance: int) -> int:
+def _play_most(view: View, glance: int) -> int:
     """Make the largest play the move, or one nearly as large if that leaves many tiles anyway.
 
     Once the pool is empty, racks and table are large and most turns are spent waiting. Far from
@@ -107,7 +108,7 @@ def _play_most(view: Record, glance: int) -> int:
 
 
 @kernel
-def _rate_plans(memory: Record) -> None:
+def _rate_plans(memory: Expert) -> None:
     weights, hidden, ratings = memory.weights, memory.neurons, memory.ratings
     dense_layer(hidden, weights, memory.survey.features)
     for unit in range(NEURONS):
@@ -116,7 +117,7 @@ def _rate_plans(memory: Record) -> None:
 
 
 @kernel
-def best_plan(memory: Record) -> int:
+def best_plan(memory: Expert) -> int:
     best = HOLD
     for plan in range(PLANS):
         if memory.ratings[plan] > memory.ratings[best]:
@@ -125,7 +126,7 @@ def best_plan(memory: Record) -> int:
 
 
 @kernel
-def carry_out(view: Record, memory: Record, plan: int) -> None:
+def carry_out(view: View, memory: Expert, plan: int) -> None:
     """Make the plan's move. `has_choice` comes first."""
     largest = memory.survey.largest_play
     clear(view.play)
@@ -141,7 +142,7 @@ def carry_out(view: Record, memory: Record, plan: int) -> None:
 
 
 @kernel
-def _give_little_away(view: Record, memory: Record) -> None:
+def _give_little_away(view: View, memory: Expert) -> None:
     """Play the tiles with which the fewest unseen tiles could join the table."""
     table, offered, least = view.public.table, memory.offered, memory.least
     opened = view.public.opened[view.public.seat]
@@ -157,7 +158,7 @@ def _give_little_away(view: Record, memory: Record) -> None:
 
 
 @kernel
-def _passing_loses(view: Record) -> bool:
+def _passing_loses(view: View) -> bool:
     """Say whether this is our last turn, or a pass would end the game with another rack smaller."""
     public, players = view.public, view.rules.players
     if 0 < public.turns_left <= players:

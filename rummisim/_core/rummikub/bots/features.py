@@ -8,7 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.rules import MAX_COLORS
-from rummisim._core.rummikub.view import smallest_opened_rack
+from rummisim._core.rummikub.view import View, smallest_opened_rack
 from rummisim._core.tiles import (
     BAG,
     CODES,
@@ -33,10 +33,11 @@ SURVEY = np.dtype(
     ],
     align=True,
 )
+Survey = Record
 
 
 @kernel
-def outs(view: Record, tile: int, known: Bag) -> int:
+def outs(view: View, tile: int, known: Bag) -> int:
     """Count the unseen tiles that make three with `tile` and one of `known`."""
     number, first = tile >> 3, tile & -ROW
     mates = lacking = matching = 0
@@ -59,7 +60,7 @@ def outs(view: Record, tile: int, known: Bag) -> int:
 
 
 @kernel
-def describe(view: Record, survey: Record, stuck: Bag, opening_needs_joker: bool) -> None:
+def describe(view: View, survey: Survey, stuck: Bag, opening_needs_joker: bool) -> None:
     """Fill in `survey.features`."""
     row = _own(view, stuck, opening_needs_joker) + _pool(view) + _unseen(view, survey.known, stuck)
     for index, feature in enumerate(row + _rivals(view, stuck)):
@@ -67,7 +68,7 @@ def describe(view: Record, survey: Record, stuck: Bag, opening_needs_joker: bool
 
 
 @kernel
-def _own(view: Record, stuck: Bag, opening_needs_joker: bool) -> tuple[float, ...]:
+def _own(view: View, stuck: Bag, opening_needs_joker: bool) -> tuple[float, ...]:
     held, left = size(view.rack), size(stuck)
     return (
         1.0 * view.public.opened[view.public.seat],
@@ -84,7 +85,7 @@ def _own(view: Record, stuck: Bag, opening_needs_joker: bool) -> tuple[float, ..
 
 
 @kernel
-def _pool(view: Record) -> tuple[float, ...]:
+def _pool(view: View) -> tuple[float, ...]:
     pool, players = view.public.pool_size, view.rules.players
     phase = pool % players  # if everyone draws, the pool is empty this many seats after ours
     return (
@@ -102,7 +103,7 @@ def _pool(view: Record) -> tuple[float, ...]:
 
 
 @kernel
-def _unseen(view: Record, known: Bag, stuck: Bag) -> tuple[float, ...]:
+def _unseen(view: View, known: Bag, stuck: Bag) -> tuple[float, ...]:
     rules = view.rules
     for tile in range(CODES):
         known[tile] = view.rack[tile] + view.public.table[tile]
@@ -125,7 +126,7 @@ def _unseen(view: Record, known: Bag, stuck: Bag) -> tuple[float, ...]:
 
 
 @kernel
-def _count_useless(view: Record, known: Bag) -> int:
+def _count_useless(view: View, known: Bag) -> int:
     """Count the unseen tiles that would make three with no two of `known`."""
     rules = view.rules
     once = twice = thrice = useless = 0
@@ -142,7 +143,7 @@ def _count_useless(view: Record, known: Bag) -> int:
 
 
 @kernel
-def _rivals(view: Record, stuck: Bag) -> tuple[float, ...]:
+def _rivals(view: View, stuck: Bag) -> tuple[float, ...]:
     """Their racks, and their habits: whether they play when they can shows in how they wait."""
     public, rivals = view.public, view.rules.players - 1
     tiles = opened = waits = plays = draws = shed = 0

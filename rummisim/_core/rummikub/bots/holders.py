@@ -6,7 +6,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.greedy import delays_opening, insist_on_going_out
 from rummisim._core.rummikub.bots.least import LEAST, play_least
-from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smallest_opened_rack
+from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.tiles import CODES, ROW, clear, drop_jokers, jokers_in, size
 
@@ -14,20 +14,23 @@ KEEPER = np.dtype([("alarm", np.int64)])
 HOARDER = np.dtype([("pool", np.int64), ("alarm", np.int64), ("wait", np.int64)])
 MINIMAL = LEAST
 CHANCES = np.dtype([("draw_chance", np.float64)])
+Keeper = Record
+Hoarder = Record
+Chances = Record
 
 _RANDOM_TRIES = 3
 _JOKER_LAST = 100
 
 
 @kernel
-def _goes_out(view: Record) -> bool:
+def _goes_out(view: View) -> bool:
     """Make the greedy play the move, and say whether it empties the rack."""
     pose(view, MOST_TILES)
     return play_solved(view) == size(view.rack)
 
 
 @entry_point
-def keeper(view: Record, memory: Record) -> None:
+def keeper(view: View, memory: Keeper) -> None:
     if _goes_out(view) or jokers_in(view.play) == 0 or is_last_turn(view):
         return
     if view.public.pool_size > 0 and smallest_opened_rack(view) > memory.alarm:
@@ -36,7 +39,7 @@ def keeper(view: Record, memory: Record) -> None:
 
 
 @entry_point
-def hoarder(view: Record, memory: Record) -> None:
+def hoarder(view: View, memory: Hoarder) -> None:
     holding = view.public.pool_size > memory.pool and smallest_opened_rack(view) > memory.alarm
     opened = pose(view, MOST_TILES).opened
     if (holding and opened and not is_last_turn(view)) or delays_opening(view, memory.wait):
@@ -45,7 +48,7 @@ def hoarder(view: Record, memory: Record) -> None:
 
 
 @entry_point
-def minimal(view: Record, memory: Record) -> None:
+def minimal(view: View, memory: Record) -> None:
     if _goes_out(view) or (size(view.play) <= 1 and jokers_in(view.play) == 0):
         return
     for tile in range(CODES):
@@ -54,7 +57,7 @@ def minimal(view: Record, memory: Record) -> None:
 
 
 @entry_point
-def random(view: Record, memory: Record) -> None:
+def random(view: View, memory: Chances) -> None:
     """Make the best play of a random part of the rack, which can be any legal play at all."""
     if uniform(view.random) < memory.draw_chance:
         return

@@ -3,16 +3,17 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rummikub.view import play_solved, pose, pose_table
+from rummisim._core.rummikub.view import View, play_solved, pose, pose_table
 from rummisim._core.solvers.question import MOST_TILES, clear_table, solve
 from rummisim._core.tiles import CODES, Bag, clear, copy
 
 # What each tile costs, which the caller fills in, and the tiles in that order.
 LEAST = np.dtype([("costs", np.int64, (CODES,)), ("order", np.int64, (CODES,))])
+Least = Record
 
 
 @kernel
-def play_least(view: Record, least: Record, offered: Bag, tries_pairs: bool) -> int:
+def play_least(view: View, least: Least, offered: Bag, tries_pairs: bool) -> int:
     """Make a small play from `offered`, preferring tiles of low `least.costs`. Return its size.
 
     In order: one tile; two, if `tries_pairs`; a set from the rack alone; and last, a play from
@@ -38,7 +39,7 @@ def play_least(view: Record, least: Record, offered: Bag, tries_pairs: bool) -> 
 
 
 @kernel
-def _order_by_cost(least: Record, offered: Bag) -> int:
+def _order_by_cost(least: Least, offered: Bag) -> int:
     kinds = 0
     for tile in range(CODES):
         if offered[tile] > 0:
@@ -52,7 +53,7 @@ def _order_by_cost(least: Record, offered: Bag) -> int:
 
 
 @kernel
-def _plays_exactly(view: Record, tile: int, other: int) -> bool:
+def _plays_exactly(view: View, tile: int, other: int) -> bool:
     solver = view.solver
     clear(solver.rack)
     solver.rack[tile] = 1
@@ -63,7 +64,7 @@ def _plays_exactly(view: Record, tile: int, other: int) -> bool:
 
 
 @kernel
-def _shrink(view: Record, least: Record, offered: Bag, kinds: int) -> int:
+def _shrink(view: View, least: Least, offered: Bag, kinds: int) -> int:
     """Start from the largest play, and withdraw the costliest tiles while some play remains."""
     solver = view.solver
     copy(solver.rack, offered)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.rummikub.bots.features import outs
-from rummisim._core.rummikub.view import NO_KEY, count_unseen, play_solved, pose
+from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, solve
 from rummisim._core.tiles import BAG, LAYOUT, ROW, add, clear, copy, copy_layout, size
 
@@ -21,11 +21,13 @@ _UNKNOWN = -1
 WEIGHER = np.dtype(
     [("player", LINK), ("own_rack", *BAG), ("best_play", *BAG), ("best_layout", LAYOUT)], align=True
 )
+Weigher = Record
 TILE_KEEPER = np.dtype([("known", *BAG)])
+TileKeeper = Record
 
 
 @entry_point
-def weigh_river(view: Record, memory: Record) -> None:
+def weigh_river(view: View, memory: Weigher) -> None:
     public = view.public
     copy(memory.own_rack, view.rack)
     call_with(memory.player.address, view, memory.player.memory)
@@ -52,7 +54,7 @@ def weigh_river(view: Record, memory: Record) -> None:
 
 
 @kernel
-def _set_aside(view: Record, memory: Record) -> bool:
+def _set_aside(view: View, memory: Weigher) -> bool:
     copy(memory.best_play, view.play)
     if view.has_layout:
         copy_layout(memory.best_layout, view.new_layout)
@@ -60,7 +62,7 @@ def _set_aside(view: Record, memory: Record) -> bool:
 
 
 @kernel
-def _plays_key(view: Record, memory: Record, key: int) -> bool:
+def _plays_key(view: View, memory: Weigher, key: int) -> bool:
     """Make the player's play with this Key the move, if it has one."""
     public, tile = view.public, view.public.river[key]
     copy(view.rack, memory.own_rack)
@@ -83,7 +85,7 @@ def _plays_key(view: Record, memory: Record, key: int) -> bool:
 
 
 @kernel
-def _burden(view: Record, memory: Record, key: int, played: int) -> int:
+def _burden(view: View, memory: Weigher, key: int, played: int) -> int:
     """Weigh the rack that is left after taking the river from `key` and playing so many tiles."""
     solver = pose(view, MOST_TILES)
     copy(solver.rack, memory.own_rack)
@@ -96,7 +98,7 @@ def _burden(view: Record, memory: Record, key: int, played: int) -> int:
 
 
 @entry_point
-def keep_better_tile(view: Record, memory: Record) -> None:
+def keep_better_tile(view: View, memory: TileKeeper) -> None:
     count_unseen(view)
     copy(memory.known, view.rack)
     if view.public.opened[view.public.seat]:
@@ -105,7 +107,7 @@ def keep_better_tile(view: Record, memory: Record) -> None:
 
 
 @kernel
-def _promise(view: Record, memory: Record, tile: int) -> tuple[int, int, int]:
+def _promise(view: View, memory: TileKeeper, tile: int) -> tuple[int, int, int]:
     """Rank a tile: jokers, then tiles that can be played, then by outs, then by number."""
     if tile < ROW:
         return 2, 0, 0

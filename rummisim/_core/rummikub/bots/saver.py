@@ -9,7 +9,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.bots.greedy import delays_opening
-from rummisim._core.rummikub.view import is_last_turn, play_solved, pose, smallest_opened_rack
+from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
@@ -19,12 +19,13 @@ SAVER = np.dtype(
         for name in ("joker", "keep_fourth", "hold", "hoard", "alarm", "pool", "wait")
     ]
 )
+Saver = Record
 # A joker is played at once; only to avoid a draw; only to open; or only to go out.
 PLAY, RESERVE, KEEP, KEEP_FROM_START = range(4)
 
 
 @entry_point
-def saver(view: Record, habits: Record) -> None:
+def saver(view: View, habits: Saver) -> None:
     held = size(view.rack)
     opened = pose(view, MOST_TILES).opened
     played = play_solved(view)
@@ -40,14 +41,14 @@ def saver(view: Record, habits: Record) -> None:
 
 
 @kernel
-def _lets_go(view: Record, habits: Record) -> bool:
+def _lets_go(view: View, habits: Saver) -> bool:
     if is_last_turn(view) or view.public.pool_size <= habits.pool:
         return True
     return bool(smallest_opened_rack(view) <= habits.alarm)
 
 
 @kernel
-def _keep_jokers(view: Record, would_draw: bool) -> None:
+def _keep_jokers(view: View, would_draw: bool) -> None:
     solver = pose(view, MOST_TILES)
     drop_jokers(solver.rack)
     if size(solver.rack) > 0 and solve(solver) > 0:
@@ -57,7 +58,7 @@ def _keep_jokers(view: Record, would_draw: bool) -> None:
 
 
 @kernel
-def _keep_spare_tiles(view: Record, keeps_fourth: bool, hold: int) -> None:
+def _keep_spare_tiles(view: View, keeps_fourth: bool, hold: int) -> None:
     """Take back, lowest first, tiles that the rest of the play can do without.
 
     Each saves a draw on a later turn, so the play never shrinks to nothing.
@@ -81,7 +82,7 @@ def _is_fourth(play: Bag, tile: int) -> bool:
 
 
 @kernel
-def _plays_without(view: Record, tile: int) -> bool:
+def _plays_without(view: View, tile: int) -> bool:
     solver = pose(view, MOST_TILES)
     copy(solver.rack, view.play)
     solver.rack[tile] -= 1

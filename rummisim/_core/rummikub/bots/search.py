@@ -22,7 +22,7 @@ from rummisim._core.rummikub.game import GAME, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.view import NO_KEY, VIEW, play_solved, pose
+from rummisim._core.rummikub.view import NO_KEY, VIEW, View, play_solved, pose
 from rummisim._core.solvers.question import LINK, MOST_TILES
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, copy, size
@@ -46,10 +46,11 @@ SEARCH = np.dtype(
     ],
     align=True,
 )
+Search = Record
 
 
 @entry_point
-def search(view: Record, memory: Record) -> None:
+def search(view: View, memory: Search) -> None:
     if memory.river.address:
         call_with(memory.river.address, view, memory.river.memory)
     if view.key != NO_KEY or not has_choice(view, memory.expert, GLANCE):
@@ -74,7 +75,7 @@ def search(view: Record, memory: Record) -> None:
 
 
 @kernel
-def _list_plays(view: Record, memory: Record) -> int:
+def _list_plays(view: View, memory: Search) -> int:
     """Put the plans' different plays in `memory.plays`, the expert's choice first."""
     first, count = best_plan(memory.expert), 0
     for shift in range(PLANS):
@@ -92,7 +93,7 @@ def _list_plays(view: Record, memory: Record) -> int:
 
 
 @kernel
-def _play_on(view: Record, memory: Record, plan: int) -> float:
+def _play_on(view: View, memory: Search, plan: int) -> float:
     """Make a candidate play in the imagined deal, finish the game, and return what we get."""
     game, imagined = memory.game, memory.imagined
     state, own = game.state, view.public.seat

@@ -10,10 +10,10 @@ bot begin its turn again.
 import numpy as np
 from numba.extending import register_jitable
 
-from rummisim._core.compiler.jit import Record
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.user_moves import MOVES
+from rummisim._core.rummikub.view import View
 from rummisim._core.tiles import BAG
 
 MOST_DESKS, MAX_PARAMETERS = 32, 2048
@@ -42,7 +42,7 @@ memory_at, desk_at = record_at(MEMORY), record_at(requests.DESK)
 
 
 @register_jitable
-def desk_address(view: Record, name: str) -> int:
+def desk_address(view: View, name: str) -> int:
     memory, key = memory_at(view.player.memory), hash(name)
     for place in range(memory.count):
         if memory.keys[place] == key:

@@ -24,6 +24,7 @@ from rummisim._core.rummikub.packed import (
     pack_move,
     unpack_move,
 )
+from rummisim._core.rummikub.requests import Desk
 from rummisim._core.rummikub.user_bots.memory import (
     LIMITED_DESK,
     OWN_DESK,
@@ -34,7 +35,7 @@ from rummisim._core.rummikub.user_bots.memory import (
 from rummisim._core.rummikub.user_bots.values import TILE, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
 from rummisim._core.rummikub.user_moves import list_moves
-from rummisim._core.rummikub.view import NO_KEY, count_unseen, pose
+from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, pose
 from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES, sees_layout, solve
 from rummisim._core.tiles import CODES, Bag, add, copy, copy_layout, drop_jokers, size
 
@@ -140,7 +141,7 @@ def _is_absent(kind: Any) -> bool:
 
 
 @register_jitable
-def _best_play(view: Record, objective: str, hold: Any, hold_jokers: bool, take: Any) -> Any:
+def _best_play(view: View, objective: str, hold: Any, hold_jokers: bool, take: Any) -> Any:
     solver = pose(view, _objective_named(objective))
     if not take_out(solver.rack, hold):
         raise ValueError("cannot hold back tiles that are not all on the rack")
@@ -168,7 +169,7 @@ def _packed(play: Bag, taken: int) -> Any:
 
 
 @register_jitable
-def _copy_at(view: Record, name: str) -> Record:
+def _copy_at(view: View, name: str) -> Record:
     """Return a copy of the view at a desk, whose solver's finds stay apart from the bot's own."""
     desk = desk_at(desk_address(view, name))
     copy_view(view, desk.buffer, PACK)
@@ -186,9 +187,7 @@ def _limited_desk(without: Any) -> str:
 
 
 @register_jitable
-def _set_limits(
-    view: Record, sets: Any, miss: Any, tiles: Any, blind: Any, blind_turns: Any
-) -> None:
+def _set_limits(view: View, sets: Any, miss: Any, tiles: Any, blind: Any, blind_turns: Any) -> None:
     limits = view.solver.limits
     limits.sets, limits.miss, limits.tiles = MAX_TILES, 0, MAX_TILES
     limits.blind, limits.blind_turns = 0, BLIND_TURNS
@@ -212,14 +211,14 @@ def _set_limits(
 
 
 @register_jitable
-def _with_table(desk: Record, packed: Any) -> Any:
+def _with_table(desk: Desk, packed: Any) -> Any:
     unpack_move(desk.seen, packed)
     requests.lay_out_move(desk.seen)
     return desk.buffer[: pack_move(desk.seen, desk.buffer, packed[INEXACT] == 0)].copy()
 
 
 @register_jitable
-def _suppose(view: Record, rack: Any, table: Any, opened: Any) -> None:
+def _suppose(view: View, rack: Any, table: Any, opened: Any) -> None:
     solver, box = view.solver, _box(view)
     if rack is not None:
         copy(view.rack, _bag_of(view, rack))
@@ -242,7 +241,7 @@ def _suppose(view: Record, rack: Any, table: Any, opened: Any) -> None:
 
 
 @register_jitable
-def _box(view: Record) -> Bag:
+def _box(view: View) -> Bag:
     count_unseen(view)
     box = view.unseen.copy()
     add(box, view.rack, 1)
@@ -253,7 +252,7 @@ def _box(view: Record) -> Bag:
 
 
 @register_jitable
-def _bag_of(view: Record, tiles: Any) -> Bag:
+def _bag_of(view: View, tiles: Any) -> Bag:
     box = _box(view)
     left = box.copy()
     if not take_out(left, tiles):

@@ -11,7 +11,6 @@ from numba.core import types
 from numba.extending import overload, register_jitable
 
 from rummisim._core import rules as core_rules
-from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.packed import INEXACT, TAKES
@@ -28,7 +27,7 @@ from rummisim._core.rummikub.user_bots.values import (
     unwrap,
     wrapping,
 )
-from rummisim._core.rummikub.view import VIEW, count_unseen
+from rummisim._core.rummikub.view import VIEW, View, count_unseen
 from rummisim._core.tiles import CODES, Bag, add, copy, size, value
 
 
@@ -79,7 +78,7 @@ attribute(
 
 
 @register_jitable
-def _river_end(view: Record, count: int) -> Any:
+def _river_end(view: View, count: int) -> Any:
     codes = np.empty(count, np.int64)
     for place in range(count):
         codes[place] = view.public.river[view.public.river_size - count + place]
@@ -120,20 +119,20 @@ def _is_play(move: Any) -> Any:
 # The view
 
 
-def _unseen(view: Record) -> Any:
+def _unseen(view: View) -> Any:
     count_unseen(view)
     return tiles_in(view.unseen)
 
 
 @register_jitable
-def _by_seat(view: Record, numbers: Any) -> Any:
+def _by_seat(view: View, numbers: Any) -> Any:
     row = np.empty(view.rules.players, np.int64)
     for seat in range(len(row)):
         row[seat] = numbers[seat]
     return row
 
 
-def _table(view: Record) -> Any:
+def _table(view: View) -> Any:
     desk_address(view, TABLE_AS_SETS)
     layout = view.layout
     sets = []
@@ -146,7 +145,7 @@ def _table(view: Record) -> Any:
 
 
 @register_jitable
-def _moved(view: Record, first: int, end: int, kind: int) -> Any:
+def _moved(view: View, first: int, end: int, kind: int) -> Any:
     """Return the tiles of some events of one kind. PENALTY counts as DRAWN."""
     codes, count = np.empty(end - first, np.int64), 0
     for index in range(first, end):
@@ -158,7 +157,7 @@ def _moved(view: Record, first: int, end: int, kind: int) -> Any:
 
 
 @register_jitable
-def _movers(view: Record) -> Any:
+def _movers(view: View) -> Any:
     """Return who made each turn, counting back past the seats that had gone out by then."""
     public, seat = view.public, view.public.seat
     last_turns, movers = np.zeros(view.rules.players, np.int64), np.empty(public.turns, np.int64)
@@ -172,7 +171,7 @@ def _movers(view: Record) -> Any:
     return movers
 
 
-def _history(view: Record) -> Any:
+def _history(view: View) -> Any:
     public, events, end = view.public, view.history.events, 0
     turns = []
     for number, seat in enumerate(_movers(view), 1):

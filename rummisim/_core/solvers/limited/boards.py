@@ -16,6 +16,7 @@ from rummisim._core.tiles import (
     HANDFUL,
     MAX_SETS,
     Bag,
+    Layout,
     handful,
     jokers_among,
     numbers_with,
@@ -47,10 +48,11 @@ WINDOW = np.dtype(
     ],
     align=True,
 )
+Window = Record
 
 
 @kernel
-def see_rack(window: Record, rack: Bag) -> None:
+def see_rack(window: Window, rack: Bag) -> None:
     board = doubles = 0
     for lane in range(LANES):
         board |= numbers_with(rack, window.colors[lane], 1) >> 1 << LANE * lane
@@ -59,7 +61,7 @@ def see_rack(window: Record, rack: Bag) -> None:
 
 
 @kernel
-def see_sets(window: Record, layout: Record) -> None:
+def see_sets(window: Window, layout: Layout) -> None:
     for index in range(layout.count):
         board = jokers = first = 0
         while first < layout.sizes[unsigned(index)]:
@@ -71,7 +73,7 @@ def see_sets(window: Record, layout: Record) -> None:
 
 
 @inlined
-def joiners(window: Record, board: Vector, jokers: Vector) -> Vector:
+def joiners(window: Window, board: Vector, jokers: Vector) -> Vector:
     """Return the tiles that make a set of three with two of these tiles and jokers.
 
     It takes one board, or a vector of them.
@@ -95,13 +97,13 @@ def joiners(window: Record, board: Vector, jokers: Vector) -> Vector:
 
 
 @inlined
-def nearby(window: Record, board: Vector, jokers: Vector) -> Vector:
+def nearby(window: Window, board: Vector, jokers: Vector) -> Vector:
     """Return the rack's tiles that a set might take."""
     return window.rack & joiners(window, board, jokers) & ~board
 
 
 @inlined
-def sets_nearby(window: Record, first: int, count: int) -> int:
+def sets_nearby(window: Window, first: int, count: int) -> int:
     """Return as bits which of the WORDS sets from `first` on might take a tile of the rack."""
     near = nearby(window, load(window.sets, first), load(window.jokers, first))
     return ~true_lanes(near == 0) & (1 << min(count - first, WORDS)) - 1
@@ -114,10 +116,10 @@ def _lower(board: Vector, places: int) -> Vector:
 
 
 @inlined
-def _up(window: Record, board: Vector) -> Vector:
+def _up(window: Window, board: Vector) -> Vector:
     return (board << 1 | board >> window.top & window.wrapped) & window.box
 
 
 @inlined
-def _down(window: Record, board: Vector) -> Vector:
+def _down(window: Window, board: Vector) -> Vector:
     return (board >> 1 | (board & window.wrapped) << window.top) & window.box

@@ -10,7 +10,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.rules import FREE_JOKERS
-from rummisim._core.solvers.question import merit, solve, weight
+from rummisim._core.solvers.question import Limits, Solver, merit, solve, weight
 from rummisim._core.solvers.standard.all_sets import list_sets
 from rummisim._core.solvers.standard.backtrack import (
     PICKER,
@@ -27,6 +27,7 @@ from rummisim._core.tiles import (
     LAYOUT,
     MAX_SETS,
     ROW,
+    Layout,
     add,
     append_sets,
     clear,
@@ -54,11 +55,12 @@ MEMORY = np.dtype(
     ],
     align=True,
 )
+Memory = Record
 memory_at = record_at(MEMORY)
 
 
 @kernel
-def knows(limits: Record, before: Record, after: Record) -> bool:
+def knows(limits: Limits, before: Layout, after: Layout) -> bool:
     """Say whether a player knows every technique of the move from one table to another."""
     if limits.without == 0:
         return True
@@ -70,13 +72,13 @@ def knows(limits: Record, before: Record, after: Record) -> bool:
 
 
 @kernel
-def _is_known(work: Record) -> bool:
+def _is_known(work: Memory) -> bool:
     call(work.explain, work.play)
     return bool(work.play.account.techniques & work.without == 0)
 
 
 @entry_point
-def find_play(solver: Record, work: Record) -> None:
+def find_play(solver: Solver, work: Memory) -> None:
     """Replace a step's answer, which `knows` has just refused, with a known play or with none."""
     rules, jokers = solver.rules, jokers_in(solver.table) + jokers_in(solver.rack)
     any_sets_do = not (rules.twist or rules.grid) and (
@@ -93,7 +95,7 @@ def find_play(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _try_every_layout(solver: Record, work: Record) -> None:
+def _try_every_layout(solver: Solver, work: Memory) -> None:
     picking, rules = work.picking, solver.rules
     for number in range(CODES // ROW):
         picking.weights[number] = weight(solver, rules.joker_penalty if number == JOKER else number)
@@ -117,7 +119,7 @@ def _try_every_layout(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _try_without_each_tile(solver: Record, work: Record) -> None:
+def _try_without_each_tile(solver: Solver, work: Memory) -> None:
     copy(work.tiles, solver.played)
     for tile in range(CODES):
         if work.tiles[tile] > 0:
@@ -128,7 +130,7 @@ def _try_without_each_tile(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _keep_if_known(solver: Record, work: Record) -> bool:
+def _keep_if_known(solver: Solver, work: Memory) -> bool:
     laid = size(solver.played)
     if laid > work.room or (laid == jokers_in(solver.played) and not solver.extends_only):
         return False

@@ -15,6 +15,7 @@ from rummisim._core.solvers.extension import takes
 from rummisim._core.solvers.limited.boards import (
     MAX_WINDOWS,
     WINDOW,
+    Window,
     joiners,
     nearby,
     see_rack,
@@ -26,7 +27,16 @@ from rummisim._core.solvers.limited.known_plays import knows, memory_at
 from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
 from rummisim._core.solvers.pace import disturbance, fits_clock
-from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, ask, set_table, solve
+from rummisim._core.solvers.question import (
+    ANY_PLAY,
+    MOST_TILES,
+    SOLVER,
+    Limits,
+    Solver,
+    ask,
+    set_table,
+    solve,
+)
 from rummisim._core.solvers.standard.quick.boards import (
     BOARDS,
     COLORS,
@@ -43,6 +53,7 @@ from rummisim._core.tiles import (
     LAYOUT,
     ROW,
     Bag,
+    Layout,
     add,
     add_to_set,
     append_range,
@@ -83,10 +94,11 @@ MEMORY = np.dtype(
     ],
     align=True,
 )
+Memory = Record
 
 
 @entry_point
-def find_play(solver: Record, work: Record) -> None:
+def find_play(solver: Solver, work: Memory) -> None:
     if solver.ignores_limits or not solver.limits.active or size(solver.rack) == 0:
         ask(work.solver.link, solver)
         return
@@ -100,7 +112,7 @@ def find_play(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _find(solver: Record, work: Record) -> bool:
+def _find(solver: Solver, work: Memory) -> bool:
     depth, forced = _depth(solver.limits), size(solver.forced)
     work.sees_far = depth > SETS_AT_ONCE
     copy(work.seen, solver.rack)
@@ -118,7 +130,7 @@ def _find(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _depth(limits: Record) -> int:
+def _depth(limits: Limits) -> int:
     """Return how many sets the player would take apart this turn, however often it asks."""
     if limits.miss == 0:
         return int(limits.sets)
@@ -129,7 +141,7 @@ def _depth(limits: Record) -> int:
 
 
 @kernel
-def _pose_whole(solver: Record, work: Record) -> Record:
+def _pose_whole(solver: Solver, work: Memory) -> Record:
     inner = work.solver
     set_table(inner, solver.old)
     copy(inner.rack, work.seen)
@@ -139,7 +151,7 @@ def _pose_whole(solver: Record, work: Record) -> Record:
 
 
 @kernel
-def _may_be_possible(solver: Record, work: Record) -> bool:
+def _may_be_possible(solver: Solver, work: Memory) -> bool:
     """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
     if not _holds(work.seen, solver.forced):
         return False
@@ -163,7 +175,7 @@ def _holds(bag: Bag, part: Bag) -> bool:
 
 
 @kernel
-def _play_best_of_all(solver: Record, work: Record, depth: int) -> bool:
+def _play_best_of_all(solver: Solver, work: Memory, depth: int) -> bool:
     """Answer as an unlimited player would, and say whether that is within the limits."""
     inner = _pose_whole(solver, work)
     if solve(inner) == 0:
@@ -180,7 +192,7 @@ def _play_best_of_all(solver: Record, work: Record, depth: int) -> bool:
 
 
 @kernel
-def _cut_down(work: Record, room: int) -> int:
+def _cut_down(work: Memory, room: int) -> int:
     """Withdraw low tiles from the inner answer until it fits. Leave it in `step`, and count it."""
     inner = work.solver
     copy(work.step, inner.played)
@@ -200,7 +212,7 @@ def _cut_down(work: Record, room: int) -> int:
 
 
 @kernel
-def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
+def _play_in_steps(solver: Solver, work: Memory, rack: Bag, depth: int) -> bool:
     """Build a play from these tiles in the answer, and say whether it answers the question."""
     inner = work.solver
     copy(work.rack, rack)
@@ -228,7 +240,7 @@ def _play_in_steps(solver: Record, work: Record, rack: Bag, depth: int) -> bool:
 
 
 @kernel
-def _may_hold_a_set(work: Record) -> bool:
+def _may_hold_a_set(work: Memory) -> bool:
     jokers = jokers_in(work.rack)
     for each in range(work.window_count):
         window = work.windows[each]
@@ -238,7 +250,7 @@ def _may_hold_a_set(work: Record) -> bool:
 
 
 @kernel
-def _look(solver: Record, work: Record) -> None:
+def _look(solver: Solver, work: Memory) -> None:
     """Bring the windows up to date with the rack and the table."""
     for each in range(work.window_count):
         see_rack(work.windows[each], work.rack)
@@ -246,7 +258,7 @@ def _look(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _room(solver: Record, work: Record) -> int:
+def _room(solver: Solver, work: Memory) -> int:
     """Return how many more tiles the player may lay, and has the time for."""
     if solver.rules.turn_seconds <= 0:
         return int(work.room)
@@ -257,7 +269,7 @@ def _room(solver: Record, work: Record) -> int:
 
 
 @kernel
-def _step(solver: Record, work: Record, picked: int, rack: Bag, is_doubtful: bool) -> bool:
+def _step(solver: Solver, work: Memory, picked: int, rack: Bag, is_doubtful: bool) -> bool:
     """Play the most of some tiles that the picked sets allow, if that is within the limits."""
     inner, rearranges = work.solver, picked > 0
     _sift(solver.layout, picked, inner.old, work.table)
@@ -285,13 +297,13 @@ def _step(solver: Record, work: Record, picked: int, rack: Bag, is_doubtful: boo
 
 
 @kernel
-def _lets_a_tile_in(inner: Record) -> bool:
+def _lets_a_tile_in(inner: Solver) -> bool:
     """A joker does not count, since it needs no set taken apart."""
     return solve(inner) > jokers_in(inner.played)
 
 
 @kernel
-def _solve_step(solver: Record, work: Record, rack: Bag, has_other_ways: bool) -> int:
+def _solve_step(solver: Solver, work: Memory, rack: Bag, has_other_ways: bool) -> int:
     """Leave a step's tiles in `step`, add its sets to those in `table`, and count the tiles."""
     inner, kept, room = work.solver, work.table.count, _room(solver, work)
     if solve(inner) == 0 or _cut_down(work, room) == 0:
@@ -312,7 +324,7 @@ def _solve_step(solver: Record, work: Record, rack: Bag, has_other_ways: bool) -
 
 
 @kernel
-def _has_time(solver: Record, work: Record, laid: int) -> bool:
+def _has_time(solver: Solver, work: Memory, laid: int) -> bool:
     if solver.rules.turn_seconds <= 0:
         return True
     moved = disturbance(solver, solver.old, work.table)[1]
@@ -323,7 +335,7 @@ def _has_time(solver: Record, work: Record, laid: int) -> bool:
 
 
 @kernel
-def _sift(layout: Record, picked: int, taken: Record, left: Record) -> None:
+def _sift(layout: Layout, picked: int, taken: Layout, left: Layout) -> None:
     """Share a layout out between the picked sets, each with its whole cluster, and the others."""
     taken.count = left.count = done = 0
     if picked == _ALL_SETS:
@@ -343,7 +355,7 @@ def _sift(layout: Record, picked: int, taken: Record, left: Record) -> None:
 
 
 @kernel
-def _rearrange(solver: Record, work: Record) -> bool:
+def _rearrange(solver: Solver, work: Memory) -> bool:
     """Make the first proposal that lets a tile in."""
     if _room(solver, work) == 0:
         return False
@@ -364,7 +376,7 @@ def _rearrange(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _extend(solver: Record, work: Record, with_jokers: bool) -> None:
+def _extend(solver: Solver, work: Memory, with_jokers: bool) -> None:
     """Add tiles to the sets as they lie. A joker goes only when nothing else will."""
     if solver.rules.keeps_layout or solver.rules.twist:
         _let_solver_extend(solver, work, with_jokers)
@@ -377,7 +389,7 @@ def _extend(solver: Record, work: Record, with_jokers: bool) -> None:
 
 
 @kernel
-def _let_solver_extend(solver: Record, work: Record, with_jokers: bool) -> None:
+def _let_solver_extend(solver: Solver, work: Memory, with_jokers: bool) -> None:
     """Only a variant's own solver knows what its sets can take."""
     copy(work.offered, work.rack)
     if not with_jokers:
@@ -391,7 +403,7 @@ def _let_solver_extend(solver: Record, work: Record, with_jokers: bool) -> None:
 
 
 @kernel
-def _has_tile_near(solver: Record, work: Record) -> bool:
+def _has_tile_near(solver: Solver, work: Memory) -> bool:
     sets = 0
     for each in range(work.window_count):
         for first in range(0, solver.layout.count, WORDS):
@@ -400,7 +412,7 @@ def _has_tile_near(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _add_real_tiles(solver: Record, work: Record, window: Record) -> None:
+def _add_real_tiles(solver: Solver, work: Memory, window: Window) -> None:
     for first in range(0, solver.layout.count, WORDS):
         sets = sets_nearby(window, first, solver.layout.count)
         while sets:
@@ -413,7 +425,7 @@ def _add_real_tiles(solver: Record, work: Record, window: Record) -> None:
 
 
 @kernel
-def _add_joker(solver: Record, work: Record) -> bool:
+def _add_joker(solver: Solver, work: Memory) -> bool:
     for index in range(solver.layout.count):
         if _add_tile(solver, work, index, JOKER):
             return True
@@ -421,7 +433,7 @@ def _add_joker(solver: Record, work: Record) -> bool:
 
 
 @kernel
-def _add_tile(solver: Record, work: Record, index: int, tile: int) -> bool:
+def _add_tile(solver: Solver, work: Memory, index: int, tile: int) -> bool:
     if work.rack[tile] == 0 or not takes(solver.layout, index, tile, solver.rules):
         return False
     if _room(solver, work) == 0:
@@ -442,7 +454,7 @@ def _add_tile(solver: Record, work: Record, index: int, tile: int) -> bool:
 
 
 @kernel
-def _drop_old_sets(solver: Record, work: Record) -> None:
+def _drop_old_sets(solver: Solver, work: Memory) -> None:
     """Leave only the new sets, which is how an opening from the rack alone is answered."""
     copy_layout(work.table, solver.layout)
     solver.layout.count = 0

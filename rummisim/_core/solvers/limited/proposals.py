@@ -13,7 +13,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.vectors import WORDS, load, store, true_lanes
 from rummisim._core.rules import MAX_COPIES, MAX_JOKERS
-from rummisim._core.solvers.limited.boards import BITS, PAIRS, joiners
+from rummisim._core.solvers.limited.boards import BITS, PAIRS, Window, joiners
 from rummisim._core.tiles import HANDFUL
 
 SETS_IN_SIGHT = 63  # a choice of sets is the bits of one integer
@@ -60,10 +60,12 @@ SEARCH = np.dtype(
     ],
     align=True,
 )
+_Idea = Record
+Search = Record
 
 
 @kernel
-def start(search: Record, window: Record, sets: int, jokers: int, depth: int) -> None:
+def start(search: Search, window: Window, sets: int, jokers: int, depth: int) -> None:
     """Begin to look among so many sets for at most `depth` that let a tile of the rack in."""
     _note_holders(search, window, min(sets, SETS_IN_SIGHT))
     search.depth, search.ideas_left = depth, _IDEAS
@@ -78,7 +80,7 @@ def start(search: Record, window: Record, sets: int, jokers: int, depth: int) ->
 
 
 @inlined
-def _note_holders(search: Record, window: Record, sets: int) -> None:
+def _note_holders(search: Search, window: Window, sets: int) -> None:
     for bit in range(BITS):
         search.holders[bit] = 0
     joker_holders = 0
@@ -93,7 +95,7 @@ def _note_holders(search: Record, window: Record, sets: int) -> None:
 
 
 @kernel
-def next_proposal(search: Record, window: Record) -> int:
+def next_proposal(search: Search, window: Window) -> int:
     """Return some sets as bits, or 0 when there are no more."""
     while search.proposals_tried == search.proposals_had:
         if search.depth == 0 or search.proposals_had == _PROPOSALS:
@@ -108,7 +110,7 @@ def next_proposal(search: Record, window: Record) -> int:
 
 
 @inlined
-def _follow_leads(search: Record, window: Record) -> int:
+def _follow_leads(search: Search, window: Window) -> int:
     """List an idea for each set of three that a stranded tile could be in, and each tile wanted."""
     leads, had = search.leads, 0
     for index in range(search.leads_tried, search.leads_had):
@@ -126,7 +128,7 @@ def _follow_leads(search: Record, window: Record) -> int:
 
 
 @inlined
-def _seek_partners(search: Record, window: Record, lead: int, had: int) -> int:
+def _seek_partners(search: Search, window: Window, lead: int, had: int) -> int:
     """Choose among three copies of one loop, of which the usual two are much the simpler."""
     jokers = search.leads.spare[unsigned(lead)]
     if jokers:
@@ -138,7 +140,7 @@ def _seek_partners(search: Record, window: Record, lead: int, had: int) -> int:
 
 @inlined
 def _try_pairs(
-    search: Record, window: Record, lead: int, had: int, jokers: int, has_depth: bool
+    search: Search, window: Window, lead: int, had: int, jokers: int, has_depth: bool
 ) -> int:
     leads, ideas, joker_holders = search.leads, search.ideas, search.joker_holders
     free, unpicked = leads.free[unsigned(lead)], ~leads.picked[unsigned(lead)]
@@ -156,7 +158,7 @@ def _try_pairs(
 
 
 @inlined
-def _sources(search: Record, wanted: int, joker_holders: int, has_depth: bool) -> int:
+def _sources(search: Search, wanted: int, joker_holders: int, has_depth: bool) -> int:
     """Return the sets worth picking up next, for one wanted tile or two."""
     other = wanted & wanted - 1
     first = search.holders[unsigned(lowest_bit(wanted))]
@@ -169,7 +171,7 @@ def _sources(search: Record, wanted: int, joker_holders: int, has_depth: bool) -
 
 
 @inlined
-def _note(idea: Record, lead: int, three: int, wanted: int, jokers: int, sources: int) -> bool:
+def _note(idea: _Idea, lead: int, three: int, wanted: int, jokers: int, sources: int) -> bool:
     """Write down an idea, and say whether to keep it. That is quicker than asking first."""
     idea.lead, idea.three, idea.wanted = lead, three, wanted
     idea.jokers, idea.sources = jokers, sources
@@ -177,7 +179,7 @@ def _note(idea: Record, lead: int, three: int, wanted: int, jokers: int, sources
 
 
 @inlined
-def _pick_up(search: Record, window: Record, ideas: int) -> None:
+def _pick_up(search: Search, window: Window, ideas: int) -> None:
     """Make a lead of each source of each idea."""
     leads, had = search.leads, search.leads_had
     for each in range(ideas):
@@ -199,7 +201,7 @@ def _pick_up(search: Record, window: Record, ideas: int) -> None:
 
 
 @inlined
-def _settle(search: Record, window: Record) -> None:
+def _settle(search: Search, window: Window) -> None:
     """Find the new leads' stranded tiles, and propose the sets of those that have none."""
     leads = search.leads
     for first in range(search.leads_tried, search.leads_had, WORDS):
@@ -220,7 +222,7 @@ def _settle(search: Record, window: Record) -> None:
 
 
 @inlined
-def _propose(search: Record, picked: int) -> None:
+def _propose(search: Search, picked: int) -> None:
     place = search.proposals_tried  # those of earlier levels have fewer sets
     while place < search.proposals_had and search.proposals[place] != picked:
         place += 1

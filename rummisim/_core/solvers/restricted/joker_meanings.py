@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
-from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP, MIN_SET
+from rummisim._core.compiler.jit import kernel, lowest_bit, popcount
+from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP, MIN_SET, Rules
 from rummisim._core.tiles import (
     ANY_COLOR,
     CODES,
     JOKER,
     ROW,
     Bag,
+    Layout,
     add_to_set,
     handful,
     tile_in,
@@ -18,7 +19,7 @@ from rummisim._core.tiles import (
 
 
 @kernel
-def declare(layout: Record, index: int, rules: Record, as_run: bool) -> bool:
+def declare(layout: Layout, index: int, rules: Rules, as_run: bool) -> bool:
     """Rewrite a set in its highest reading, or return False if it has none.
 
     A joker that means something already goes on meaning it.
@@ -51,7 +52,7 @@ def declare(layout: Record, index: int, rules: Record, as_run: bool) -> bool:
 
 
 @kernel
-def _highest_run(numbers: int, size: int, rules: Record) -> tuple[int, int]:
+def _highest_run(numbers: int, size: int, rules: Rules) -> tuple[int, int]:
     """Return the first number and the worth of the best run that holds some numbers, or zeros."""
     values = rules.values
     last = values if rules.wrap == FULL_WRAP else values - size + 1 + (rules.wrap == ACE_HIGH)
@@ -68,7 +69,7 @@ def _highest_run(numbers: int, size: int, rules: Record) -> tuple[int, int]:
 
 @kernel
 def _write_run(
-    layout: Record, index: int, color: int, number: int, real: int, rules: Record
+    layout: Layout, index: int, color: int, number: int, real: int, rules: Rules
 ) -> None:
     for place in range(layout.sizes[index]):
         _write(layout, index, place, ROW * number + color, real >> number & 1 == 1, rules)
@@ -76,7 +77,7 @@ def _write_run(
 
 
 @kernel
-def _write_group(layout: Record, index: int, number: int, real: int, rules: Record) -> None:
+def _write_group(layout: Layout, index: int, number: int, real: int, rules: Rules) -> None:
     for place in range(layout.sizes[index]):
         color = lowest_bit(real) if real else ANY_COLOR
         _write(layout, index, place, ROW * number + color, real != 0, rules)
@@ -84,13 +85,13 @@ def _write_group(layout: Record, index: int, number: int, real: int, rules: Reco
 
 
 @kernel
-def _write(layout: Record, index: int, place: int, face: int, is_real: bool, rules: Record) -> None:
+def _write(layout: Layout, index: int, place: int, face: int, is_real: bool, rules: Rules) -> None:
     layout.sets[index, place] = face if is_real else JOKER
     layout.means[index, place] = 0 if is_real or rules.joker_rule == FREE_JOKERS else face
 
 
 @kernel
-def declare_all(layout: Record, first: int, pinned: Bag, rules: Record, as_runs: bool) -> None:
+def declare_all(layout: Layout, first: int, pinned: Bag, rules: Rules, as_runs: bool) -> None:
     """Declare sets from `first` on, turning the `pinned` tiles, which it uses up, into jokers."""
     for index in range(first, layout.count):
         has_joker = False
@@ -105,7 +106,7 @@ def declare_all(layout: Record, first: int, pinned: Bag, rules: Record, as_runs:
 
 
 @kernel
-def extend_with(layout: Record, tile: int, rules: Record) -> bool:
+def extend_with(layout: Layout, tile: int, rules: Rules) -> bool:
     """Add a tile to the first set that takes it."""
     for index in range(layout.count):
         if tile != JOKER and not _is_akin(layout, index, tile):
@@ -118,7 +119,7 @@ def extend_with(layout: Record, tile: int, rules: Record) -> bool:
 
 
 @kernel
-def _is_akin(layout: Record, index: int, tile: int) -> bool:
+def _is_akin(layout: Layout, index: int, tile: int) -> bool:
     """Say whether a set's first real tiles lack this one, and share its number or its colour."""
     tiles, differences, has_it = handful(layout, index, 0), 0, False
     for place in range(MIN_SET):
@@ -129,7 +130,7 @@ def _is_akin(layout: Record, index: int, tile: int) -> bool:
 
 
 @kernel
-def extend_sets(layout: Record, played: Bag, rack: Bag, rules: Record) -> None:
+def extend_sets(layout: Layout, played: Bag, rack: Bag, rules: Rules) -> None:
     """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
     low, high = tiles_held(rack)
     while True:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
-from rummisim._core.rules import ACE_HIGH, MIN_SET, NO_WRAP
+from rummisim._core.rules import ACE_HIGH, MIN_SET, NO_WRAP, Rules
 from rummisim._core.solvers.standard.limits import MAX_LISTED_SETS, PositionTooLarge
-from rummisim._core.tiles import CODES, JOKER, ROW, Bag, add_set, add_to_set, numbers_held
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag, Layout, add_set, add_to_set, numbers_held
 
 END = -1
 ONLY_JOKERS = CODES - 1  # where sets without a real tile are filed
@@ -27,6 +27,8 @@ SET_LIST = np.dtype(
     [("count", np.int64), ("first", np.int32, (CODES,)), ("sets", _SET, (MAX_LISTED_SETS,))],
     align=True,
 )
+_Set = Record
+SetList = Record
 
 
 @kernel
@@ -41,7 +43,7 @@ def fillable_triples(held: int, jokers: int) -> int:
 
 
 @kernel
-def list_sets(listing: Record, bag: Bag, rules: Record, longest: int, with_groups: bool) -> None:
+def list_sets(listing: SetList, bag: Bag, rules: Rules, longest: int, with_groups: bool) -> None:
     """List the sets of up to `longest` tiles, each with its worth toward an opening."""
     listing.count = 0
     for tile in range(CODES):
@@ -71,7 +73,7 @@ def list_sets(listing: Record, bag: Bag, rules: Record, longest: int, with_group
 
 @kernel
 def _list_runs(
-    listing: Record, rules: Record, color: int, held: int, start: int, jokers: int, longest: int
+    listing: SetList, rules: Rules, color: int, held: int, start: int, jokers: int, longest: int
 ) -> None:
     values = rules.values
     last = values if rules.wrap == NO_WRAP else values + 1 if rules.wrap == ACE_HIGH else 2 * values
@@ -93,7 +95,7 @@ def _list_runs(
 
 
 @kernel
-def _list_groups(listing: Record, bag: Bag, rules: Record, number: int, longest: int) -> None:
+def _list_groups(listing: SetList, bag: Bag, rules: Rules, number: int, longest: int) -> None:
     present = 0
     for color in range(rules.colors):
         present |= (bag[ROW * number + color] > 0) << color
@@ -106,7 +108,7 @@ def _list_groups(listing: Record, bag: Bag, rules: Record, number: int, longest:
 
 
 @kernel
-def _file(listing: Record, base: int, step: int, members: int, jokers: int, worth: int) -> None:
+def _file(listing: SetList, base: int, step: int, members: int, jokers: int, worth: int) -> None:
     if listing.count == MAX_LISTED_SETS:
         raise PositionTooLarge
     lowest = base + step * lowest_bit(members) if members else ONLY_JOKERS
@@ -118,7 +120,7 @@ def _file(listing: Record, base: int, step: int, members: int, jokers: int, wort
 
 
 @kernel
-def lay_listed_set(layout: Record, entry: Record) -> None:
+def lay_listed_set(layout: Layout, entry: _Set) -> None:
     index = add_set(layout)
     members = entry.members + 0
     while members:

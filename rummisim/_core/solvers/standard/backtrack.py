@@ -9,7 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
 from rummisim._core.randomness import scramble
-from rummisim._core.rules import ANY_SETS, SINGLE_RUN
+from rummisim._core.rules import ANY_SETS, SINGLE_RUN, Rules
 from rummisim._core.solvers.standard.all_sets import (
     END,
     ONLY_JOKERS,
@@ -19,7 +19,18 @@ from rummisim._core.solvers.standard.all_sets import (
     list_sets,
 )
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
-from rummisim._core.tiles import BAG, CODES, JOKER, MAX_SETS, ROW, Bag, clear, size, tiles_held
+from rummisim._core.tiles import (
+    BAG,
+    CODES,
+    JOKER,
+    MAX_SETS,
+    ROW,
+    Bag,
+    Layout,
+    clear,
+    size,
+    tiles_held,
+)
 
 _STEP_COST = 10  # one step here, in the sweep's steps
 _MEMO_SIZE = 1 << 18
@@ -60,10 +71,12 @@ PICKER = np.dtype(
     ],
     align=True,
 )
+_Frame = Record
+Picker = Record
 
 
 @kernel
-def list_picks(picking: Record, held: Bag, rules: Record, opening: bool) -> None:
+def list_picks(picking: Picker, held: Bag, rules: Rules, opening: bool) -> None:
     """List the sets to pick from, and for an opening say what a pick has to reach."""
     one_set = opening and rules.opening_sets != ANY_SETS
     with_groups = not (opening and rules.opening_sets == SINGLE_RUN)
@@ -74,7 +87,7 @@ def list_picks(picking: Record, held: Bag, rules: Record, opening: bool) -> None
 
 
 @kernel
-def start_picking(picking: Record, held: Bag, must: Bag, joker_worth: int) -> None:
+def start_picking(picking: Picker, held: Bag, must: Bag, joker_worth: int) -> None:
     """Prepare to pick from the sets listed. Tiles of `held` that are in no set only slow it."""
     picking.best = picking.depth = picking.steps = 0
     picking.searches += 1
@@ -98,7 +111,7 @@ def start_picking(picking: Record, held: Bag, must: Bag, joker_worth: int) -> No
 
 
 @kernel
-def next_pick(picking: Record) -> bool:
+def next_pick(picking: Picker) -> bool:
     """Go on to the next pick that beats all so far, or return False if there is none."""
     while picking.depth >= 0:
         picking.steps += _STEP_COST
@@ -124,7 +137,7 @@ def next_pick(picking: Record) -> bool:
 
 
 @kernel
-def _is_hopeless(picking: Record, frame: Record) -> bool:
+def _is_hopeless(picking: Picker, frame: _Frame) -> bool:
     finished = picking.every_minimal and picking.depth > 0 and frame.worth >= picking.threshold
     return bool(
         finished
@@ -135,7 +148,7 @@ def _is_hopeless(picking: Record, frame: Record) -> bool:
 
 
 @kernel
-def _try_set(picking: Record, frame: Record) -> bool:
+def _try_set(picking: Picker, frame: _Frame) -> bool:
     """Pick the set at the cursor if its tiles are left."""
     index = frame.cursor
     entry = picking.listing.sets[index]
@@ -167,7 +180,7 @@ def _try_set(picking: Record, frame: Record) -> bool:
 
 
 @kernel
-def _use(picking: Record, frame: Record, tile: int) -> None:
+def _use(picking: Picker, frame: _Frame, tile: int) -> None:
     frame.missing -= picking.left[tile] > picking.optional[tile]
     frame.score += picking.weights[tile // ROW]
     frame.worth_ahead -= picking.joker_worth if tile == JOKER else tile // ROW
@@ -175,7 +188,7 @@ def _use(picking: Record, frame: Record, tile: int) -> None:
 
 
 @kernel
-def _back_up(picking: Record) -> None:
+def _back_up(picking: Picker) -> None:
     if picking.depth > 0:
         _count_in(picking.left, picking.listing.sets[picking.frames[picking.depth].picked])
     picking.depth -= 1
@@ -191,7 +204,7 @@ def _count_in(bag: Bag, entry: Record) -> None:
 
 
 @kernel
-def _leave_out(picking: Record, frame: Record) -> bool:
+def _leave_out(picking: Picker, frame: _Frame) -> bool:
     """Give up the remaining copies of the current tile and move on, if that can lead anywhere."""
     tile = picking.order[frame.position]
     left = picking.left[tile]
@@ -207,7 +220,7 @@ def _leave_out(picking: Record, frame: Record) -> bool:
 
 
 @kernel
-def _is_new(picking: Record, frame: Record) -> bool:
+def _is_new(picking: Picker, frame: _Frame) -> bool:
     """Say whether no earlier path reached these undecided tiles with as good a score."""
     key = scramble(picking.searches) + min(frame.worth, picking.threshold)
     key = scramble(key) + ROW * CODES * picking.left[JOKER] + frame.position
@@ -226,14 +239,14 @@ def _is_new(picking: Record, frame: Record) -> bool:
 
 
 @kernel
-def count_pick(used: Bag, picking: Record) -> None:
+def count_pick(used: Bag, picking: Picker) -> None:
     clear(used)
     for depth in range(1, picking.depth + 1):
         _count_in(used, picking.listing.sets[picking.frames[depth].picked])
 
 
 @kernel
-def lay_pick(layout: Record, picking: Record) -> None:
+def lay_pick(layout: Layout, picking: Picker) -> None:
     layout.count = 0
     for depth in range(1, picking.depth + 1):
         lay_listed_set(layout, picking.listing.sets[picking.frames[depth].picked])

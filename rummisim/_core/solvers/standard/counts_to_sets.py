@@ -1,16 +1,17 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit
-from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET
+from rummisim._core.compiler.jit import kernel, lowest_bit
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET, Rules
 from rummisim._core.solvers.standard.packed import field
-from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set, clear
+from rummisim._core.solvers.standard.sweep import Sweep
+from rummisim._core.tiles import JOKER, ROW, Bag, Layout, add_set, add_to_set, clear
 
 # With at least this many numbers any run has room for more jokers, if need be by splitting.
 ROOMY = 2 * MIN_SET - 1
 
 
 @kernel
-def count_used(used: Bag, sweep: Record, rules: Record) -> None:
+def count_used(used: Bag, sweep: Sweep, rules: Rules) -> None:
     """Fill `used` with the tiles that the answer places, and every joker."""
     clear(used)
     used[JOKER] = sweep.jokers
@@ -26,7 +27,7 @@ def count_used(used: Bag, sweep: Record, rules: Record) -> None:
 
 
 @kernel
-def _numbers_used(sweep: Record, rules: Record) -> int:
+def _numbers_used(sweep: Sweep, rules: Rules) -> int:
     """Return as bits the numbers that have a run or a group. A high 1 counts at both ends."""
     numbers = 0
     for number in range(1, rules.values + 1):
@@ -37,7 +38,7 @@ def _numbers_used(sweep: Record, rules: Record) -> int:
 
 
 @kernel
-def surely_builds(sweep: Record, rules: Record) -> bool:
+def surely_builds(sweep: Sweep, rules: Rules) -> bool:
     """Say, without trying, that `build_sets` would succeed."""
     runs = 0
     for number in range(1, rules.values + 1):
@@ -46,7 +47,7 @@ def surely_builds(sweep: Record, rules: Record) -> bool:
 
 
 @kernel
-def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record) -> bool:
+def build_sets(layout: Layout, loose: Bag, places: Bag, sweep: Sweep, rules: Rules) -> bool:
     """Lay out the answer, or return False where the tiles have no room as the sweep placed them.
 
     `loose` and `places` are working memory.
@@ -72,7 +73,7 @@ def build_sets(layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Re
 
 @kernel
 def _build_runs(
-    layout: Record, loose: Bag, places: Bag, sweep: Record, rules: Record, color: int, numbers: int
+    layout: Layout, loose: Bag, places: Bag, sweep: Sweep, rules: Rules, color: int, numbers: int
 ) -> bool:
     """Start a run wherever the count of runs rises, and extend each as far as places remain."""
     last = rules.values + (rules.wrap == ACE_HIGH)
@@ -115,7 +116,7 @@ def _wrapped(number: int, last: int) -> int:
 
 
 @kernel
-def _starts(sweep: Record, rules: Record, color: int, number: int) -> int:
+def _starts(sweep: Sweep, rules: Rules, color: int, number: int) -> int:
     before = sweep.through[number - 1]
     if number == 1 and rules.wrap == FULL_WRAP:
         before = sweep.through[rules.values]
@@ -123,9 +124,7 @@ def _starts(sweep: Record, rules: Record, color: int, number: int) -> int:
 
 
 @kernel
-def _lay_run(
-    layout: Record, loose: Bag, rules: Record, color: int, first: int, length: int
-) -> bool:
+def _lay_run(layout: Layout, loose: Bag, rules: Rules, color: int, first: int, length: int) -> bool:
     """Lay a chain of numbers as one run, or as several if it is longer than a run may be."""
     while length > 0:
         piece = length if length <= rules.values else min(rules.values, length - MIN_SET)
@@ -143,7 +142,7 @@ def _lay_run(
 
 
 @kernel
-def _build_groups(layout: Record, loose: Bag, rules: Record, number: int, groups: int) -> None:
+def _build_groups(layout: Layout, loose: Bag, rules: Rules, number: int, groups: int) -> None:
     """Deal the tiles round the groups, which keeps the colours apart and the sizes even."""
     first = layout.count
     for _ in range(groups):
@@ -160,7 +159,7 @@ def _build_groups(layout: Record, loose: Bag, rules: Record, number: int, groups
 
 
 @kernel
-def _place_jokers(layout: Record, rules: Record, jokers: int) -> bool:
+def _place_jokers(layout: Layout, rules: Rules, jokers: int) -> bool:
     while jokers > 0:
         index = _set_with_room(layout, rules)
         if index >= 0:
@@ -177,7 +176,7 @@ def _place_jokers(layout: Record, rules: Record, jokers: int) -> bool:
 
 
 @kernel
-def _set_with_room(layout: Record, rules: Record) -> int:
+def _set_with_room(layout: Layout, rules: Rules) -> int:
     """Return a set that can take a joker, splitting two tiles off a long one if all are full."""
     for index in range(layout.count):
         if layout.sizes[index] < _capacity(layout, index, rules):
@@ -193,7 +192,7 @@ def _set_with_room(layout: Record, rules: Record) -> int:
 
 
 @kernel
-def _capacity(layout: Record, index: int, rules: Record) -> int:
+def _capacity(layout: Layout, index: int, rules: Rules) -> int:
     first = JOKER
     for place in range(layout.sizes[index]):
         tile = layout.sets[index, place]

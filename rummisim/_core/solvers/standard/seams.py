@@ -12,10 +12,10 @@ which bounds the loss from below and so cuts most choices short.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import ACE_HIGH, MAX_COLORS
+from rummisim._core.rules import ACE_HIGH, MAX_COLORS, Rules
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
 from rummisim._core.solvers.standard.packed import FIELD
-from rummisim._core.solvers.standard.sweep import NO_SOLUTION, least_loss
+from rummisim._core.solvers.standard.sweep import NO_SOLUTION, Sweep, least_loss
 from rummisim._core.tiles import ROW
 
 _UNDECIDED = -1
@@ -33,10 +33,11 @@ SEAMS = np.dtype(
     ],
     align=True,
 )
+Seams = Record
 
 
 @kernel
-def least_wrapped_loss(seams: Record, sweep: Record, rules: Record) -> int:
+def least_wrapped_loss(seams: Seams, sweep: Sweep, rules: Rules) -> int:
     """Do what `least_loss` does where runs wrap. High 1s are answered as one number more."""
     for color in range(rules.colors):
         _list_choices(seams, sweep, rules, color)
@@ -60,7 +61,7 @@ def least_wrapped_loss(seams: Record, sweep: Record, rules: Record) -> int:
 
 
 @kernel
-def _list_choices(seams: Record, sweep: Record, rules: Record, color: int) -> None:
+def _list_choices(seams: Seams, sweep: Sweep, rules: Rules, color: int) -> None:
     """List the crossings that a colour can afford, starting with none."""
     ones, twos = sweep.held[ROW + color], sweep.held[2 * ROW + color]
     last = sweep.held[ROW * rules.values + color]
@@ -81,7 +82,7 @@ def _list_choices(seams: Record, sweep: Record, rules: Record, color: int) -> No
 
 
 @kernel
-def _next_open_color(seams: Record, rules: Record, color: int) -> int:
+def _next_open_color(seams: Seams, rules: Rules, color: int) -> int:
     color += 1
     while color < rules.colors and seams.choices[color] == 1:
         color += 1
@@ -89,7 +90,7 @@ def _next_open_color(seams: Record, rules: Record, color: int) -> int:
 
 
 @kernel
-def _search(seams: Record, sweep: Record, rules: Record, best: int) -> int:
+def _search(seams: Seams, sweep: Sweep, rules: Rules, best: int) -> int:
     for color in range(rules.colors):
         seams.chosen[color] = _UNDECIDED if seams.choices[color] > 1 else 0
     floor = _bound(seams, sweep, rules, best)
@@ -116,14 +117,14 @@ def _search(seams: Record, sweep: Record, rules: Record, best: int) -> int:
 
 
 @kernel
-def _bound(seams: Record, sweep: Record, rules: Record, limit: int) -> int:
+def _bound(seams: Seams, sweep: Sweep, rules: Rules, limit: int) -> int:
     for color in range(rules.colors):
         _apply(seams, sweep, rules, color)
     return least_loss(sweep, rules, limit)
 
 
 @kernel
-def _apply(seams: Record, sweep: Record, rules: Record, color: int) -> None:
+def _apply(seams: Seams, sweep: Sweep, rules: Rules, color: int) -> None:
     """Write one colour's choice into the sweep's question."""
     choice = seams.chosen[color]
     if choice == _UNDECIDED:

@@ -12,7 +12,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, inlined, kernel, unsigned
 from rummisim._core.compiler.vectors import WORDS, in_whole_vectors
-from rummisim._core.rules import MAX_COLORS, MAX_VALUES
+from rummisim._core.rules import MAX_COLORS, MAX_VALUES, Rules
 from rummisim._core.solvers.standard.candidates import STAGGER, list_candidates
 from rummisim._core.solvers.standard.front import keep_front
 from rummisim._core.solvers.standard.limits import (
@@ -82,10 +82,12 @@ SWEEP = in_whole_vectors(
         *OPTION_FIELDS,
     ]
 )
+_Box = Record
+Sweep = Record
 
 
 @kernel
-def least_loss(sweep: Record, rules: Record, limit: int) -> int:
+def least_loss(sweep: Sweep, rules: Rules, limit: int) -> int:
     """Return the least loss below `limit`, filling in the answer, or else NO_SOLUTION."""
     box, sweep.best = sweep.rules, limit
     box.colors, box.values = rules.colors, rules.values
@@ -95,7 +97,7 @@ def least_loss(sweep: Record, rules: Record, limit: int) -> int:
 
 
 @entry_point
-def sweep_numbers(sweep: Record) -> None:
+def sweep_numbers(sweep: Sweep) -> None:
     """Try a narrow front first. If it had to drop states, its answer still bounds a wider try."""
     rules, limit = sweep.rules, sweep.best
     for number in range(1, rules.values + 3):
@@ -116,7 +118,7 @@ def sweep_numbers(sweep: Record) -> None:
 
 
 @kernel
-def _pass(sweep: Record, rules: Record, width: int) -> int:
+def _pass(sweep: Sweep, rules: _Box, width: int) -> int:
     sweep.narrowed = False
     count = _start(sweep, rules)
     for number in range(1, rules.values + 1):
@@ -131,7 +133,7 @@ def _pass(sweep: Record, rules: Record, width: int) -> int:
 
 
 @inlined
-def _is_idle(sweep: Record, rules: Record, number: int, count: int) -> bool:
+def _is_idle(sweep: Sweep, rules: _Box, number: int, count: int) -> bool:
     """Say that a number has no tile and no run to serve. It then shares the last one's trail."""
     if sweep.columns[unsigned(number)] or (number >= rules.values - 2 and sweep.jokers > 0):
         return False
@@ -142,7 +144,7 @@ def _is_idle(sweep: Record, rules: Record, number: int, count: int) -> bool:
 
 
 @kernel
-def _start(sweep: Record, rules: Record) -> int:
+def _start(sweep: Sweep, rules: _Box) -> int:
     owed = sweep.reserves
     for color in range(rules.colors):
         ones, short = field(sweep.first_ones, color), field(sweep.first_short, color)
@@ -155,7 +157,7 @@ def _start(sweep: Record, rules: Record) -> int:
 
 
 @kernel
-def _finish(sweep: Record, rules: Record, count: int) -> int:
+def _finish(sweep: Sweep, rules: _Box, count: int) -> int:
     """Pick the best state whose runs can end or wrap, and trace it back to the first number."""
     crossing = 0
     for color in range(rules.colors):

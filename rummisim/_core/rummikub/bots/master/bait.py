@@ -1,6 +1,8 @@
 """*Bait*: a tile that lets a rival lay one of the tiles that we are waiting for."""
 
-from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.jit import kernel, popcount
+from rummisim._core.rummikub.bots.master.mind import Mind
+from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.tiles import CODES, ROW, add, copy, numbers_held
 
@@ -8,7 +10,7 @@ _BESIDE, _TWO_AWAY = 0b01010, 0b10001  # numbers, around the middle bit
 
 
 @kernel
-def mark_stuck(view: Record, mind: Record) -> None:
+def mark_stuck(view: View, mind: Mind) -> None:
     """Fill in, by colour, the numbers on our rack or the table, and ours that are in no three."""
     rules, known = view.rules, mind.spare
     copy(known, view.rack)
@@ -26,7 +28,7 @@ def mark_stuck(view: Record, mind: Record) -> None:
 
 
 @kernel
-def rate_baits(view: Record, mind: Record) -> None:
+def rate_baits(view: View, mind: Mind) -> None:
     """Fill in `mind.baits`: how many wanted tiles each of ours is near. The nearest count most."""
     _mark_wanted(view, mind)
     for tile in range(CODES):
@@ -41,7 +43,7 @@ def rate_baits(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _mark_wanted(view: Record, mind: Record) -> None:
+def _mark_wanted(view: View, mind: Mind) -> None:
     """Mark the unseen tiles that would bring a stuck tile nearer to a three."""
     mark_stuck(view, mind)
     in_any_color = 0

@@ -6,7 +6,9 @@ tile by the share of its tiles that the rival has kept, and scale the weights un
 the sizes of all the racks and the pool (iterative proportional fitting).
 """
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.rummikub.bots.master.mind import Mind
+from rummisim._core.rummikub.view import View
 from rummisim._core.tiles import ROW, clear, numbers_held, size
 
 _SCALINGS = 4
@@ -14,14 +16,14 @@ _TINY = 1e-9
 
 
 @kernel
-def kept_share(view: Record, seat: int) -> float:
+def kept_share(view: View, seat: int) -> float:
     """Return the share of a seat's tiles that it has not played."""
     held = view.public.rack_sizes[seat]
     return float(held / max(1, held, view.rules.rack_size + view.public.draws[seat]))
 
 
 @kernel
-def infer(view: Record, mind: Record) -> None:
+def infer(view: View, mind: Mind) -> None:
     """Fill in `mind.fits` and `mind.shares`. The mover's own row stands for the pool."""
     public, shares = view.public, mind.shares
     fitting = _mark_fitting(view, mind)
@@ -43,7 +45,7 @@ def infer(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _mark_fitting(view: Record, mind: Record) -> int:
+def _mark_fitting(view: View, mind: Mind) -> int:
     """Fill in `mind.fits`, and return how many unseen tiles fit."""
     rules, table = view.rules, view.public.table
     clear(mind.fits)

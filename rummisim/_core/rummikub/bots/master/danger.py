@@ -11,13 +11,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP, Rules
 from rummisim._core.rummikub.bots.master.bait import rate_baits
 from rummisim._core.rummikub.bots.master.belief import infer
-from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN
+from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN, Mind
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
+from rummisim._core.rummikub.view import View
 from rummisim._core.tiles import CODES, ROW, jokers_in, size
 
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
@@ -30,7 +31,7 @@ _FIRST = MARGIN - 1  # add a number to get its column
 
 
 @kernel
-def assess_rack(view: Record, mind: Record) -> None:
+def assess_rack(view: View, mind: Mind) -> None:
     """Fill in the dangers of the rack's tiles, and make them the candidates' costs."""
     players, own = view.rules.players, view.public.seat
     for tile in range(CODES):
@@ -58,9 +59,7 @@ def assess_rack(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _assess_for(
-    view: Record, mind: Record, seat: int, seats: int, gains: NDArray[np.float32]
-) -> None:
+def _assess_for(view: View, mind: Mind, seat: int, seats: int, gains: NDArray[np.float32]) -> None:
     """Fill in what our tiles would do for so many seats, all taken to be like this one."""
     picture_rival(view, mind, seat)
     for tile in range(ROW, CODES):
@@ -78,7 +77,7 @@ def _positive(rating: float) -> float:
 
 
 @kernel
-def picture_rival(view: Record, mind: Record, seat: int) -> None:
+def picture_rival(view: View, mind: Mind, seat: int) -> None:
     """Fill in the mind's grids for one rival, and the assessor's inputs that describe it."""
     _fill_chances(view, mind, seat)
     _fill_stuck(view.rules, mind)
@@ -98,7 +97,7 @@ def picture_rival(view: Record, mind: Record, seat: int) -> None:
 
 
 @kernel
-def _fill_chances(view: Record, mind: Record, seat: int) -> None:
+def _fill_chances(view: View, mind: Mind, seat: int) -> None:
     rules = view.rules
     for column in range(COLUMNS):
         first = ROW * _number_at(rules, column)
@@ -116,7 +115,7 @@ def _fill_chances(view: Record, mind: Record, seat: int) -> None:
 
 
 @kernel
-def _number_at(rules: Record, column: int) -> int:
+def _number_at(rules: Rules, column: int) -> int:
     """Return a column's number, or 0 in a margin that no run reaches."""
     number = column - _FIRST
     if number < 1:
@@ -128,7 +127,7 @@ def _number_at(rules: Record, column: int) -> int:
 
 
 @kernel
-def _fill_stuck(rules: Record, mind: Record) -> None:
+def _fill_stuck(rules: Rules, mind: Mind) -> None:
     mind.stuck_tiles = 0
     for column in range(MARGIN, MARGIN + rules.values):
         none, odds = 1.0, 0.0
@@ -148,7 +147,7 @@ def _fill_stuck(rules: Record, mind: Record) -> None:
 
 
 @kernel
-def describe_tile(view: Record, mind: Record, tile: int) -> None:
+def describe_tile(view: View, mind: Mind, tile: int) -> None:
     """Fill in the assessor's other inputs, for the rival last pictured."""
     number, color = tile // ROW, tile % ROW
     column, from_end = number + _FIRST, min(number - 1, view.rules.values - number)
@@ -183,13 +182,13 @@ def _root(chance: float) -> float:
 
 
 @kernel
-def _stuck(mind: Record, color: int, column: int) -> float:
+def _stuck(mind: Mind, color: int, column: int) -> float:
     no_set = mind.no_run[color, column] * mind.no_group[color, column]
     return float(mind.holds[color, column] * no_set)
 
 
 @kernel
-def _run_gains(mind: Record, color: int, column: int) -> tuple[float, float]:
+def _run_gains(mind: Mind, color: int, column: int) -> tuple[float, float]:
     """Return how many stuck tiles a tile would free into runs: next to it, and two away."""
     lacks, near, far = mind.lacks[color], 0.0, 0.0
     for way in (-1, 1):
@@ -204,7 +203,7 @@ def _run_gains(mind: Record, color: int, column: int) -> tuple[float, float]:
 
 
 @kernel
-def _mates(view: Record, mind: Record, color: int, column: int) -> tuple[float, ...]:
+def _mates(view: View, mind: Mind, color: int, column: int) -> tuple[float, ...]:
     """Return how many stuck tiles a tile would free into groups, and describe its mates."""
     freed = stuck = laid = laid_colors = unseen = unseen_colors = 0.0
     for other in range(view.rules.colors):

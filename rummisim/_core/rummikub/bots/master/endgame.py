@@ -5,12 +5,13 @@ rack matter, and they are few. A position is a pair of them. Plays lead only to 
 going through the pairs from the smallest up settles each from those already settled.
 """
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.rules import NEVER
 from rummisim._core.rummikub.bots.master.locks import splits_without
-from rummisim._core.rummikub.bots.master.mind import SEARCHED_RACK
+from rummisim._core.rummikub.bots.master.mind import SEARCHED_RACK, Endgame, Mind
 from rummisim._core.rummikub.bots.master.standing import burden_of, turns_left
 from rummisim._core.rummikub.candidates import best_of
+from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.question import ANY_PLAY, solve_unlimited
 from rummisim._core.tiles import CODES, Bag, add, clear, copy, size
 
@@ -18,7 +19,7 @@ _US, _THEM = range(2)
 
 
 @kernel
-def is_searchable(view: Record) -> bool:
+def is_searchable(view: View) -> bool:
     """Say whether a two-player position with an empty pool is one that the search covers."""
     rules, public = view.rules, view.public
     own, other = size(view.rack), size(view.unseen)
@@ -28,7 +29,7 @@ def is_searchable(view: Record) -> bool:
 
 
 @kernel
-def win_endgame(view: Record, mind: Record) -> bool:
+def win_endgame(view: View, mind: Mind) -> bool:
     """Make a move that wins against any defence, or return False if there is none.
 
     The caller has found that we cannot go out, so the rival's whole rack counts as a lock.
@@ -59,7 +60,7 @@ def win_endgame(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def _list_locks(view: Record, search: Record, side: int, rack: Bag) -> None:
+def _list_locks(view: View, search: Endgame, side: int, rack: Bag) -> None:
     """List a rack's locks, each after those within it, and last the whole rack in any case."""
     tiles = twins = count = 0
     for tile in range(CODES):
@@ -80,7 +81,7 @@ def _list_locks(view: Record, search: Record, side: int, rack: Bag) -> None:
 
 
 @kernel
-def _settle(view: Record, mind: Record, own: int, other: int) -> None:
+def _settle(view: View, mind: Mind, own: int, other: int) -> None:
     search = mind.endgame
     copy(mind.kept, search.racks[_US, own])
     add(mind.kept, search.racks[_THEM, other], 1)
@@ -95,7 +96,7 @@ def _settle(view: Record, mind: Record, own: int, other: int) -> None:
 
 
 @kernel
-def _wins_after_pass(view: Record, mind: Record, side: int, own: int, other: int) -> bool:
+def _wins_after_pass(view: View, mind: Mind, side: int, own: int, other: int) -> bool:
     if _wins_by_play(mind.endgame, side, own, other):
         return True
     leads = _leader(view, mind.endgame, own, other) == side
@@ -103,7 +104,7 @@ def _wins_after_pass(view: Record, mind: Record, side: int, own: int, other: int
 
 
 @kernel
-def _wins_by_play(search: Record, side: int, own: int, other: int) -> bool:
+def _wins_by_play(search: Endgame, side: int, own: int, other: int) -> bool:
     held = own if side == _US else other
     for kept in range(held):
         if search.masks[side, kept] & ~search.masks[side, held] == 0:
@@ -114,7 +115,7 @@ def _wins_by_play(search: Record, side: int, own: int, other: int) -> bool:
 
 
 @kernel
-def _leader(view: Record, search: Record, own: int, other: int) -> int:
+def _leader(view: View, search: Endgame, own: int, other: int) -> int:
     """Return the side that would win a blocked game. A tie goes to the first seat."""
     ours = burden_of(view.rules, search.racks[_US, own])
     theirs = burden_of(view.rules, search.racks[_THEM, other])
@@ -122,7 +123,7 @@ def _leader(view: Record, search: Record, own: int, other: int) -> int:
 
 
 @kernel
-def _may_pass(view: Record, mind: Record, side: int, own: int, other: int) -> bool:
+def _may_pass(view: View, mind: Mind, side: int, own: int, other: int) -> bool:
     rules, racks, solver = view.rules, mind.endgame.racks, view.solver
     rack = racks[side, own if side == _US else other]
     if rules.must_play == NEVER and not 0 < rules.rack_limit <= size(rack):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.rules import (
     ALWAYS,
     LOWEST_VALUE,
@@ -14,6 +14,7 @@ from rummisim._core.rules import (
     RIVER,
     UNTIL_PLAYABLE,
     VALUE_SCORING,
+    Rules,
 )
 from rummisim._core.rummikub.bots.features import FEATURES, describe
 from rummisim._core.rummikub.bots.master import inputs
@@ -25,6 +26,7 @@ from rummisim._core.rummikub.bots.master.habits import (
     lightest_rival,
 )
 from rummisim._core.rummikub.bots.master.inputs import POSITION_FEATURES
+from rummisim._core.rummikub.bots.master.mind import Mind
 from rummisim._core.rummikub.bots.master.standing import (
     block_chance,
     burden_of,
@@ -35,6 +37,7 @@ from rummisim._core.rummikub.bots.master.standing import (
     pass_blocks,
     turns_left,
 )
+from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.pace import turn_seconds
 from rummisim._core.tiles import (
     CODES,
@@ -52,7 +55,7 @@ _LIMIT = 3.0
 
 
 @kernel
-def describe_position(view: Record, mind: Record, stuck: Bag) -> None:
+def describe_position(view: View, mind: Mind, stuck: Bag) -> None:
     """Fill in the gate's inputs. The expert's survey and `weigh_racks` come first."""
     row, seat, players = mind.gate.inputs, view.public.seat, view.rules.players
     for index in range(FEATURES):
@@ -77,7 +80,7 @@ def _put(row: NDArray[np.float32], place: int, features: tuple[float, ...]) -> i
 
 
 @kernel
-def describe_roughly(view: Record, mind: Record) -> None:
+def describe_roughly(view: View, mind: Mind) -> None:
     """Do so without the survey's solver, counting as stuck only the tiles that are in no three."""
     stuck = mind.kept
     clear(stuck)
@@ -92,7 +95,7 @@ def describe_roughly(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _standing(view: Record, mind: Record, stuck: Bag) -> inputs.Standing:
+def _standing(view: View, mind: Mind, stuck: Bag) -> inputs.Standing:
     margin = lead(view, mind)
     reach = mind.best_rival - burden_of(view.rules, stuck)
     rounds = turns_left(view) / view.rules.players
@@ -113,7 +116,7 @@ def _standing(view: Record, mind: Record, stuck: Bag) -> inputs.Standing:
 
 
 @kernel
-def _order_of_play(view: Record, mind: Record) -> inputs.Order:
+def _order_of_play(view: View, mind: Mind) -> inputs.Order:
     public, players = view.public, view.rules.players
     following, previous = (public.seat + 1) % players, (public.seat - 1) % players
     is_dry = public.pool_size == 0
@@ -140,7 +143,7 @@ def _order_of_play(view: Record, mind: Record) -> inputs.Order:
 
 
 @kernel
-def _close_race(view: Record, mind: Record) -> inputs.Race:
+def _close_race(view: View, mind: Mind) -> inputs.Race:
     """Where hidden tiles would decide a blocked game, nobody knows who is left to play."""
     public, players = view.public, view.rules.players
     margin, own = doubt(view, mind), mind.burdens[public.seat]
@@ -168,7 +171,7 @@ def _close_race(view: Record, mind: Record) -> inputs.Race:
 
 
 @kernel
-def _rules(rules: Record) -> inputs.Variant:
+def _rules(rules: Rules) -> inputs.Variant:
     """Under the standard rules, each of these is 0."""
     extra_draws = 1.0 if rules.draw == UNTIL_PLAYABLE else (rules.draw_count - 1) / 2
     return inputs.Variant(
@@ -194,7 +197,7 @@ def _rules(rules: Record) -> inputs.Variant:
 
 
 @kernel
-def _clock(view: Record) -> inputs.Clock:
+def _clock(view: View) -> inputs.Clock:
     """Return how short a turn is, and the share of it that laying the whole rack would take."""
     clock, held = view.rules.turn_seconds, size(view.rack)
     if clock <= 0 or not view.solver.limits.active:
@@ -203,7 +206,7 @@ def _clock(view: Record) -> inputs.Clock:
 
 
 @kernel
-def describe_play(view: Record, mind: Record, play: Bag) -> None:
+def describe_play(view: View, mind: Mind, play: Bag) -> None:
     """Fill in the chooser's inputs: the gate's, and what this play would do."""
     for index in range(POSITION_FEATURES):
         mind.chooser.inputs[index] = mind.gate.inputs[index]

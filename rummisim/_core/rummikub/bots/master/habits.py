@@ -4,14 +4,16 @@ A tile fed to a rival who answers with tiles of its own is bait. Fed to one who 
 is a gift. The networks can tell the two apart only by what the rivals have done so far.
 """
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub.bots.master import inputs
+from rummisim._core.rummikub.bots.master.mind import Mind
 from rummisim._core.rummikub.bots.master.standing import is_rival
+from rummisim._core.rummikub.view import View
 
 
 @kernel
-def describe_activity(view: Record) -> inputs.Activity:
+def describe_activity(view: View) -> inputs.Activity:
     """Describe our own play so far, and the extremes of the rivals'."""
     public, players = view.public, view.rules.players
     own = public.seat
@@ -32,7 +34,7 @@ def describe_activity(view: Record) -> inputs.Activity:
 
 
 @kernel
-def lightest_rival(view: Record, mind: Record) -> int:
+def lightest_rival(view: View, mind: Mind) -> int:
     lightest: int = view.public.seat
     for step in range(1, view.rules.players):
         seat = (view.public.seat + step) % view.rules.players
@@ -42,7 +44,7 @@ def lightest_rival(view: Record, mind: Record) -> int:
 
 
 @kernel
-def describe_habits(view: Record, seat: int) -> inputs.Habits:
+def describe_habits(view: View, seat: int) -> inputs.Habits:
     public = view.public
     shed = max(0, view.rules.rack_size + public.draws[seat] - public.rack_sizes[seat])
     return inputs.Habits(

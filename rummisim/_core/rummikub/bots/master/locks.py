@@ -5,9 +5,10 @@ whether the rival can go out depends only on what we keep. A *lock* is a rack th
 of the box unable to split into sets. Each side sheds down to a lock, and the lighter one wins.
 """
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.bots.master.danger import assess_rack
+from rummisim._core.rummikub.bots.master.mind import Mind
 from rummisim._core.rummikub.bots.master.standing import burden_of, is_obliged, lead, turns_left
 from rummisim._core.rummikub.candidates import (
     PART,
@@ -16,6 +17,7 @@ from rummisim._core.rummikub.candidates import (
     offer_small_plays,
     order_by_cost,
 )
+from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve_unlimited
 from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, size
 
@@ -28,7 +30,7 @@ _NONE = -1
 
 
 @kernel
-def splits_without(view: Record, kept: Bag) -> bool:
+def splits_without(view: View, kept: Bag) -> bool:
     """Say whether the table and both racks, less some tiles, split into sets."""
     solver = view.solver
     clear_table(solver)
@@ -40,7 +42,7 @@ def splits_without(view: Record, kept: Bag) -> bool:
 
 
 @kernel
-def keep_a_lock(view: Record, mind: Record) -> bool:
+def keep_a_lock(view: View, mind: Mind) -> bool:
     """Make a move after which the rival cannot go out, or return False if none is found."""
     clear(view.play)
     if splits_without(view, view.rack):
@@ -66,7 +68,7 @@ def keep_a_lock(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
+def _shed_to_lock(view: View, mind: Mind, is_last: bool) -> bool:
     """Play all that we can but a lock: one that takes the lead if possible, and is light."""
     found, best = mind.found, (False, 0.0)
     for _ in range(_TRIES):
@@ -97,7 +99,7 @@ def _shed_to_lock(view: Record, mind: Record, is_last: bool) -> bool:
 
 
 @kernel
-def _first_safe(view: Record, mind: Record, start: int) -> int:
+def _first_safe(view: View, mind: Mind, start: int) -> int:
     """Return the first candidate that keeps a lock, and leave what it keeps in `mind.kept`."""
     for index in range(start, mind.found.count):
         copy(mind.kept, view.rack)
@@ -108,7 +110,7 @@ def _first_safe(view: Record, mind: Record, start: int) -> int:
 
 
 @kernel
-def find_lock(view: Record, mind: Record) -> None:
+def find_lock(view: View, mind: Mind) -> None:
     """Pare the rack down to `mind.lock`, around a random number, since light locks are local."""
     found, lock = mind.found, mind.lock
     centre = 1 + uniform(view.random) * (view.rules.values - 1)
@@ -128,7 +130,7 @@ def find_lock(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _drops(view: Record, mind: Record, first: int, last: int) -> bool:
+def _drops(view: View, mind: Mind, first: int, last: int) -> bool:
     """Take some of `found.order` out of the lock, if it is still a lock without them."""
     copy(mind.spare, mind.lock)
     for place in range(first, last):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES
 from rummisim._core.rummikub.bots.expert import PLANS
 from rummisim._core.rummikub.bots.features import SURVEY
@@ -64,3 +65,5 @@ MIND = np.dtype(
     ],
     align=True,
 )
+Endgame = Record
+Mind = Record

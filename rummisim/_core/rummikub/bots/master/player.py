@@ -8,7 +8,7 @@ shed and what they give away.
 
 import math
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.jit import entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
 from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, take_survey
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
@@ -20,6 +20,7 @@ from rummisim._core.rummikub.bots.master.features import (
     describe_roughly,
 )
 from rummisim._core.rummikub.bots.master.locks import keep_a_lock
+from rummisim._core.rummikub.bots.master.mind import Mind
 from rummisim._core.rummikub.bots.master.network import evaluate
 from rummisim._core.rummikub.bots.master.standing import (
     burden_of,
@@ -44,7 +45,7 @@ from rummisim._core.rummikub.candidates import (
     offer_without_jokers,
     order_by_cost,
 )
-from rummisim._core.rummikub.view import count_unseen, play_solved, pose
+from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose
 from rummisim._core.solvers.pace import fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, solve
 from rummisim._core.tiles import add, clear, copy, jokers_in, size
@@ -58,7 +59,7 @@ _LEAD_TRIES = 3
 
 
 @entry_point
-def master(view: Record, mind: Record) -> None:
+def master(view: View, mind: Mind) -> None:
     task = size_up(view, mind)
     if task != NOTHING_MORE:
         list_plays(view, mind, best_plan(mind, task))
@@ -66,7 +67,7 @@ def master(view: Record, mind: Record) -> None:
 
 
 @kernel
-def play_best(view: Record, mind: Record) -> None:
+def play_best(view: View, mind: Mind) -> None:
     best_rating = -math.inf
     for index in range(mind.found.count):
         rating = rate_play(view, mind, index) if mind.found.count > 1 else 0.0
@@ -76,7 +77,7 @@ def play_best(view: Record, mind: Record) -> None:
 
 
 @kernel
-def size_up(view: Record, mind: Record) -> int:
+def size_up(view: View, mind: Mind) -> int:
     """Make the move if reasoning settles it. Otherwise describe the position to the gate."""
     rules, public = view.rules, view.public
     has_to_play = is_obliged(view) or (turns_left(view) <= rules.players and not pass_blocks(view))
@@ -103,7 +104,7 @@ def size_up(view: Record, mind: Record) -> int:
 
 
 @kernel
-def _is_overloaded(view: Record) -> bool:
+def _is_overloaded(view: View) -> bool:
     """Say whether the rack is too large to lay in one turn, moving half as many tiles again."""
     solver, held = view.solver, size(view.rack)
     if not solver.limits.active:
@@ -112,14 +113,14 @@ def _is_overloaded(view: Record) -> bool:
 
 
 @kernel
-def goes_out(view: Record) -> bool:
+def goes_out(view: View) -> bool:
     pose(view, ANY_PLAY)
     insist_on_going_out(view)
     return play_solved(view) > 0
 
 
 @kernel
-def _can_wait(view: Record, mind: Record) -> bool:
+def _can_wait(view: View, mind: Mind) -> bool:
     """Say whether a pass is likely enough that our largest play is not worth finding yet."""
     if size(view.rack) <= _FEW_TILES or not view.public.opened[view.public.seat]:
         return False
@@ -128,14 +129,14 @@ def _can_wait(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def _is_duel(view: Record) -> bool:
+def _is_duel(view: View) -> bool:
     """On a grid or with Twist's jokers, a proof that tiles do not split would take too long."""
     rules = view.rules
     return bool(rules.players == 2 and turns_left(view) > 1 and not rules.grid and not rules.twist)
 
 
 @kernel
-def _plays_endgame(view: Record, mind: Record) -> bool:
+def _plays_endgame(view: View, mind: Mind) -> bool:
     clear(view.play)
     if size(view.unseen) > view.public.rack_sizes[1 - view.public.seat]:
         # Locks do not hold if a take from the river would add tiles, or if some are out of the
@@ -147,7 +148,7 @@ def _plays_endgame(view: Record, mind: Record) -> bool:
 
 
 @kernel
-def best_plan(mind: Record, task: int) -> int:
+def best_plan(mind: Mind, task: int) -> int:
     evaluate(mind.gate)
     best = HOLD if task == DECIDE else LITTLE
     for plan in range(LITTLE, PLANS):
@@ -157,7 +158,7 @@ def best_plan(mind: Record, task: int) -> int:
 
 
 @kernel
-def list_plays(view: Record, mind: Record, plan: int) -> None:
+def list_plays(view: View, mind: Mind, plan: int) -> None:
     """Fill `mind.found` with the plan's plays: none, small safe ones, a range, or the largest."""
     found, largest = mind.found, mind.survey.largest_play
     found.count = 0
@@ -180,7 +181,7 @@ def list_plays(view: Record, mind: Record, plan: int) -> None:
 
 
 @kernel
-def _offer_larger_plays(view: Record, mind: Record) -> None:
+def _offer_larger_plays(view: View, mind: Mind) -> None:
     found, largest, held = mind.found, mind.survey.largest_play, size(view.rack)
     if jokers_in(largest) > 0:
         offer_without_jokers(view, found)
@@ -198,7 +199,7 @@ def _offer_larger_plays(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _offer_to_lead(view: Record, mind: Record) -> None:
+def _offer_to_lead(view: View, mind: Mind) -> None:
     """Offer a play of safe tiles that just makes our rack the lightest, if one is found soon."""
     offered, kept, tiles = mind.spare, mind.kept, 0
     clear(offered)
@@ -223,7 +224,7 @@ def _offer_to_lead(view: Record, mind: Record) -> None:
 
 
 @kernel
-def rate_play(view: Record, mind: Record, index: int) -> float:
+def rate_play(view: View, mind: Mind, index: int) -> float:
     describe_play(view, mind, mind.found.plays[index])
     evaluate(mind.chooser)
     return float(mind.chooser.outputs[mind.found.kinds[index]])

@@ -5,9 +5,11 @@ A *burden* is a rack as a blocked game ranks it, counted in tiles: the lightest 
 
 import math
 
-from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.rules import ALWAYS, EMPTY_POOL, FEWEST_TILES, MAX_TILES
+from rummisim._core.compiler.jit import kernel
+from rummisim._core.rules import ALWAYS, EMPTY_POOL, FEWEST_TILES, MAX_TILES, Rules
+from rummisim._core.rummikub.bots.master.mind import Mind
 from rummisim._core.rummikub.scores import sides
+from rummisim._core.rummikub.view import View
 from rummisim._core.tiles import Bag, size, value
 
 _TIE_BREAK = 1e-6  # the weight of the measure that only settles ties
@@ -17,24 +19,24 @@ _VALUE_SPREAD = 0.6  # of one hidden tile's value, in tiles
 
 
 @kernel
-def is_rival(view: Record, seat: int) -> bool:
+def is_rival(view: View, seat: int) -> bool:
     return bool((seat - view.public.seat) % sides(view.rules) != 0)
 
 
 @kernel
-def burden(rules: Record, tiles: int, points: float) -> float:
+def burden(rules: Rules, tiles: int, points: float) -> float:
     if rules.blocked_winner == FEWEST_TILES:
         return tiles + _TIE_BREAK * points
     return float(2 * points / (rules.values + 1) + _TIE_BREAK * tiles)
 
 
 @kernel
-def burden_of(rules: Record, rack: Bag) -> float:
+def burden_of(rules: Rules, rack: Bag) -> float:
     return burden(rules, size(rack), 1.0 * value(rack, rules.joker_penalty))
 
 
 @kernel
-def weigh_racks(view: Record, mind: Record) -> None:
+def weigh_racks(view: View, mind: Mind) -> None:
     """Fill in `mind.burdens`, each of a whole side less our partner's, to set beside our rack."""
     players, own, teams = view.rules.players, view.public.seat, sides(view.rules)
     hidden = value(view.unseen, view.rules.joker_penalty)
@@ -50,7 +52,7 @@ def weigh_racks(view: Record, mind: Record) -> None:
 
 
 @kernel
-def _seat_burden(view: Record, seat: int, hidden_value: int) -> float:
+def _seat_burden(view: View, seat: int, hidden_value: int) -> float:
     rules, tiles = view.rules, view.public.rack_sizes[seat]
     if rules.unopened_penalty and not view.public.opened[seat]:
         return burden(rules, tiles, _UNOPENED_VALUE)
@@ -61,13 +63,13 @@ def _seat_burden(view: Record, seat: int, hidden_value: int) -> float:
 
 
 @kernel
-def lead(view: Record, mind: Record) -> float:
+def lead(view: View, mind: Mind) -> float:
     """Return by how much our side would win a blocked game."""
     return float(mind.best_rival - mind.burdens[view.public.seat])
 
 
 @kernel
-def losers_to_come(view: Record, mind: Record, margin: float) -> tuple[int, int]:
+def losers_to_come(view: View, mind: Mind, margin: float) -> tuple[int, int]:
     """Count those who trail by more than a margin and have a turn between our pass and the block.
 
     The last of them has to play, or lose. Also return the size of that player's rack. One who
@@ -84,19 +86,19 @@ def losers_to_come(view: Record, mind: Record, margin: float) -> tuple[int, int]
 
 
 @kernel
-def doubt(view: Record, mind: Record) -> float:
+def doubt(view: View, mind: Mind) -> float:
     """Return the lead that hidden tiles could overturn."""
     return 0.5 if view.rules.blocked_winner == FEWEST_TILES else _spread(mind)
 
 
 @kernel
-def _spread(mind: Record) -> float:
+def _spread(mind: Mind) -> float:
     """Return the standard deviation of the lightest rival's value, in tiles."""
     return _VALUE_SPREAD * math.sqrt(abs(mind.best_rival))
 
 
 @kernel
-def block_chance(view: Record, mind: Record, own: float) -> float:
+def block_chance(view: View, mind: Mind, own: float) -> float:
     """Return roughly the chance that a rack of this burden would win a blocked game."""
     rules, spread, chance = view.rules, _spread(mind) + _SEAT_BREAK, 1.0
     if rules.blocked_winner == FEWEST_TILES:  # so values only settle a tie
@@ -109,7 +111,7 @@ def block_chance(view: Record, mind: Record, own: float) -> float:
 
 
 @kernel
-def turns_left(view: Record) -> int:
+def turns_left(view: View) -> int:
     """Return how many more turns the rules allow, this one included."""
     rules, public = view.rules, view.public
     left = public.turns_left if public.turns_left > 0 else MAX_TILES * rules.players
@@ -120,7 +122,7 @@ def turns_left(view: Record) -> int:
 
 
 @kernel
-def is_obliged(view: Record) -> bool:
+def is_obliged(view: View) -> bool:
     """Say whether the rules forbid a draw or pass to a player who can play."""
     rules = view.rules
     if rules.must_play == EMPTY_POOL and view.public.pool_size == 0:
@@ -129,7 +131,7 @@ def is_obliged(view: Record) -> bool:
 
 
 @kernel
-def pass_blocks(view: Record) -> bool:
+def pass_blocks(view: View) -> bool:
     playing = 0
     for seat in range(view.rules.players):
         playing += view.public.places[seat] == 0

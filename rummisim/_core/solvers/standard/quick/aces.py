@@ -8,7 +8,7 @@ equally well the first is taken, but not by a sweep that hurries.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.solvers.question import MOST_POINTS, merit
+from rummisim._core.solvers.question import MOST_POINTS, Solver, merit
 from rummisim._core.solvers.standard.quick.boards import COLORS
 from rummisim._core.solvers.standard.quick.sweep import (
     IMPOSSIBLE,
@@ -20,10 +20,11 @@ from rummisim._core.solvers.standard.quick.sweep import (
 from rummisim._core.tiles import BAG, JOKER, ROW, Bag, are_equal, copy
 
 ACES = np.dtype([("held", *BAG), ("must", *BAG), ("used", *BAG)], align=True)
+Aces = Record
 
 
 @kernel
-def sweep_high_aces(work: Record, solver: Record) -> int:
+def sweep_high_aces(work: Record, solver: Solver) -> int:
     """Do what `quick_sweep` does for the bare problem in `work`: see ../solver.py."""
     aces, values = work.aces, solver.rules.values
     points_first, high = solver.objective == MOST_POINTS, ROW * (values + 1)
@@ -53,7 +54,7 @@ def sweep_high_aces(work: Record, solver: Record) -> int:
 
 
 @kernel
-def _move_next(aces: Record, held: Bag, must: Bag, high: int) -> bool:
+def _move_next(aces: Aces, held: Bag, must: Bag, high: int) -> bool:
     """Count on through the choices that the jokers allow, or return False after the last."""
     for color in range(COLORS):
         low, moved = ROW + color, aces.held[high + color] + 1

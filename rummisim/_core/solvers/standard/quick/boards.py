@@ -33,6 +33,7 @@ BOARDS = np.dtype(
     ],
     align=True,
 )
+Boards = Record
 _counts_over = counts_over([code for code in range(CODES) if code % ROW < COLORS], CODES)
 
 
@@ -59,7 +60,7 @@ def tile_at(place: int) -> int:
 
 
 @kernel
-def fill_boards(boards: Record, held: Bag, must: Bag) -> bool:
+def fill_boards(boards: Boards, held: Bag, must: Bag) -> bool:
     """Pose a problem, and say whether boards can hold it."""
     boards.held, boards.held_twice = board(held, 1), board(held, 2)
     boards.must, boards.must_twice = board(must, 1), board(must, 2)
@@ -69,7 +70,7 @@ def fill_boards(boards: Record, held: Bag, must: Bag) -> bool:
 
 
 @kernel
-def survey(boards: Record, values: int) -> bool:
+def survey(boards: Boards, values: int) -> bool:
     """Pin jokers, and drop the tiles that fit no set. Return False if there is no answer."""
     _drop_dead_tiles(boards)
     _pin_jokers(boards)
@@ -92,7 +93,7 @@ def _at_least(counts: int, wanted: int) -> int:
 
 
 @kernel
-def _drop_dead_tiles(boards: Record) -> None:
+def _drop_dead_tiles(boards: Boards) -> None:
     """Keep the tiles that fit a set, given the unpinned jokers and a joker on every pin."""
     if boards.unpinned >= MIN_SET - 1:
         return
@@ -109,7 +110,7 @@ def _drop_dead_tiles(boards: Record) -> None:
 
 
 @kernel
-def _pin_jokers(boards: Record) -> None:
+def _pin_jokers(boards: Boards) -> None:
     """Pin a joker for each needy tile that cannot share one with an earlier."""
     needy = _needy(boards)
     while needy:
@@ -123,7 +124,7 @@ def _pin_jokers(boards: Record) -> None:
 
 
 @kernel
-def _needy(boards: Record) -> int:
+def _needy(boards: Boards) -> int:
     """Return the tiles of which more copies must be played than can be without a joker."""
     once, twice = boards.held, boards.held_twice
     colors, doubled = _colors_held(once), _colors_held(twice)
@@ -135,14 +136,14 @@ def _needy(boards: Record) -> int:
 
 
 @kernel
-def drop_unjoinable(boards: Record) -> None:
+def drop_unjoinable(boards: Boards) -> None:
     hopeful = joinable(boards)
     boards.held &= boards.must | hopeful
     boards.held_twice &= boards.must_twice | hopeful
 
 
 @kernel
-def joinable(boards: Record) -> int:
+def joinable(boards: Boards) -> int:
     """After a `survey`, mark the tiles of which more copies might be played than must be.
 
     With every joker pinned, a tile that must be played may have only one way, and then takes its

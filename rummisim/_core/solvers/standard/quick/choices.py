@@ -53,10 +53,12 @@ CHOICES = np.dtype(
     ],
     align=True,
 )
+_List = Record
+Choices = Record
 
 
 @inlined
-def find_choices(choices: Record, held: int, must: int) -> int:
+def find_choices(choices: Choices, held: int, must: int) -> int:
     """Return the index of a list, cheapest first: `lengths[n]` choices take at most n jokers."""
     index = _HELD_INDEX[held & COLUMN] + _MUST_INDEX[must & COLUMN]
     if choices.lists[unsigned(index)].lengths[MOST_JOKERS] == 0:
@@ -65,7 +67,7 @@ def find_choices(choices: Record, held: int, must: int) -> int:
 
 
 @kernel
-def _make_list(choices: Record, listed: Record, held: int, must: int) -> None:
+def _make_list(choices: Choices, listed: _List, held: int, must: int) -> None:
     listed.start = choices.count
     for jokers in range(MOST_JOKERS + 1):
         _list_choices(choices, held, must, jokers)
@@ -86,7 +88,7 @@ def added(left: int, right: int) -> int:
 
 
 @kernel
-def _list_choices(choices: Record, held: int, must: int, jokers: int) -> None:
+def _list_choices(choices: Choices, held: int, must: int, jokers: int) -> None:
     for index in range(len(_COLUMNS)):
         through = _COLUMNS[index]
         padding = jokers - popcount(through & ~held)
@@ -114,7 +116,9 @@ def _padding(groups: int, tiles: int) -> int:
 
 
 @kernel
-def _append(choices: Record, held: int, must: int, through: int, groups: int, padding: int) -> None:
+def _append(
+    choices: Choices, held: int, must: int, through: int, groups: int, padding: int
+) -> None:
     places = _in_each_color(groups)
     left, optional = held & ~added(through, places), held & ~must
     left_out = bits = 0

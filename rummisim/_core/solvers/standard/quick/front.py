@@ -46,6 +46,8 @@ FRONT = np.dtype(
     ]
 )
 BLOCK = np.dtype([(name, np.int32, (WIDTH,)) for name in ("states", "losses", "ranks")])
+Front = Record
+Block = Record
 
 
 @inlined
@@ -55,7 +57,7 @@ def _defenses(state: int, loss: int, states: Vector, losses: Vector) -> Vector:
 
 
 @inlined
-def beaten_by_front(front: Record, count: int, states: Vector, losses: Vector) -> int:
+def beaten_by_front(front: Front, count: int, states: Vector, losses: Vector) -> int:
     """Return as bits the lanes that any of the front's states beats or equals."""
     weakest, index = states | -1, 0
     while index < count:
@@ -65,7 +67,7 @@ def beaten_by_front(front: Record, count: int, states: Vector, losses: Vector) -
 
 
 @inlined
-def beaten_within(block: Record, count: int, states: Vector, losses: Vector, absent: Vector) -> int:
+def beaten_within(block: Block, count: int, states: Vector, losses: Vector, absent: Vector) -> int:
     """Let the first `count` lanes strike each other out, and return as bits those that fall."""
     # A state that beats another at equal loss is the lower number. The lane settles a draw.
     ranks = (states * WIDTH | lane_numbers(states)) ^ _SIGN
@@ -86,7 +88,7 @@ def beaten_within(block: Record, count: int, states: Vector, losses: Vector, abs
 
 
 @inlined
-def drop_beaten_by_later(front: Record, count: int, first_rival: int) -> int:
+def drop_beaten_by_later(front: Front, count: int, first_rival: int) -> int:
     """Strike out the states that one from `first_rival` on beats, and return how many are left."""
     kept = 0
     for start in range(0, count, WIDTH):
@@ -102,7 +104,7 @@ def drop_beaten_by_later(front: Record, count: int, first_rival: int) -> int:
 
 
 @kernel
-def keep_likeliest(front: Record, count: int, width: int) -> int:
+def keep_likeliest(front: Front, count: int, width: int) -> int:
     """Narrow a front to the `width` states that look the most promising, and return its size."""
     for start in range(0, count, WIDTH):
         states, losses = load(front.states, start), load(front.losses, start)
@@ -124,7 +126,7 @@ def keep_likeliest(front: Record, count: int, width: int) -> int:
 
 
 @inlined
-def _keep(front: Record, kept: int, start: int, chosen: int) -> int:
+def _keep(front: Front, kept: int, start: int, chosen: int) -> int:
     """Move some of the states from `start` on up behind those `kept`, and count them in."""
     store_chosen(front.states, kept, load(front.states, start), chosen)
     store_chosen(front.losses, kept, load(front.losses, start), chosen)
@@ -135,7 +137,7 @@ def _keep(front: Record, kept: int, start: int, chosen: int) -> int:
 
 
 @kernel
-def give_names(front: Record, count: int) -> bool:
+def give_names(front: Front, count: int) -> bool:
     """Replace the bits of the tiles left out by names. Return False if there are too few."""
     names = 0
     for index in range(count):

@@ -7,6 +7,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, unsigned
 from rummisim._core.randomness import scramble
+from rummisim._core.solvers.standard.quick.boards import Boards
 
 UNKNOWN = -(1 << 62)
 
@@ -17,7 +18,7 @@ MEMO = (np.dtype([(name, np.int64) for name in (*_KEY, *_ANSWER)]), (_ENTRIES,))
 
 
 @inlined
-def look_up(memo: Record, boards: Record, kind: int) -> Record:
+def look_up(memo: Record, boards: Boards, kind: int) -> Record:
     """Return the problem's entry, whose answer may be UNKNOWN.
 
     `kind` is negative for an opening. Those have half the entries, since one may ask for a sweep.

@@ -31,6 +31,7 @@ from rummisim._core.solvers.standard.quick.boards import (
     COLORS,
     EACH_NUMBER,
     STEP,
+    Boards,
     drop_unjoinable,
     fill_boards,
     survey,
@@ -59,6 +60,7 @@ from rummisim._core.solvers.standard.quick.front import (
     POINT_FIRST,
     TILE_FIRST,
     WHICH_TILES,
+    Front,
     beaten_by_front,
     beaten_within,
     drop_beaten_by_later,
@@ -75,6 +77,7 @@ from rummisim._core.solvers.standard.quick.states import (
     advance,
     part,
 )
+from rummisim._core.solvers.standard.sweep import Sweep
 from rummisim._core.tiles import JOKER, Bag, copy
 
 # Tiles left out, as bits, are 0 or more.
@@ -124,11 +127,13 @@ QUICK = in_whole_vectors(
         ("choices", CHOICES),
     ]
 )
+_Number = Record
+Quick = Record
 
 
 @kernel
 def quick_sweep(
-    quick: Record,
+    quick: Quick,
     used: Bag,
     held: Bag,
     must: Bag,
@@ -167,7 +172,7 @@ def quick_sweep(
 
 
 @kernel
-def trace(quick: Record, sweep: Record, values: int) -> None:
+def trace(quick: Quick, sweep: Sweep, values: int) -> None:
     """Write the last answer's runs and groups as the general sweep would."""
     for number in range(1, values + 1):
         sweep.through[number] = sweep.groups[number] = 0
@@ -187,7 +192,7 @@ def _column(once: int, twice: int, number: int) -> int:
 
 
 @inlined
-def _numbers_in_play(boards: Record, values: int) -> int:
+def _numbers_in_play(boards: Boards, values: int) -> int:
     """Mark on a board the numbers with a tile, and those where a joker could serve one."""
     tiles = boards.held
     if boards.jokers > 2:
@@ -215,7 +220,7 @@ def _spread_out(tiles: int) -> int:
 
 
 @inlined
-def _describe_numbers(quick: Record, values: int) -> None:
+def _describe_numbers(quick: Quick, values: int) -> None:
     boards, choices, count = quick.boards, quick.choices, 0
     numbers, bits, tiles = _numbers_in_play(boards, values), 0, 0
     while numbers:
@@ -239,7 +244,7 @@ def _describe_numbers(quick: Record, values: int) -> None:
 
 
 @kernel
-def _sweep(quick: Record, values: int, points_first: bool) -> int:
+def _sweep(quick: Quick, values: int, points_first: bool) -> int:
     """Return the tiles that the best answer leaves out, or IMPOSSIBLE, or UNSURE."""
     _describe_numbers(quick, values)
     boards, first, lowest = quick.boards, quick.fronts[0], quick.numbers[0]
@@ -257,7 +262,7 @@ def _sweep(quick: Record, values: int, points_first: bool) -> int:
 
 
 @kernel
-def _sweep_from(quick: Record, first: int, values: int, points_first: bool, narrows: bool) -> int:
+def _sweep_from(quick: Quick, first: int, values: int, points_first: bool, narrows: bool) -> int:
     """Make the fronts from a place on, and answer as `_sweep` does."""
     count, width = quick.numbers[unsigned(first)].states, _LARGE_FRONT if narrows else MAX_STATES
     for place in range(first, quick.count):
@@ -275,7 +280,7 @@ def _sweep_from(quick: Record, first: int, values: int, points_first: bool, narr
 
 
 @inlined
-def _next_front(quick: Record, count: int, place: int, values: int, points_first: bool) -> int:
+def _next_front(quick: Quick, count: int, place: int, values: int, points_first: bool) -> int:
     """Make one number's front from the last, and return its size, or -1 if it grows too large."""
     old, new = quick.fronts[unsigned(place)], quick.fronts[unsigned(place + 1)]
     here, following = quick.numbers[unsigned(place)], quick.numbers[unsigned(place + 1)]
@@ -334,7 +339,7 @@ def _step(effects: Vector, parents: Vector) -> Vector:
 
 
 @inlined
-def _pair(quick: Record, old: Record, first: int, end: int, here: Record) -> int:
+def _pair(quick: Quick, old: Front, first: int, end: int, here: _Number) -> int:
     """List as children the choices that suit each of some states, and return how many."""
     choices, made, parent = quick.choices, 0, first
     listed = choices.lists[unsigned(here.list)]
@@ -356,7 +361,7 @@ def _pair(quick: Record, old: Record, first: int, end: int, here: Record) -> int
 
 
 @kernel
-def _sole_best(quick: Record, front: Record, count: int, points_first: bool) -> int:
+def _sole_best(quick: Quick, front: Front, count: int, points_first: bool) -> int:
     """Return the tiles that the best state leaves out: UNSURE for a tie or a placeless joker."""
     best = 0
     for index in range(1, count):
@@ -373,7 +378,7 @@ def _sole_best(quick: Record, front: Record, count: int, points_first: bool) -> 
 
 
 @inlined
-def _spelled_out(quick: Record, loss: int) -> int:
+def _spelled_out(quick: Quick, loss: int) -> int:
     """Return a bit for each tile that a last state leaves out, looking up the names in its loss."""
     bits, later = loss & WHICH_TILES, 0
     for place in range(quick.count - 1, -1, -1):
@@ -385,7 +390,7 @@ def _spelled_out(quick: Record, loss: int) -> int:
 
 
 @kernel
-def _count_used(used: Bag, boards: Record, held: Bag, must: Bag, left_out: int) -> None:
+def _count_used(used: Bag, boards: Boards, held: Bag, must: Bag, left_out: int) -> None:
     copy(used, must)
     used[JOKER] = held[JOKER]
     optional = boards.held & ~boards.must | boards.held_twice & ~boards.must_twice
