@@ -134,8 +134,7 @@ def lead_change(results: Results) -> Estimate:
     Parameters
     ----------
     results
-        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
-        distance from a winning hand; at dice, the total so far.
+        A run made with `record_turns=True`. `drama` explains who leads.
     """
     return clustered_mean(Standings(results).lead_change())
 
@@ -148,8 +147,7 @@ def decisiveness(results: Results) -> Estimate:
     Parameters
     ----------
     results
-        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
-        distance from a winning hand; at dice, the total so far.
+        A run made with `record_turns=True`. `drama` explains who leads.
     """
     return clustered_mean(Standings(results).decisiveness())
 
@@ -160,8 +158,7 @@ def comebacks(results: Results) -> Estimate:
     Parameters
     ----------
     results
-        A run made with `record_turns=True`. A standing is minus the rack's size; in Okey, minus the
-        distance from a winning hand; at dice, the total so far.
+        A run made with `record_turns=True`. `drama` explains who leads.
     """
     return clustered_mean(Standings(results).comebacks())
 
@@ -184,16 +181,10 @@ def skill_ladder(
     ----------
     strategies
         Two or more, from the weakest to the strongest.
-    rules
-        A `Rules`, a preset's name or a TOML file.
     deals
         How many deals each pair of strategies plays.
-    seed
-        Fixes the deals, whatever the threads. By default one is drawn.
-    threads
-        How many to use; by default one for each core.
-    progress
-        Whether to show a progress bar; by default only in a terminal or a notebook.
+    rules, seed, threads, progress
+        As in `simulate`.
     """
     rungs, rules, seed = read_players(strategies), as_rules(rules), checked_seed(seed)
     if len(rungs) < 2 or any(lower == upper for lower, upper in pairwise(rungs)):

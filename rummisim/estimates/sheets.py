@@ -1,6 +1,6 @@
 """Estimates as a table in HTML or text. Styles are inline, so they survive any page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -60,6 +60,19 @@ class Sheet:
         value, sign, margin = map(escape, text.partition("±"))
         faint = f'<span style="{_FAINT}">±{margin}</span>' if sign else ""
         return f'<td style="{_CELL}right;white-space:nowrap">{value}{faint}</td>'
+
+
+class Tabled:
+    """A result that shows as its sheets: as text when printed, and as HTML in a notebook."""
+
+    def _sheets(self) -> Iterable[Sheet]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self._sheets()))
+
+    def _repr_html_(self) -> str:
+        return "".join(sheet._repr_html_() for sheet in self._sheets())
 
 
 def sheet_of(

@@ -54,7 +54,7 @@ class Comparison:
         arm, statistic : optional
             Their labels. Either may be left out where there is only one.
         """
-        return shared.look_up(self.estimates, statistic=statistic, arm=arm)
+        return shared.look_up(self._rows(False), statistic=statistic, arm=arm)
 
     def difference(self, arm: Hashable = None, statistic: str | None = None) -> Estimate:
         """Return one arm's estimate minus the first arm's.
@@ -64,9 +64,7 @@ class Comparison:
         arm, statistic : optional
             Their labels. Either may be left out where there is only one.
         """
-        if self.differences.empty:
-            raise ValueError("a difference needs at least two arms")
-        return shared.look_up(self.differences, statistic=statistic, arm=arm)
+        return shared.look_up(self._rows(True), statistic=statistic, arm=arm)
 
     def plot(
         self, statistic: str | None = None, *, differences: bool = False, **options: Any
@@ -83,12 +81,20 @@ class Comparison:
             Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
             ``kind="curves"`` picks another plot.
         """
+        return self._draw(rows_of(self._rows(flag("differences", differences)), statistic), options)
+
+    def _draw(self, rows: pd.DataFrame, options: dict[str, Any]) -> Axes:
         from rummisim.plots._named import named
 
-        table = self.differences if flag("differences", differences) else self.estimates
-        if table.empty:
+        return named(rows, "arm", **options)
+
+    def _rows(self, differences: bool) -> pd.DataFrame:
+        if differences and self.differences.empty:
             raise ValueError("a difference needs at least two arms")
-        return named(rows_of(table, statistic), "arm", **options)
+        return self._tables()[differences]
+
+    def _tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return self.estimates, self.differences
 
     def _repr_html_(self) -> str:
         html = html_of(self.estimates, "arm", "statistic", repr(self).splitlines()[0])
@@ -114,6 +120,9 @@ class Comparison:
 @dataclass(frozen=True, repr=False, eq=False)
 class Ranges(Comparison):
     """What `compare` found across several tables of players. It is a `Comparison` with more.
+
+    `estimate` and `difference` return a `Range`. `plot` draws with `rummisim.plots.ranges`, or with
+    a `kind`, as in ``kind="dots"``, draws that plot with a row for each table.
 
     Attributes
     ----------
@@ -148,53 +157,21 @@ class Ranges(Comparison):
         return cls(means, gaps, deals, each[0].seed, reached, by_table[0], by_table[1], players)
 
     def estimate(self, arm: Hashable = None, statistic: str | None = None) -> Range:
-        """Return one arm's estimate, with its range over the tables.
-
-        Parameters
-        ----------
-        arm, statistic : optional
-            Their labels. Either may be left out where there is only one.
-        """
-        return range_of(shared.rows_with(self.estimates_by_table, statistic=statistic, arm=arm))
+        return range_of(shared.rows_with(self._rows(False), statistic=statistic, arm=arm))
 
     def difference(self, arm: Hashable = None, statistic: str | None = None) -> Range:
-        """Return one arm's estimate minus the first arm's, with its range and its direction.
+        return range_of(shared.rows_with(self._rows(True), statistic=statistic, arm=arm))
 
-        Parameters
-        ----------
-        arm, statistic : optional
-            Their labels. Either may be left out where there is only one.
-        """
-        return range_of(shared.rows_with(self._by_table(True), statistic=statistic, arm=arm))
+    def _draw(self, rows: pd.DataFrame, options: dict[str, Any]) -> Axes:
+        from rummisim.plots import _named, ranges
 
-    def plot(
-        self, statistic: str | None = None, *, differences: bool = False, **options: Any
-    ) -> Axes:
-        """Draw one statistic's range for every arm, with each table's 95% interval.
-
-        Parameters
-        ----------
-        statistic
-            What to draw, such as ``"turns"`` or ``"won"``; by default the first.
-        differences
-            Whether to draw each arm's difference from the baseline instead.
-        **options
-            Passed to `rummisim.plots.ranges`, such as `title`, `fair` and `ax`. With `kind`, as
-            in ``kind="dots"``, that plot is drawn instead, with a row for each table.
-        """
-        from rummisim.plots import ranges
-        from rummisim.plots._named import named
-
-        rows = rows_of(self._by_table(flag("differences", differences)), statistic)
         if "kind" not in options:
             return ranges(rows, **options)
         options.setdefault("series", "arm" if rows["arm"].nunique() > 1 else None)
-        return named(rows, "table", **options)
+        return _named.named(rows, "table", **options)
 
-    def _by_table(self, differences: bool) -> pd.DataFrame:
-        if differences and self.differences.empty:
-            raise ValueError("a difference needs at least two arms")
-        return self.differences_by_table if differences else self.estimates_by_table
+    def _tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return self.estimates_by_table, self.differences_by_table
 
     def _sheets(self) -> list[Sheet]:
         capped = ", stopped short of the precision" * (self.reached_precision is False)
@@ -204,7 +181,7 @@ class Ranges(Comparison):
         sheets = [range_sheet(self.estimates_by_table, _KEYS, title)]
         if len(self.differences):
             (baseline,) = in_words(self.differences, "baseline", None).values()
-            sheets += [range_sheet(self._by_table(True), _KEYS, f"Difference from “{baseline}”")]
+            sheets += [range_sheet(self._rows(True), _KEYS, f"Difference from “{baseline}”")]
         return sheets
 
     def _repr_html_(self) -> str:

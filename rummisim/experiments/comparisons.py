@@ -43,7 +43,7 @@ from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.recording import asked_for, recorded_among
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce, progress_bar
+from rummisim.runs.workers import ProgressBar, Workforce
 
 DEFAULT_DEALS, DEFAULT_CAP = 10_000, 1_000_000
 
@@ -99,14 +99,8 @@ def compare(
         of "same", and of a single player in `strategies`.
     record_turns, record_tiles, record_moves : bool
         Whether a function in `statistic` needs ``results.turns``, ``.tiles`` or ``.moves``.
-    seed : int, optional
-        Without a seed, one is drawn and kept in the result.
-    threads : int, optional
-        By default, every core that the process may use.
-    progress : bool, optional
-        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-    executor : Executor or Dask client, optional
-        Plays the games in place of this process's threads. The result is the same.
+    seed, threads, progress, executor
+        As in `simulate`.
 
     Returns
     -------
@@ -150,19 +144,17 @@ def compare(
     if deals is None:
         deals = DEFAULT_CAP if targets else DEFAULT_DEALS
     most = whole_number("deals", deals, 1, shared.MAX_DEALS)
-
     workforce = Workforce(threads, executor, progress)
-
     recorded = asked_for(turns=record_turns, tiles=record_tiles, moves=record_moves)
     tallies = _Tallies(entries, measures, recorded)
-    done, shortfall, fallbacks = 0, math.inf, 0
+    done, shortfall = 0, math.inf
     with workforce.showing(None if targets else most * tallies.games_per_deal):
         while done < most and shortfall > 1:
             batch = _next_batch(done, most, shortfall)
-            fallbacks += tallies.play(batch, workforce)
+            tallies.play(batch, workforce)
             done = batch.stop
             shortfall = tallies.shortfall(targets) if targets else math.inf
-    warn_of_fallbacks(fallbacks)
+    warn_of_fallbacks(workforce.fallbacks)
     if targets and shortfall > 1:
         warn(f"stopped at the cap of {most:,} deals, short of the precision; raise deals")
     return Comparison(*tallies.tables(), done, seed, shortfall <= 1 if targets else None)
@@ -188,7 +180,7 @@ def _across(
             checked_arms(each_tables[label], seed)
         except ValueError as error:
             raise ValueError(f"at the table of {player}: {error}") from None
-    with progress_bar(len(tables), progress, unit="tables") as bar:
+    with ProgressBar(len(tables), progress, unit="tables") as bar:
         for label, own in each_tables.items():
             found[label] = compare(_briefly(own), seed=seed, progress=False, **running)
             bar.update(1)
@@ -238,8 +230,7 @@ class _Tallies:
             if arm and isinstance(tally, Tally) and isinstance(tallies[0], Tally)
         }
 
-    def play(self, deals: range, workforce: Workforce) -> int:
-        """Add these deals, and return how many turns fell back on a simple play."""
+    def play(self, deals: range, workforce: Workforce) -> None:
         baseline: dict[str, Floats] = {}
 
         def take(table: int, by_seating: list[list[Floats]]) -> None:
@@ -254,9 +245,7 @@ class _Tallies:
                 baseline.setdefault(measure.name, values)
 
         seatings = [table.seatings for table in self._tables]
-        return shared.play_seatings(
-            seatings, deals, self._read, take, workforce, recorded=self._recorded
-        )
+        shared.play_seatings(seatings, deals, self._read, take, workforce, recorded=self._recorded)
 
     def _read(self, table: int, results: Results) -> list[Floats]:
         arm = self._arms[self._tables[table].arm]
@@ -323,10 +312,7 @@ def _checked_precision(precision: Any, measures: list[Measure]) -> dict[str, flo
     for name, target in targets.items():
         if name not in names:
             raise ValueError(f"precision names {quoted(name)}, but the statistics are {names}")
-        if (
-            isinstance(target, bool)
-            or not isinstance(target, numbers.Real)
-            or not float(target) > 0
-        ):
+        is_number = isinstance(target, numbers.Real) and not isinstance(target, bool)
+        if not is_number or not target > 0:
             raise ValueError(f"precision must be a number above 0, got {quoted(target)}")
     return {name: float(target) for name, target in targets.items()}

@@ -97,11 +97,8 @@ class Designs:
 
         Parameters
         ----------
-        statistic
-            What to draw, such as ``"turns"``; by default the first.
-        **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
-            ``kind="curves"`` picks another plot.
+        statistic, **options
+            As for `Comparison.plot`.
         """
         from rummisim.plots._named import named
 
@@ -188,18 +185,8 @@ def design(
         How many candidates are confirmed on fresh deals.
     games : int
         How many games a finalist plays.
-    seed : int, optional
-        Without a seed, one is drawn and kept in the result.
-    threads : int, optional
-        By default, every core that the process may use.
-    progress : bool, optional
-        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-    executor : Executor or Dask client, optional
-        Plays the games in place of this process's threads. The result is the same.
-
-    Returns
-    -------
-    Designs
+    seed, threads, progress, executor
+        As in `simulate`.
 
     Examples
     --------
@@ -219,16 +206,15 @@ def design(
     guests = list(dict.fromkeys(quality.guest for quality in qualities.values()))
     watched = replace(QUALITIES["blocked"], guest=None if None in guests else guests[0])
     qualities = {"blocked": watched} | qualities
-    workforce, fallbacks = Workforce(threads, executor, progress), []
+    workforce = Workforce(threads, executor, progress)
     failed: dict[str, ValueError] = {}
     replies: dict[str, Reply] = {}
 
     def tried(entrants: list[_Candidate], size: int, seed: int) -> list[_Trial]:
         rule_sets, trials = [each.rules for each in entrants], []
-        outcomes, fell_back = measure_all(
+        outcomes = measure_all(
             qualities, rule_sets, player, games=size, seed=seed, workforce=workforce
         )
-        fallbacks.append(fell_back)
         for each, found in zip(entrants, outcomes, strict=True):
             if isinstance(found, ValueError):
                 failed[each.label] = found
@@ -250,9 +236,7 @@ def design(
             progress=False,
         )
         edge, quietly = {REPLY: edge_of(reply)}, Workforce(threads, executor, False)
-        (found,), _ = measure_all(
-            edge, [own], player, games=games, seed=trial.seed, workforce=quietly
-        )
+        (found,) = measure_all(edge, [own], player, games=games, seed=trial.seed, workforce=quietly)
         if isinstance(found, ValueError):
             raise found
         return replace(trial, found=trial.found | found)
@@ -267,7 +251,7 @@ def design(
         finals = tried(_field(second, finalists), games, fresh)
         finals = [answered(trial) for trial in finals] if REPLY in qualities else finals
     confirmed = sorted(finals, key=_Trial.standing)
-    warn_of_fallbacks(sum(fallbacks))
+    warn_of_fallbacks(workforce.fallbacks)
     for label in list(failed)[:1]:
         warn(f"{len(failed):,} of the rule sets failed and were left out; {label}: {failed[label]}")
     reasons = {label: str(error) for label, error in failed.items()}

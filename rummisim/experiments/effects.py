@@ -15,7 +15,7 @@ from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import quoted, whole_number
 from rummisim._base.words import Numbers, rules_in_words
 from rummisim.estimates import Estimate, tidy
-from rummisim.estimates.sheets import Sheet, sheet_of
+from rummisim.estimates.sheets import Sheet, Tabled, sheet_of
 from rummisim.estimates.tallies import Floats, Tally, paired_difference
 from rummisim.experiments import shared
 from rummisim.experiments.arms import Arm, Options, checked_arms, refuse_foregone
@@ -24,8 +24,10 @@ from rummisim.experiments.statistics import Measure, Statistics, as_measures
 from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import checked_seed
 from rummisim.rules import PRESETS
+from rummisim.runs.batches import play_runs
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.results import Results
+from rummisim.runs.sources import Source
 from rummisim.runs.storage.manifest import Manifest
 from rummisim.runs.sweep_results import SweepResults
 from rummisim.runs.sweeps import Sweep
@@ -44,7 +46,7 @@ Point = tuple[tuple[str, str], ...]  # a cell's place in the grid: each factor, 
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Effects:
+class Effects(Tabled):
     """What `effects` found.
 
     Attributes
@@ -78,12 +80,10 @@ class Effects:
 
         Parameters
         ----------
-        statistic
-            What to draw, such as ``"turns"``; by default the first.
+        statistic, **options
+            As for `Comparison.plot`.
         top
             How many effects to draw.
-        **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` draws bars.
         """
         from rummisim.plots._named import named
 
@@ -104,12 +104,6 @@ class Effects:
             shown = rows.head(_SHOWN)
             title = self._title(rows, len(shown))
             yield sheet_of(shown, "effect", "statistic", names=_in_words(shown), title=title)
-
-    def _repr_html_(self) -> str:
-        return "".join(sheet._repr_html_() for sheet in self._sheets())
-
-    def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self._sheets()))
 
 
 def _in_words(rows: pd.DataFrame) -> dict[Hashable, str]:
@@ -210,20 +204,18 @@ def effects_of_cells(
     values, workforce = _Values(arms, measures, deals), Workforce(threads, executor, progress)
     guests = dict.fromkeys(measure.guest for measure in measures)
     runs = list(itertools.product(range(len(arms)), guests))
-    tables = [[with_guest(arms[cell].settings, guest)] for cell, guest in runs]
+    tables = [with_guest(arms[cell].settings, guest) for cell, guest in runs]
     kept = recorded_among({*recorded, *("turns" for each in measures if each.needs_turns)})
 
-    def read(run: int, results: Results) -> None:
+    def take(run: int, source: Source) -> None:
         cell, guest = runs[run]
-        values.add(cell, [each for each in measures if each.guest == guest], results)
+        values.add(cell, [each for each in measures if each.guest == guest], Results._of(source))
 
-    batch, fallbacks = range(0), 0
+    batch = range(0)
     with workforce.showing(deals * len(runs)):
         while batch := shared.next_batch(batch.stop, deals):
-            fallbacks += shared.play_seatings(
-                tables, batch, read, lambda *_: None, workforce, recorded=[kept] * len(runs)
-            )
-    warn_of_fallbacks(fallbacks)
+            play_runs([(table, batch, kept) for table in tables], take, workforce)
+    warn_of_fallbacks(workforce.fallbacks)
     return values.effects()
 
 

@@ -94,13 +94,10 @@ class Matches:
 
         Parameters
         ----------
-        statistic
-            What to draw, such as ``"win_rate"``; by default the first.
+        statistic, **options
+            As for `Comparison.plot`.
         by
             As for `summary`; by default the strategies if they differ, and otherwise the seats.
-        **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
-            ``kind="curves"`` picks another plot.
         """
         from rummisim.plots._named import named
 
@@ -145,22 +142,8 @@ def match(
     games : int, optional
         The games in a match. In Okey everyone starts at 20, and a match ends once a deal leaves
         someone at 0 or less, or else after this many deals, by default 100.
-    rules : Rules, str or path
-        The rules, a preset's name or a rules file.
-    strategies : strategy, Player, list or dict
-        Who plays, as in `simulate`.
-    seed : int, optional
-        Without a seed, one is drawn and kept in the result.
-    threads : int, optional
-        By default, every core that the process may use.
-    progress : bool, optional
-        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-    executor : Executor or Dask client, optional
-        Plays the games in place of this process's threads. The result is the same.
-
-    Returns
-    -------
-    Matches
+    rules, strategies, seed, threads, progress, executor
+        As in `simulate`.
 
     Examples
     --------
@@ -178,16 +161,16 @@ def match(
     games = whole_number("games", games, 1, MAX_GAMES)
     scores = np.full((matches, seats), OKEY_START * counts_down, np.int64)
     wins, lengths = np.zeros_like(scores), np.zeros(matches, np.int64)
-    workforce, live, fallbacks = Workforce(threads, executor, progress), np.arange(matches), 0
+    workforce, live = Workforce(threads, executor, progress), np.arange(matches)
     # An Okey match may end after any game. The others' games can all be played at once.
     stages = [range(game, game + 1) for game in range(games)] if counts_down else [range(games)]
     with workforce.showing(None if counts_down else matches * games):
         for stage in stages:
-            fallbacks += _play(settings, _Stage(live, stage), scores, wins, workforce)
+            _play(settings, _Stage(live, stage), scores, wins, workforce)
             lengths[live] += len(stage)
             if not len(live := live[scores[live].min(axis=1) > 0]):
                 break
-    warn_of_fallbacks(fallbacks)
+    warn_of_fallbacks(workforce.fallbacks)
     table = _table(settings, scores, wins)
     if counts_down:
         table["games"] = lengths.repeat(seats)
@@ -226,9 +209,9 @@ class _Stage:
 
 def _play(
     settings: Settings, stage: _Stage, scores: Integers, wins: Integers, workforce: Workforce
-) -> int:
-    """Add a stage's scores and wins by match and player. Return how many turns fell back."""
-    seats, fallbacks = settings.rules.players, []
+) -> None:
+    """Add a stage's scores and wins by match and player."""
+    seats = settings.rules.players
 
     def take(_: int, played: Played) -> None:
         match, game = stage.locate(played.indices)
@@ -237,14 +220,9 @@ def _play(
         for totals, more in ((scores, played.players["score"]), (wins, won)):
             np.add.at(totals.reshape(-1), cells.ravel(), more.astype(np.int64).ravel())
         if "fallbacks" in (played.games.dtype.names or ()):
-            fallbacks.append(int(played.games["fallbacks"].sum()))
+            workforce.fallbacks += int(played.games["fallbacks"].sum())
 
     dispatch([Games(settings, numbering=stage)], [(0, stage.numbers)], take, workforce)
-    return sum(fallbacks)
-
-
-def _seats(shifts: Integers, players: int) -> Integers:
-    return (np.arange(players) - shifts[:, None]) % players
 
 
 def _ranks(scores: Integers, wins: Integers, rules: Rules) -> Integers:
@@ -257,7 +235,8 @@ def _ranks(scores: Integers, wins: Integers, rules: Rules) -> Integers:
 
 def _table(settings: Settings, scores: Integers, wins: Integers) -> pd.DataFrame:
     matches, players = scores.shape
-    ranks, seats = _ranks(scores, wins, settings.rules), _seats(np.arange(matches), players)
+    ranks = _ranks(scores, wins, settings.rules)
+    seats = (np.arange(players) - np.arange(matches)[:, None]) % players
     codes, labels = pd.factorize(pd.Series(settings.labels()))
     columns = {
         "match": np.arange(matches).repeat(players),

@@ -117,16 +117,15 @@ def measure_all(
     games: int,
     seed: int,
     workforce: Workforce,
-) -> tuple[list[dict[str, Estimate] | ValueError], int]:
+) -> list[dict[str, Estimate] | ValueError]:
     """Estimate each quality under each rule set, at a table of `player`.
 
     Qualities with the same guest share their games. A rule set that fails gives its error instead.
-    Also return how many turns fell back on a simple play.
     """
     guests = dict.fromkeys(quality.guest for quality in qualities.values())
     found: list[dict[str, Estimate]] = [{} for _ in rule_sets]
     errors: dict[int, ValueError] = {}
-    runs, purposes, fallbacks = [], [], []
+    runs, purposes = [], []
     for number, rules in enumerate(rule_sets):
         try:
             own = checked_settings(
@@ -142,7 +141,6 @@ def measure_all(
 
     def take(run: int, source: Source) -> None:
         number, wanted = purposes[run]
-        fallbacks.append(source.fallbacks)
         try:
             found[number] |= {name: q.metric(Results._of(source)) for name, q in wanted.items()}
         except ValueError as error:
@@ -150,8 +148,7 @@ def measure_all(
 
     for run, failure in play_runs(runs, take, workforce, keep_going=True).items():
         errors.setdefault(purposes[run][0], failure)
-    outcomes: list[dict[str, Estimate] | ValueError] = [
+    return [
         errors.get(number) or {name: each[name] for name in qualities}
         for number, each in enumerate(found)
     ]
-    return outcomes, sum(fallbacks)

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from rummisim._base.words import Numbers, printable
 from rummisim.estimates import UPPER_TAIL, tidy
-from rummisim.estimates.sheets import Sheet
+from rummisim.estimates.sheets import Sheet, Tabled
 from rummisim.estimates.strengths import draw_strengths, fair_shares, fit_strengths
 from rummisim.experiments.tournaments import Tournament
 from rummisim.records.score_sheets import read_sheet
@@ -32,7 +32,7 @@ class _Played(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Ratings:
+class Ratings(Tabled):
     """What `ratings` found.
 
     Attributes
@@ -86,7 +86,7 @@ class Ratings:
             f"{leader['player']} is the best, with a chance of {_chance(leader['best'])}"
         )
 
-    def _sheet(self) -> Sheet:
+    def _sheets(self) -> Iterator[Sheet]:
         rows = [
             [
                 printable(row.player),
@@ -102,13 +102,7 @@ class Ratings:
         if self.groups > 1:
             note += f" No game links the {self.groups} groups of players, which count as equal."
         headings = ["Player", "Fair shares", "95% interval", "Best", "Wins", "Games"]
-        return Sheet(headings, rows, note=note)
-
-    def __repr__(self) -> str:
-        return repr(self._sheet())
-
-    def _repr_html_(self) -> str:
-        return self._sheet()._repr_html_()
+        yield Sheet(headings, rows, note=note)
 
 
 def ratings(

@@ -23,7 +23,7 @@ from rummisim.games.strategies import Strategy, as_player, limits_of
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.rules.traits import traits_of
 from rummisim.runs.simulation import play
-from rummisim.runs.workers import progress_bar
+from rummisim.runs.workers import ProgressBar
 
 MIN_GAMES, MAX_GAMES = 1_000, 10_000_000
 
@@ -118,12 +118,8 @@ def tune(
     games
         About how many games to play in all, from 1,000 to 10,000,000. The default takes about two
         minutes on two cores: 300,000 for quick players and rules, and fewer for slow ones.
-    seed
-        Fixes the deals, and so the reply. By default a random one.
-    threads
-        How many threads play. By default one for each core.
-    progress
-        Whether to show a progress bar. By default only in a terminal or a notebook.
+    seed, threads, progress
+        As in `simulate`.
 
     Examples
     --------
@@ -142,7 +138,7 @@ def tune(
         games = _default_games(rules, [seated, *others])
     games = whole_number("games", games, MIN_GAMES, MAX_GAMES)
 
-    with progress_bar(games, progress) as bar:
+    with ProgressBar(games, progress) as bar:
         table = _Table(rules, seated, others, aim, seed, threads, bar)
         best, rows = _search(table, player, round(games * (1 - _CONFIRMATION)))
         table.seed, fresh = (seed + 1) % (MAX_SEED + 1), range(round(games * _CONFIRMATION / 2))
@@ -161,7 +157,7 @@ class _Table:
     aim: str
     seed: int
     threads: int | None
-    bar: Any
+    bar: ProgressBar
 
     def outcomes(self, player: Strategy, games: range) -> Floats:
         """Return what the player wins or scores in each game, moving one seat down each time."""

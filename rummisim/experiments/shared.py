@@ -50,28 +50,26 @@ def play_seatings(
     workforce: Workforce,
     *,
     recorded: Sequence[Recorded] | None = None,
-) -> int:
-    """Play these deals in each seating of each table, and count the turns that fell back.
+) -> None:
+    """Play these deals in each seating of each table.
 
     `read(table, results)` reduces a seating's games as they arrive. `take(table, readings)` then
     gets each table in order, so that sums come out the same whoever played the games.
     """
     places = [(table, place) for table, each in enumerate(tables) for place in range(len(each))]
     readings: list[dict[int, Any]] = [{} for _ in tables]
-    taken = fallbacks = 0
+    taken = 0
 
     def arrive(run: int, source: Source) -> None:
-        nonlocal taken, fallbacks
+        nonlocal taken
         table, place = places[run]
         readings[table][place] = read(table, Results._of(source))
-        fallbacks += source.fallbacks
         while taken < len(tables) and len(readings[taken]) == len(tables[taken]):
             take(taken, [readings[taken].pop(each) for each in range(len(tables[taken]))])
             taken += 1
 
     kept = recorded or [()] * len(tables)
     play_runs([(tables[t][place], deals, kept[t]) for t, place in places], arrive, workforce)
-    return fallbacks
 
 
 def by_seat(results: Results, column: str) -> Floats:
@@ -99,7 +97,8 @@ def rows_with(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     for column, label in wanted.items():
         known = list(dict.fromkeys(table[column]))
         if label not in known and (label is not None or len(known) > 1):
-            raise ValueError(f"{column} must be one of {_listed(known)}; got {quoted(label)}")
+            listed = ", ".join(map(repr, known))
+            raise ValueError(f"{column} must be one of {listed}; got {quoted(label)}")
         table = table[[label is None or each == label for each in table[column]]]
     return table
 
@@ -108,7 +107,3 @@ def look_up(table: pd.DataFrame, **wanted: object) -> Estimate:
     """Return the estimate in the one row with these labels."""
     row = rows_with(table, **wanted).iloc[0]
     return Estimate(float(row["value"]), float(row["low"]), float(row["high"]), int(row["n"]))
-
-
-def _listed(labels: Sequence[object]) -> str:
-    return ", ".join(map(repr, labels))

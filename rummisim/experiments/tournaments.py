@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 MAX_STRATEGIES = 100
 _COLUMNS = {"win_rate": "won", "score": "score"}
 _MIXED = "the table"
+_Side = tuple[Player, ...]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -155,22 +156,10 @@ def tournament(
         Who fills the other seats. By default, each other challenger in turn.
     mixed : bool
         Whether `strategies` has one entry per seat, who all share one table.
-    rules : Rules, str or path
-        The rules, a preset's name or a rules file.
     deals : int
         How many deals each table plays.
-    seed : int, optional
-        Without a seed, one is drawn and kept in the result.
-    threads : int, optional
-        By default, every core that the process may use.
-    progress : bool, optional
-        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-    executor : Executor or Dask client, optional
-        Plays the games in place of this process's threads. The result is the same.
-
-    Returns
-    -------
-    Tournament
+    rules, seed, threads, progress, executor
+        As in `simulate`.
 
     Examples
     --------
@@ -202,13 +191,13 @@ def tournament(
         # With two players, a against b and b against a are one table.
         seated[pair] = tables.setdefault(tuple(sorted(map(str, lineup))), _Table(settings))
     workforce, played = Workforce(threads, executor, progress), list(tables.values())
-    seatings, batch, fallbacks = [table.seatings for table in played], range(0), 0
+    seatings, batch = [table.seatings for table in played], range(0)
     with workforce.showing(deals * sum(map(len, seatings))):
         while batch := shared.next_batch(batch.stop, deals):
-            fallbacks += shared.play_seatings(
+            shared.play_seatings(
                 seatings, batch, _read, lambda table, read: played[table].add(read), workforce
             )
-    warn_of_fallbacks(fallbacks)
+    warn_of_fallbacks(workforce.fallbacks)
     rows = (table.row(name, *pair) for name in _COLUMNS for pair, table in seated.items())
     return Tournament(shared.tidy(rows), rules, deals, seed)
 
@@ -248,10 +237,7 @@ def _ordered(side: Any) -> Any:
     return sorted(side, key=str) if isinstance(side, set | frozenset) else side
 
 
-def _sides(
-    strategies: PlayersLike,
-    against: PlayersLike | None,
-) -> tuple[tuple[Player, ...], tuple[Player, ...]]:
+def _sides(strategies: PlayersLike, against: PlayersLike | None) -> tuple[_Side, _Side]:
     """Return challengers and opponents, labelled together so that no two bots share a label."""
     challengers = listed_players(strategies)
     opponents = challengers if against is None else listed_players(against)
@@ -261,9 +247,7 @@ def _sides(
     return players[: len(challengers)], players[len(challengers) :]
 
 
-def _pairings(
-    challengers: tuple[Player, ...], opponents: tuple[Player, ...], seats: int
-) -> dict[tuple[str, str], tuple[Player, ...]]:
+def _pairings(challengers: _Side, opponents: _Side, seats: int) -> dict[tuple[str, str], _Side]:
     return {
         (str(challenger), str(opponent)): (challenger, *[opponent] * (seats - 1))
         for challenger in challengers

@@ -91,11 +91,8 @@ def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataF
 
     Parameters
     ----------
-    rules
-        A `Rules`, a preset's name or a TOML file.
-    effort
-        From 1 to 20. It multiplies the time and memory that the count may use before it raises
-        `TooLargeToCount`.
+    rules, effort
+        As in `opening_odds`.
 
     Examples
     --------
@@ -140,11 +137,8 @@ def largest_unopenable_rack(
     ----------
     jokers
         The jokers on the rack, which are not counted in the answer.
-    rules
-        A `Rules`, a preset's name or a TOML file.
-    effort
-        From 1 to 20. It multiplies the time and memory that the count may use before it raises
-        `TooLargeToCount`.
+    rules, effort
+        As in `opening_odds`.
 
     Examples
     --------
@@ -193,11 +187,8 @@ def winning_hands(
         The tiles on the rack; by default as many as the rules deal.
     jokers
         The racks hold exactly this many. None deals from the whole box.
-    rules
-        A `Rules`, a preset's name or a TOML file.
-    effort
-        From 1 to 20. It multiplies the time and memory that the count may use before it raises
-        `TooLargeToCount`.
+    rules, effort
+        As in `opening_odds`.
 
     Examples
     --------
@@ -305,11 +296,8 @@ def rack_odds(
         be an equally likely draw.
     draws
         How many draws to look ahead. It stops at the number of unseen tiles.
-    rules
-        A `Rules`, a preset's name or a TOML file.
-    effort
-        From 1 to 20. It multiplies the time and memory that the count may use before it raises
-        `TooLargeToCount`.
+    rules, effort
+        As in `opening_odds`.
 
     Examples
     --------

@@ -40,7 +40,9 @@ def play_runs(
         under_way[number].add(*played)
         left[number] -= len(played.indices)
         if not left[number]:
-            take(number, InMemory(settings, under_way.pop(number).tables()))
+            source = InMemory(settings, under_way.pop(number).tables())
+            workforce.fallbacks += source.fallbacks
+            take(number, source)
 
     jobs = [Games(settings, recorded) for settings, _, recorded in runs]
     wanted = [(number, games) for number, (_, games, _) in enumerate(runs)]

@@ -12,7 +12,7 @@ from rummisim.runs.recording import recorded_among
 from rummisim.runs.storage.chunks import Chunk, Packer, packers
 from rummisim.runs.storage.stream import Request, still_to_play
 from rummisim.runs.tasks import Games, Watch, play_task
-from rummisim.runs.workers import checked_threads, progress_bar
+from rummisim.runs.workers import ProgressBar, checked_threads
 
 _TRIAL_SECONDS, _SHORTEST_TRIAL = 1.0, 0.1  # for all cells together, and for one
 _CHUNK_SECONDS = 10  # typical of an hour's run, or less; only the files' fixed parts depend on it
@@ -68,7 +68,7 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
         left[number] += len(indices)
     trial = max(_TRIAL_SECONDS / len(cells), _SHORTEST_TRIAL)
     sampled, core_seconds, in_python, space = 0, 0.0, 0.0, 0.0
-    with progress_bar(len(left), progress, unit="cells") as bar:
+    with ProgressBar(len(left), progress, unit="cells") as bar:
         for number, games in left.items():
             job = Games(cells[number].cell.settings, recorded_among(cells[number].shared))
             count, each_seconds, each_bytes = _sample(job, cells[number], games, trial)

@@ -148,8 +148,6 @@ def simulate_deals(
     ----------
     racks
         How many racks to deal.
-    rules
-        A `Rules`, a preset's name or a TOML file.
     pattern
         A function that takes a `Racks` and returns one bool or number for each rack; by default,
         whether it can open. Several threads may call it at once.
@@ -157,12 +155,8 @@ def simulate_deals(
         The tiles on the rack; by default as many as the rules deal.
     jokers
         If given, every rack holds exactly this many.
-    seed
-        Fixes the deals, whatever the threads. By default one is drawn.
-    threads
-        How many to use; by default one for each core.
-    progress
-        Whether to show a progress bar; by default only in a terminal or a notebook.
+    rules, seed, threads, progress
+        As in `simulate`.
 
     Examples
     --------

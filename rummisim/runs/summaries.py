@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from rummisim._base.checks import one_of
 from rummisim.estimates import Estimate, proportion
+from rummisim.estimates.sheets import Sheet, Tabled
 from rummisim.estimates.tidy import rows_of
 from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import Deal
@@ -27,7 +27,7 @@ _NO_ESTIMATE = mean_of(None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Summary:
+class Summary(Tabled):
     """The main estimates of a run, under a `title` that names its rules, strategies and seed.
 
     A figure that the game lacks has `n` 0.
@@ -101,8 +101,7 @@ class Summary:
         by
             ``"strategy"`` or ``"seat"``; by default the strategies, if they differ.
         **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
-            ``kind="curves"`` picks another plot.
+            As for `Comparison.plot`.
         """
         from rummisim.plots._named import named
 
@@ -114,29 +113,7 @@ class Summary:
         fair = rows.loc[rows["seat"].notna(), "value"].mean()
         return named(rows[rows[by].notna()], by, **{"fair": fair, **options})
 
-    def __repr__(self) -> str:
-        rows = [_HEADINGS, *self._rows()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = (
-            "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-            for label, *cells in rows
-        )
-        return "\n".join([self.title, *lines, *self._notes()])
-
-    def _repr_html_(self) -> str:
-        heading = "".join(f"<th>{text}</th>" for text in _HEADINGS)
-        rows = "".join(
-            f'<tr><th style="text-align:left">{escape(label)}</th>'
-            f"{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-            for label, *cells in self._rows()
-        )
-        table = f"<table><caption>{escape(self.title)}</caption><tr>{heading}</tr>{rows}</table>"
-        return "".join([table, *(f"<p>{note}</p>" for note in self._notes())])
-
-    def _notes(self) -> list[str]:
-        return [describe_fallbacks(self.fallbacks)] if self.fallbacks else []
-
-    def _rows(self) -> list[tuple[str, str, str, str]]:
+    def _sheets(self) -> Iterator[Sheet]:
         def by_seat(estimates: tuple[Estimate, ...]) -> dict[str, Estimate]:
             return {f"seat {seat}": estimate for seat, estimate in enumerate(estimates)}
 
@@ -156,7 +133,9 @@ class Summary:
             (f"{score} per seat", self.score_by_strategy, "+.2f"),
         ):
             rows += [(f"{measure}, {who}", each, spec) for who, each in estimates.items()]
-        return [(label, *_cells(each, spec)) for label, each, spec in rows if each.n]
+        body = [(label, *_cells(each, spec)) for label, each, spec in rows if each.n]
+        note = describe_fallbacks(self.fallbacks) if self.fallbacks else ""
+        yield Sheet(_HEADINGS, body, self.title, note)
 
 
 def describe_run(settings: Settings, games: int) -> str:

@@ -97,16 +97,12 @@ class SweepResults:
     def to_csv(
         self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
     ) -> None:
-        """Write a table for all cells, as `Results.to_csv` does for one.
+        """Write a table for all cells.
 
         Parameters
         ----------
-        path : path
-            The file to write.
-        table : {"games", "players", "turns", "tiles", "moves", "summary"}
-            Which table.
-        overwrite : bool
-            Whether a file that is there may be replaced.
+        path, table, overwrite
+            As for `Results.to_csv`.
         """
         name = one_of("table", table, (*TABLES, "summary"))
         if name != "summary":
@@ -128,11 +124,8 @@ class SweepResults:
 
         Parameters
         ----------
-        statistic
-            What to draw, such as ``"turns"`` or ``"win_rate"``; by default the first.
-        **options
-            Passed to `rummisim.plots.dots`, such as `title` and `ax`. ``kind="bars"`` or
-            ``kind="curves"`` picks another plot.
+        statistic, **options
+            As for `Comparison.plot`.
         """
         from rummisim.plots._named import named
 

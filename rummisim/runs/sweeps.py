@@ -187,16 +187,8 @@ class Sweep:
         ----------
         out : path
             The folder. The same call resumes the sweep there, or extends it to more games.
-        threads : int, optional
-            By default, every core that the process may use.
-        progress : bool, optional
-            Whether to show a bar. By default a long run shows one in a terminal or a notebook.
-        overwrite : bool
-            Whether a different run in `out` may be replaced.
-        same_bots : bool
+        threads, progress, overwrite, same_bots, executor
             As in `simulate`.
-        executor : Executor or Dask client, optional
-            Plays the games in place of this process's threads.
         shard : (int, int), optional
             Which part of every cell to play: ``(3, 8)`` is the third eighth.
         """

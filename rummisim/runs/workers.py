@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 from tqdm.auto import tqdm
 
@@ -38,12 +38,13 @@ class Workforce:
         self.threads = checked_threads(threads)
         self.queue = self.threads  # tasks to have under way; adjusted as they come back
         self.bar = ProgressBar(None, False)
+        self.fallbacks = 0  # turns so far that fell back on a simple play, in runs into memory
         self._progress = None if progress is None else flag("progress", progress)
 
     @contextmanager
     def showing(self, total: int | None, *, unit: str = "games", done: int = 0) -> Iterator[None]:
         """Within this, all that is played counts towards one bar."""
-        with progress_bar(total, self._progress, unit=unit, done=done) as self.bar:
+        with ProgressBar(total, self._progress, unit=unit, done=done) as self.bar:
             yield
 
 
@@ -74,7 +75,10 @@ Bar.set_lock(threading.RLock())
 
 
 class ProgressBar:
-    """Builds its bar only once that is due, since in Jupyter a hidden one leaks its widgets."""
+    """Without a choice of `progress`, long runs show a bar in terminals and notebooks only.
+
+    The bar is built only once it is due, since in Jupyter a hidden one leaks its widgets.
+    """
 
     def __init__(
         self, total: int | None, progress: bool | None, *, unit: str = "games", done: int = 0
@@ -98,21 +102,12 @@ class ProgressBar:
                 smoothing=0,  # chunks arrive in bursts, so the time left follows the overall rate
             )
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
-
-
-@contextmanager
-def progress_bar(
-    total: int | None, progress: bool | None, *, unit: str = "games", done: int = 0
-) -> Iterator[ProgressBar]:
-    """Without a choice of `progress`, long runs show a bar in terminals and notebooks only."""
-    bar = ProgressBar(total, progress, unit=unit, done=done)
-    try:
-        yield bar
-    finally:
-        bar.close()
 
 
 def is_watched() -> bool:

@@ -16,7 +16,7 @@ from rummisim._base.words import printable, rules_in_words
 from rummisim.experiments.arms import read_tables
 from rummisim.games.players import PlayersLike
 from rummisim.rules import PRESETS, RulesLike
-from rummisim.runs.workers import progress_bar
+from rummisim.runs.workers import ProgressBar
 from rummisim.studies import Findings, report_page
 from rummisim.studies._opening_odds import WITHOUT_PLAYERS
 from rummisim.studies._runner import SEED, findings, setups_for
@@ -154,7 +154,7 @@ def report(
         wanted.setdefault(topic.study, []).append(topic.table)
     made = [name for names in wanted.values() for name in names]
     total = sum(1 if name in WITHOUT_PLAYERS else len(setups) for name in made)
-    with progress_bar(total, progress, unit="tables") as bar:
+    with ProgressBar(total, progress, unit="tables") as bar:
         studies = {
             study: findings(study, names, setups, bar.update) for study, names in wanted.items()
         }
