@@ -11,7 +11,7 @@ from typing import BinaryIO
 import webencodings
 
 from rummisim._base.cache_hook import note
-from rummisim._base.checks import quoted
+from rummisim._base.checks import flag, quoted
 
 PathLike = str | os.PathLike[str]
 MAX_BYTES = 1 << 20
@@ -75,6 +75,23 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
 def write_whole(path: Path, content: bytes) -> None:
     with whole_file(path) as file:
         file.write(content)
+
+
+def checked_target(path: PathLike, overwrite: bool) -> Path:
+    """Return the file that a user asks for, unless writing it would replace one unasked."""
+    target = as_path(path)
+    with reporting("write", target):
+        if not flag("overwrite", overwrite) and target.exists():
+            raise ValueError(
+                f"{target} already exists; replace it with --overwrite (overwrite=True in Python)"
+            )
+    return target
+
+
+def saved(path: Path, content: bytes) -> Path:
+    with reporting("write", path):
+        write_whole(path, content)
+    return path
 
 
 def inert(cell: object) -> object:

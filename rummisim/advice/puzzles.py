@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import overload
 
-from rummisim._base.checks import flag
-from rummisim._base.files import as_path, reporting, write_whole
+from rummisim._base.files import PathLike, as_path, checked_target, saved
 from rummisim.positions.notation import TilesLike, parse_tiles
 from rummisim.positions.pictures import sections
 from rummisim.positions.solver import Move, best_move
@@ -21,7 +19,6 @@ from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.drawn import Drawn
 from rummisim.tiles.drawing.scene import Scene
-from rummisim.tiles.drawing.stepper import document
 
 _WHOLE = '<div style="break-inside:avoid;margin-bottom:1.5em">{}</div>'
 
@@ -146,7 +143,7 @@ class Puzzles(Sequence[Puzzle]):
     def __hash__(self) -> int:
         return hash(self._puzzles)
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write a sheet to print, with the answers on pages of their own, and return its path.
 
         Parameters
@@ -161,9 +158,7 @@ class Puzzles(Sequence[Puzzle]):
         answers = "".join(_WHOLE.format(answer) for _, answer in self._pictures())
         body = f"<h1>Puzzles</h1><p>{html.title_html(self.title)}</p>{questions}"
         body += f'<h1 style="break-before:page">Answers</h1>{answers}'
-        with reporting("write", target):
-            write_whole(target, document(self.title, html.page(body)).encode())
-        return target
+        return saved(target, html.document(self.title, html.page(body)).encode())
 
     def __repr__(self) -> str:
         return f"<Puzzles: {self.title}>"
@@ -200,12 +195,10 @@ class Puzzles(Sequence[Puzzle]):
             )
 
 
-def checked_sheet(path: str | os.PathLike[str], overwrite: bool) -> Path:
+def checked_sheet(path: PathLike, overwrite: bool) -> Path:
     target = as_path(path)
     if target.suffix.lower() not in (".html", ".htm"):
         raise ValueError(
             f"a sheet of puzzles is a web page, so end its name in .html; got {target}"
         )
-    if not flag("overwrite", overwrite) and target.exists():
-        raise ValueError(f"{target} exists; replace it with --overwrite (overwrite=True in Python)")
-    return target
+    return checked_target(target, overwrite)

@@ -6,7 +6,6 @@ worse. So those deals give no figure.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.rummikub.playouts import OUTCOME
-from rummisim.estimates import Estimate
+from rummisim.estimates import Estimate, counts
 from rummisim.estimates.tallies import clustered_mean, paired_difference
 from rummisim.games.rummikub.playouts import Outcomes, Playouts
 from rummisim.positions.solver import Move
@@ -151,15 +150,8 @@ def _standing(move: Move, own: Outcomes, best: Outcomes, measure: str) -> Standi
     if len(own) == len(best):
         win, score = clustered_mean(own["win"]), clustered_mean(own["score"])
     else:  # the gap on the deals that they share says more than the move's few deals do alone
-        win, score = (_less(clustered_mean(best[name]), gap) for name, gap in gaps.items())
+        win, score = (counts.difference(clustered_mean(best[name]), gaps[name]) for name in gaps)
         win = Estimate(*np.clip([win.value, win.low, win.high], 0, 1).tolist(), win.n)  # type: ignore[call-arg]
     if _is_sure_win(move, own):
         win = Estimate(1.0, 1.0, 1.0, len(own))
     return Standing(move, win, score, gaps[measure])
-
-
-def _less(best: Estimate, gap: Estimate) -> Estimate:
-    value = best.value - gap.value
-    below = math.hypot(best.value - best.low, gap.high - gap.value)
-    above = math.hypot(best.high - best.value, gap.value - gap.low)
-    return Estimate(value, value - below, value + above, gap.n)

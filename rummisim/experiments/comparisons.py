@@ -249,7 +249,8 @@ class _Tallies:
 
     def _read(self, table: int, results: Results) -> list[Floats]:
         arm = self._arms[self._tables[table].arm]
-        first = shared.seats_of(results._settings, arm.settings.labels()[0])
+        label = arm.settings.labels()[0]
+        first = [seat for seat, seated in enumerate(results.strategies) if seated == label]
         seats = first if arm.seat is None else [arm.seat]
         return [measure.read(results, seats) for measure in self._tables[table].measures]
 

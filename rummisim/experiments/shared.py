@@ -78,10 +78,6 @@ def by_seat(results: Results, column: str) -> Floats:
     return values.reshape(len(results.games), -1)
 
 
-def seats_of(settings: Settings, label: str) -> list[int]:
-    return [seat for seat, seated in enumerate(settings.labels()) if seated == label]
-
-
 def tidy(rows: Iterable[dict[str, object]]) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     return table if table["deal"].any() else table.drop(columns="deal")

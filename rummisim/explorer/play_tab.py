@@ -12,11 +12,10 @@ import ipywidgets
 from rummisim._base.checks import whole_number
 from rummisim._base.files import as_path, read_text
 from rummisim.explorer import widgets
-from rummisim.explorer.panel import Panel
 from rummisim.explorer.play_pages import INSTRUCTIONS, Pages
 from rummisim.explorer.rack_buttons import RackButtons
 from rummisim.explorer.session import Session
-from rummisim.explorer.widgets import NARROW, Widget, set_visible, show
+from rummisim.explorer.widgets import NARROW, Panel, Widget, set_visible, show
 from rummisim.games.game import Game
 from rummisim.games.strategies import STRATEGIES
 from rummisim.records.record import Record

@@ -13,9 +13,8 @@ import ipywidgets
 from rummisim.advice.puzzle_search import puzzles
 from rummisim.advice.puzzles import Puzzle
 from rummisim.explorer import widgets
-from rummisim.explorer.panel import Panel
 from rummisim.explorer.rack_buttons import RackButtons
-from rummisim.explorer.widgets import Widget, show
+from rummisim.explorer.widgets import Panel, Widget, show
 from rummisim.positions.pictures import sections
 from rummisim.positions.reasons import why_not_these
 from rummisim.positions.solver import Move, solve

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from html import escape
 from threading import Lock
+from time import monotonic
 from typing import Any
 
 import ipywidgets
@@ -20,6 +21,8 @@ WIDE = {"width": "min(95%, 46em)"}
 NARROW = {"width": "15em"}
 BUSY_NOTICE = '<p role="status"><i>Working… The first use of a solver or a bot compiles it.</i></p>'
 _PATIENCE: float | None = 1  # the seconds for which a count may keep the kernel waiting
+# In seconds. Clicks wait in line while the kernel is busy, and all arrive just as it finishes.
+_DOUBLE_CLICK, _LONG_WAIT, _ARRIVAL = 0.5, 0.3, 0.25
 
 # Widgets give their text the tall lines of a form, and their tables no padding. The tints are
 # see-through, to suit a light theme and a dark one.
@@ -157,3 +160,43 @@ def typed_number(name: str, text: str) -> int:
         return int(text.replace(",", ""))
     except ValueError:
         raise ValueError(f"{name} must be a whole number, got {quoted(text)}") from None
+
+
+class Panel:
+    """The `widget` of a tab in which a click is a move. It drops double clicks and stale ones."""
+
+    def __init__(self) -> None:
+        self.widget = ipywidgets.VBox()
+        self.passing: list[Widget] = []  # panes whose words hold only until the next click
+        self._latest: Widget = None
+        self._began = self._ended = 0.0
+
+    def button(
+        self, label: str, action: Callable[[], str | None], pane: Widget, **settings: str
+    ) -> Widget:
+        """Return a button whose action's answer, or refusal, shows in `pane`."""
+
+        def clicked() -> None:
+            if self._is_stale(made):
+                return
+            self._latest, self._began = made, monotonic()
+            self.widget.add_class("rsim-busy")
+            for each in self.passing:
+                show(each, "")
+            show(pane, BUSY_NOTICE)
+            try:
+                with reporting_to(pane):
+                    show(pane, action() or "")
+            finally:
+                self.widget.remove_class("rsim-busy")
+                self._ended = monotonic()
+
+        made = button(label, clicked, **settings)
+        return made
+
+    def _is_stale(self, button: Widget) -> bool:
+        now = monotonic()
+        was_waiting = now < self._ended + _ARRIVAL
+        if button is self._latest:
+            return was_waiting or now < self._began + _DOUBLE_CLICK
+        return was_waiting and self._ended - self._began > _LONG_WAIT

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rummisim._base.checks import flag, quoted, whole_number
-from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim._base.files import PathLike, as_path, checked_target, saved
 from rummisim._base.words import printable
 from rummisim.rules import Rules
 from rummisim.rules.traits import traits_of
-from rummisim.tiles.drawing import stepper
+from rummisim.tiles.drawing import html, stepper
 from rummisim.tiles.drawing.frames import Frame
 
 if TYPE_CHECKING:
@@ -61,10 +61,8 @@ class Film:
 
             content = gif(self._frames, self._title, self._note, dark=dark, seconds=float(seconds))
         else:
-            content = stepper.document(self._title, self._repr_html_()).encode()
-        with reporting("write", file):
-            write_whole(file, content)
-        return file
+            content = html.document(self._title, self._repr_html_()).encode()
+        return saved(file, content)
 
 
 class Filmed:
@@ -199,7 +197,4 @@ def _checked_target(path: PathLike, overwrite: bool) -> Path:
             f"a replay's file must end in .html or .gif, got {quoted(file.name)}; "
             "for text, save rs.Record.of(replay)"
         )
-    with reporting("write", file):
-        if not flag("overwrite", overwrite) and file.exists():
-            raise ValueError(f"{file} already exists; to replace it, use overwrite")
-    return file
+    return checked_target(file, overwrite)

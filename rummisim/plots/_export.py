@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from rummisim._base.checks import one_of, quoted
-from rummisim._base.files import inert, reporting, write_whole
+from rummisim._base.files import PathLike, inert, saved
 from rummisim._base.words import printable
 from rummisim.estimates import tidy
 from rummisim.plots import _layout, _restyle
@@ -49,7 +49,7 @@ _SUFFIXES = (*_NO_DATE, ".csv", ".txt")
 
 def export(
     plot: Axes | Figure,
-    path: str | os.PathLike[str],
+    path: PathLike,
     *,
     width: str | float = "single",
     height: float | None = None,
@@ -109,10 +109,7 @@ def export(
     contents[".csv"] = table.to_csv(index=False).encode(errors="replace")
     text = " ".join(map(_sentence, filter(None, [caption, *_provenance(data)])))
     contents[".txt"] = f"{printable(text)}\n".encode()
-    for suffix, content in contents.items():
-        with reporting("write", paths[suffix]):
-            write_whole(paths[suffix], content)
-    return list(paths.values())
+    return [saved(paths[suffix], content) for suffix, content in contents.items()]
 
 
 def _page(width: str | float, height: float | None, font_size: float | None) -> _Page:
@@ -137,7 +134,7 @@ def _page(width: str | float, height: float | None, font_size: float | None) -> 
     return page
 
 
-def _paths(path: str | os.PathLike[str]) -> dict[str, Path]:
+def _paths(path: PathLike) -> dict[str, Path]:
     if not isinstance(path, str | os.PathLike) or not Path(path).name or Path(path).is_dir():
         raise ValueError(f"path must name the files, as in 'figures/jokers'; got {quoted(path)}")
     stem = Path(path).expanduser()

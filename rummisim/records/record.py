@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from rummisim._base.checks import flag, quoted, whole_number
-from rummisim._base.files import PathLike, as_path, read_text, reporting, write_whole
+from rummisim._base.files import (
+    PathLike,
+    as_path,
+    checked_target,
+    read_text,
+    saved,
+)
 from rummisim.games.game import Game
 from rummisim.records import endings, headings, lines, other_turns, resuming, table_turns, writer
 from rummisim.records.entries import Entry, Heading, Mistakes
@@ -163,11 +169,7 @@ class Record:
         overwrite
             Whether to replace a file that is already there.
         """
-        path = as_path(path)
-        with reporting("write", path):
-            if not flag("overwrite", overwrite) and path.exists():
-                raise ValueError(f"{path} already exists; pass overwrite=True to replace it")
-            write_whole(path, str(self).encode())
+        saved(checked_target(path, overwrite), str(self).encode())
 
     @property
     def rules(self) -> Rules:

@@ -3,14 +3,13 @@
 import shutil
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rummisim._base.files import reporting
 from rummisim._base.interrupts import listening
 from rummisim.runs.dispatch import largest_chunk
-from rummisim.runs.recording import recorded_among
-from rummisim.runs.storage.chunks import Chunk, Packer, packers
-from rummisim.runs.storage.stream import Request, still_to_play
+from rummisim.runs.storage.chunks import Chunk
+from rummisim.runs.storage.stream import Request, jobs_of, still_to_play
 from rummisim.runs.tasks import Games, Watch, play_task
 from rummisim.runs.workers import ProgressBar, checked_threads
 
@@ -62,7 +61,7 @@ class Forecast:
 
 
 def forecast(request: Request, *, threads: int | None, progress: bool | None) -> Forecast:
-    threads, cells = checked_threads(threads), packers(request.manifest)
+    threads, cells = checked_threads(threads), jobs_of(request.manifest)
     left: Counter[int] = Counter()
     for number, indices in still_to_play(request):
         left[number] += len(indices)
@@ -70,8 +69,8 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
     sampled, core_seconds, in_python, space = 0, 0.0, 0.0, 0.0
     with ProgressBar(len(left), progress, unit="cells") as bar:
         for number, games in left.items():
-            job = Games(cells[number].cell.settings, recorded_among(cells[number].shared))
-            count, each_seconds, each_bytes = _sample(job, cells[number], games, trial)
+            job = cells[number]
+            count, each_seconds, each_bytes = _sample(job, games, trial)
             sampled, space = sampled + count, space + games * each_bytes
             core_seconds += games * each_seconds
             in_python += games * each_seconds * job.runs_in_python  # these take turns on one core
@@ -91,9 +90,9 @@ def forecast(request: Request, *, threads: int | None, progress: bool | None) ->
     )
 
 
-def _sample(job: Games, packer: Packer, games: int, seconds: float) -> tuple[int, float, float]:
+def _sample(job: Games, games: int, seconds: float) -> tuple[int, float, float]:
     """Return how many games were tried, and the seconds and bytes that a game takes."""
-    job, most = replace(job, pack=packer), min(games, largest_chunk(job.recorded))
+    most = min(games, largest_chunk(job.recorded))
     fixed = _bytes(listening(lambda: _played(job, 1, 0))[1])  # compiles
     start = time.perf_counter()
     indices, chunk = _played(job, most, seconds)

@@ -14,15 +14,35 @@ from rummisim.runs.totals import Totals, add_to, is_counted, ratio_moments, valu
 
 
 class Spread:
-    """What a plot needs to know of one column of a run."""
+    """What a plot needs to know of one column of a run: its `table`, and its values' `counts`."""
 
     def __init__(self, source: Source, column: str) -> None:
         self._source, self._column = source, column
-        self.table, self.counts = _table_with(source, column), _histogram(source, column)
-        self.provenance = provenance(source.settings)
+        self.table, self.provenance = _table_with(source, column), provenance(source.settings)
+        totals = {column: dict(source.totals.get(f"counts/{self.table}/{column}", {}))}
+        for _, tables in source.pieces([self.table]) if source else ():
+            add_to(totals, {column: value_counts(tables[self.table][column])})
+        if not totals[column]:
+            raise ValueError(f"every value of {column} is missing")
+        self.counts = {int(value): count for value, count in totals[column].items()}
 
     def shares(self, starts: range) -> Iterator[Estimate]:
-        return _bin_shares(self._source, self._column, self.counts, starts)
+        """Estimate the share of values in each bin, with the game as the unit.
+
+        The interval is Wilson's, for the number of independent values that would give the variance
+        seen (Kish). Without rows to tell that, a game counts as one value, which is cautious.
+        """
+        values, inside = sum(self.counts.values()), Counter[int]()
+        for value, count in self.counts.items():
+            inside[(value - starts.start) // starts.step] += count
+        source, by_player = self._source, self.table == "players"
+        games = source.games if by_player else values
+        clusters = _cluster_sums(source, self._column, starts) if by_player and source else {}
+        for index in range(len(starts)):
+            share, independent = inside[index] / values, min(games, values)
+            if clusters and (variance := ratio_moments(clusters[str(index)])[1] / games**2):
+                independent = max(1, round(share * (1 - share) / variance))
+            yield replace(proportion(share * independent, independent), value=share, n=games)
 
 
 def _table_with(source: Source, column: str) -> str:
@@ -33,37 +53,6 @@ def _table_with(source: Source, column: str) -> str:
     if column not in tables:
         raise ValueError(f"column must be one of {', '.join(tables)}; got {quoted(column)}")
     return tables[column]
-
-
-def _histogram(source: Source, column: str) -> dict[int, int]:
-    table = _table_with(source, column)
-    totals = {column: dict(source.totals.get(f"counts/{table}/{column}", {}))}
-    for _, tables in source.pieces([table]) if source else ():
-        add_to(totals, {column: value_counts(tables[table][column])})
-    if not totals[column]:
-        raise ValueError(f"every value of {column} is missing")
-    return {int(value): count for value, count in totals[column].items()}
-
-
-def _bin_shares(
-    source: Source, column: str, counts: dict[int, int], starts: range
-) -> Iterator[Estimate]:
-    """Estimate the share of values in each bin, with the game as the unit.
-
-    The interval is Wilson's, for the number of independent values that would give the variance
-    seen (Kish). Without rows to tell that variance, a game counts as one value, which is cautious.
-    """
-    values, inside = sum(counts.values()), Counter[int]()
-    for value, count in counts.items():
-        inside[(value - starts.start) // starts.step] += count
-    by_player = _table_with(source, column) == "players"
-    games = source.games if by_player else values
-    clusters = _cluster_sums(source, column, starts) if by_player and source else {}
-    for index in range(len(starts)):
-        share, independent = inside[index] / values, min(games, values)
-        if clusters and (variance := ratio_moments(clusters[str(index)])[1] / games**2):
-            independent = max(1, round(share * (1 - share) / variance))
-        yield replace(proportion(share * independent, independent), value=share, n=games)
 
 
 def _cluster_sums(source: Source, column: str, starts: range) -> Totals:

@@ -106,14 +106,10 @@ def run(
     ----------
     study
         One of `STUDIES`.
-    rules
-        A Rules, a preset's name or a rules file.
     strategies
         One or more; each fills a whole table in turn. The default is that of `report`.
-    seed
-        Fixes the deals.
-    size
-        ``"full"``, ``"quick"`` (a tenth) or ``"tiny"`` (a thousandth).
+    rules, seed, size
+        As in `report`.
     """
     study = one_of("study", study, STUDIES)
     setups = setups_for(rules, strategies, seed, size)

@@ -2,27 +2,40 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Mapping
+import base64
+import io
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import Any
 
-from rummisim._base.checks import one_of
-from rummisim._base.files import reporting, write_whole
+from rummisim._base.checks import flag, one_of
+from rummisim._base.files import PathLike, as_path, reporting, saved
 from rummisim._base.version import __version__
 from rummisim._base.words import printable, rules_in_words
 from rummisim.experiments.arms import read_tables
 from rummisim.games.players import PlayersLike
+from rummisim.plots._layout import figure_of, unseen_axes
+from rummisim.plots._style import styled
 from rummisim.rules import PRESETS, RulesLike
 from rummisim.runs.workers import ProgressBar
-from rummisim.studies import Findings, report_page
+from rummisim.studies import Findings
 from rummisim.studies._opening_odds import WITHOUT_PLAYERS
 from rummisim.studies._runner import SEED, findings, setups_for
-from rummisim.studies.report_sections import SECTIONS
+from rummisim.studies.report_sections import SECTIONS, Block, Figure, Topic
+from rummisim.studies.report_words import the_columns, the_player, the_rules
+from rummisim.tiles.drawing.html import document
 
 _MOST_STRATEGIES = 6
+_MARK = b"<title>Report: "  # by which a file is known to be an earlier report
+_DPI = 220
+_WIDTH = "max-width:46em"
+_STYLE = (
+    f"body{{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:white;{_WIDTH};"
+    "margin:2em auto;padding:0 1em}h2{margin-top:2em}table{font-size:0.9em}"
+)
 _RANGES = (
     "Everything was played at a table of each of the players below. A range shows how far a figure "
     "moves between them, and “higher” or “lower” counts the tables whose whole interval says so. "
@@ -64,7 +77,7 @@ class Report(Mapping[str, Findings]):
             f"Made by rummisim {__version__} with seed {first.seed} and the rules “{first.rules}”."
         )
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the page as one HTML file, with its figures inside it, and return the path.
 
         Parameters
@@ -74,20 +87,51 @@ class Report(Mapping[str, Findings]):
         overwrite
             Whether to replace a file that is not a report.
         """
-        target = report_page.checked_target(path, overwrite)
-        with reporting("write", target):
-            write_whole(target, report_page.document(self._title, self._html).encode())
-        return target
+        target = checked_page(path, overwrite)
+        return saved(target, document(self._title, self._html, _STYLE).encode())
 
     @cached_property
     def _html(self) -> str:
-        return report_page.as_html(self._title, self._basis, self._studies, self._is_across)
+        parts = [f"<h1>{escape(self._title)}</h1><p>{escape(self._basis)}</p>"]
+        for heading, blocks in self._sections():
+            parts += [f"<h2>{heading}</h2>", *map(_as_html, blocks)]
+        return f'<div style="{_WIDTH}">{"".join(parts)}</div>'
 
     def _repr_html_(self) -> str:
         return self._html
 
     def __repr__(self) -> str:
-        return report_page.as_text(self._title, self._basis, self._studies, self._is_across)
+        parts = [self._title, self._basis]
+        for heading, blocks in self._sections():
+            parts += [heading.upper(), *(str(each) for each in blocks if type(each) is not Figure)]
+        return "\n\n".join(parts)
+
+    def _sections(self) -> Iterator[tuple[str, Iterable[Block]]]:
+        first = next(iter(self.values()))
+        yield "The rules", [the_rules(first.rules)]
+        yield "The players", [printable(the_player(each, first.rules)) for each in first._players]
+        explained: set[str] = set()
+        for heading, topics in SECTIONS.items():
+            yield heading, self._blocks(topics, explained)
+
+    def _blocks(self, topics: list[Topic], explained: set[str]) -> Iterator[Block]:
+        reasons = [self[topic.study].skipped.get(topic.table) for topic in topics]
+        if all(reasons):
+            yield f"Does not apply. {' '.join(map(str, dict.fromkeys(reasons)))}"
+            return
+        for topic, reason in zip(topics, reasons, strict=True):
+            if reason:
+                yield f"{topic.name}: does not apply. {reason}"
+            else:
+                study = self[topic.study]
+                table, rules = study[topic.table], study.rules
+                table = table[~table["statistic"].isin(topic.unshown)]
+                new = [name for name in table["statistic"].unique() if name not in explained]
+                explained.update(new)
+                yield f"{topic.method} {the_columns(new, rules)}".strip()
+                is_ranged = self._is_across and "strategy" in table
+                yield from (topic.ranges if is_ranged else topic.blocks)(table, rules)
+                yield from map(printable, study.left_out.get(topic.table, ()))
 
     def __getitem__(self, study: str) -> Findings:
         return self._studies[study]
@@ -116,8 +160,6 @@ def report(
 
     Parameters
     ----------
-    rules
-        A Rules, a preset's name or a rules file.
     strategies
         Up to six strategies, bots or `Player` objects, or a dict from names to them. Each fills a
         whole table in turn, and they are shown side by side. The default is ``"family"`` in games
@@ -128,12 +170,8 @@ def report(
     size
         ``"full"`` plays over a million games for each strategy, ``"quick"`` a tenth of that, and
         ``"tiny"`` a thousandth.
-    seed
-        Fixes the deals.
-    threads
-        How many to play on; by default one for each core.
-    progress
-        Whether to show a bar. By default a long run shows one in a terminal or a notebook.
+    rules, seed, threads, progress
+        As in `simulate`.
     """
     size = one_of("size", size, _SIZES)
     if across is not None:
@@ -159,3 +197,26 @@ def report(
             study: findings(study, names, setups, bar.update) for study, names in wanted.items()
         }
     return Report(studies, size, is_across=across is not None)
+
+
+def _as_html(block: Block) -> str:
+    if not isinstance(block, Figure):
+        return f"<p>{escape(block)}</p>" if isinstance(block, str) else block._repr_html_()
+    page = figure_of(block.draw(title=block.title, ax=unseen_axes()))
+    content = io.BytesIO()
+    with styled():
+        page.savefig(content, format="png", dpi=_DPI)
+    source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
+    size = "width:100%;max-width:42em"
+    return f'<p><img alt="{escape(block.title)}" style="{size}" src="{source}"></p>'
+
+
+def checked_page(path: PathLike, overwrite: bool) -> Path:
+    target, overwrite = as_path(path), flag("overwrite", overwrite)
+    if target.is_dir():
+        raise ValueError(f"{target} is a folder; name a file, as in report.html")
+    if target.exists() and not overwrite:
+        with reporting("read", target), target.open("rb") as file:
+            if _MARK not in file.read(500):
+                raise ValueError(f"{target} is not a report; to replace it, use overwrite")
+    return target

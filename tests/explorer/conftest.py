@@ -1,6 +1,6 @@
 import pytest
 
-from rummisim.explorer import panel, widgets
+from rummisim.explorer import widgets
 
 
 class Clock:
@@ -14,5 +14,5 @@ class Clock:
 def clock(monkeypatch):
     """Let time pass only when a test says so, and wait for every count."""
     monkeypatch.setattr(widgets, "_PATIENCE", None)
-    monkeypatch.setattr(panel, "monotonic", Clock())
-    return panel.monotonic
+    monkeypatch.setattr(widgets, "monotonic", Clock())
+    return widgets.monotonic

@@ -6,7 +6,7 @@ from html import unescape
 
 import ipywidgets
 
-from rummisim.explorer import panel
+from rummisim.explorer import widgets
 from rummisim.rules import as_rules
 
 
@@ -31,7 +31,7 @@ class Tab:
 
     def press(self, label):
         """Click a button, once the last click is a while ago."""
-        panel.monotonic.now += 1
+        widgets.monotonic.now += 1
         self[label].click()
 
     def __setitem__(self, label, value):

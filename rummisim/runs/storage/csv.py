@@ -6,8 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from rummisim._base.checks import flag
-from rummisim._base.files import PathLike, as_path, inert, reporting, whole_file
+from rummisim._base.files import PathLike, as_path, checked_target, inert, reporting, whole_file
 from rummisim.runs.storage.folders import refuse_part_of_run
 
 
@@ -18,11 +17,7 @@ def write_csv(path: PathLike, pieces: Iterable[pd.DataFrame], *, overwrite: bool
         refuse_part_of_run(target, "write")
         if target.exists() and not target.is_file():
             raise ValueError(f"cannot write {target}: it is not a file")
-        if not flag("overwrite", overwrite) and target.exists():
-            raise ValueError(
-                f"{target} exists; replace it with --overwrite (overwrite=True in Python)"
-            )
-        with whole_file(target.resolve()) as file:
+        with whole_file(checked_target(target, overwrite).resolve()) as file:
             for number, piece in enumerate(pieces):
                 rows = pa.table({name: _column(column) for name, column in piece.items()})
                 options = pyarrow.csv.WriteOptions(include_header=number == 0)

@@ -61,15 +61,12 @@ def refuse_part_of_run(path: Path, action: str) -> None:
     """Raise if the path is, or lies within, something that a saved run keeps for itself."""
     for way in (path.absolute(), path.resolve()):
         for part in (way, *way.parents):
-            if part.name.lower() in _OWN and _is_run(part.parent) and ".." not in way.parts:
+            is_named = part.name.lower() in _OWN and ".." not in way.parts
+            if is_named and (is_manifest(part.parent / MANIFEST) or places(part.parent)):
                 raise ValueError(
                     f"cannot {action} {path}: {part.name} is part of the run saved in "
                     f"{part.parent}; choose another path"
                 )
-
-
-def _is_run(folder: Path) -> bool:
-    return is_manifest(folder / MANIFEST) or bool(places(folder))
 
 
 def lost_manifest(folder: Path) -> str:

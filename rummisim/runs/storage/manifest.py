@@ -13,15 +13,21 @@ from rummisim.games.run_settings import Settings
 from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Bot, Policy, as_player
 from rummisim.positions.deals import Deal
+from rummisim.rules import Rules
 from rummisim.runs.frames import ColumnTypes
 from rummisim.runs.recording import RECORDABLE, recorded_among
-from rummisim.runs.storage.rules import is_earlier_reading, stored_fields, stored_rules
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 2
 TABLES = ("games", "players", *RECORDABLE)
 _FORMAT = "rummisim run"
 _MAX_BYTES = 1 << 26
+# Later than format 1, and stored only when set, so that a run without them keeps its identity.
+_LATER = (
+    *("turn_seconds", "rack_limit", "draw_penalty", "draw_count", "max_rounds", "win_bonus"),
+    *("loss_cap", "partners", "play_on", "unopened_shared", "palette", "strict_wins"),
+)
+_DEFAULTS = dataclasses.asdict(Rules())
 
 
 class UnknownStrategy(Bot):
@@ -72,7 +78,7 @@ class Manifest:
         """Return this run with the rules of `old`, where that has an earlier reading of them."""
         cells = list(self.cells)
         for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
-            if is_earlier_reading(stored.settings.rules, cell.settings.rules):
+            if _is_earlier_reading(stored.settings.rules, cell.settings.rules):
                 settings = replace(cell.settings, rules=stored.settings.rules)
                 cells[number] = replace(cell, settings=settings)
         return replace(self, cells=tuple(cells))
@@ -142,8 +148,9 @@ class Manifest:
 
 def settings_fields(settings: Settings) -> dict[str, Any]:
     """Return the settings as plain data, as they read back from JSON."""
+    switches = dataclasses.asdict(settings.rules).items()
     fields = {
-        "rules": stored_fields(settings.rules),
+        "rules": {k: v for k, v in switches if k not in _LATER or v != _DEFAULTS[k]},
         "strategies": [
             {"label": str(player.strategy), "built_in": type(player.strategy) is not Bot}
             | ({"name": player.name} if player.name else {})
@@ -155,6 +162,15 @@ def settings_fields(settings: Settings) -> dict[str, Any]:
         "deal": {name: value for name, value in dataclasses.asdict(settings.deal).items() if value},
     }
     return dict(json.loads(json.dumps(fields)))
+
+
+def _is_earlier_reading(stored: Rules, asked: Rules) -> bool:
+    """Say whether the program that now asks for International once got `stored` by that name."""
+    if not asked.strict_wins:
+        return False
+    loose = asked.replace(strict_wins=False)
+    is_usual = asked.opening_points == Rules(game=asked.game).opening_points
+    return stored == loose or (is_usual and stored == loose.replace(opening_points=0))
 
 
 def checksum(fields: dict[str, Any]) -> str:
@@ -223,7 +239,8 @@ def _settings(fields: dict[str, Any]) -> Settings:
         for name, value in fields["deal"].items()
     }
     return checked_settings(
-        rules=stored_rules(fields["rules"]),
+        # A switch that is not stored takes its default, whatever its game's preset says.
+        rules=Rules(**_DEFAULTS | fields["rules"]),
         strategies=list(map(_player, fields["strategies"])),
         seed=fields["seed"],
         rotate=fields["rotate"],

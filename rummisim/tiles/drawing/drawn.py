@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rummisim._base.checks import flag, quoted, whole_number
-from rummisim._base.files import PathLike, as_path, reporting, write_whole
+from rummisim._base.files import PathLike, as_path, saved
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.layout import Sheet, lay_out
 from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene
@@ -84,9 +84,7 @@ class Drawn:
             content = svg(sheet, description=description, ink=ink, paper=paper).encode()
         else:
             content = _rendered(sheet, suffix, ink, paper, dpi)
-        with reporting("write", file):
-            write_whole(file, content)
-        return file
+        return saved(file, content)
 
     def _sheet(self, columns: int) -> Sheet:
         return lay_out(self._scene(), whole_number("columns", columns, 3, 320))

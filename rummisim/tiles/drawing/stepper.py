@@ -11,18 +11,6 @@ from rummisim.tiles.drawing.frames import BAR, LINE, Frame, Spot, boards_of
 from rummisim.tiles.drawing.layout import ACROSS, Sheet, place_face
 from rummisim.tiles.drawing.scene import Face
 
-_DOCUMENT = """<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>{title}</title>
-<style>body{{font:16px system-ui,sans-serif;max-width:74em;margin:8px auto;padding:0 8px}}</style>
-</head><body>{body}</body></html>
-"""
-
-
-def document(title: str, body: str) -> str:
-    return _DOCUMENT.format(title=escape(title), body=body)
-
 
 def stepper_html(frames: Sequence[Frame], title: str, note: str, start: int | None) -> str:
     """Without a `start`, the film opens at its first frame, and the still picture is its last."""
