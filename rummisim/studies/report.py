@@ -34,7 +34,7 @@ _DPI = 220
 _WIDTH = "max-width:46em"
 _STYLE = (
     f"body{{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:white;{_WIDTH};"
-    "margin:2em auto;padding:0 1em}h2{margin-top:2em}table{font-size:0.9em}"
+    "margin:2em auto;padding:0 1em}h2{margin-top:2em}table{font-size:.9em}:root{color-scheme:light}"
 )
 _RANGES = (
     "Everything was played at a table of each of the players below. A range shows how far a figure "

@@ -79,15 +79,13 @@ _INLINE_COLORS = re.compile(r'(<kbd class="[^"]*") style="[^"]*"')
 _DOCUMENT = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{style}</style></head><body>{body}</body></html>
+<meta name="color-scheme" content="light dark"><title>{title}</title>
+<style>{style}</style></head><body>{body}</body></html>
 """
-_ANY_THEME = (
-    f":root{{color-scheme:light dark}}body{{font:16px {_FONT};max-width:74em;margin:8px auto;"
-    "padding:0 8px}"
-)
+_PLAIN = f"body{{font:16px {_FONT};max-width:74em;margin:8px auto;padding:0 8px}}"
 
 
-def document(title: str, body: str, style: str = _ANY_THEME) -> str:
+def document(title: str, body: str, style: str = _PLAIN) -> str:
     """Return a web page that needs no other file."""
     return _DOCUMENT.format(title=escape(title), style=style, body=body)
 
