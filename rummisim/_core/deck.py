@@ -8,6 +8,7 @@ meet its conditions, and stays close to the ordinary deal of the same seed and g
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import ARRANGE_STREAM, RANDOM, SHUFFLE_STREAM, Random, below, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, Rules
 from rummisim._core.tiles import BAG, LAYOUT, ROW, clear, joker_kind
@@ -17,26 +18,23 @@ MAX_REDEALS = 10
 _ANY_JOKER = -2
 _STREAMS_PER_DEAL = 16
 
-DEALER = np.dtype(
-    [
-        ("sizes", np.int64, (MAX_PLAYERS,)),
-        ("opened", np.int8, (MAX_PLAYERS,)),
-        ("openings", np.int64, (MAX_PLAYERS,)),  # the points that each needs, or 0 for the rules'
-        ("layout", LAYOUT),
-        ("arranges", np.bool_),
-        ("sources", np.int16, (MAX_TILES,)),  # where in the shuffle each place's tile comes from
-        ("fixed", np.int8, (MAX_TILES,)),  # the tile that a place must hold, or FREE
-        ("jokers", np.int64, (MAX_PLAYERS,)),  # how many a rack must hold, or FREE
-        ("joker_draws", np.int64, (MAX_PLAYERS,)),  # the draw that must bring a joker, or 0
-        ("deck", np.int8, (MAX_TILES,)),
-        ("tiles", np.int64),
-        ("redeals", np.int64),
-        ("random", RANDOM),
-        ("rack", *BAG),
-        ("shuffled", np.int8, (MAX_TILES,)),
-        ("settled", np.int8, (MAX_TILES,)),
-    ],
-    align=True,
+DEALER = struct(
+    sizes=(np.int64, MAX_PLAYERS),
+    opened=(np.int8, MAX_PLAYERS),
+    openings=(np.int64, MAX_PLAYERS),  # the points that each needs, or 0 for the rules'
+    layout=LAYOUT,
+    arranges=np.bool_,
+    sources=(np.int16, MAX_TILES),  # where in the shuffle each place's tile comes from
+    fixed=(np.int8, MAX_TILES),  # the tile that a place must hold, or FREE
+    jokers=(np.int64, MAX_PLAYERS),  # how many a rack must hold, or FREE
+    joker_draws=(np.int64, MAX_PLAYERS),  # the draw that must bring a joker, or 0
+    deck=(np.int8, MAX_TILES),
+    tiles=np.int64,
+    redeals=np.int64,
+    random=RANDOM,
+    rack=BAG,
+    shuffled=(np.int8, MAX_TILES),
+    settled=(np.int8, MAX_TILES),
 )
 Dealer = Record
 

@@ -10,7 +10,9 @@ On a grid the sets are the lines, and a tile at a crossing is in both of its lin
 
 import numpy as np
 
+from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.tiles import BAG, CODES, LAYOUT, MAX_SET_SIZE, MAX_SETS, ROW, Layout, clear
 
@@ -45,50 +47,44 @@ _NO_ACCOUNT = 1 << 60
 _STEPS = 20_000  # after which the best account so far will do
 _TILE_KEYS = np.random.SeedSequence(0).generate_state(CODES, np.uint64).view(np.int64) >> 8
 
-_SET = np.dtype(
-    [
-        ("index", np.int64),  # in its layout
-        ("size", np.int64),
-        ("jokers", np.int64),
-        ("kinds", np.int64),
-        # An old set's.
-        ("first", np.int64),  # the place of its first tile
-        ("likeliest", np.int64),  # the new set that has the most of its tiles
-        ("least_after", np.int64),  # a bound on the cost of the old sets after it
-        ("cost_before", np.int64),
-        ("names_before", np.int64),
-        ("heir", np.int64),  # the new set that carries it on, or NO_SET
-        ("names", np.int64),
-        # A new set's.
-        ("unplayed", np.int64),  # how many of its tiles are unlike any tile played
-        ("filled", np.int64),
-        ("room", *BAG),  # its tiles that no old set has yet supplied
-    ],
-    align=True,
+_SET = struct(
+    index=np.int64,  # in its layout
+    size=np.int64,
+    jokers=np.int64,
+    kinds=np.int64,
+    # An old set's.
+    first=np.int64,  # the place of its first tile
+    likeliest=np.int64,  # the new set that has the most of its tiles
+    least_after=np.int64,  # a bound on the cost of the old sets after it
+    cost_before=np.int64,
+    names_before=np.int64,
+    heir=np.int64,  # the new set that carries it on, or NO_SET
+    names=np.int64,
+    # A new set's.
+    unplayed=np.int64,  # how many of its tiles are unlike any tile played
+    filled=np.int64,
+    room=BAG,  # its tiles that no old set has yet supplied
 )
-ACCOUNT = np.dtype(
-    [
-        ("sets_apart", np.int64),
-        ("techniques", np.int64),
-        # The sets that changed. A last new one holds the tiles of any crossings that were undone.
-        ("old_count", np.int64),
-        ("new_count", np.int64),
-        ("old", _SET, (MAX_SETS,)),
-        ("new", _SET, (MAX_SETS + 1,)),
-        ("keys", np.int64, (MAX_SETS,)),
-        ("played", *BAG),
-        # The old sets' tiles in a row, each with its set, the new set it goes to, and tries so far.
-        ("places", np.int64),
-        ("tiles", np.int16, (MAX_PLACES,)),
-        ("owners", np.int16, (MAX_PLACES,)),
-        ("targets", np.int16, (MAX_PLACES,)),
-        ("tries", np.int16, (MAX_PLACES,)),
-        ("best_cost", np.int64),
-        ("best_targets", np.int16, (MAX_PLACES,)),
-    ],
-    align=True,
+ACCOUNT = struct(
+    sets_apart=np.int64,
+    techniques=np.int64,
+    # The sets that changed. A last new one holds the tiles of any crossings that were undone.
+    old_count=np.int64,
+    new_count=np.int64,
+    old=(_SET, MAX_SETS),
+    new=(_SET, MAX_SETS + 1),
+    keys=(np.int64, MAX_SETS),
+    played=BAG,
+    # The old sets' tiles in a row, each with its set, the new set it goes to, and tries so far.
+    places=np.int64,
+    tiles=(np.int16, MAX_PLACES),
+    owners=(np.int16, MAX_PLACES),
+    targets=(np.int16, MAX_PLACES),
+    tries=(np.int16, MAX_PLACES),
+    best_cost=np.int64,
+    best_targets=(np.int16, MAX_PLACES),
 )
-PLAY = np.dtype([("before", LAYOUT), ("after", LAYOUT), ("account", ACCOUNT)], align=True)
+PLAY = struct(before=LAYOUT, after=LAYOUT, account=ACCOUNT)
 _Set = Record
 Account = Record
 Play = Record
@@ -113,8 +109,7 @@ def explain(play: Play) -> None:
     """Classify a play, and leave the chosen account's `targets`, `heir` and `names` in place."""
     account = play.account
     classify(play.before, play.after, account)
-    for place in range(account.places):
-        account.targets[place] = account.best_targets[place]
+    copy_rows(account.targets, account.best_targets, account.places)
     for index in range(account.old_count):
         _name(account, account.old[index])
 
@@ -166,10 +161,8 @@ def _add_old_set(account: Account, layout: Layout, index: int) -> None:
     old.first = account.places
     for place in range(old.size):
         tile = layout.sets[index, place]
-        account.tiles[old.first + place], account.owners[old.first + place] = (
-            tile,
-            account.old_count,
-        )
+        account.tiles[old.first + place] = tile
+        account.owners[old.first + place] = account.old_count
         account.played[tile] -= 1
     account.places += old.size
     account.old_count += 1
@@ -276,8 +269,7 @@ def _keep_if_best(account: Account, cost: int, names: int) -> None:
         names |= NEW_SET * (account.new[index].filled == 0)
     if _beats_best(account, cost, names):
         account.best_cost, account.techniques = cost, names
-        for place in range(account.places):
-            account.best_targets[place] = account.targets[place]
+        copy_rows(account.best_targets, account.targets, account.places)
 
 
 @kernel

@@ -7,19 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 
 NEVER = 0  # turns count from 1
-TILE_ROW = np.dtype(
-    [
-        ("game", np.int64),
-        ("seat", np.int8),
-        ("tile", np.int8),
-        ("face", np.int8),  # the tile itself, but for Okey's false joker the one that it counts as
-        ("arrived", np.int16),
-        ("played", np.int16),
-        ("discarded", np.int16),
-    ],
-    align=True,
+TILE_ROW = struct(
+    game=np.int64,
+    seat=np.int8,
+    tile=np.int8,
+    face=np.int8,  # the tile itself, but for Okey's false joker the one that it counts as
+    arrived=np.int16,
+    played=np.int16,
+    discarded=np.int16,
 )
 
 

@@ -15,6 +15,7 @@ from rummisim._core.compiler.arrays import (
     word_at,
 )
 from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP, Rules
 
 Bag = NDArray[np.int8]
@@ -32,21 +33,18 @@ MAX_SET_SIZE = 2 * MAX_VALUES + 1  # a whole run on both sides of a mirror
 _BLOCK, HANDFUL = 8, 6
 NO_TILE = CODES - 1
 _BY_SET = (MAX_SETS + _BLOCK,)
-LAYOUT = np.dtype(
-    [
-        ("count", np.int64),
-        ("sizes", np.int8, _BY_SET),
-        ("sets", np.int8, (*_BY_SET, MAX_SET_SIZE)),
-        # What a joker is declared to be: a tile's code, with ANY_COLOR in a group. Otherwise 0.
-        ("means", np.int8, (*_BY_SET, MAX_SET_SIZE)),
-        # On a grid, a cluster's sets follow one another, and all but its first are `joined`.
-        ("joined", np.int8, _BY_SET),
-        ("vertical", np.int8, _BY_SET),
-        ("x", np.int16, _BY_SET),  # of a set's first tile, the leftmost or the top one
-        ("y", np.int16, _BY_SET),
-        ("crossed", np.int16, _BY_SET),  # as bits, the places of a group that are also in a run
-    ],
-    align=True,
+LAYOUT = struct(
+    count=np.int64,
+    sizes=(np.int8, _BY_SET),
+    sets=(np.int8, (*_BY_SET, MAX_SET_SIZE)),
+    # What a joker is declared to be: a tile's code, with ANY_COLOR in a group. Otherwise 0.
+    means=(np.int8, (*_BY_SET, MAX_SET_SIZE)),
+    # On a grid, a cluster's sets follow one another, and all but its first are `joined`.
+    joined=(np.int8, _BY_SET),
+    vertical=(np.int8, _BY_SET),
+    x=(np.int16, _BY_SET),  # of a set's first tile, the leftmost or the top one
+    y=(np.int16, _BY_SET),
+    crossed=(np.int16, _BY_SET),  # as bits, the places of a group that are also in a run
 )
 Layout = Record
 

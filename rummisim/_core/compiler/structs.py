@@ -1,12 +1,18 @@
-"""Copying a whole record, for which numba's own assignment emits a load for every byte."""
+"""Declaring a record, and copying one whole."""
 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from rummisim._core.compiler.jit import Record
+
+
+def struct(*first: tuple[Any, ...], **fields: Any) -> np.dtype[Any]:
+    """Return a record type, aligned as in C. A field that is an array is `(type, shape)`."""
+    return np.dtype([*first, *fields.items()], align=True)
 
 
 def _copy_record(context: Any, target: Any, source: Any) -> Any:
@@ -17,4 +23,5 @@ def _copy_record(context: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), emit) if target == source else None
 
 
+# numba's own assignment emits a load for every byte.
 copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record)

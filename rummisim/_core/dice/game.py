@@ -7,18 +7,9 @@ luck in the same game, whatever it keeps.
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.batches import (
-    CHOOSING,
-    CONTROLS,
-    DEALING,
-    FINISHED,
-    LOG_FULL,
-    MOVING,
-    NEEDS_MOVE,
-    PAUSED,
-    STOPPED,
-)
+from rummisim._core import batches
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.dice.scores import (
     ALL_DICE,
     CROSSING,
@@ -49,48 +40,36 @@ NOBODY = -1
 MAX_TURNS = ROUNDS * MAX_PLAYERS
 _BONUSES = ("crossing", "three_groups", "two_colors", "run_of_nine")
 
-GAME = np.dtype(
-    [
-        *CONTROLS,
-        ("players", np.int64),
-        ("lineup", np.int64, (MAX_PLAYERS,)),
-        ("layout", LAYOUT),
-        ("turn", np.int64),  # from 0
-        ("thrown", np.int64),  # so far in this turn
-        ("keep", np.int64),
-        ("choice_bits", np.int64),  # random, for the mover's present choice
-        ("fingerprint", np.int64),
-        ("random", RANDOM),
-        ("luck", np.int8, (THROWS, DICE)),  # the side that each die would show
-        ("sides", np.int8, (DICE,)),
-        ("totals", np.int64, (MAX_PLAYERS,)),
-        # By turn and throw: the dice that were thrown, and what all nine then showed.
-        ("throws", np.int16, (MAX_TURNS, THROWS)),
-        ("shown", np.int8, (MAX_TURNS, THROWS, DICE)),
-        ("scorer", SCORER),
-    ],
-    align=True,
+GAME = struct(
+    *batches.CONTROLS,
+    players=np.int64,
+    lineup=(np.int64, MAX_PLAYERS),
+    layout=LAYOUT,
+    turn=np.int64,  # from 0
+    thrown=np.int64,  # so far in this turn
+    keep=np.int64,
+    choice_bits=np.int64,  # random, for the mover's present choice
+    fingerprint=np.int64,
+    random=RANDOM,
+    luck=(np.int8, (THROWS, DICE)),  # the side that each die would show
+    sides=(np.int8, DICE),
+    totals=(np.int64, MAX_PLAYERS),
+    # By turn and throw: the dice that were thrown, and what all nine then showed.
+    throws=(np.int16, (MAX_TURNS, THROWS)),
+    shown=(np.int8, (MAX_TURNS, THROWS, DICE)),
+    scorer=SCORER,
 )
 Game = Record
-GAME_ROW = np.dtype(
-    [("turns", np.int32), ("blocked", np.bool_), ("winner", np.int8), ("fingerprint", np.uint32)],
-    align=True,
-)
-PLAYER_ROW = np.dtype(
-    [("score", np.int32), ("rerolled", np.int16), *((name, np.int8) for name in _BONUSES)],
-    align=True,
-)
-TURN_ROW = np.dtype(
-    [
-        ("game", np.int64),
-        ("turn", np.int16),
-        ("seat", np.int8),
-        ("points", np.int16),
-        ("score", np.int16),
-        ("rerolled", np.int16),
-        *((name, np.bool_) for name in _BONUSES),
-    ],
-    align=True,
+GAME_ROW = struct(turns=np.int32, blocked=np.bool_, winner=np.int8, fingerprint=np.uint32)
+PLAYER_ROW = struct(score=np.int32, rerolled=np.int16, **dict.fromkeys(_BONUSES, np.int8))
+TURN_ROW = struct(
+    game=np.int64,
+    turn=np.int16,
+    seat=np.int8,
+    points=np.int16,
+    score=np.int16,
+    rerolled=np.int16,
+    **dict.fromkeys(_BONUSES, np.bool_),
 )
 
 
@@ -105,10 +84,8 @@ def _throw(game: Game, dice: int) -> None:
     game.fingerprint = scramble(game.fingerprint ^ _roll_number(game) << DICE ^ dice)
     game.thrown += 1
     choice = game.turn * THROWS + game.thrown
-    game.choice_bits, game.phase = (
-        stream(game.seed, game.index, FIRST_SEAT_STREAM + choice),
-        CHOOSING,
-    )
+    game.choice_bits = stream(game.seed, game.index, FIRST_SEAT_STREAM + choice)
+    game.phase = batches.CHOOSING
 
 
 @kernel
@@ -179,7 +156,7 @@ def _end_game(game: Game, row: Record) -> None:
             highest = game.totals[seat]
     row.turns, row.fingerprint = game.turn, game.fingerprint
     game.games_written, game.index = game.games_written + 1, game.index + game.stride
-    game.phase = DEALING
+    game.phase = batches.DEALING
 
 
 @entry_point
@@ -189,24 +166,24 @@ def play_games(
     """Fill in zeroed rows. Turns are written only if `turns` has any rows."""
     game = game_row[0]
     while not game.stop:
-        if game.phase == DEALING:
+        if game.phase == batches.DEALING:
             if game.games_written == len(games):
-                return FINISHED
+                return batches.FINISHED
             if len(turns) > 0 and game.turns_written + MAX_TURNS > len(turns):
-                return LOG_FULL
+                return batches.LOG_FULL
             game.turn = game.thrown = 0
             _begin_turn(game)
-        elif game.phase == CHOOSING:
+        elif game.phase == batches.CHOOSING:
             strategy = game.lineup[(game.turn + (game.index if game.rotates else 0)) % game.players]
-            game.phase = MOVING
+            game.phase = batches.MOVING
             if strategy == IN_PYTHON:
-                return NEEDS_MOVE
+                return batches.NEEDS_MOVE
             game.keep = _keep(game, strategy, best_keeps)
-        if game.phase == MOVING:
+        if game.phase == batches.MOVING:
             _move(game, games, players, turns)
         if game.pauses:
-            return PAUSED
-    return STOPPED
+            return batches.PAUSED
+    return batches.STOPPED
 
 
 @kernel

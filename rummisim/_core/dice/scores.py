@@ -12,7 +12,9 @@ their lines cross, which adds a mark to both; any other takes whatever place is 
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.bits import bits_of, subsets_of
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 
 DICE, MAX_FACES, COLORS, NUMBERS = 9, 6, 4, 13
 ALL_DICE = (1 << DICE) - 1
@@ -27,34 +29,28 @@ _SMALLEST_SET = 3
 _MOST_SETS = DICE // _SMALLEST_SET  # of one kind, in one reading
 _MOST_LISTED = (84 + 126) * NUMBERS  # any three or four of nine jokers, as a group of any number
 
-_SET = np.dtype([("dice", np.int16), ("line", np.int16), ("marks", np.int16)], align=True)
-_KIND = np.dtype(
-    [
-        ("are_runs", np.bool_),
-        ("listed", np.int64),
-        ("chosen", np.int64),
-        ("dice", np.int64),  # of the chosen sets together
-        ("choice", np.int64, (_MOST_SETS,)),
-        ("members", np.int16, (NUMBERS + 1,)),  # by line, its numbered dice
-        ("marks", np.int16, (DICE,)),  # by die
-        ("best", _SET, (_MOST_SETS,)),  # in the best reading, then sets without dice
-        ("sets", _SET, (_MOST_LISTED,)),
-    ],
-    align=True,
+_SET = struct(dice=np.int16, line=np.int16, marks=np.int16)
+_KIND = struct(
+    are_runs=np.bool_,
+    listed=np.int64,
+    chosen=np.int64,
+    dice=np.int64,  # of the chosen sets together
+    choice=(np.int64, _MOST_SETS),
+    members=(np.int16, NUMBERS + 1),  # by line, its numbered dice
+    marks=(np.int16, DICE),  # by die
+    best=(_SET, _MOST_SETS),  # in the best reading, then sets without dice
+    sets=(_SET, _MOST_LISTED),
 )
-SCORER = np.dtype(
-    [
-        ("faces", np.int8, (DICE,)),
-        ("jokers", np.int64),
-        ("points", np.int64),
-        ("bonus", np.int64),
-        ("scoring", np.int64),  # the dice in the best reading's sets
-        ("runs", _KIND),
-        ("groups", _KIND),
-    ],
-    align=True,
+SCORER = struct(
+    faces=(np.int8, DICE),
+    jokers=np.int64,
+    points=np.int64,
+    bonus=np.int64,
+    scoring=np.int64,  # the dice in the best reading's sets
+    runs=_KIND,
+    groups=_KIND,
 )
-LAYOUT = np.dtype([("sides", np.int64, (DICE,)), ("faces", np.int8, (DICE, MAX_FACES))], align=True)
+LAYOUT = struct(sides=(np.int64, DICE), faces=(np.int8, (DICE, MAX_FACES)))
 
 
 @inlined
@@ -93,21 +89,17 @@ def _list_sets(kind: Record, lowest: int, highest: int, jokers: int) -> None:
     kind.listed = kind.chosen = kind.dice = 0
     fewest = _SMALLEST_SET - popcount(jokers)
     for line in range(lowest, highest + 1):
-        members = numbered = kind.members[line]
-        while popcount(members) >= fewest:
-            if popcount(numbered) >= fewest:
-                _list_with_jokers(kind, line, numbered, jokers)
-            if numbered == 0:
-                break
-            numbered = (numbered - 1) & members  # downwards, so that a long run is read as one
+        if popcount(kind.members[line]) >= fewest:
+            for numbered in subsets_of(kind.members[line]):  # downwards: a long run is read as one
+                if popcount(numbered) >= fewest:
+                    _list_with_jokers(kind, line, numbered, jokers)
 
 
 @inlined
 def _list_with_jokers(kind: Record, line: int, numbered: int, jokers: int) -> None:
-    marks, rest, wild = 0, numbered, 0
-    while rest:
-        marks |= kind.marks[lowest_bit(rest)]
-        rest &= rest - 1
+    marks = wild = 0
+    for die in bits_of(numbered):
+        marks |= kind.marks[die]
     while popcount(marks) == popcount(numbered):
         size = popcount(numbered | wild)
         if size >= _SMALLEST_SET and _fits(kind, marks, size):

@@ -3,19 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.batches import (
-    CHOOSING,
-    CONTROLS,
-    DEALING,
-    FINISHED,
-    LOG_FULL,
-    MOVING,
-    NEEDS_MOVE,
-    PASSING,
-    PAUSED,
-    STOPPED,
-)
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel, lowest_bit
+from rummisim._core import batches
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.discards.boards import LINE, VALUES, Rack, jokers_in, load, size, without
 from rummisim._core.discards.game import (
     GAME,
@@ -35,30 +26,24 @@ Rows = NDArray[np.void]
 
 MAX_ARRIVALS = TILES + 3 * MAX_TURNS  # a turn draws one tile, and frees two jokers at most
 
-BATCH = np.dtype(
-    [
-        *CONTROLS,
-        ("decide", np.int64),  # the address of the built-in players
-        ("lineup", np.int64, (SEATS,)),
-        ("game", GAME),
-    ],
-    align=True,
+BATCH = struct(
+    *batches.CONTROLS,
+    decide=np.int64,  # the address of the built-in players
+    lineup=(np.int64, SEATS),
+    game=GAME,
 )
-TURN_ROW = np.dtype(
-    [
-        ("game", np.int64),
-        ("turn", np.int16),
-        ("seat", np.int8),
-        ("took", np.bool_),
-        ("played", np.int16),
-        ("rack_size", np.int16),
-        ("rack_value", np.int32),
-        ("rack_jokers", np.int8),
-        ("distance", np.int8),
-        ("opened", np.bool_),
-        ("pool_size", np.int16),
-    ],
-    align=True,
+TURN_ROW = struct(
+    game=np.int64,
+    turn=np.int16,
+    seat=np.int8,
+    took=np.bool_,
+    played=np.int16,
+    rack_size=np.int16,
+    rack_value=np.int32,
+    rack_jokers=np.int8,
+    distance=np.int8,
+    opened=np.bool_,
+    pool_size=np.int16,
 )
 
 
@@ -68,45 +53,45 @@ def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows, tiles: 
     batch = batch_row[0]
     game, view = batch.game, batch.game.seen
     while not batch.stop:
-        if batch.phase == DEALING:
+        if batch.phase == batches.DEALING:
             if batch.games_written == len(games):
-                return FINISHED
+                return batches.FINISHED
             if 0 < len(turns) < batch.turns_written + MAX_TURNS:
-                return LOG_FULL
+                return batches.LOG_FULL
             if 0 < len(tiles) < batch.tiles_written + MAX_ARRIVALS:
-                return LOG_FULL
+                return batches.LOG_FULL
             deal(game, batch.seed, batch.index)
             if len(tiles) > 0:
                 _write_dealt_tiles(batch, tiles)
-            batch.phase = CHOOSING
-        elif batch.phase == CHOOSING:
+            batch.phase = batches.CHOOSING
+        elif batch.phase == batches.CHOOSING:
             shift = batch.index if batch.rotates else 0
             view.strategy = batch.lineup[(view.seat + shift) % view.rules.players]
-            batch.phase = MOVING
+            batch.phase = batches.MOVING
             if view.strategy == IN_PYTHON:
-                return NEEDS_MOVE
+                return batches.NEEDS_MOVE
             call(batch.decide, view)
         elif game.over:
             _write_game(games, players, batch.games_written, game)
             batch.games_written, batch.index = batch.games_written + 1, batch.index + batch.stride
-            batch.phase = DEALING
-        elif batch.phase == PASSING:
+            batch.phase = batches.DEALING
+        elif batch.phase == batches.PASSING:
             pass_turn(game)
-            batch.phase = CHOOSING
+            batch.phase = batches.CHOOSING
         elif not view.has_drawn:
             draw(game)
-            batch.phase = PASSING if game.over else CHOOSING
+            batch.phase = batches.PASSING if game.over else batches.CHOOSING
         else:
             meld_and_discard(game)
-            batch.phase = PASSING
+            batch.phase = batches.PASSING
             if len(turns) > 0:
                 _write_turn(turns[batch.turns_written], game, batch.index)
                 batch.turns_written += 1
             if len(tiles) > 0:
                 _write_turns_tiles(batch, tiles)
-        if batch.pauses and batch.phase in (CHOOSING, PASSING):
-            return PAUSED
-    return STOPPED
+        if batch.pauses and batch.phase in (batches.CHOOSING, batches.PASSING):
+            return batches.PAUSED
+    return batches.STOPPED
 
 
 @kernel
@@ -136,9 +121,8 @@ def _write_turns_tiles(batch: Record, rows: Rows) -> None:
         _receive_all(batch, rows, seat, (1 << view.drawn, 0), turn)
     _receive_all(batch, rows, seat, without(load(view.rest), load(view.rack)), turn)  # jokers freed
     for board in load(batch.game.played):
-        while board:
-            held(batch, rows, seat, _to_code(lowest_bit(board))).played = turn
-            board &= board - 1
+        for bit in bits_of(board):
+            held(batch, rows, seat, _to_code(bit)).played = turn
     held(batch, rows, seat, _to_code(view.discard)).discarded = turn
 
 
@@ -147,8 +131,7 @@ def _receive_all(batch: Record, rows: Rows, seat: int, tiles: Rack, turn: int) -
     view = batch.game.seen
     okey = view.marker // LINE * LINE + view.marker % LINE % VALUES + 1
     for board in tiles:
-        while board:
-            bit, board = lowest_bit(board), board & board - 1
+        for bit in bits_of(board):
             row = receive(batch, rows, seat, _to_code(bit), turn)
             if bit == okey and view.rules.game <= OKEY_101:
                 row.tile = FALSE_JOKER

@@ -46,11 +46,8 @@ def plan(search: Record) -> None:
     for spent in range(jokers + 1):
         skip = int(spent == jokers and not search.lays_all)
         if search.best[START, skip, _FREED + spent] > gain:
-            gain, balance, must_skip = (
-                search.best[START, skip, _FREED + spent],
-                _FREED + spent,
-                skip,
-            )
+            balance, must_skip = _FREED + spent, skip
+            gain = search.best[START, skip, balance]
     _follow(search, balance, must_skip)
     rack = search.rack[0] & ~1, search.rack[1] & ~1
     for _ in range(jokers - (balance - _FREED)):

@@ -10,7 +10,10 @@ ordinary copies of the okey's face.
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.arrays import copy_rows
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.tiles import ROW
 
 Rack = tuple[int, int]  # the tiles held at least once, and those held twice
@@ -28,8 +31,8 @@ RUN, GROUP, PAIR = range(3)
 MAX_MELDS = 53
 # A meld's `places` are all that it covers, and `wild` those that a joker holds. In a group, a joker
 # holds the place of some missing colour. A pair has one place, and two jokers have bit 0.
-MELD = np.dtype([("kind", np.int64), ("places", np.int64), ("wild", np.int64)], align=True)
-TABLE = np.dtype([("count", np.int64), ("melds", MELD, (MAX_MELDS,))], align=True)
+MELD = struct(kind=np.int64, places=np.int64, wild=np.int64)
+TABLE = struct(count=np.int64, melds=(MELD, MAX_MELDS))
 
 
 @kernel
@@ -113,20 +116,16 @@ def filled(places: int) -> int:
 @kernel
 def points(places: int) -> int:
     """Add up the numbers of some places. A 1 is always worth 1."""
-    total, rest = 0, places
-    while rest:
-        number = lowest_bit(rest) % LINE
-        total += 1 if number == HIGH_ACE else number
-        rest &= rest - 1
+    total = 0
+    for place in bits_of(places):
+        total += 1 if place % LINE == HIGH_ACE else place % LINE
     return total
 
 
 @kernel
 def copy_table(target: Record, source: Record) -> None:
     target.count = source.count
-    for index in range(source.count):
-        meld, copied = source.melds[index], target.melds[index]
-        copied.kind, copied.places, copied.wild = meld.kind, meld.places, meld.wild
+    copy_rows(target.melds, source.melds, source.count)
 
 
 @kernel

@@ -13,6 +13,7 @@ from numba.core import types
 from numba.extending import intrinsic
 
 from rummisim._core.compiler.arrays import pointer_to, spread
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.discards.boards import (
     BOX,
@@ -149,10 +150,7 @@ def _explain(search: Record) -> None:
     wanted = 0
     for index in range(search.edge_count - 1, -1, -1):
         edge = search.edges[unsigned(index)]
-        live = search.nodes[unsigned(edge.target)].live
-        while live:
-            total = lowest_bit(live)
-            live &= live - 1
+        for total in bits_of(search.nodes[unsigned(edge.target)].live):
             piece = search.pieces[unsigned(edge.piece)]
             before = search.most[unsigned(_row(edge.target) + total)] - piece.count
             for places in range(piece.least, min(piece.most, total) + 1):

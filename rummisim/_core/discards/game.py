@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.discards.boards import (
     BOX,
@@ -45,57 +46,44 @@ MAX_TURNS = 512  # each tile of the stock, and the most discards that may be tak
 _INDICATOR_STREAM = FIRST_SEAT_STREAM + SEATS
 
 
-def _columns(kind: type, *names: str) -> list[tuple[str, type]]:
-    return [(name, kind) for name in names]
-
-
-GAME_ROW = np.dtype(
-    [
-        ("turns", np.int32),
-        ("blocked", np.bool_),
-        ("winner", np.int8),
-        ("pool_left", np.int16),
-        ("fingerprint", np.uint32),
-        *_columns(np.bool_, "void", "pairs", "joker_discard", "one_turn", "trump"),
-        ("hand", np.int8),
-    ],
-    align=True,
+GAME_ROW = struct(
+    turns=np.int32,
+    blocked=np.bool_,
+    winner=np.int8,
+    pool_left=np.int16,
+    fingerprint=np.uint32,
+    **dict.fromkeys(("void", "pairs", "joker_discard", "one_turn", "trump"), np.bool_),
+    hand=np.int8,
 )
-PLAYER_ROW = np.dtype(
-    [
-        *_columns(np.int32, "score", "rack_value"),
-        *_columns(np.int8, "dealt_jokers", "drawn_jokers"),
-        *_columns(np.int16, "tiles_left", "draws", "opening_turn", "taken", "opening_value"),
-        *_columns(np.bool_, "opened_pairs", "twin"),
-        *_columns(np.int8, "penalties", "dealt_distance", "dealt_pairs"),
-        ("dealt_points", np.int16),
-    ],
-    align=True,
+PLAYER_ROW = struct(
+    **dict.fromkeys(("score", "rack_value"), np.int32),
+    **dict.fromkeys(("dealt_jokers", "drawn_jokers"), np.int8),
+    **dict.fromkeys(("tiles_left", "draws", "opening_turn", "taken", "opening_value"), np.int16),
+    **dict.fromkeys(("opened_pairs", "twin"), np.bool_),
+    **dict.fromkeys(("penalties", "dealt_distance", "dealt_pairs"), np.int8),
+    dealt_points=np.int16,
 )
-GAME = np.dtype(
-    [
-        ("box", RULES),  # for the dealer
-        ("dealer", DEALER),
-        ("indicators", np.int8, (TILES,)),  # the dealer's code for each tile that can be one
-        ("indicator_count", np.int64),
-        ("next_tile", np.int64),  # the top of the stock, as a place in the deck
-        ("racks", np.int64, (SEATS, 2)),
-        ("distances", np.int64, (SEATS,)),
-        ("may_help", np.int64, (SEATS,)),
-        ("randoms", RANDOM, (SEATS,)),
-        ("discards", np.int8, (MAX_TURNS,)),  # each turn's, or NO_TILE once it is taken
-        ("over", np.bool_),
-        ("is_foot", np.bool_),  # the win was a Foot, in International
-        ("hand_score", np.int64),
-        ("penalized", np.bool_),  # the last turn's discard cost a penalty
-        ("played", np.int64, (2,)),  # on the last turn
-        ("row", GAME_ROW),
-        ("players", PLAYER_ROW, (SEATS,)),
-        ("blank_row", GAME_ROW),
-        ("blank_player", PLAYER_ROW),
-        ("seen", VIEW),
-    ],
-    align=True,
+GAME = struct(
+    box=RULES,  # for the dealer
+    dealer=DEALER,
+    indicators=(np.int8, TILES),  # the dealer's code for each tile that can be one
+    indicator_count=np.int64,
+    next_tile=np.int64,  # the top of the stock, as a place in the deck
+    racks=(np.int64, (SEATS, 2)),
+    distances=(np.int64, SEATS),
+    may_help=(np.int64, SEATS),
+    randoms=(RANDOM, SEATS),
+    discards=(np.int8, MAX_TURNS),  # each turn's, or NO_TILE once it is taken
+    over=np.bool_,
+    is_foot=np.bool_,  # the win was a Foot, in International
+    hand_score=np.int64,
+    penalized=np.bool_,  # the last turn's discard cost a penalty
+    played=(np.int64, 2),  # on the last turn
+    row=GAME_ROW,
+    players=(PLAYER_ROW, SEATS),
+    blank_row=GAME_ROW,
+    blank_player=PLAYER_ROW,
+    seen=VIEW,
 )
 
 

@@ -5,6 +5,7 @@ their numbers. Two copies of a tile have neighbouring bits, and a piece names th
 splits into short ones, so new runs have 3 to 5 places, and extensions need only 1 or 2.
 """
 
+from rummisim._core.compiler.bits import bits_of, subsets_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.discards.boards import (
     COLORS,
@@ -52,10 +53,7 @@ def list_pieces(search: Record, holes: int, lone_groups: bool) -> None:
     search.piece_count = 0
     for index in range(search.anchor_count):
         _add_lay_offs(search, search.anchors[index], held, holes)
-    rest = held | search.rack[0] & NUMBERED
-    while rest:
-        place = lowest_bit(rest)
-        rest &= rest - 1
+    for place in bits_of(held | search.rack[0] & NUMBERED):
         if search.rights & RUNS and held >> place & 1:
             _add_runs(search, place, held, holes)
         if NUMBERED >> place & 1:
@@ -83,11 +81,9 @@ def _find_anchors(search: Record, held: int) -> None:
             low, spare = column_of(first) & (~meld.places | meld.wild), COLORS - length
             search.swaps += min(popcount(meld.wild), popcount(low & held))
         elif meld.kind == RUN:
-            swaps = meld.wild & held
-            while swaps:
-                _add_anchor(search, SWAP, index, swaps & -swaps)
+            for place in bits_of(meld.wild & held):
+                _add_anchor(search, SWAP, index, 1 << place)
                 search.swaps += 1
-                swaps &= swaps - 1
             line, spare = line_of(first) & search.allowed, VALUES - length
             low = line & (1 << first) - (1 << max(0, first - reach))
             high = line & (1 << reach) - 1 << first + length
@@ -123,10 +119,7 @@ def _number_items(search: Record) -> None:
         while index != NONE:
             search.anchors[index].item = 1 << item
             index, item = search.anchors[index].next, item + 1
-        rest = once & COLUMN << number
-        while rest:
-            tile = lowest_bit(rest)
-            rest &= rest - 1
+        for tile in bits_of(once & COLUMN << number):
             double = twice >> tile & 1
             firsts |= double << item
             search.item_of[tile] = 1 << item + double
@@ -141,32 +134,22 @@ def _number_items(search: Record) -> None:
 @kernel
 def _add_runs(search: Record, first: int, held: int, holes: int) -> None:
     line = line_of(first) & search.allowed
-    later = held & line & (1 << _LONGEST_RUN) - 2 << first
-    others = later
-    while True:
+    for others in subsets_of(held & line & (1 << _LONGEST_RUN) - 2 << first):
         tiles = others | 1 << first
         span = filled(tiles)
         least = max(MIN_SET, popcount(span))
         if least - popcount(tiles) <= holes:
             _add(search, RUN, tiles, span & held, line, least, _LONGEST_RUN, 0)
-        if not others:
-            return
-        others = others - 1 & later
 
 
 @kernel
 def _add_groups(search: Record, first: int, held: int, holes: int, lone: bool) -> None:
     column = column_of(first)
-    later = held & column & -2 << first
-    others = later
-    while others or lone:
+    for others in subsets_of(held & column & -2 << first):
         tiles = others | 1 << first
         least = max(MIN_SET, popcount(tiles))
-        if least - popcount(tiles) <= holes:
+        if least - popcount(tiles) <= holes and (others != 0 or lone):
             _add(search, GROUP, tiles, 0, column, least, COLORS, 0)
-        if not others:
-            return
-        others = others - 1 & later
 
 
 @kernel
@@ -182,24 +165,18 @@ def _add_pairs(search: Record, tile: int, holes: int) -> None:
 @kernel
 def _add_lay_offs(search: Record, anchor: Record, held: int, holes: int) -> None:
     """A tile that frees a joker adds no place, and so has minus one hole."""
-    meld, at_hand = search.table.melds[anchor.meld], anchor.room & held
+    meld, room = search.table.melds[anchor.meld], anchor.room
     length = popcount(meld.places)
-    tiles = at_hand
-    while True:
+    for tiles in subsets_of(room & held):
         least = most = inside = 0
         if anchor.kind == GROUP:
             least, most = max(0, popcount(tiles) - popcount(meld.wild)), COLORS - length
         elif anchor.kind == RUN:
-            inside = filled(meld.places | tiles) & anchor.room
-            least, most = popcount(inside), min(popcount(anchor.room), VALUES - length)
+            inside = filled(meld.places | tiles) & room
+            least, most = popcount(inside), min(popcount(room), VALUES - length)
         if least <= most and least - popcount(tiles) <= holes:
-            piece = _add(
-                search, anchor.kind, tiles, inside & held, anchor.room, least, most, anchor.item
-            )
+            piece = _add(search, anchor.kind, tiles, inside & held, room, least, most, anchor.item)
             piece.meld = anchor.meld
-        if not tiles:
-            return
-        tiles = tiles - 1 & at_hand
 
 
 @kernel
@@ -224,7 +201,6 @@ def _add(
 @kernel
 def _items(search: Record, places: int) -> int:
     items = 0
-    while places:
-        items |= search.item_of[unsigned(lowest_bit(places))]
-        places &= places - 1
+    for place in bits_of(places):
+        items |= search.item_of[unsigned(place)]
     return items

@@ -1,5 +1,6 @@
 """The built-in players of the discard games."""
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.discards.boards import (
     JOKER,
@@ -158,9 +159,7 @@ def _least_missed(view: Record, rack: Rack, choices: int, rights: int) -> int:
     """The expert counts exactly the draws that would then help; both judge the tile's prospects."""
     hidden, best, chosen = unseen(view), _WORST, JOKER
     counts_draws = view.strategy == EXPERT and popcount(choices) > 1
-    while choices:
-        tile = lowest_bit(choices)
-        choices &= choices - 1
+    for tile in bits_of(choices):
         kept = minus(rack, 1 << tile)
         merit = tile % LINE - LINE * _prospects(view, tile, kept, hidden, rights)
         if counts_draws:
@@ -194,21 +193,14 @@ def _least_missed_for_opening(view: Record, rack: Rack, choices: int) -> int:
     hidden, needed = unseen(view), view.needed
     for tile in range(len(needed)):
         needed[tile] = 0
-    draws = hidden[0]
-    while draws:
-        draw = draws & -draws
-        draws ^= draw
-        search = ask(view, plus(rack, draw), view.table, SETS)
+    for draw in bits_of(hidden[0]):
+        search = ask(view, plus(rack, 1 << draw), view.table, SETS)
         rest = play(search, MOST_POINTS)
-        weight = count(hidden, draw) * worth(search.table, view.table.count)
-        used = without(rack, rest)[0] & ~rest[0]
-        while used:
-            needed[lowest_bit(used)] += weight
-            used &= used - 1
+        weight = count(hidden, 1 << draw) * worth(search.table, view.table.count)
+        for used in bits_of(without(rack, rest)[0] & ~rest[0]):
+            needed[used] += weight
     best, chosen = _WORST, JOKER
-    while choices:
-        tile = lowest_bit(choices)
-        choices &= choices - 1
+    for tile in bits_of(choices):
         prospects = _prospects(view, tile, minus(rack, 1 << tile), hidden, SETS)
         merit = -needed[tile] - int(_PROSPECTS_PER_NEED * prospects * (tile % LINE))
         if merit > best:

@@ -7,6 +7,7 @@ and distance.py and best_melds.py each look for the best path through that graph
 
 import numpy as np
 
+from rummisim._core.compiler.structs import struct
 from rummisim._core.discards.boards import RACK, TABLE
 
 # What the rack may do, as bits. WHOLE_PAIRS is Okey's hand of seven pairs.
@@ -29,61 +30,52 @@ SIZES = 32  # the width of a row of `most`, which is more than any rack
 JOKER_BALANCES = 5  # from two jokers freed to two spent
 
 
-def _numbers(*names: str) -> list[tuple[str, type]]:
-    return [(name, np.int64) for name in names]
+def _numbers(*names: str) -> dict[str, type]:
+    return dict.fromkeys(names, np.int64)
 
 
-PIECE = np.dtype(
-    _numbers(
-        "needs",  # its items
-        "checks",  # those, and any that must be gone: a hole never stands where a tile is at hand
-        "tiles",  # the places of its tiles
-        "room",  # the places that it may cover
-        "kind",
-        "meld",  # the index of the table meld that it joins, or NEW
-        "count",  # of its tiles
-        "least",  # the places that it adds to the table, holes included
-        "most",
-        "holes",  # its holes, when it adds the fewest places
-        "skips",  # 1 if it leaves a tile out
-        "next",  # in the list of those with the same first item
-    ),
-    align=True,
+PIECE = struct(
+    needs=np.int64,  # its items
+    checks=np.int64,  # those, and any that must be gone: no hole stands where a tile is at hand
+    tiles=np.int64,  # the places of its tiles
+    room=np.int64,  # the places that it may cover
+    kind=np.int64,
+    meld=np.int64,  # the index of the table meld that it joins, or NEW
+    count=np.int64,  # of its tiles
+    least=np.int64,  # the places that it adds to the table, holes included
+    most=np.int64,
+    holes=np.int64,  # its holes, when it adds the fewest places
+    skips=np.int64,  # 1 if it leaves a tile out
+    next=np.int64,  # in the list of those with the same first item
 )
 # A part of the table that takes tiles: an end of a run, a joker in a run, or a group.
-ANCHOR = np.dtype(_numbers("kind", "meld", "room", "item", "next"), align=True)
-NODE = np.dtype(
-    [("items", np.int64)]
-    + [(name, np.int32) for name in ("slot", "same_slot", "next", "holes", "skips", "live")],
-    align=True,
-)
-EDGE = np.dtype([(name, np.int32) for name in ("source", "target", "piece")], align=True)
+ANCHOR = struct(**_numbers("kind", "meld", "room", "item", "next"))
+_NARROW = ("slot", "same_slot", "next", "holes", "skips", "live")
+NODE = struct(items=np.int64, **dict.fromkeys(_NARROW, np.int32))
+EDGE = struct(source=np.int32, target=np.int32, piece=np.int32)
 
-SEARCH = np.dtype(
-    [
-        *_numbers("measure", "plan"),  # the addresses of the two searches
-        # The question
-        ("rack", *RACK),
-        ("table", TABLE),
-        *_numbers("rights", "allowed"),  # `allowed` holds the places that melds may cover
-        *_numbers("keep", "limit", "explains"),  # for `measure`
-        *_numbers("aim", "lays_all"),  # for `plan`, which otherwise keeps a tile to discard
-        # The answer. `plan` gives its own by changing `rack` and `table`.
-        *_numbers("distance", "spare", "helpful"),
-        # Working memory
-        *_numbers("items", "firsts", "swaps", "piece_count", "node_count", "edge_count", "goal"),
-        ("item_of", np.int64, (64,)),
-        ("first_anchor", np.int64, (16,)),
-        ("first_piece", np.int32, (64,)),
-        ("first_node", np.int32, (64,)),
-        ("anchor_count", np.int64),
-        ("anchors", ANCHOR, (MAX_ANCHORS,)),
-        ("slots", np.int32, (1 << SLOT_BITS,)),
-        ("pieces", PIECE, (MAX_PIECES,)),
-        ("nodes", NODE, (MAX_NODES,)),
-        ("edges", EDGE, (MAX_EDGES,)),
-        ("most", np.uint8, (2 * SIZES * MAX_NODES,)),
-        ("best", np.int32, (MAX_NODES, 2, JOKER_BALANCES)),
-    ],
-    align=True,
+SEARCH = struct(
+    **_numbers("measure", "plan"),  # the addresses of the two searches
+    # The question
+    rack=RACK,
+    table=TABLE,
+    **_numbers("rights", "allowed"),  # `allowed` holds the places that melds may cover
+    **_numbers("keep", "limit", "explains"),  # for `measure`
+    **_numbers("aim", "lays_all"),  # for `plan`, which otherwise keeps a tile to discard
+    # The answer. `plan` gives its own by changing `rack` and `table`.
+    **_numbers("distance", "spare", "helpful"),
+    # Working memory
+    **_numbers("items", "firsts", "swaps", "piece_count", "node_count", "edge_count", "goal"),
+    item_of=(np.int64, 64),
+    first_anchor=(np.int64, 16),
+    first_piece=(np.int32, 64),
+    first_node=(np.int32, 64),
+    anchor_count=np.int64,
+    anchors=(ANCHOR, MAX_ANCHORS),
+    slots=(np.int32, 1 << SLOT_BITS),
+    pieces=(PIECE, MAX_PIECES),
+    nodes=(NODE, MAX_NODES),
+    edges=(EDGE, MAX_EDGES),
+    most=(np.uint8, 2 * SIZES * MAX_NODES),
+    best=(np.int32, (MAX_NODES, 2, JOKER_BALANCES)),
 )

@@ -3,15 +3,8 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
-from rummisim._core.discards.boards import (
-    RACK,
-    TABLE,
-    Rack,
-    copy_table,
-    load,
-    store,
-    without,
-)
+from rummisim._core.compiler.structs import struct
+from rummisim._core.discards.boards import RACK, TABLE, Rack, copy_table, load, store, without
 from rummisim._core.discards.search import LAY_OFF, NO_LIMIT, PAIRS, SEARCH, SETS, WHOLE_PAIRS
 from rummisim._core.randomness import RANDOM
 
@@ -25,63 +18,54 @@ OPENING_PAIRS = 5
 _BY_SEAT = (SEATS,)
 _RANGE = (np.int64, (2,))
 
-HAND = np.dtype(
-    [
-        ("runs", *_RANGE),
-        ("groups", *_RANGE),
-        ("colors", *_RANGE),
-        ("allowed", np.int64),
-        ("scores", np.int64, (3,)),  # with no joker, one and two
-    ],
-    align=True,
+HAND = struct(
+    runs=_RANGE,
+    groups=_RANGE,
+    colors=_RANGE,
+    allowed=np.int64,
+    scores=(np.int64, 3),  # with no joker, one and two
 )
-RULES = np.dtype(
-    [
-        ("game", np.int64),
-        ("players", np.int64),
-        ("opening_points", np.int64),
-        ("joker_penalty", np.int64),
-        ("strict_wins", np.int64),
-        ("allowed", np.int64),  # the places that runs may cover
-        ("hand_count", np.int64),
-        ("hands", HAND, (MAX_HANDS,)),
-    ],
-    align=True,
+RULES = struct(
+    game=np.int64,
+    players=np.int64,
+    opening_points=np.int64,
+    joker_penalty=np.int64,
+    strict_wins=np.int64,
+    allowed=np.int64,  # the places that runs may cover
+    hand_count=np.int64,
+    hands=(HAND, MAX_HANDS),
 )
-VIEW = np.dtype(
-    [
-        ("rules", RULES),
-        # What everyone sees
-        ("seat", np.int64),
-        ("turns", np.int64),
-        ("pool_size", np.int64),
-        ("marker", np.int64),  # the indicator or the trump
-        ("offered", np.int64),  # the discard that may be taken, or NO_TILE
-        ("takes", np.int64),  # how many discards have been taken in a row
-        ("table", TABLE),
-        ("opened", np.int8, _BY_SEAT),
-        ("opened_pairs", np.int8, _BY_SEAT),
-        ("pair_openers", np.int64),
-        ("rack_sizes", np.int64, _BY_SEAT),
-        ("known", np.int64, (SEATS, 2)),  # tiles taken face up and still held
-        ("hidden", *RACK),  # the tiles that have never been face up
-        # The mover's own
-        ("strategy", np.int64),
-        ("has_drawn", np.bool_),
-        ("rack", *RACK),
-        ("drawn", np.int64),
-        ("distance", np.int64),  # in Okey, as the mover last knew it
-        ("may_help", np.int64),  # in Okey, no other draw can lower it
-        ("random", RANDOM),
-        # Its move: first a source, then the rest
-        ("source", np.int64),
-        ("after", TABLE),
-        ("rest", *RACK),  # the rack after melding
-        ("discard", np.int64),
-        ("needed", np.int64, (64,)),  # the expert's working memory
-        ("search", SEARCH),
-    ],
-    align=True,
+VIEW = struct(
+    rules=RULES,
+    # What everyone sees
+    seat=np.int64,
+    turns=np.int64,
+    pool_size=np.int64,
+    marker=np.int64,  # the indicator or the trump
+    offered=np.int64,  # the discard that may be taken, or NO_TILE
+    takes=np.int64,  # how many discards have been taken in a row
+    table=TABLE,
+    opened=(np.int8, _BY_SEAT),
+    opened_pairs=(np.int8, _BY_SEAT),
+    pair_openers=np.int64,
+    rack_sizes=(np.int64, _BY_SEAT),
+    known=(np.int64, (SEATS, 2)),  # tiles taken face up and still held
+    hidden=RACK,  # the tiles that have never been face up
+    # The mover's own
+    strategy=np.int64,
+    has_drawn=np.bool_,
+    rack=RACK,
+    drawn=np.int64,
+    distance=np.int64,  # in Okey, as the mover last knew it
+    may_help=np.int64,  # in Okey, no other draw can lower it
+    random=RANDOM,
+    # Its move: first a source, then the rest
+    source=np.int64,
+    after=TABLE,
+    rest=RACK,  # the rack after melding
+    discard=np.int64,
+    needed=(np.int64, 64),  # the expert's working memory
+    search=SEARCH,
 )
 
 

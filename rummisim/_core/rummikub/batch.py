@@ -3,20 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.batches import (
-    CHOOSING,
-    CONTROLS,
-    DEALING,
-    FINISHED,
-    ILLEGAL_MOVE,
-    LOG_FULL,
-    MOVING,
-    NEEDS_MOVE,
-    PAUSED,
-    STOPPED,
-)
+from rummisim._core import batches
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
-from rummisim._core.compiler.structs import copy_record
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, Game, deal, show
@@ -34,76 +23,61 @@ IN_PYTHON = 0  # the address of a bot that Python runs
 MAX_TURNS = 2 * MAX_TILES * MAX_PLAYERS  # every round but the last draws or plays a tile
 NO_PLAY = -1  # in place of the sets that the easiest play takes apart
 
-MOVE_ROW = np.dtype(
-    [
-        ("game", np.int64),
-        ("turn", np.int16),
-        ("seat", np.int8),
-        ("had_opened", np.bool_),
-        ("played", np.int16),
-        ("available", np.int16),
-        ("sets_apart", np.int16),
-        ("easiest", np.int16),
-        ("table_tiles", np.int16),
-        ("techniques", np.int16),  # as bits
-    ],
-    align=True,
+MOVE_ROW = struct(
+    game=np.int64,
+    turn=np.int16,
+    seat=np.int8,
+    had_opened=np.bool_,
+    played=np.int16,
+    available=np.int16,
+    sets_apart=np.int16,
+    easiest=np.int16,
+    table_tiles=np.int16,
+    techniques=np.int16,  # as bits
 )
-BATCH = np.dtype(
-    [
-        *CONTROLS,
-        ("fault", np.int64),
-        ("mover", np.int64),  # the place in the lineup of the player to move
-        ("views", np.int64, (MAX_PLAYERS,)),  # which view each of the lineup uses
-        # Where moves are recorded: what watches each of the lineup, and the row that it fills in.
-        ("watchers", LINK, (MAX_PLAYERS,)),
-        ("move", MOVE_ROW),
-        ("has_handicaps", np.bool_),
-        ("dealers", DEALER, (MAX_PLAYERS,)),  # with handicaps, one for each turn of the rotation
-        ("game", GAME),
-    ],
-    align=True,
+BATCH = struct(
+    *batches.CONTROLS,
+    fault=np.int64,
+    mover=np.int64,  # the place in the lineup of the player to move
+    views=(np.int64, MAX_PLAYERS),  # which view each of the lineup uses
+    # Where moves are recorded: what watches each of the lineup, and the row that it fills in.
+    watchers=(LINK, MAX_PLAYERS),
+    move=MOVE_ROW,
+    has_handicaps=np.bool_,
+    dealers=(DEALER, MAX_PLAYERS),  # with handicaps, one for each turn of the rotation
+    game=GAME,
 )
-GAME_ROW = np.dtype(
-    [
-        ("turns", np.int32),
-        ("blocked", np.bool_),
-        ("winner", np.int8),
-        ("pool_left", np.int16),
-        ("fingerprint", np.uint32),
-        ("minutes", np.float32),
-        ("fallbacks", np.int16),
-    ],
-    align=True,
+GAME_ROW = struct(
+    turns=np.int32,
+    blocked=np.bool_,
+    winner=np.int8,
+    pool_left=np.int16,
+    fingerprint=np.uint32,
+    minutes=np.float32,
+    fallbacks=np.int16,
 )
-PLAYER_ROW = np.dtype(
-    [
-        ("score", np.int32),
-        ("rack_value", np.int32),
-        ("dealt_jokers", np.int8),
-        ("drawn_jokers", np.int8),
-        ("tiles_left", np.int16),
-        ("draws", np.int16),
-        ("opening_turn", np.int16),
-        ("place", np.int8),
-        ("fined_draws", np.int16),
-    ],
-    align=True,
+PLAYER_ROW = struct(
+    score=np.int32,
+    rack_value=np.int32,
+    dealt_jokers=np.int8,
+    drawn_jokers=np.int8,
+    tiles_left=np.int16,
+    draws=np.int16,
+    opening_turn=np.int16,
+    place=np.int8,
+    fined_draws=np.int16,
 )
-TURN_ROW = np.dtype(
-    [
-        ("game", np.int64),
-        ("turn", np.int16),
-        ("seat", np.int8),
-        ("drew", np.bool_),
-        ("played", np.int16),
-        ("rack_size", np.int16),
-        ("rack_value", np.int32),
-        ("rack_jokers", np.int8),
-        ("opened", np.bool_),
-        ("pool_size", np.int16),
-    ],
-    align=True,
+TURN_ROW = struct(
+    game=np.int64,
+    turn=np.int16,
+    seat=np.int8,
+    drew=np.bool_,
+    played=np.int16,
+    rack_size=np.int16,
+    rack_value=np.int32,
+    rack_jokers=np.int8,
+    opened=np.bool_,
+    pool_size=np.int16,
 )
 MoveRow = Record
 Batch = Record
@@ -119,38 +93,38 @@ def play_games(
     batch = batch_row[0]
     game = batch.game
     while not batch.stop:
-        if batch.phase == DEALING:
+        if batch.phase == batches.DEALING:
             if batch.games_written == len(games):
-                return FINISHED
+                return batches.FINISHED
             if _lacks_room(batch, turns, tiles, moves):
-                return LOG_FULL
+                return batches.LOG_FULL
             if batch.has_handicaps:
                 copy_record(game.dealer, batch.dealers[batch.index % game.rules.players])
             deal(game, batch.seed, batch.index)
-            batch.phase = CHOOSING
+            batch.phase = batches.CHOOSING
             if batch.pauses:
-                return PAUSED
+                return batches.PAUSED
 
         shift = batch.index if batch.rotates else 0
         batch.mover = (game.state.public.seat + shift) % game.rules.players
         view = views[batch.views[batch.mover]]
-        if batch.phase == CHOOSING:
+        if batch.phase == batches.CHOOSING:
             if len(moves) > 0:
                 _watch(batch)
             show(game, view)
-            batch.phase = MOVING
+            batch.phase = batches.MOVING
             if view.player.address == IN_PYTHON:
-                return NEEDS_MOVE
+                return batches.NEEDS_MOVE
             choose(view)
         seat = game.state.public.seat
         batch.fault = step(game, view)
         if batch.fault != LEGAL:
-            return NEEDS_MOVE if batch.fault == CHOICE_NEEDED else ILLEGAL_MOVE
+            return batches.NEEDS_MOVE if batch.fault == CHOICE_NEEDED else batches.ILLEGAL_MOVE
         if len(moves) > 0:
             _watch(batch)
             copy_record(moves[batch.moves_written], batch.move)
             batch.moves_written += 1
-        batch.phase = CHOOSING
+        batch.phase = batches.CHOOSING
         if len(turns) > 0:
             _write_turn(turns[batch.turns_written], game, batch.index, seat)
             batch.turns_written += 1
@@ -160,10 +134,10 @@ def play_games(
             _write_game(games[batch.games_written], players[batch.games_written], game)
             batch.games_written += 1
             batch.index += batch.stride
-            batch.phase = DEALING
+            batch.phase = batches.DEALING
         if batch.pauses:
-            return PAUSED
-    return STOPPED
+            return batches.PAUSED
+    return batches.STOPPED
 
 
 @kernel
@@ -217,10 +191,8 @@ def _write_game(row: GameRow, players: Rows, game: Game) -> None:
     for seat in range(game.rules.players):
         player = players[seat]
         player.score, player.rack_value = state.scores[seat], state.rack_values[seat]
-        player.dealt_jokers, player.drawn_jokers = (
-            state.dealt_jokers[seat],
-            state.drawn_jokers[seat],
-        )
+        player.dealt_jokers = state.dealt_jokers[seat]
+        player.drawn_jokers = state.drawn_jokers[seat]
         player.tiles_left, player.draws = state.public.rack_sizes[seat], state.public.draws[seat]
         player.opening_turn = state.opening_turns[seat]
         player.place, player.fined_draws = state.public.places[seat], state.fined_draws[seat]

@@ -8,6 +8,7 @@ view's own solver, so it is within the player's limits. Drawing or passing is no
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.rummikub.view import View, pose
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, Solver, clear_table, solve
@@ -17,17 +18,14 @@ MAX_CANDIDATES = 64
 KINDS = 6
 LARGEST, JOKERS_KEPT, SMALL, PART, ALL_BUT_ONE, HIGHEST_VALUE = range(KINDS)
 
-CANDIDATES = np.dtype(
-    [
-        ("count", np.int64),
-        ("plays", np.int8, (MAX_CANDIDATES, CODES)),
-        ("kinds", np.int8, (MAX_CANDIDATES,)),  # the first way in which each play was found
-        ("costs", np.float32, (CODES,)),
-        ("order", np.int8, (MAX_TILES,)),  # the rack's tiles, cheapest first
-        ("offered", *BAG),
-        ("trial", *BAG),
-    ],
-    align=True,
+CANDIDATES = struct(
+    count=np.int64,
+    plays=(np.int8, (MAX_CANDIDATES, CODES)),
+    kinds=(np.int8, MAX_CANDIDATES),  # the first way in which each play was found
+    costs=(np.float32, CODES),
+    order=(np.int8, MAX_TILES),  # the rack's tiles, cheapest first
+    offered=BAG,
+    trial=BAG,
 )
 Candidates = Record
 

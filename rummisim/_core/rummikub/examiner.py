@@ -7,6 +7,7 @@ it searches as a player with limits does, allowing one more set each time.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, RULES
 from rummisim._core.rummikub.batch import NO_PLAY
 from rummisim._core.solvers.fallback import REPORT
@@ -15,21 +16,18 @@ from rummisim._core.solvers.question import MOST_TILES, SOLVER, solve, solve_unl
 from rummisim._core.techniques import ACCOUNT, classify
 from rummisim._core.tiles import BAG, clear, copy, size
 
-EXAMINER = np.dtype(
-    [
-        ("rules", RULES),
-        ("report", REPORT, (1,)),
-        # The position. Its table, and whether the player has opened, are the solver's question.
-        ("rack", *BAG),
-        ("river_size", np.int64),
-        ("river", np.int8, (MAX_TILES,)),
-        # The answers, which start as those of any play that is known.
-        ("available", np.int64),
-        ("easiest", np.int64),
-        ("account", ACCOUNT),
-        ("solver", SOLVER),
-    ],
-    align=True,
+EXAMINER = struct(
+    rules=RULES,
+    report=(REPORT, 1),
+    # The position. Its table, and whether the player has opened, are the solver's question.
+    rack=BAG,
+    river_size=np.int64,
+    river=(np.int8, MAX_TILES),
+    # The answers, which start as those of any play that is known.
+    available=np.int64,
+    easiest=np.int64,
+    account=ACCOUNT,
+    solver=SOLVER,
 )
 Examiner = Record
 

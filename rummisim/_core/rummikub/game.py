@@ -4,7 +4,7 @@ import numpy as np
 
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.compiler.structs import copy_record
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import DEALER, shuffle
 from rummisim._core.randomness import FIRST_SEAT_STREAM, lasting_key, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
@@ -28,46 +28,40 @@ NOBODY = NOTHING = NOT_BEGUN = -1
 _BY_SEAT = (np.int64, (MAX_PLAYERS,))
 # All that decides how a game goes on, but for how the table lies. It holds no address, so a copy
 # of its bytes is a copy of the game, in any process.
-STATE = np.dtype(
-    [
-        ("public", PUBLIC),
-        ("racks", np.int8, (MAX_PLAYERS, CODES)),
-        ("deck", np.int8, (MAX_TILES,)),  # which ends with the pool, in drawing order
-        ("deck_size", np.int64),
-        ("randoms", np.uint64, (MAX_PLAYERS,)),
-        ("over", np.bool_),
-        ("blocked", np.bool_),
-        ("winner", np.int64),
-        ("drawn", np.int64),  # the last tile drawn on the latest turn, or NOTHING
-        ("failed", np.bool_),  # the latest turn's play ran over the time limit
-        ("played", *BAG),  # the tiles laid on the latest turn
-        ("fingerprint", np.uint32),  # a hash of every turn so far
-        ("seconds", np.float64),  # so far; NaN once a player with no pace has moved
-        ("fallbacks", np.int64),  # turns on which a position was too large to solve
-        ("opening_turns", *_BY_SEAT),
-        ("dealt_jokers", *_BY_SEAT),
-        ("drawn_jokers", *_BY_SEAT),
-        ("fined_draws", *_BY_SEAT),  # draws made while able to play, under `draw_penalty`
-        ("rack_values", *_BY_SEAT),
-        ("scores", *_BY_SEAT),
-        ("history", HISTORY),
-    ],
-    align=True,
+STATE = struct(
+    public=PUBLIC,
+    racks=(np.int8, (MAX_PLAYERS, CODES)),
+    deck=(np.int8, MAX_TILES),  # which ends with the pool, in drawing order
+    deck_size=np.int64,
+    randoms=(np.uint64, MAX_PLAYERS),
+    over=np.bool_,
+    blocked=np.bool_,
+    winner=np.int64,
+    drawn=np.int64,  # the last tile drawn on the latest turn, or NOTHING
+    failed=np.bool_,  # the latest turn's play ran over the time limit
+    played=BAG,  # the tiles laid on the latest turn
+    fingerprint=np.uint32,  # a hash of every turn so far
+    seconds=np.float64,  # so far; NaN once a player with no pace has moved
+    fallbacks=np.int64,  # turns on which a position was too large to solve
+    opening_turns=_BY_SEAT,
+    dealt_jokers=_BY_SEAT,
+    drawn_jokers=_BY_SEAT,
+    fined_draws=_BY_SEAT,  # draws made while able to play, under `draw_penalty`
+    rack_values=_BY_SEAT,
+    scores=_BY_SEAT,
+    history=HISTORY,
 )
 # A state, and the working memory that moves it on.
-GAME = np.dtype(
-    [
-        ("rules", RULES),
-        ("state", STATE),
-        ("tracks_layout", np.bool_),
-        ("layout", LAYOUT),  # the table as it lies, which is kept up only if `tracks_layout`
-        # The bots that the rules call on: for a play that is owed, and for a river draw.
-        ("obliged_player", LINK),
-        ("tile_keeper", LINK),
-        ("dealer", DEALER),
-        ("solver", SOLVER),
-    ],
-    align=True,
+GAME = struct(
+    rules=RULES,
+    state=STATE,
+    tracks_layout=np.bool_,
+    layout=LAYOUT,  # the table as it lies, which is kept up only if `tracks_layout`
+    # The bots that the rules call on: for a play that is owed, and for a river draw.
+    obliged_player=LINK,
+    tile_keeper=LINK,
+    dealer=DEALER,
+    solver=SOLVER,
 )
 Game = Record
 

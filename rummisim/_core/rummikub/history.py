@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rummisim._core.compiler.arrays import counts_over
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES
-from rummisim._core.tiles import CODES, Bag
+from rummisim._core.tiles import CODES, Bag, tiles_held
 
 # A tile goes from the pool to a rack (as a PENALTY, after a failed play) or to the river
 # (DISCARDED), from the river to a rack (TAKEN), and from a rack to the table (PLAYED).
@@ -13,15 +14,9 @@ DRAWN, PENALTY, DISCARDED, TAKEN, PLAYED = range(5)
 HIDDEN = -1  # in place of a tile that another seat drew
 MAX_EVENTS = 2 * MAX_TILES + MAX_TILES // 2  # at most half of the tiles pass through the river
 
-EVENT = np.dtype(
-    [("turn", np.int16), ("seat", np.int8), ("kind", np.int8), ("tile", np.int8)], align=True
-)
-HISTORY = np.dtype([("count", np.int64), ("events", EVENT, (MAX_EVENTS,))], align=True)
+EVENT = struct(turn=np.int16, seat=np.int8, kind=np.int8, tile=np.int8)
+HISTORY = struct(count=np.int64, events=(EVENT, MAX_EVENTS))
 History = Record
-
-_HALF = CODES // 2
-_low_codes = counts_over(list(range(_HALF)), CODES)
-_high_codes = counts_over(list(range(_HALF, CODES)), CODES)
 
 
 @kernel
@@ -37,12 +32,11 @@ def note(state: Record, kind: int, tile: int) -> None:
 
 @kernel
 def note_play(state: Record, play: Bag) -> None:
-    for first, codes in ((0, _low_codes(play, 0)), (_HALF, _high_codes(play, 0))):
-        while codes:
-            tile = first + lowest_bit(codes)
-            codes &= codes - 1
-            for _ in range(play[tile]):
-                note(state, PLAYED, tile)
+    low, high = tiles_held(play)
+    for first, codes in ((0, low), (CODES // 2, high)):
+        for code in bits_of(codes):
+            for _ in range(play[first + code]):
+                note(state, PLAYED, first + code)
 
 
 @kernel

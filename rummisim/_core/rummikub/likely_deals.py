@@ -10,7 +10,7 @@ Most such tiles can be laid alone, which is asked once and remembered from deal 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
-from rummisim._core.compiler.structs import copy_record
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import Dealer, swap
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
@@ -27,44 +27,35 @@ _UNLUCKIEST = 1 - 2**-20  # the roll on which a player with limits overlooks the
 _DEPTHS = 8
 _NOT_ASKED, _KEPT, _LAID = range(3)
 
-CLUE = np.dtype(
-    [
-        ("public", PUBLIC),
-        ("layout", LAYOUT),
-        ("tiles", np.int64),
-        ("doubt", np.float64),  # the chance that the newest of those was drawn later after all
-        ("plays_alone", np.int8, (_DEPTHS, CODES)),  # to be set to 0 with the rest
-    ],
-    align=True,
+CLUE = struct(
+    public=PUBLIC,
+    layout=LAYOUT,
+    tiles=np.int64,
+    doubt=np.float64,  # the chance that the newest of those was drawn later after all
+    plays_alone=(np.int8, (_DEPTHS, CODES)),  # to be set to 0 with the rest
 )
-SEAT = np.dtype(
-    [
-        ("view_index", np.int64),
-        ("lays_what_it_can", np.bool_),  # it never draws while it sees a number tile to lay
-        ("known_count", np.int64),
-        ("known", np.int8, (MAX_TILES,)),  # tiles that it was seen to take
-        ("clue_count", np.int64),
-        ("clues", CLUE, (MAX_CLUES,)),
-        # Working memory
-        ("first", np.int64),  # where its hidden tiles begin in the deck
-        ("hidden", np.int64),
-        ("key", np.int64),
-        ("tries", np.int16, (MAX_TILES,)),  # by the age of the tile
-        ("rolls", np.float64, (MAX_CLUES,)),
-        ("held", np.int64, (MAX_CLUES,)),
-    ],
-    align=True,
+SEAT = struct(
+    view_index=np.int64,
+    lays_what_it_can=np.bool_,  # it never draws while it sees a number tile to lay
+    known_count=np.int64,
+    known=(np.int8, MAX_TILES),  # tiles that it was seen to take
+    clue_count=np.int64,
+    clues=(CLUE, MAX_CLUES),
+    # Working memory
+    first=np.int64,  # where its hidden tiles begin in the deck
+    hidden=np.int64,
+    key=np.int64,
+    tries=(np.int16, MAX_TILES),  # by the age of the tile
+    rolls=(np.float64, MAX_CLUES),
+    held=(np.int64, MAX_CLUES),
 )
-RIVALS = np.dtype(
-    [
-        ("seats", SEAT, (MAX_PLAYERS,)),
-        # For one who sees every rack: the other racks by seat, and then the pool.
-        ("hidden_count", np.int64),
-        ("hidden", np.int8, (MAX_TILES,)),
-        ("settled", np.int8, (MAX_TILES,)),
-        ("random", RANDOM),
-    ],
-    align=True,
+RIVALS = struct(
+    seats=(SEAT, MAX_PLAYERS),
+    # For one who sees every rack: the other racks by seat, and then the pool.
+    hidden_count=np.int64,
+    hidden=(np.int8, MAX_TILES),
+    settled=(np.int8, MAX_TILES),
+    random=RANDOM,
 )
 Seat = Record
 Rivals = Record

@@ -107,11 +107,8 @@ FAILS, HAS_TABLE, INEXACT, FELL_BACK, IS_WARY, TAKES, TABLE = range(CODES, CODES
 @kernel
 def pack_move(view: View, packed: Packed, exact: bool) -> int:
     copy_part(view.play, CODES, packed, 0, PACK)
-    packed[FAILS], packed[HAS_TABLE], packed[INEXACT] = (
-        view.fails,
-        view.has_layout,
-        not exact or view.report[0].fell_back,
-    )
+    packed[FAILS], packed[HAS_TABLE] = view.fails, view.has_layout
+    packed[INEXACT] = not exact or view.report[0].fell_back
     packed[FELL_BACK], packed[IS_WARY] = view.report[0].fell_back, view.report[0].is_wary
     packed[TAKES] = 0 if view.key == NO_KEY else view.public.river_size - view.key
     return copy_table(view.new_layout, packed, TABLE, PACK) if view.has_layout else TABLE

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
-from rummisim._core.compiler.structs import copy_record
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, STATE, show
@@ -16,26 +16,20 @@ from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import choose
 from rummisim._core.tiles import BAG, LAYOUT, copy, copy_layout, size
 
-MOVE = np.dtype(
-    [
-        ("is_own", np.bool_),  # the seat's strategy chooses, as it does on later turns
-        ("play", *BAG),
-        ("key", np.int64),
-        ("fails", np.bool_),
-        ("layout", LAYOUT),
-    ],
-    align=True,
+MOVE = struct(
+    is_own=np.bool_,  # the seat's strategy chooses, as it does on later turns
+    play=BAG,
+    key=np.int64,
+    fails=np.bool_,
+    layout=LAYOUT,
 )
-OUTCOME = np.dtype([("win", np.float64), ("score", np.float64), ("winner", np.int64)], align=True)
-PLAYOUTS = np.dtype(
-    [
-        ("game", GAME),
-        ("rivals", RIVALS),
-        ("dealt", STATE),
-        ("origins", np.int16, (MAX_TILES,)),  # each pool tile's place in the pool as dealt
-        ("draws", np.int64, (MAX_PLAYERS,)),
-    ],
-    align=True,
+OUTCOME = struct(win=np.float64, score=np.float64, winner=np.int64)
+PLAYOUTS = struct(
+    game=GAME,
+    rivals=RIVALS,
+    dealt=STATE,
+    origins=(np.int16, MAX_TILES),  # each pool tile's place in the pool as dealt
+    draws=(np.int64, MAX_PLAYERS),
 )
 Move = Record
 Playouts = Record

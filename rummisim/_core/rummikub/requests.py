@@ -9,7 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
-from rummisim._core.compiler.structs import copy_record
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.history import copy_as_seen
@@ -28,24 +28,16 @@ from rummisim._core.rummikub.packed import (
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.turns import LEGAL, oblige
 from rummisim._core.rummikub.view import NO_KEY, VIEW, View, choose, play_solved, pose
-from rummisim._core.solvers.question import (
-    MOST_TILES,
-    clear_table,
-    sees_layout,
-    solve_unlimited,
-)
+from rummisim._core.solvers.question import MOST_TILES, clear_table, sees_layout, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, Bag, copy, copy_layout, drop_jokers, size
 
-DESK = np.dtype(
-    [
-        ("length", np.int64),  # of the answer to `consult`
-        ("stream", np.uint8, (8,)),
-        ("buffer", np.uint8, (ROOM,)),
-        ("game", GAME),
-        ("seen", VIEW),
-    ],
-    align=True,
+DESK = struct(
+    length=np.int64,  # of the answer to `consult`
+    stream=(np.uint8, 8),
+    buffer=(np.uint8, ROOM),
+    game=GAME,
+    seen=VIEW,
 )
 Desk = Record
 
@@ -55,8 +47,7 @@ Desk = Record
 
 @entry_point
 def pack_view(view_row: Record, buffer: Packed) -> int:
-    view = record_of(view_row)
-    return copy_view(view, buffer, PACK)
+    return copy_view(record_of(view_row), buffer, PACK)
 
 
 @entry_point
@@ -199,14 +190,12 @@ def set_move(view_row: Record, move: Packed, stream: Packed) -> None:
 
 @entry_point
 def pack_game(game_row: Record, buffer: Packed) -> int:
-    game = record_of(game_row)
-    return copy_game(game, buffer, PACK)
+    return copy_game(record_of(game_row), buffer, PACK)
 
 
 @entry_point
 def deal_game(game_row: Record, seed: int, index: int) -> None:
-    game = record_of(game_row)
-    deal(game, seed, index)
+    deal(record_of(game_row), seed, index)
 
 
 @entry_point

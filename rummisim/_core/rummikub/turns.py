@@ -70,12 +70,8 @@ def _can_play(view: View) -> bool:
 @kernel
 def offer_two(game: Game, view: View) -> bool:
     """If the move is a draw of two tiles, put them in the view and say so."""
-    if (
-        game.rules.draw != RIVER
-        or game.state.public.pool_size < 2
-        or view.fails
-        or size(view.play) > 0
-    ):
+    has_two = game.rules.draw == RIVER and game.state.public.pool_size >= 2
+    if not has_two or view.fails or size(view.play) > 0:
         return False
     top = _ready_top(game)
     view.offered[0], view.offered[1] = game.state.deck[top], game.state.deck[top + 1]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rummikub.candidates import CANDIDATES, MAX_CANDIDATES, list_candidates
 from rummisim._core.rummikub.every_play import BRANCHES, offer_every_play
 from rummisim._core.rummikub.turns import must_play_if_able
@@ -13,15 +14,12 @@ from rummisim._core.tiles import CODES, clear, copy
 _MOST_TAKES = 8
 MOST_MOVES = MAX_CANDIDATES + _MOST_TAKES + 1
 
-MOVES = np.dtype(
-    [
-        ("count", np.int64),
-        ("plays", np.int8, (MOST_MOVES, CODES)),
-        ("keys", np.int64, (MOST_MOVES,)),
-        ("found", CANDIDATES),
-        ("branches", BRANCHES),
-    ],
-    align=True,
+MOVES = struct(
+    count=np.int64,
+    plays=(np.int8, (MOST_MOVES, CODES)),
+    keys=(np.int64, MOST_MOVES),
+    found=CANDIDATES,
+    branches=BRANCHES,
 )
 Moves = Record
 

@@ -3,74 +3,60 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
 from rummisim._core.solvers.fallback import REPORT
 from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import (
-    BAG,
-    LAYOUT,
-    ROW,
-    add,
-    clear,
-    copy,
-    copy_layout,
-    joker_kind,
-)
+from rummisim._core.tiles import BAG, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
 
 NO_KEY = UNDECIDED = -1
 ASK_PYTHON = -2
 
 # What everyone at the table knows, by seat.
-PUBLIC = np.dtype(
-    [
-        ("seat", np.int64),  # to move
-        ("turns", np.int64),  # played so far
-        ("pool_size", np.int64),
-        ("passes", np.int64),  # how many have been made in a row
-        ("turns_left", np.int64),  # once the last round has begun, else -1
-        ("rounds", np.int64),  # completed
-        ("first_seat", np.int64),  # of every round; 0 unless the game began at a position
-        ("rack_sizes", np.int64, (MAX_PLAYERS,)),
-        ("opened", np.int8, (MAX_PLAYERS,)),
-        ("places", np.int8, (MAX_PLAYERS,)),  # from 1; 0 while the seat is still playing
-        ("draws", np.int64, (MAX_PLAYERS,)),
-        ("waits", np.int64, (MAX_PLAYERS,)),  # turns since the seat last played
-        ("plays", np.int64, (MAX_PLAYERS,)),
-        ("is_large", np.int64),  # the table has been too large to solve exactly
-        ("table", *BAG),
-        ("river_size", np.int64),
-        ("river", np.int8, (MAX_TILES,)),  # from left to right
-    ],
-    align=True,
+PUBLIC = struct(
+    seat=np.int64,  # to move
+    turns=np.int64,  # played so far
+    pool_size=np.int64,
+    passes=np.int64,  # how many have been made in a row
+    turns_left=np.int64,  # once the last round has begun, else -1
+    rounds=np.int64,  # completed
+    first_seat=np.int64,  # of every round; 0 unless the game began at a position
+    rack_sizes=(np.int64, MAX_PLAYERS),
+    opened=(np.int8, MAX_PLAYERS),
+    places=(np.int8, MAX_PLAYERS),  # from 1; 0 while the seat is still playing
+    draws=(np.int64, MAX_PLAYERS),
+    waits=(np.int64, MAX_PLAYERS),  # turns since the seat last played
+    plays=(np.int64, MAX_PLAYERS),
+    is_large=np.int64,  # the table has been too large to solve exactly
+    table=BAG,
+    river_size=np.int64,
+    river=(np.int8, MAX_TILES),  # from left to right
 )
-VIEW = np.dtype(
-    [
-        ("player", LINK),  # the bot whose view this is, and its memory
-        ("rules", RULES),
-        ("public", PUBLIC),
-        ("rack", *BAG),
-        ("layout", LAYOUT),  # filled in only when some player needs it
-        ("reads_history", np.bool_),
-        ("history", HISTORY),  # as this seat saw it; filled in only if `reads_history`
-        ("unseen", *BAG),  # filled in only by `count_unseen`
-        ("random", RANDOM),
-        ("is_judged", np.bool_),  # the player might make an illegal move
-        ("is_users", np.bool_),  # a user's bot, for which failing to play when obliged is an error
-        # The move: nothing played is a draw. Without a layout, the game finds one.
-        ("play", *BAG),
-        ("has_layout", np.bool_),
-        ("new_layout", LAYOUT),
-        ("fails", np.bool_),  # the play was over the time limit, and is undone
-        ("report", REPORT, (1,)),  # the solver's fallbacks; an array, so that it has an address
-        ("key", np.int64),  # the place in the river of a tile that is part of `play`, or NO_KEY
-        ("offered", np.int8, (2,)),  # the two tiles of a draw in the river game
-        ("keeps", np.int64),  # which of those is kept, or UNDECIDED, or ASK_PYTHON
-        ("solver", SOLVER),
-    ],
-    align=True,
+VIEW = struct(
+    player=LINK,  # the bot whose view this is, and its memory
+    rules=RULES,
+    public=PUBLIC,
+    rack=BAG,
+    layout=LAYOUT,  # filled in only when some player needs it
+    reads_history=np.bool_,
+    history=HISTORY,  # as this seat saw it; filled in only if `reads_history`
+    unseen=BAG,  # filled in only by `count_unseen`
+    random=RANDOM,
+    is_judged=np.bool_,  # the player might make an illegal move
+    is_users=np.bool_,  # a user's bot, for which failing to play when obliged is an error
+    # The move: nothing played is a draw. Without a layout, the game finds one.
+    play=BAG,
+    has_layout=np.bool_,
+    new_layout=LAYOUT,
+    fails=np.bool_,  # the play was over the time limit, and is undone
+    report=(REPORT, 1),  # the solver's fallbacks; an array, so that it has an address
+    key=np.int64,  # the place in the river of a tile that is part of `play`, or NO_KEY
+    offered=(np.int8, 2),  # the two tiles of a draw in the river game
+    keeps=np.int64,  # which of those is kept, or UNDECIDED, or ASK_PYTHON
+    solver=SOLVER,
 )
 Public = Record
 View = Record

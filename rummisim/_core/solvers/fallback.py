@@ -16,39 +16,28 @@ from numba.extending import intrinsic
 
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
 from rummisim._core.compiler.rows import record_at
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import NO_WRAP
 from rummisim._core.solvers.question import LINK, MOST_POINTS, Solver, clear_table
-from rummisim._core.tiles import (
-    BAG,
-    LAYOUT,
-    ROW,
-    append_sets,
-    clear,
-    copy,
-    copy_layout,
-    size,
-)
+from rummisim._core.tiles import BAG, LAYOUT, ROW, append_sets, clear, copy, copy_layout, size
 
 _GLANCE = 64  # states kept at each number
 
-REPORT = np.dtype([("fell_back", np.bool_), ("is_wary", np.bool_)])
-MEMORY = np.dtype(
-    [
-        ("inner", LINK),
-        ("recalling", LINK),  # the same solver, wrapped in recall.py
-        ("report", np.intp),  # the address of its owner's REPORT, or 0
-        ("restores", np.bool_),  # the inner solver may fail with the question changed
-        # The question as it was asked.
-        ("rack", *BAG),
-        ("forced", *BAG),
-        ("table", *BAG),
-        ("opened", np.bool_),
-        ("objective", np.int64),
-        ("wants_sets", np.bool_),
-        ("old", LAYOUT),
-        ("new_sets", LAYOUT),
-    ],
-    align=True,
+REPORT = struct(fell_back=np.bool_, is_wary=np.bool_)
+MEMORY = struct(
+    inner=LINK,
+    recalling=LINK,  # the same solver, wrapped in recall.py
+    report=np.intp,  # the address of its owner's REPORT, or 0
+    restores=np.bool_,  # the inner solver may fail with the question changed
+    # The question as it was asked.
+    rack=BAG,
+    forced=BAG,
+    table=BAG,
+    opened=np.bool_,
+    objective=np.int64,
+    wants_sets=np.bool_,
+    old=LAYOUT,
+    new_sets=LAYOUT,
 )
 Memory = Record
 _report_at = record_at(REPORT)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, ask, merit, weight
 from rummisim._core.solvers.standard.backtrack import (
     PICKER,
@@ -27,22 +28,19 @@ from rummisim._core.tiles import (
 
 _MAX_OPENINGS = 200_000
 
-MEMORY = np.dtype(
-    [
-        ("inner", LINK),
-        # The question as it was asked.
-        ("rack", *BAG),
-        ("forced", *BAG),
-        ("objective", np.int64),
-        ("nothing", *BAG),
-        ("play", *BAG),
-        ("layout", LAYOUT),
-        ("kept", *BAG),
-        ("best_kept", *BAG),
-        ("inexact", np.bool_),
-        ("openings", PICKER),
-    ],
-    align=True,
+MEMORY = struct(
+    inner=LINK,
+    # The question as it was asked.
+    rack=BAG,
+    forced=BAG,
+    objective=np.int64,
+    nothing=BAG,
+    play=BAG,
+    layout=LAYOUT,
+    kept=BAG,
+    best_kept=BAG,
+    inexact=np.bool_,
+    openings=PICKER,
 )
 
 

@@ -6,22 +6,20 @@ Bots choose tiles, and the game then asks for a table on which exactly those are
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.solvers.question import LINK, ask
 from rummisim._core.tiles import BAG, LAYOUT, Bag, append_sets, are_equal, copy, copy_layout, size
 
 _SLOTS = 255
 
-_KEY = np.dtype([("asker", np.int64), ("table", *BAG), ("played", *BAG)])
-MEMORY = np.dtype(
-    [
-        ("inner", LINK),
-        ("turn", np.int64),
-        ("count", np.int64),
-        ("no_table", *BAG),
-        ("keys", _KEY, (_SLOTS,)),
-        ("layouts", LAYOUT, (_SLOTS,)),
-    ],
-    align=True,
+_KEY = struct(asker=np.int64, table=BAG, played=BAG)
+MEMORY = struct(
+    inner=LINK,
+    turn=np.int64,
+    count=np.int64,
+    no_table=BAG,
+    keys=(_KEY, _SLOTS),
+    layouts=(LAYOUT, _SLOTS),
 )
 
 

@@ -5,7 +5,9 @@ On a grid, picking up a set means picking up its whole cluster.
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
 from rummisim._core.rummikub.view import View, play_solved, pose
 from rummisim._core.solvers.extension import fit_a_run
@@ -33,16 +35,13 @@ from rummisim._core.tiles import (
 
 _MOST_NEARBY = 8  # sets that it considers picking up
 
-CASUAL = np.dtype(
-    [
-        ("sets", np.int64),  # the most that it picks up; a novice's is 0
-        ("set_numbers", np.int32, (MAX_SETS + WIDTH,)),  # of each set, as bits
-        ("set_colors", np.int32, (MAX_SETS + WIDTH,)),
-        ("near", *BAG),
-        ("nearby", np.int64, (_MOST_NEARBY,)),
-        ("nearby_tiles", np.int8, (_MOST_NEARBY, CODES)),
-    ],
-    align=True,
+CASUAL = struct(
+    sets=np.int64,  # the most that it picks up; a novice's is 0
+    set_numbers=(np.int32, MAX_SETS + WIDTH),  # of each set, as bits
+    set_colors=(np.int32, MAX_SETS + WIDTH),
+    near=BAG,
+    nearby=(np.int64, _MOST_NEARBY),
+    nearby_tiles=(np.int8, (_MOST_NEARBY, CODES)),
 )
 Casual = Record
 
@@ -119,7 +118,7 @@ def _lay_solved(view: View) -> int:
 @kernel
 def _extend_sets(view: View, memory: Casual) -> None:
     """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
-    if view.rules.keeps_layout or view.rules.twist:
+    if _solver_reads_sets(view):
         _let_solver_extend(view)
         return
     for index in range(view.new_layout.count):
@@ -127,9 +126,8 @@ def _extend_sets(view: View, memory: Casual) -> None:
     while True:
         extended, (low, high) = False, tiles_held(view.rack)
         for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-            while tiles:
-                extended |= _extend_with(view, memory, first + lowest_bit(tiles))
-                tiles &= tiles - 1
+            for code in bits_of(tiles):
+                extended |= _extend_with(view, memory, first + code)
         if not extended and not (view.rack[JOKER] > 0 and _extend_with(view, memory, JOKER)):
             return
 
@@ -168,9 +166,8 @@ def _extend_with(view: View, memory: Casual, tile: int) -> bool:
         numbers, colors = load(memory.set_numbers, start), load(memory.set_colors, start)
         groups = true_lanes(_is_single(numbers | number) & (colors & color == 0))
         runs = true_lanes(_is_single(colors | color) & (numbers & number == 0))
-        sets = (groups | runs) & (1 << min(layout.count - start, WIDTH)) - 1
-        while sets:
-            lane, index, sets = sets & -sets, start + lowest_bit(sets), sets & sets - 1
+        for place in bits_of((groups | runs) & (1 << min(layout.count - start, WIDTH)) - 1):
+            lane, index = 1 << place, start + place
             length, longer = layout.sizes[index] + 1, memory.set_numbers[index] | number
             is_group = groups & lane != 0 and length <= view.rules.colors
             if is_group or (runs & lane != 0 and fit_a_run(longer, length, view.rules)):
@@ -198,8 +195,8 @@ def _find_nearby(view: View, memory: Casual, wanted: Bag) -> int:
         near[kind] = 1
     low, high = tiles_held(wanted)
     for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        while tiles:
-            tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
+        for code in bits_of(tiles):
+            tile = first + code
             for color in range(view.rules.colors):
                 near[tile - tile % ROW + color] = 1
             for step in range(-2, 3):
@@ -228,9 +225,8 @@ def _pick_up(view: View, memory: Casual, chosen: int) -> None:
         count_layout(solver.table, solver.old)
         return
     clear(solver.table)
-    while chosen:
-        add(solver.table, memory.nearby_tiles[unsigned(lowest_bit(chosen))], 1)
-        chosen &= chosen - 1
+    for index in bits_of(chosen):
+        add(solver.table, memory.nearby_tiles[unsigned(index)], 1)
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import NO_WRAP
 from rummisim._core.rummikub.bots.features import FEATURES, SURVEY, Survey, describe, outs
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
@@ -28,16 +29,13 @@ GLANCE = 1  # states that the sweep keeps when glancing; 0 is exact
 _FEW_STUCK = 2
 _JOKER_LAST = 1000
 
-EXPERT = np.dtype(
-    [
-        ("weights", np.float64, (WEIGHTS,)),
-        ("neurons", np.float64, (NEURONS,)),
-        ("ratings", np.float64, (PLANS,)),
-        ("survey", SURVEY),
-        ("least", LEAST),
-        ("offered", *BAG),
-    ],
-    align=True,
+EXPERT = struct(
+    weights=(np.float64, WEIGHTS),
+    neurons=(np.float64, NEURONS),
+    ratings=(np.float64, PLANS),
+    survey=SURVEY,
+    least=LEAST,
+    offered=BAG,
 )
 Expert = Record
 

@@ -6,7 +6,9 @@ would complete a set with a given tile.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.view import View, smallest_opened_rack
 from rummisim._core.tiles import (
@@ -25,13 +27,10 @@ from rummisim._core.tiles import (
 FEATURES = 40
 _RACK = 14  # a typical rack, to scale by
 
-SURVEY = np.dtype(
-    [
-        ("largest_play", *BAG),
-        ("known", *BAG),  # the rack and the table
-        ("features", np.float64, (FEATURES,)),
-    ],
-    align=True,
+SURVEY = struct(
+    largest_play=BAG,
+    known=BAG,  # the rack and the table
+    features=(np.float64, FEATURES),
 )
 Survey = Record
 
@@ -111,8 +110,8 @@ def _unseen(view: View, known: Bag, stuck: Bag) -> tuple[float, ...]:
     all_outs, fewest_outs = 0, CODES
     low, high = tiles_held(stuck)
     for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        while tiles:
-            found, tiles = outs(view, first + lowest_bit(tiles), known), tiles & tiles - 1
+        for code in bits_of(tiles):
+            found = outs(view, first + code, known)
             all_outs, fewest_outs = all_outs + found, min(fewest_outs, found)
     return (
         2 * size(view.public.table) / (unseen + size(known)),

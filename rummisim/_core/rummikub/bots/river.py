@@ -5,9 +5,8 @@ Its answers are weighed by the *burden* that they leave: tiles that could go nex
 little, and tiles that are stuck count fully.
 """
 
-import numpy as np
-
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rummikub.bots.features import outs
 from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, solve
@@ -18,11 +17,9 @@ _REACH = 6  # Keys considered, from the right
 _HELD, _STUCK, _DRAWN = 2, 8, 7
 _UNKNOWN = -1
 
-WEIGHER = np.dtype(
-    [("player", LINK), ("own_rack", *BAG), ("best_play", *BAG), ("best_layout", LAYOUT)], align=True
-)
+WEIGHER = struct(player=LINK, own_rack=BAG, best_play=BAG, best_layout=LAYOUT)
 Weigher = Record
-TILE_KEEPER = np.dtype([("known", *BAG)])
+TILE_KEEPER = struct(known=BAG)
 TileKeeper = Record
 
 

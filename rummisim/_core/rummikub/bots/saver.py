@@ -13,12 +13,8 @@ from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, 
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
-SAVER = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("joker", "keep_fourth", "hold", "hoard", "alarm", "pool", "wait")
-    ]
-)
+_HABITS = "joker", "keep_fourth", "hold", "hoard", "alarm", "pool", "wait"
+SAVER = np.dtype([(name, np.int64) for name in _HABITS])
 Saver = Record
 # A joker is played at once; only to avoid a draw; only to open; or only to go out.
 PLAY, RESERVE, KEEP, KEEP_FROM_START = range(4)

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rummikub.bots.expert import (
     EXPERT,
     GLANCE,
@@ -25,26 +26,23 @@ from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import NO_KEY, VIEW, View, play_solved, pose
 from rummisim._core.solvers.question import LINK, MOST_TILES
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import CODES, copy, size
+from rummisim._core.tiles import CODES, are_equal, copy, size
 
 _FOR_WINS = _EXPERT_RIVALS = 0
 _CLEAR_MARGIN = 2.0  # standard errors
 
-SEARCH = np.dtype(
-    [
-        ("aim", np.int64),
-        ("budget", np.int64),
-        ("rivals", np.int64),
-        ("river", LINK),  # the expert, who decides alone whether to take from any river
-        ("expert", EXPERT),
-        ("game", GAME),
-        ("imagined", VIEW),
-        # Each plan's play, and the sums of its gains and of their squares.
-        ("plays", np.int8, (PLANS, CODES)),
-        ("gains", np.float64, (PLANS,)),
-        ("squares", np.float64, (PLANS,)),
-    ],
-    align=True,
+SEARCH = struct(
+    aim=np.int64,
+    budget=np.int64,
+    rivals=np.int64,
+    river=LINK,  # the expert, who decides alone whether to take from any river
+    expert=EXPERT,
+    game=GAME,
+    imagined=VIEW,
+    # Each plan's play, and the sums of its gains and of their squares.
+    plays=(np.int8, (PLANS, CODES)),
+    gains=(np.float64, PLANS),
+    squares=(np.float64, PLANS),
 )
 Search = Record
 
@@ -82,10 +80,7 @@ def _list_plays(view: View, memory: Search) -> int:
         carry_out(view, memory.expert, (first + shift) % PLANS)
         is_new = True
         for earlier in range(count):
-            differs = False
-            for tile in range(CODES):
-                differs |= memory.plays[earlier, tile] != view.play[tile]
-            is_new &= differs
+            is_new &= not are_equal(memory.plays[earlier], view.play)
         if is_new:
             copy(memory.plays[count], view.play)
             count += 1

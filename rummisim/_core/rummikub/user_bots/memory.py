@@ -11,6 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from rummisim._core.compiler.rows import record_at
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.user_moves import MOVES
 from rummisim._core.rummikub.view import View
@@ -20,17 +21,14 @@ MOST_DESKS, MAX_PARAMETERS = 32, 2048
 # Besides the names of strategies, a bot can ask for these.
 OWN_DESK, LIMITED_DESK, TABLE_AS_SETS = "<own desk>", "<limited desk>", "<table as sets>"
 
-MEMORY = np.dtype(
-    [
-        ("parameters", np.float64, (MAX_PARAMETERS,)),
-        ("consult", np.int64),  # the address of `requests.consult`
-        ("count", np.int64),
-        ("keys", np.int64, (MOST_DESKS,)),
-        ("desks", np.intp, (MOST_DESKS,)),
-        ("moves", MOVES),
-        ("kept", *BAG),
-    ],
-    align=True,
+MEMORY = struct(
+    parameters=(np.float64, MAX_PARAMETERS),
+    consult=np.int64,  # the address of `requests.consult`
+    count=np.int64,
+    keys=(np.int64, MOST_DESKS),
+    desks=(np.intp, MOST_DESKS),
+    moves=MOVES,
+    kept=BAG,
 )
 
 

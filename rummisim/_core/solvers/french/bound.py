@@ -7,14 +7,15 @@ either one more joker has that meaning, or no more will. A tile with no help lef
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.rules import MAX_COLORS, MAX_JOKERS, MIN_SET
 from rummisim._core.solvers.french.coverage import (
     COVERAGE,
     FIELD,
     FULLEST,
     change,
-    copy_coverage,
     count_at,
     cover,
     excess,
@@ -30,62 +31,53 @@ _MAX_STEPS = 10_000  # more than two jokers can need
 _NO_TILE = 0
 
 _BY_COLOR = (np.int64, (MAX_COLORS,))
-_FRAME = np.dtype(
-    [("coverage", COVERAGE), ("banned", *_BY_COLOR), ("target", np.int64)], align=True
-)
-PLAN = np.dtype(
-    [
-        # The question.
-        ("threshold", np.int64),  # the least that the tiles laid may be worth
-        ("enough", np.int64),  # a loss to stop at
-        ("variation", np.int64),  # chooses among equal plans
-        # The answer. `loss` starts as the loss to beat.
-        ("loss", np.int64),
-        ("is_best", np.bool_),
-        ("steps", np.int64),
-        ("laid", *BAG),  # number tiles, and the jokers that may go anywhere
-        ("meanings", *BAG),  # the tiles that the other jokers stand for
-        # Working memory.
-        ("jokers", np.int64),
-        ("real", *_BY_COLOR),
-        ("best", COVERAGE),
-        ("frames", _FRAME, (MAX_JOKERS + 1,)),
-    ],
-    align=True,
+_FRAME = struct(coverage=COVERAGE, banned=_BY_COLOR, target=np.int64)
+PLAN = struct(
+    # The question.
+    threshold=np.int64,  # the least that the tiles laid may be worth
+    enough=np.int64,  # a loss to stop at
+    variation=np.int64,  # chooses among equal plans
+    # The answer. `loss` starts as the loss to beat.
+    loss=np.int64,
+    is_best=np.bool_,
+    steps=np.int64,
+    laid=BAG,  # number tiles, and the jokers that may go anywhere
+    meanings=BAG,  # the tiles that the other jokers stand for
+    # Working memory.
+    jokers=np.int64,
+    real=_BY_COLOR,
+    best=COVERAGE,
+    frames=(_FRAME, MAX_JOKERS + 1),
 )
 
 
 @kernel
-def make_plan(plan: Record, held: Bag, prices: Record, rules: Record) -> bool:
+def make_plan(plan: Record, held: Bag, solver: Record) -> bool:
     """Look for a plan for `held` that beats `plan.loss`, and say whether there is one."""
-    root, to_beat = plan.frames[0], plan.loss
+    rules, root, to_beat = solver.rules, plan.frames[0], plan.loss
     cover(root.coverage, held, rules)
     for color in range(rules.colors):
         plan.real[color], root.banned[color] = root.coverage.held[color], 0
     root.target, plan.jokers, plan.is_best = _NO_TILE, held[JOKER], True
-    _weigh(plan, root.coverage, prices, rules)
+    _weigh(plan, root.coverage, solver)
     depth, plan.steps = (0 if plan.jokers else -1), 0
     while depth >= 0 and plan.loss > plan.enough:
         frame = plan.frames[depth]
-        meaning = _next_meaning(plan, frame, prices, rules)
+        meaning = _next_meaning(plan, frame, solver)
         if meaning == _NO_TILE:
             depth -= 1
             continue
         plan.steps += 1
         child = plan.frames[depth + 1]
-        copy_coverage(child.coverage, frame.coverage)
-        for color in range(rules.colors):
-            child.banned[color] = frame.banned[color]
-        frame.banned[meaning % ROW] |= mark_of(meaning // ROW)
-        if (
-            plan.steps > _MAX_STEPS
-            or count_at(child.coverage.held[meaning % ROW], meaning // ROW) == FULLEST
-        ):
+        copy_record(child, frame)
+        number, color = meaning // ROW, meaning % ROW
+        frame.banned[color] |= mark_of(number)
+        if plan.steps > _MAX_STEPS or count_at(child.coverage.held[color], number) == FULLEST:
             plan.is_best = False
             break
         change(child.coverage, meaning, 1, rules.colors)
         child.target = _NO_TILE
-        _weigh(plan, child.coverage, prices, rules)
+        _weigh(plan, child.coverage, solver)
         depth += depth + 1 < plan.jokers
     if plan.loss < to_beat:
         _list_tiles(plan, rules)
@@ -93,22 +85,20 @@ def make_plan(plan: Record, held: Bag, prices: Record, rules: Record) -> bool:
 
 
 @kernel
-def _weigh(plan: Record, coverage: Record, prices: Record, rules: Record) -> None:
+def _weigh(plan: Record, coverage: Record, solver: Record) -> None:
     """Keep these meanings if they are the best so far."""
-    loss, sets = 0, coverage.groups
+    rules, loss, sets = solver.rules, 0, coverage.groups
     for color in range(rules.colors):
         sets |= coverage.runs[color]
         stranded = uncovered(coverage, color, plan.real[color])
-        marked = marks(stranded)
-        while marked:
-            number = first_marked(marked)
-            loss += price(prices, ROW * number + color, count_at(stranded, number))
-            marked &= marked - 1
+        for mark in bits_of(marks(stranded)):
+            number = mark // FIELD
+            loss += price(solver, ROW * number + color, count_at(stranded, number))
     if sets == 0 and plan.jokers < MIN_SET:
-        loss += price(prices, JOKER, plan.jokers)
+        loss += price(solver, JOKER, plan.jokers)
     if loss < plan.loss and _is_worth_enough(plan, coverage, 1, rules):
         plan.loss = loss
-        copy_coverage(plan.best, coverage)
+        copy_record(plan.best, coverage)
 
 
 @kernel
@@ -119,17 +109,17 @@ def _is_worth_enough(plan: Record, coverage: Record, spare_worth: int, rules: Re
     worth = plan.jokers * spare_worth
     for color in range(rules.colors):
         laid = coverage.held[color] - uncovered(coverage, color, coverage.held[color])
-        jokers, marked = excess(laid, plan.real[color]), marks(laid)
-        while marked:
-            number = first_marked(marked)
+        jokers = excess(laid, plan.real[color])
+        for mark in bits_of(marks(laid)):
+            number = mark // FIELD
             worth += number * count_at(laid, number) - spare_worth * count_at(jokers, number)
-            marked &= marked - 1
     return bool(worth >= plan.threshold)
 
 
 @kernel
-def _next_meaning(plan: Record, frame: Record, prices: Record, rules: Record) -> int:
+def _next_meaning(plan: Record, frame: Record, solver: Record) -> int:
     """Return the meaning to decide next, or _NO_TILE if nothing better can come of this frame."""
+    rules = solver.rules
     if frame.target != _NO_TILE:
         meaning = _helper(plan, frame, frame.target, rules)
         if meaning != _NO_TILE:
@@ -138,16 +128,14 @@ def _next_meaning(plan: Record, frame: Record, prices: Record, rules: Record) ->
     meaning = frame.target = _NO_TILE
     for color in range(rules.colors):
         stranded = uncovered(frame.coverage, color, plan.real[color])
-        marked = marks(stranded)
-        while marked:
-            tile = ROW * first_marked(marked) + color
-            loss = price(prices, tile, count_at(stranded, tile // ROW))
+        for mark in bits_of(marks(stranded)):
+            tile = ROW * (mark // FIELD) + color
+            loss = price(solver, tile, count_at(stranded, tile // ROW))
             helper = _helper(plan, frame, tile, rules)
             if helper == _NO_TILE:
                 lost += loss
             elif loss > dearest:
                 dearest, frame.target, meaning = loss, tile, helper
-            marked &= marked - 1
     if lost >= plan.loss:
         return _NO_TILE
     if meaning != _NO_TILE or plan.threshold <= 0:

@@ -6,7 +6,9 @@ with no way in is lost. Jokers that no tile needed go last.
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_COLORS, MAX_TILES
 from rummisim._core.solvers.french.crossword import (
@@ -27,84 +29,76 @@ _SPENT = 1 << 30  # the cost of a step that has been tried
 _LEFT_OUT = -2
 _TRIES_PER_STEP = 16  # fitting this many cells takes about as long as a step
 
-_FRAME = np.dtype(
-    [
-        ("tile", np.int64),  # the tile being decided, or NONE if all are
-        ("floor", np.int64),  # no loss from here on is lower
-        ("taken", np.int64),  # a step, _LEFT_OUT or NONE
-        ("copies", np.int64),  # how many copies are left out
-        ("choices", STEPS),
-    ],
-    align=True,
+_FRAME = struct(
+    tile=np.int64,  # the tile being decided, or NONE if all are
+    floor=np.int64,  # no loss from here on is lower
+    taken=np.int64,  # a step, _LEFT_OUT or NONE
+    copies=np.int64,  # how many copies are left out
+    choices=STEPS,
 )
 _BY_COLOR = (np.int64, (MAX_COLORS,))
-WEAVE = np.dtype(
-    [
-        # The question: a crossword with its loose tiles, and the tiles already left out.
-        ("crossword", CROSSWORD),
-        ("left", *BAG),
-        ("threshold", np.int64),  # the least that the crossword may be worth
-        ("enough", np.int64),  # a loss to stop at
-        ("variation", np.int64),  # if not 0, shuffles the order of the search
-        # The answer. `loss` starts as the loss to beat.
-        ("loss", np.int64),
-        ("best_left", *BAG),
-        ("layout", LAYOUT),
-        ("is_exhausted", np.bool_),
-        # Working memory. By colour and as bits, the numbers at which a line could get a tile...
-        ("for_runs", *_BY_COLOR),
-        ("for_groups", *_BY_COLOR),
-        # ...and those at which a line could take one.
-        ("above_runs", *_BY_COLOR),
-        ("below_runs", *_BY_COLOR),
-        ("in_groups", *_BY_COLOR),
-        ("kind_count", np.int64),
-        ("kinds", np.int8, (CODES,)),
-        ("draft", LAYOUT),
-        ("fillers", FILLERS),
-        ("board", BOARD),
-        ("frames", _FRAME, (MAX_TILES + 1,)),
-    ],
-    align=True,
+WEAVE = struct(
+    # The question: a crossword with its loose tiles, and the tiles already left out.
+    crossword=CROSSWORD,
+    left=BAG,
+    threshold=np.int64,  # the least that the crossword may be worth
+    enough=np.int64,  # a loss to stop at
+    variation=np.int64,  # if not 0, shuffles the order of the search
+    # The answer. `loss` starts as the loss to beat.
+    loss=np.int64,
+    best_left=BAG,
+    layout=LAYOUT,
+    # Working memory. By colour and as bits, the numbers at which a line could get a tile...
+    for_runs=_BY_COLOR,
+    for_groups=_BY_COLOR,
+    # ...and those at which a line could take one.
+    above_runs=_BY_COLOR,
+    below_runs=_BY_COLOR,
+    in_groups=_BY_COLOR,
+    kind_count=np.int64,
+    kinds=(np.int8, CODES),
+    draft=LAYOUT,
+    fillers=FILLERS,
+    board=BOARD,
+    frames=(_FRAME, MAX_TILES + 1),
 )
 
 
 @kernel
-def start_weaving(weave: Record, prices: Record, rules: Record) -> int:
+def start_weaving(weave: Record, solver: Record) -> int:
     """Take in the question, and return a loss that no answer beats."""
     weave.kind_count = 0
     for tile in range(ROW, CODES):
         weave.kinds[weave.kind_count] = tile
         weave.kind_count += weave.crossword.loose[tile] + weave.left[tile] > 0
-    _choose_tile(weave, weave.frames[0], prices, rules)
+    _choose_tile(weave, weave.frames[0], solver)
     return int(weave.frames[0].floor)
 
 
 @kernel
-def search(weave: Record, prices: Record, rules: Record, most_steps: int) -> bool:
+def search(weave: Record, solver: Record, most_steps: int) -> bool:
     """Look for an answer that beats `weave.loss`. The crossword is left half done."""
     to_beat, depth = weave.loss, 0
     last_try = weave.board.tries + most_steps * _TRIES_PER_STEP
-    _enter(weave, weave.frames[0], prices, rules)
+    _enter(weave, weave.frames[0], solver)
     while depth >= 0 and weave.loss > weave.enough and weave.board.tries < last_try:
         weave.board.tries += _TRIES_PER_STEP
         if _advance(weave, weave.frames[depth]):
             depth += 1
-            _enter(weave, weave.frames[depth], prices, rules)
+            _enter(weave, weave.frames[depth], solver)
         else:
             depth -= 1
-    weave.is_exhausted = depth < 0
     return bool(weave.loss < to_beat)
 
 
 @kernel
-def _enter(weave: Record, frame: Record, prices: Record, rules: Record) -> None:
-    _choose_tile(weave, frame, prices, rules)
+def _enter(weave: Record, frame: Record, solver: Record) -> None:
+    _choose_tile(weave, frame, solver)
     frame.taken = NONE
     if frame.floor >= weave.loss:
         return
     if frame.tile != NONE:
-        list_steps(frame.choices, weave.fillers, weave.crossword, frame.tile, rules)
+        list_steps(frame.choices, weave.fillers, weave.crossword, frame.tile, solver.rules)
         for index in range(frame.choices.count if weave.variation else 0):
             frame.choices.steps[index].cost += _noise(weave) & 3
     elif write_layout(weave.draft, weave.board, weave.crossword):
@@ -161,11 +155,11 @@ def try_step(weave: Record, step: Record) -> bool:
 
 
 @kernel
-def _choose_tile(weave: Record, frame: Record, prices: Record, rules: Record) -> None:
-    crossword, jokers = weave.crossword, weave.crossword.loose[JOKER]
+def _choose_tile(weave: Record, frame: Record, solver: Record) -> None:
+    rules, crossword, jokers = solver.rules, weave.crossword, weave.crossword.loose[JOKER]
     _survey(weave, rules)
     frame.tile = JOKER if jokers else NONE
-    floor, fewest = price(prices, JOKER, weave.left[JOKER]), _SPENT
+    floor, fewest = price(solver, JOKER, weave.left[JOKER]), _SPENT
     worth = crossword.worth + jokers * rules.values
     for kind in range(weave.kind_count):
         tile = weave.kinds[kind] + 0
@@ -180,13 +174,13 @@ def _choose_tile(weave: Record, frame: Record, prices: Record, rules: Record) ->
             if ways < fewest:
                 frame.tile, fewest = tile, ways
         if lost:
-            floor += price(prices, tile, lost)
+            floor += price(solver, tile, lost)
     frame.floor = floor if worth >= weave.threshold else IMPOSSIBLE
 
 
 @kernel
 def _survey(weave: Record, rules: Record) -> None:
-    crossword = weave.crossword
+    crossword, colors = weave.crossword, (1 << rules.colors) - 1
     for color in range(MAX_COLORS):
         weave.for_runs[color] = weave.for_groups[color] = weave.in_groups[color] = 0
         weave.above_runs[color] = weave.below_runs[color] = 0
@@ -201,10 +195,8 @@ def _survey(weave: Record, rules: Record) -> None:
         if cell.lines[GROUP] == NONE:
             weave.for_groups[color] |= bit
         elif cell.lines[RUN] == NONE and cell.is_colorless:
-            for other in range(rules.colors):
-                weave.for_runs[other] |= bit * (
-                    ~crossword.lines[cell.lines[GROUP]].members >> other & 1
-                )
+            for other in bits_of(colors & ~crossword.lines[cell.lines[GROUP]].members):
+                weave.for_runs[other] |= bit
         elif cell.lines[RUN] == NONE:
             weave.for_runs[color] |= bit
     for index in range(crossword.line_count):
@@ -213,8 +205,8 @@ def _survey(weave: Record, rules: Record) -> None:
             weave.above_runs[line.shared] |= line.members << 1 & ~line.members
             weave.below_runs[line.shared] |= line.members >> 1 & ~line.members
         elif line.size < rules.colors:
-            for color in range(rules.colors):
-                weave.in_groups[color] |= (~line.members >> color & 1) << line.shared
+            for color in bits_of(colors & ~line.members):
+                weave.in_groups[color] |= 1 << line.shared
 
 
 @kernel

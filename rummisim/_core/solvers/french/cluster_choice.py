@@ -3,9 +3,10 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MIN_SET
-from rummisim._core.solvers.french.coverage import COVERAGE, change, copy_coverage, covers_all
+from rummisim._core.solvers.french.coverage import COVERAGE, change, covers_all
 from rummisim._core.solvers.french.layouts import cluster_end
 from rummisim._core.tiles import (
     BAG,
@@ -22,16 +23,13 @@ from rummisim._core.tiles import (
 
 _HANDFUL = 12  # tiles, after which no other cluster is picked up
 
-PICKUP = np.dtype(
-    [
-        ("kept", LAYOUT),
-        ("is_kept", np.int8, (MAX_SETS,)),  # by a cluster's first set
-        ("count", np.int64),
-        ("firsts", np.int64, (MAX_SETS,)),
-        ("rest", *BAG),
-        ("trial", COVERAGE),
-    ],
-    align=True,
+PICKUP = struct(
+    kept=LAYOUT,
+    is_kept=(np.int8, MAX_SETS),  # by a cluster's first set
+    count=np.int64,
+    firsts=(np.int64, MAX_SETS),
+    rest=BAG,
+    trial=COVERAGE,
 )
 
 
@@ -101,7 +99,7 @@ def _is_near(table: Record, first: int, tiles: Bag) -> bool:
 def _spare(pickup: Record, table: Record, first: int, plan: Record, rules: Record) -> bool:
     """Take a cluster's tiles out of the plan, if all its other tiles still have places."""
     copy(pickup.rest, plan.laid)
-    copy_coverage(pickup.trial, plan.best)
+    copy_record(pickup.trial, plan.best)
     for index in range(first, cluster_end(table, first)):
         for place in range(table.sizes[index]):
             tile = table.sets[index, place] + 0
@@ -114,7 +112,7 @@ def _spare(pickup: Record, table: Record, first: int, plan: Record, rules: Recor
     if not covers_all(pickup.trial, rules.colors):
         return False
     copy(plan.laid, pickup.rest)
-    copy_coverage(plan.best, pickup.trial)
+    copy_record(plan.best, pickup.trial)
     return True
 
 

@@ -8,6 +8,7 @@ Unlike weaving, this misses nothing, but it suits only racks of which few tiles 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.solvers.french.crossword import CROSSWORD, NONE, add_cell
@@ -18,33 +19,27 @@ _SIDES = 4
 _MEMO_SIZE = 1 << 12
 _FOUND, _WHOLE, _STUCK = range(3)
 
-_FRAME = np.dtype(
-    [
-        ("number", np.int64),
-        ("row", np.int64),
-        ("home", np.int64),
-        ("cursor", np.int64),  # the sides of cells before this one are decided
-        ("choice", np.int64),  # what to try next: each colour, then a joker, then no tile
-        ("tile", np.int64),  # the tile that lies here, or NONE
-    ],
-    align=True,
+_FRAME = struct(
+    number=np.int64,
+    row=np.int64,
+    home=np.int64,
+    cursor=np.int64,  # the sides of cells before this one are decided
+    choice=np.int64,  # what to try next: each colour, then a joker, then no tile
+    tile=np.int64,  # the tile that lies here, or NONE
 )
-GROWTH = np.dtype(
-    [
-        ("crossword", CROSSWORD),  # of which only the cells and the loose tiles are kept up
-        ("board", BOARD),
-        ("steps", np.int64),
-        ("is_complete", np.bool_),  # no grid has been passed over
-        # Working memory.
-        ("old_cells", np.int64),
-        ("depth", np.int64),
-        ("key", np.int64),  # a hash of this search and the tiles added
-        ("searches", np.int64),
-        ("memo", np.int64, (_MEMO_SIZE,)),
-        ("banned", np.int8, (ROWS, 16)),
-        ("frames", _FRAME, (_SIDES * MAX_TILES + 1,)),
-    ],
-    align=True,
+GROWTH = struct(
+    crossword=CROSSWORD,  # of which only the cells and the loose tiles are kept up
+    board=BOARD,
+    steps=np.int64,
+    is_complete=np.bool_,  # no grid has been passed over
+    # Working memory.
+    old_cells=np.int64,
+    depth=np.int64,
+    key=np.int64,  # a hash of this search and the tiles added
+    searches=np.int64,
+    memo=(np.int64, _MEMO_SIZE),
+    banned=(np.int8, (ROWS, 16)),
+    frames=(_FRAME, _SIDES * MAX_TILES + 1),
 )
 
 

@@ -11,6 +11,7 @@ one subtraction compares them all. A *mark* is such a top bit.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS, MIN_SET
 from rummisim._core.tiles import ROW, Bag
 
@@ -20,10 +21,7 @@ _MARKS = 0x0888888888888888
 _SEVENS = 0x0777777777777777
 
 _BY_COLOR = (np.int64, (MAX_COLORS,))
-COVERAGE = np.dtype(
-    [("held", *_BY_COLOR), ("runs", *_BY_COLOR), ("groups", np.int64)],
-    align=True,
-)
+COVERAGE = struct(held=_BY_COLOR, runs=_BY_COLOR, groups=np.int64)
 
 
 @kernel
@@ -75,13 +73,6 @@ def change(coverage: Record, tile: int, copies: int, colors: int) -> None:
     coverage.runs[color] = _most_runs(coverage.held[color])
     more = _most_groups(coverage, number, colors) - count_at(coverage.groups, number)
     coverage.groups += more << FIELD * number
-
-
-@kernel
-def copy_coverage(target: Record, source: Record) -> None:
-    target.groups = source.groups
-    for color in range(MAX_COLORS):
-        target.held[color], target.runs[color] = source.held[color], source.runs[color]
 
 
 @kernel

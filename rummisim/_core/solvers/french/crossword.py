@@ -8,6 +8,7 @@ of each. A *step* adds one line of three cells, or lengthens a line, and can be 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET
 from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, MAX_SETS, ROW, clear
 
@@ -16,55 +17,44 @@ NONE = -1
 # Where a step gets a tile from, unless it crosses a cell, whose index then stands here.
 LOOSE, WILD = -2, -3
 
-_CELL = np.dtype(
-    [
-        ("face", np.int64),
-        ("is_joker", np.bool_),
-        ("is_colorless", np.bool_),  # it has a colour only while a run crosses it
-        ("lines", np.int16, (2,)),
-        ("home", np.int64),  # the old cluster in which it is pinned, or NONE
-        ("row", np.int64),  # where it is pinned, or where it last fitted
-    ],
-    align=True,
+_CELL = struct(
+    face=np.int64,
+    is_joker=np.bool_,
+    is_colorless=np.bool_,  # it has a colour only while a run crosses it
+    lines=(np.int16, 2),
+    home=np.int64,  # the old cluster in which it is pinned, or NONE
+    row=np.int64,  # where it is pinned, or where it last fitted
 )
-_LINE = np.dtype(
-    [
-        ("kind", np.int64),
-        ("shared", np.int64),  # a run's colour, or a group's number
-        ("members", np.int64),  # as bits, a run's numbers or a group's colours
-        ("size", np.int64),
-        ("cells", np.int16, (MAX_VALUES,)),
-    ],
-    align=True,
+_LINE = struct(
+    kind=np.int64,
+    shared=np.int64,  # a run's colour, or a group's number
+    members=np.int64,  # as bits, a run's numbers or a group's colours
+    size=np.int64,
+    cells=(np.int16, MAX_VALUES),
 )
-STEP = np.dtype(
-    [
-        ("kind", np.int8),
-        ("size", np.int8),
-        ("line", np.int16),  # the line to lengthen, or NONE for a new one
-        ("faces", np.int8, (MIN_SET,)),
-        ("sources", np.int16, (MIN_SET,)),
-        ("cost", np.int32),  # cheap steps are tried first
-    ],
-    align=True,
+STEP = struct(
+    kind=np.int8,
+    size=np.int8,
+    line=np.int16,  # the line to lengthen, or NONE for a new one
+    faces=(np.int8, MIN_SET),
+    sources=(np.int16, MIN_SET),
+    cost=np.int32,  # cheap steps are tried first
 )
-CROSSWORD = np.dtype(
-    [
-        ("loose", *BAG),  # faces still to be laid, and under JOKER the jokers that have none
-        ("meanings", *BAG),  # the loose faces that are jokers
-        ("worth", np.int64),  # of the cells, toward an opening
-        ("cell_count", np.int64),
-        ("line_count", np.int64),
-        ("cells", _CELL, (MAX_TILES,)),
-        ("lines", _LINE, (MAX_SETS,)),
-    ],
-    align=True,
+CROSSWORD = struct(
+    loose=BAG,  # faces still to be laid, and under JOKER the jokers that have none
+    meanings=BAG,  # the loose faces that are jokers
+    worth=np.int64,  # of the cells, toward an opening
+    guesses=np.int64,  # pinned runs that are all jokers, and so were given a colour
+    cell_count=np.int64,
+    line_count=np.int64,
+    cells=(_CELL, MAX_TILES),
+    lines=(_LINE, MAX_SETS),
 )
 
 
 @kernel
 def wipe(crossword: Record) -> None:
-    crossword.cell_count = crossword.line_count = crossword.worth = 0
+    crossword.cell_count = crossword.line_count = crossword.worth = crossword.guesses = 0
     clear(crossword.meanings)
 
 

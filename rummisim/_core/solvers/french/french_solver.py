@@ -8,6 +8,7 @@ plan, only add tiles, or rebuild a few clusters freely. All effort is counted, n
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS
 from rummisim._core.solvers.french.additions import drop_misfits, extend_lines
@@ -22,11 +23,10 @@ from rummisim._core.solvers.french.cluster_growth import (
 )
 from rummisim._core.solvers.french.crossword import wipe
 from rummisim._core.solvers.french.layouts import pin_layout, spread_sets, write_board, write_layout
-from rummisim._core.solvers.french.prices import FORCED, PRICES, price_of_bag, set_prices
+from rummisim._core.solvers.french.prices import FORCED, price_of_bag
 from rummisim._core.solvers.question import ANY_PLAY, LINK, ask
 from rummisim._core.tiles import (
     BAG,
-    CODES,
     JOKER,
     LAYOUT,
     add,
@@ -47,32 +47,27 @@ _STEPS = 60  # of one attempt, and two more for each loose tile
 _BY_PLAN, _BY_ADDING, _FREELY = range(3)
 _SCHEDULE = (_BY_PLAN, _BY_ADDING, _BY_PLAN, _FREELY, _BY_PLAN, _FREELY)
 
-MEMORY = np.dtype(
-    [
-        ("plain", LINK),  # the solver for separate sets
-        ("prices", PRICES),
-        ("held", *BAG),  # the rack and the table
-        ("threshold", np.int64),
-        ("bound", np.int64),  # no play has a lower loss
-        # The best so far: the table, the rack that it leaves, and that rack's price.
-        ("table", LAYOUT),
-        ("left", *BAG),
-        ("loss", np.int64),
-        ("spare", *BAG),
-        ("pickup", PICKUP),
-        ("plan", PLAN),
-        ("weave", WEAVE),
-        ("growth", GROWTH),
-    ],
-    align=True,
+MEMORY = struct(
+    plain=LINK,  # the solver for separate sets
+    held=BAG,  # the rack and the table
+    threshold=np.int64,
+    bound=np.int64,  # no play has a lower loss
+    # The best so far: the table, the rack that it leaves, and that rack's price.
+    table=LAYOUT,
+    left=BAG,
+    loss=np.int64,
+    spare=BAG,
+    pickup=PICKUP,
+    plan=PLAN,
+    weave=WEAVE,
+    growth=GROWTH,
 )
 
 
 @entry_point
 def find_play(solver: Record, work: Record) -> None:
-    set_prices(work.prices, solver)
     copy(work.left, solver.rack)
-    work.loss, work.bound = price_of_bag(work.prices, work.left), 0
+    work.loss, work.bound = price_of_bag(solver, work.left), 0
     work.threshold = 0 if solver.opened else max(1, solver.rules.opening_points)
     work.table.count = 0
     if solver.opened:
@@ -111,7 +106,7 @@ def _plan_everything(solver: Record, work: Record) -> bool:
     work.held[JOKER] -= work.spare[JOKER]
     plan.threshold, plan.enough, plan.variation = work.threshold, 0, 0
     plan.loss = min(work.loss, FORCED) - barred
-    has_plan = make_plan(plan, work.held, work.prices, solver.rules)
+    has_plan = make_plan(plan, work.held, solver)
     work.bound = barred + (plan.loss if plan.is_best else 0)
     if not has_plan and not plan.is_best:
         plan.loss = FORCED
@@ -124,7 +119,7 @@ def _barred_jokers(solver: Record, work: Record) -> int:
     clear(work.spare)
     if not solver.opened and not solver.rules.opening_jokers:
         work.spare[JOKER] = solver.rack[JOKER]
-    return price_of_bag(work.prices, work.spare)
+    return price_of_bag(solver, work.spare)
 
 
 @kernel
@@ -164,7 +159,7 @@ def _follow_plan(solver: Record, work: Record, variation: int) -> None:
     barred = _barred_jokers(solver, work)
     if variation:
         plan.loss, plan.enough, plan.variation = work.loss - barred, work.bound - barred, variation
-        if not make_plan(plan, work.held, work.prices, solver.rules):
+        if not make_plan(plan, work.held, solver):
             return
     elif plan.loss == FORCED:
         return
@@ -204,7 +199,7 @@ def _add_tiles(solver: Record, work: Record, variation: int, may_move: bool) -> 
         copy(weave.crossword.loose, solver.rack)
         weave.threshold = 0
         if is_certain:
-            work.bound = max(work.bound, start_weaving(weave, work.prices, rules))
+            work.bound = max(work.bound, start_weaving(weave, solver))
     drop_misfits(weave, rules)
     work.pickup.kept.count = 0
     _weave(solver, work, variation)
@@ -221,7 +216,7 @@ def _try_every_addition(solver: Record, work: Record) -> None:
     bound = FORCED
     while True:
         plan.loss, plan.enough, plan.variation = min(work.loss, FORCED), 0, 0
-        if make_plan(plan, growth.crossword.loose, work.prices, rules):
+        if make_plan(plan, growth.crossword.loose, solver):
             write_board(work.pickup.kept, growth.board, growth.crossword)
             copy(work.weave.left, growth.crossword.loose)
             add(work.weave.left, plan.laid, -1)
@@ -255,8 +250,8 @@ def _weave(solver: Record, work: Record, variation: int) -> None:
         count_layout(work.spare, kept)
         weave.threshold = work.threshold - value(work.spare, 1)
     weave.loss, weave.enough, weave.variation = work.loss, work.bound, variation
-    start_weaving(weave, work.prices, solver.rules)
-    if search(weave, work.prices, solver.rules, _STEPS + 2 * size(weave.crossword.loose)):
+    start_weaving(weave, solver)
+    if search(weave, solver, _STEPS + 2 * size(weave.crossword.loose)):
         work.loss = weave.loss
         copy(work.left, weave.best_left)
         copy_layout(work.table, kept)
@@ -269,9 +264,9 @@ def _try_separate_sets(solver: Record, work: Record) -> None:
     wants_sets, solver.wants_sets = solver.wants_sets, True
     played = ask(work.plain, solver)
     solver.wants_sets = wants_sets
-    for tile in range(CODES):
-        work.spare[tile] = solver.rack[tile] - solver.played[tile]
-    loss = price_of_bag(work.prices, work.spare)
+    copy(work.spare, solver.rack)
+    add(work.spare, solver.played, -1)
+    loss = price_of_bag(solver, work.spare)
     if played > 0 and loss < work.loss:
         work.loss = loss
         copy(work.left, work.spare)
@@ -284,7 +279,7 @@ def _extend(solver: Record, work: Record) -> None:
     pin_layout(weave.crossword, weave.board, solver.old, solver.rules, 0)
     copy(weave.crossword.loose, solver.rack)
     extend_lines(weave, solver.rules)
-    loss = price_of_bag(work.prices, weave.crossword.loose)
+    loss = price_of_bag(solver, weave.crossword.loose)
     if loss < work.loss and write_layout(weave.layout, weave.board, weave.crossword):
         work.loss = loss
         copy(work.left, weave.crossword.loose)

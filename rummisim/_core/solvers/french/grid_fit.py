@@ -8,6 +8,7 @@ only along their lines, or end to end where that just makes a run longer.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers.french.crossword import GROUP, NONE, RUN
 from rummisim._core.tiles import ROW
@@ -18,21 +19,18 @@ _QUICK_TRIES = 150
 _FAR = 1 << 40
 
 _BY_CELL = (np.int64, (MAX_TILES,))
-BOARD = np.dtype(
-    [
-        ("spots", np.int16, (ROWS, 16)),  # the index of the cell that lies there, plus 1
-        ("count", np.int64),
-        ("order", *_BY_CELL),  # the cluster's cells, each sharing a line with an earlier one
-        ("placed", np.int64),
-        ("tries", np.int64),  # so far, as a measure of effort
-        ("search", np.int64),
-        # By cell.
-        ("seen_in", *_BY_CELL),  # the last search that reached the cell
-        ("ranks", *_BY_CELL),  # each cell's place in `order`
-        ("rows", *_BY_CELL),
-        ("tried", *_BY_CELL),
-    ],
-    align=True,
+BOARD = struct(
+    spots=(np.int16, (ROWS, 16)),  # the index of the cell that lies there, plus 1
+    count=np.int64,
+    order=_BY_CELL,  # the cluster's cells, each sharing a line with an earlier one
+    placed=np.int64,
+    tries=np.int64,  # so far, as a measure of effort
+    search=np.int64,
+    # By cell.
+    seen_in=_BY_CELL,  # the last search that reached the cell
+    ranks=_BY_CELL,  # each cell's place in `order`
+    rows=_BY_CELL,
+    tried=_BY_CELL,
 )
 
 

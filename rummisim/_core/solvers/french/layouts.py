@@ -102,30 +102,20 @@ def pin_layout(crossword: Record, board: Record, layout: Record, rules: Record, 
     # At most two runs are all jokers, so these guesses include every choice of colours.
     for other_guess in range(guess, guess + rules.colors**2):
         wipe(crossword)
-        first = guesses = 0
-        while first < layout.count:
-            end = cluster_end(layout, first)
-            guesses = _pin_cluster(
-                crossword, board, layout, first, end, rules, other_guess, guesses
-            )
-            first = end
+        for first in range(layout.count):
+            if first == 0 or not layout.joined[first]:
+                _pin_cluster(crossword, board, layout, first, rules, other_guess)
         if _colors_differ(crossword):
-            return guesses == 0 and not _has_joker_group(crossword)
+            return crossword.guesses == 0 and not _has_joker_group(crossword)
     raise ValueError("the table is not a valid grid")
 
 
 @kernel
 def _pin_cluster(
-    crossword: Record,
-    board: Record,
-    layout: Record,
-    first: int,
-    end: int,
-    rules: Record,
-    guess: int,
-    guesses: int,
-) -> int:
-    """Add a cluster's cells and lines, and return how many colours have been guessed so far."""
+    crossword: Record, board: Record, layout: Record, first: int, rules: Record, guess: int
+) -> None:
+    """Add a cluster's cells and lines, and count the colours that it takes a guess at."""
+    end = cluster_end(layout, first)
     shift, first_cell = _number_shift(layout, first, end, rules, guess), crossword.cell_count
     home = crossword.cells[first_cell - 1].home + 1 if first_cell else 0
     for kind in (RUN, GROUP):  # runs first: they give the jokers in them a colour
@@ -134,8 +124,8 @@ def _pin_cluster(
                 continue
             color = ANY_COLOR if kind == GROUP else _run_color(layout, index)
             if kind == RUN and color == ANY_COLOR:
-                color = (guess // rules.colors if guesses else guess) % rules.colors
-                guesses += 1
+                color = (guess // rules.colors if crossword.guesses else guess) % rules.colors
+                crossword.guesses += 1
             number, row = layout.x[index] + shift, layout.y[index] + CLUSTER_ROWS * home
             line = add_line(crossword, kind, ROW * number + color)
             for place in range(layout.sizes[index]):
@@ -148,7 +138,6 @@ def _pin_cluster(
                 number, row = number + 1 - kind, row + kind
     for cell in range(first_cell, crossword.cell_count):
         put(board, crossword.cells[cell].face // ROW, crossword.cells[cell].row, NONE)
-    return guesses
 
 
 @kernel

@@ -8,6 +8,7 @@ its two neighbours would make a run of their own.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.french.crossword import GROUP, LOOSE, NONE, RUN, STEP, WILD, member_bit
 from rummisim._core.tiles import ANY_COLOR, CODES, JOKER, ROW
@@ -16,12 +17,9 @@ _MAX_STEPS = 48  # beyond this, only the cheapest are kept
 _NEW_LINE_COST, _CROSSING_COST, _JOKER_COST = 1, 4, 10
 _FEW_PLACES = 3
 
-STEPS = np.dtype([("count", np.int64), ("steps", STEP, (_MAX_STEPS,))], align=True)
+STEPS = struct(count=np.int64, steps=(STEP, _MAX_STEPS))
 # The first filler is the tile itself.
-FILLERS = np.dtype(
-    [("count", np.int64), ("faces", np.int8, (CODES,)), ("sources", np.int16, (CODES,))],
-    align=True,
-)
+FILLERS = struct(count=np.int64, faces=(np.int8, CODES), sources=(np.int16, CODES))
 
 
 @kernel

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, Vector, load, rotated, true_lanes
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.tiles import (
@@ -29,24 +30,21 @@ PAIRS = 6  # pairs that make a set with a tile: three in its colour and three in
 SHAPES = 16  # sets with a tile that do not split: twelve runs of up to five, and four groups
 MAX_WINDOWS = math.comb(MAX_COLORS, LANES)
 
-WINDOW = np.dtype(
-    [
-        ("box", np.int64),  # the board of every tile
-        ("wrapped", np.int64),  # the board of the 1s where runs wrap, and otherwise empty
-        ("top", np.int64),  # the place of the highest number in a lane
-        ("colors", np.int64, (LANES,)),
-        ("boards", np.int64, (CODES,)),  # of each tile alone; empty for a joker
-        ("tiles", np.int8, (BITS,)),
-        ("pairs", np.int64, (BITS, PAIRS)),  # empty where the box has no such pair
-        ("shapes", np.int64, (BITS, SHAPES)),  # with every bit set where it has no such set
-        ("reach", np.int64, (BITS,)),  # the tiles of all those sets
-        # What the player sees through it just now.
-        ("rack", np.int64),
-        ("doubles", np.int64),  # the part of the rack of which it has several copies
-        ("sets", np.int64, (MAX_SETS + WORDS,)),
-        ("jokers", np.int64, (MAX_SETS + WORDS,)),  # how many each set has
-    ],
-    align=True,
+WINDOW = struct(
+    box=np.int64,  # the board of every tile
+    wrapped=np.int64,  # the board of the 1s where runs wrap, and otherwise empty
+    top=np.int64,  # the place of the highest number in a lane
+    colors=(np.int64, LANES),
+    boards=(np.int64, CODES),  # of each tile alone; empty for a joker
+    tiles=(np.int8, BITS),
+    pairs=(np.int64, (BITS, PAIRS)),  # empty where the box has no such pair
+    shapes=(np.int64, (BITS, SHAPES)),  # with every bit set where it has no such set
+    reach=(np.int64, BITS),  # the tiles of all those sets
+    # What the player sees through it just now.
+    rack=np.int64,
+    doubles=np.int64,  # the part of the rack of which it has several copies
+    sets=(np.int64, MAX_SETS + WORDS),
+    jokers=(np.int64, MAX_SETS + WORDS),  # how many each set has
 )
 Window = Record
 

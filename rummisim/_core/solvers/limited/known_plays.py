@@ -9,6 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.rows import record_at
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import FREE_JOKERS
 from rummisim._core.solvers.question import Limits, Solver, merit, solve, weight
 from rummisim._core.solvers.standard.all_sets import list_sets
@@ -40,20 +41,17 @@ from rummisim._core.tiles import (
 # Every layout is tried only for so many tiles and jokers, and only so many layouts.
 _MOST_TILES, _MOST_JOKERS, _MOST_LAYOUTS = 48, 3, 2000
 
-MEMORY = np.dtype(
-    [
-        ("explain", np.int64),  # the address of `techniques.explain`
-        ("without", np.int64),
-        ("play", PLAY),
-        # For a step: how many sets of `play.after` it leaves alone, and the tiles that it may lay.
-        ("kept", np.int64),
-        ("room", np.int64),
-        ("tiles", *BAG),
-        ("best_played", *BAG),
-        ("best_layout", LAYOUT),
-        ("picking", PICKER),
-    ],
-    align=True,
+MEMORY = struct(
+    explain=np.int64,  # the address of `techniques.explain`
+    without=np.int64,
+    play=PLAY,
+    # For a step: how many sets of `play.after` it leaves alone, and the tiles that it may lay.
+    kept=np.int64,
+    room=np.int64,
+    tiles=BAG,
+    best_played=BAG,
+    best_layout=LAYOUT,
+    picking=PICKER,
 )
 Memory = Record
 memory_at = record_at(MEMORY)

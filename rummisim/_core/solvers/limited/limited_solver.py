@@ -9,6 +9,7 @@ sees far first tries the best play of all, and keeps that if it is within its li
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.rules import MIN_SET, NO_WRAP, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
@@ -70,29 +71,26 @@ from rummisim._core.tiles import (
 SETS_AT_ONCE = 4  # the most that one step takes apart
 _NO_SETS, _ALL_SETS = 0, -1
 
-MEMORY = np.dtype(
-    [
-        ("rules", RULES),
-        ("solver", SOLVER),  # the wrapped one, with a question of its own
-        ("window_count", np.int64),
-        ("windows", WINDOW, (MAX_WINDOWS,)),
-        ("seen", *BAG),  # the rack, less the tiles that it overlooks
-        # The play so far is in the answer: `played` and `layout`.
-        ("rack", *BAG),
-        ("room", np.int64),  # how many more tiles it may lay
-        ("moved", np.int64),  # counted only under a clock
-        ("depth", np.int64),  # sets that it may still take apart
-        ("untouched", np.int64),  # the sets from this index on were made this turn, and stay whole
-        ("sees_far", np.bool_),  # it first tries the best play of all
-        # The step in hand: the tiles offered and laid, and the table after it.
-        ("offered", *BAG),
-        ("step", *BAG),
-        ("table", LAYOUT),
-        ("whole", BOARDS),
-        ("tasks", *TASKS),
-        ("search", SEARCH),
-    ],
-    align=True,
+MEMORY = struct(
+    rules=RULES,
+    solver=SOLVER,  # the wrapped one, with a question of its own
+    window_count=np.int64,
+    windows=(WINDOW, MAX_WINDOWS),
+    seen=BAG,  # the rack, less the tiles that it overlooks
+    # The play so far is in the answer: `played` and `layout`.
+    rack=BAG,
+    room=np.int64,  # how many more tiles it may lay
+    moved=np.int64,  # counted only under a clock
+    depth=np.int64,  # sets that it may still take apart
+    untouched=np.int64,  # the sets from this index on were made this turn, and stay whole
+    sees_far=np.bool_,  # it first tries the best play of all
+    # The step in hand: the tiles offered and laid, and the table after it.
+    offered=BAG,
+    step=BAG,
+    table=LAYOUT,
+    whole=BOARDS,
+    tasks=TASKS,
+    search=SEARCH,
 )
 Memory = Record
 

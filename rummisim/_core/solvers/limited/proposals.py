@@ -11,6 +11,7 @@ the search turns the latest leads into ideas, and those into leads with one more
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, store, true_lanes
 from rummisim._core.rules import MAX_COPIES, MAX_JOKERS
 from rummisim._core.solvers.limited.boards import BITS, PAIRS, Window, joiners
@@ -22,43 +23,36 @@ _MOST_SOURCES = 2 * (2 * MAX_COPIES + MAX_JOKERS)  # of one idea; on a grid a ti
 _NO_BIT = BITS  # the lowest bit of an empty board
 
 _BY_LEAD = (np.int64, (BITS + _IDEAS * _MOST_SOURCES + WORDS,))
-_LEADS = np.dtype(
-    [
-        # These are boards.
-        ("free", *_BY_LEAD),  # the rack and the picked sets, less `made`
-        ("owed", *_BY_LEAD),  # the part of `free` that has to go back on the table
-        ("made", *_BY_LEAD),  # the sets of three that it has planned
-        ("wanted", *_BY_LEAD),  # a tile of those that another set may yet supply
-        ("stranded", *_BY_LEAD),  # tiles with no place, of which the first is to have partners
-        ("picked", *_BY_LEAD),
-        ("jokers", *_BY_LEAD),  # how many are free
-        ("spare", *_BY_LEAD),  # how many once the plan is complete, or -1 if it cannot be
-    ]
+_LEADS = struct(
+    # These are boards.
+    free=_BY_LEAD,  # the rack and the picked sets, less `made`
+    owed=_BY_LEAD,  # the part of `free` that has to go back on the table
+    made=_BY_LEAD,  # the sets of three that it has planned
+    wanted=_BY_LEAD,  # a tile of those that another set may yet supply
+    stranded=_BY_LEAD,  # tiles with no place, of which the first is to have partners
+    picked=_BY_LEAD,
+    jokers=_BY_LEAD,  # how many are free
+    spare=_BY_LEAD,  # how many once the plan is complete, or -1 if it cannot be
 )
-_IDEA = np.dtype(
-    [
-        ("three", np.int64),  # the board of a set that it adds to the plan
-        ("wanted", np.int64),  # the board of the tiles to be taken from the table
-        ("sources", np.int64),  # the sets to be tried for them
-        ("lead", np.int32),
-        ("jokers", np.int32),
-    ]
+_IDEA = struct(
+    three=np.int64,  # the board of a set that it adds to the plan
+    wanted=np.int64,  # the board of the tiles to be taken from the table
+    sources=np.int64,  # the sets to be tried for them
+    lead=np.int32,
+    jokers=np.int32,
 )
-SEARCH = np.dtype(
-    [
-        ("depth", np.int64),  # the levels left
-        ("holders", np.int64, (BITS + 1,)),  # the sets that have each tile
-        ("joker_holders", np.int64),
-        ("leads_had", np.int64),
-        ("leads_tried", np.int64),
-        ("ideas_left", np.int64),
-        ("proposals_had", np.int64),
-        ("proposals_tried", np.int64),
-        ("proposals", np.int64, (_PROPOSALS,)),
-        ("ideas", _IDEA, (_IDEAS + 3 * PAIRS + 1,)),
-        ("leads", _LEADS),
-    ],
-    align=True,
+SEARCH = struct(
+    depth=np.int64,  # the levels left
+    holders=(np.int64, BITS + 1),  # the sets that have each tile
+    joker_holders=np.int64,
+    leads_had=np.int64,
+    leads_tried=np.int64,
+    ideas_left=np.int64,
+    proposals_had=np.int64,
+    proposals_tried=np.int64,
+    proposals=(np.int64, _PROPOSALS),
+    ideas=(_IDEA, _IDEAS + 3 * PAIRS + 1),
+    leads=_LEADS,
 )
 _Idea = Record
 Search = Record

@@ -7,34 +7,29 @@ rack anchors its own set.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_JOKERS, MIN_SET
 from rummisim._core.solvers.restricted.candidate_sets import NO_SET
 from rummisim._core.solvers.restricted.kept_sets import LINES, tile_at
 from rummisim._core.solvers.restricted.locks import absorb, take_from_rack
-from rummisim._core.solvers.restricted.search import LEFT_OUT
 from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set
 
 _MOST_SETS = 1 << 14
 _THREE_IN_A_ROW = 0b111
 
-_ANCHORED = np.dtype(
-    [
-        ("line", np.int16),  # as in kept_sets.py
-        ("members", np.int16),  # the tiles other than wild jokers, as bits
-        ("wilds", np.int16),
-        ("anchor", np.int16),  # the code of a member, or JOKER
-    ],
-    align=True,
+_ANCHORED = struct(
+    line=np.int16,  # as in kept_sets.py
+    members=np.int16,  # the tiles other than wild jokers, as bits
+    wilds=np.int16,
+    anchor=np.int16,  # the code of a member, or JOKER
 )
-ANCHORS = np.dtype(
-    [
-        ("count", np.int64),
-        ("incomplete", np.bool_),
-        ("chosen", np.int64, (MAX_JOKERS,)),  # in ascending order
-        ("sets", _ANCHORED, (_MOST_SETS,)),
-    ],
-    align=True,
+ANCHORS = struct(
+    count=np.int64,
+    incomplete=np.bool_,
+    chosen=(np.int64, MAX_JOKERS),  # in ascending order
+    sets=(_ANCHORED, _MOST_SETS),
 )
 
 
@@ -67,12 +62,9 @@ def _list_in_line(
             needed = members & ~on_table
             if not needed and wilds > 1 and solver.rack[JOKER] > 0:
                 _file(anchors, line, members, wilds, JOKER)
-            choices = needed & -needed if needed else members & in_rack
-            while choices:
-                bit = lowest_bit(choices)
+            for bit in bits_of(needed & -needed if needed else members & in_rack):
                 if not (is_run and _splits(members, 1 << bit, size, covers)):
                     _file(anchors, line, members, wilds, tile_at(line, bit))
-                choices &= choices - 1
         members = members - held & held
         if members == 0:
             return
@@ -82,11 +74,9 @@ def _list_in_line(
 def _splits(members: int, anchor: int, size: int, covers: Bag) -> bool:
     """Say whether three tiles could leave a run as a set of their own, which makes it needless."""
     others = members & ~anchor
-    starts = others & others >> 1 & others >> 2
-    while starts and size >= 2 * MIN_SET:
-        if popcount(covers[members - _THREE_IN_A_ROW * (starts & -starts)]) <= size - MIN_SET:
+    for start in bits_of(others & others >> 1 & others >> 2 if size >= 2 * MIN_SET else 0):
+        if popcount(covers[members - (_THREE_IN_A_ROW << start)]) <= size - MIN_SET:
             return True
-        starts &= starts - 1
     return False
 
 
@@ -110,12 +100,10 @@ def take_out_anchored(anchors: Record, rest: Record, decided: int) -> bool:
         for _ in range(entry.wilds - (entry.anchor == JOKER)):
             if not absorb(rest, JOKER):
                 return False
-        members = entry.members + 0
-        while members:
-            tile = tile_at(entry.line, lowest_bit(members))
+        for bit in bits_of(entry.members):
+            tile = tile_at(entry.line, bit)
             if tile != entry.anchor and not absorb(rest, tile):
                 return False
-            members &= members - 1
     return True
 
 
@@ -124,12 +112,10 @@ def lay_anchored(layout: Record, anchors: Record, decided: int) -> None:
     """Append the chosen sets. An anchor means itself, so that no pinned joker takes its place."""
     for each in range(decided):
         entry, index = anchors.sets[anchors.chosen[each]], add_set(layout)
-        members = entry.members + 0
-        while members:
-            tile = tile_at(entry.line, lowest_bit(members))
+        for bit in bits_of(entry.members):
+            tile = tile_at(entry.line, bit)
             add_to_set(layout, index, tile)
             layout.means[index, layout.sizes[index] - 1] = tile * (tile == entry.anchor)
-            members &= members - 1
         for _ in range(entry.wilds):
             add_to_set(layout, index, JOKER)
 
@@ -140,11 +126,8 @@ def picks_are_anchored(layout: Record, search: Record, old: Record, played: Bag)
 
     The first tile that will do is taken, so a legal table may be turned down.
     """
-    index = 0
-    for step in range(search.pick_count):
-        if search.picks[step] == LEFT_OUT:
-            continue
-        entry, size = search.listing.sets[search.picks[step]], layout.sizes[index]
+    for index in range(search.pick_count):
+        entry, size = search.listing.sets[search.picks[index]], layout.sizes[index]
         is_as_it_was = entry.alone != NO_SET and old.sizes[entry.alone] == size
         if size > popcount(entry.members) and not is_as_it_was:
             anchor = JOKER
@@ -154,5 +137,4 @@ def picks_are_anchored(layout: Record, search: Record, old: Record, played: Bag)
             if played[anchor] == 0:
                 return False
             played[anchor] -= 1
-        index += 1
     return True

@@ -7,7 +7,9 @@ wild joker can be of any length, since the joker may move far and must stay in i
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of, subsets_of
 from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.rules import MAX_VALUES, MIN_SET
 from rummisim._core.solvers.restricted.kept_sets import (
     END,
@@ -25,40 +27,34 @@ _LONGEST_NEW = 2 * MIN_SET - 1
 _MOST_SETS = 1 << 17
 _MOST_COMPANIONS = 10
 
-_SET = np.dtype(
-    [
-        ("keeps", np.int64, (WORDS,)),
-        ("members", np.int16),  # the tiles other than wild jokers
-        ("core", np.int16),  # the members that belong to kept sets
-        ("pinned", np.int16),
-        ("gaps", np.int16),  # places where a tile would do as well as one of the jokers
-        ("line", np.int8),
-        ("jokers", np.int8),
-        ("alone", np.int8),  # the old set that it keeps, if just one
-    ],
-    align=True,
+_SET = struct(
+    keeps=(np.int64, WORDS),
+    members=np.int16,  # the tiles other than wild jokers
+    core=np.int16,  # the members that belong to kept sets
+    pinned=np.int16,
+    gaps=np.int16,  # places where a tile would do as well as one of the jokers
+    line=np.int8,
+    jokers=np.int8,
+    alone=np.int8,  # the old set that it keeps, if just one
 )
-SET_LIST = np.dtype(
-    [
-        # For any numbers as bits, those of a shortest run that holds them. Filled in by Python.
-        ("covers", np.int16, (2 << MAX_VALUES,)),
-        # The question.
-        ("keeping", KEPT_SETS),
-        ("lines", np.int64, (LINES,)),  # the tiles held
-        ("jokers", np.int64),
-        ("thorough", np.bool_),  # a kept set's wild joker may move far
-        ("places_all", np.bool_),  # sets take more jokers than they need
-        # The answer, tile by tile as it is asked for.
-        ("starts", np.int32, (CODES,)),
-        ("ends", np.int32, (CODES,)),
-        ("count", np.int64),
-        ("steps", np.int64),
-        ("incomplete", np.bool_),
-        ("draft", _SET),
-        ("companions", np.int64, (_MOST_COMPANIONS,)),
-        ("sets", _SET, (_MOST_SETS,)),
-    ],
-    align=True,
+SET_LIST = struct(
+    # For any numbers as bits, those of a shortest run that holds them. Filled in by Python.
+    covers=(np.int16, 2 << MAX_VALUES),
+    # The question.
+    keeping=KEPT_SETS,
+    lines=(np.int64, LINES),  # the tiles held
+    jokers=np.int64,
+    thorough=np.bool_,  # a kept set's wild joker may move far
+    places_all=np.bool_,  # sets take more jokers than they need
+    # The answer, tile by tile as it is asked for.
+    starts=(np.int32, CODES),
+    ends=(np.int32, CODES),
+    count=np.int64,
+    steps=np.int64,
+    incomplete=np.bool_,
+    draft=_SET,
+    companions=(np.int64, _MOST_COMPANIONS),
+    sets=(_SET, _MOST_SETS),
 )
 
 
@@ -96,8 +92,7 @@ def _list_in_line(
             reach = widen(reach, rules)
     if core & ~(bit | later) or bit & ~reach:
         return
-    optional = extra = later & reach & ~core
-    while True:
+    for extra in subsets_of(later & reach & ~core):
         members = bit | core | extra
         size = popcount(listing.covers[members]) if line < ROW else max(MIN_SET, popcount(members))
         if size - popcount(members) <= listing.jokers and (way != END or size <= _LONGEST_NEW):
@@ -107,9 +102,6 @@ def _list_in_line(
                 if wilds >= 0:
                     _file(listing, rules, size, wilds)
         listing.steps += 1
-        if extra == 0:
-            return
-        extra = extra - 1 & optional
 
 
 @kernel
@@ -135,11 +127,11 @@ def _draft(listing: Record, line: int, members: int, way: int, companions: int) 
     """Start a set. Return the wild jokers that its kept sets need, or -1 if those overlap."""
     draft = listing.draft
     draft.line, draft.members, draft.alone = line, members, NO_SET
-    draft.core = draft.pinned = wilds = at = 0
+    draft.core = draft.pinned = wilds = 0
     for word in range(WORDS):
         draft.keeps[word] = 0
-    while way != END:
-        kept = listing.keeping.ways[way]
+    for at in bits_of(2 * companions + (way != END)):  # the way itself, then its companions
+        kept = listing.keeping.ways[listing.companions[at - 1] if at else way]
         if draft.core & kept.core:
             return -1
         include(draft.keeps, kept.set)
@@ -147,9 +139,6 @@ def _draft(listing: Record, line: int, members: int, way: int, companions: int) 
         draft.pinned |= kept.pinned
         draft.alone = NO_SET if companions else kept.set
         wilds += kept.wilds
-        while companions >> at and not companions >> at & 1:
-            at += 1
-        way, at = listing.companions[at] if companions >> at else END, at + 1
     return wilds
 
 
@@ -174,8 +163,5 @@ def _file(listing: Record, rules: Record, size: int, wilds: int) -> None:
             return
         entry = listing.sets[listing.count]
         listing.count += 1
-        for word in range(WORDS):
-            entry.keeps[word] = draft.keeps[word]
-        entry.members, entry.core, entry.pinned = members, draft.core, draft.pinned
-        entry.line, entry.jokers, entry.gaps = line, jokers, gaps
-        entry.alone = draft.alone
+        copy_record(entry, draft)
+        entry.jokers, entry.gaps = jokers, gaps

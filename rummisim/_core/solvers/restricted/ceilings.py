@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MAX_COPIES, NO_WRAP
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, merit, solve
 from rummisim._core.solvers.standard.quick.boards import (
@@ -17,20 +19,17 @@ from rummisim._core.solvers.standard.quick.boards import (
 )
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy, size
 
-CEILINGS = np.dtype(
-    [
-        # Pinned jokers can make more copies of a tile than the box has: a solver for each count.
-        ("solvers", SOLVER, (MAX_COPIES + 1,)),
-        ("copies", np.int64),  # which of those solvers had the latest question
-        ("is_loose", np.bool_),  # there were too many for any, and the surplus was taken as wild
-        ("steps", np.int64),
-        # For a quick bound, which often makes it needless to ask that solver.
-        ("held", *BAG),
-        ("must", *BAG),
-        ("hopes", *BAG),
-        ("boards", BOARDS),
-    ],
-    align=True,
+CEILINGS = struct(
+    # Pinned jokers can make more copies of a tile than the box has: a solver for each count.
+    solvers=(SOLVER, MAX_COPIES + 1),
+    copies=np.int64,  # which of those solvers had the latest question
+    is_loose=np.bool_,  # there were too many for any, and the surplus was taken as wild
+    steps=np.int64,
+    # For a quick bound, which often makes it needless to ask that solver.
+    held=BAG,
+    must=BAG,
+    hopes=BAG,
+    boards=BOARDS,
 )
 
 
@@ -80,9 +79,8 @@ def _list_hopes(ceilings: Record, free: Record) -> bool:
     if not survey(ceilings.boards, rules.values + aces_are_high):
         return False
     stuck = board(free.rack, 1) & ~joinable(ceilings.boards) & -1 << STEP * (1 + aces_are_high)
-    while stuck:
-        tile, stuck = tile_at(lowest_bit(stuck)), stuck & stuck - 1
-        ceilings.hopes[tile] = free.forced[tile]
+    for place in bits_of(stuck):
+        ceilings.hopes[tile_at(place)] = free.forced[tile_at(place)]
     return True
 
 

@@ -1,14 +1,29 @@
 """Running the search on one choice of fates, for a play that beats the solver's answer so far."""
 
-from rummisim._core.compiler.jit import Record, call, kernel
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, call, kernel, popcount
 from rummisim._core.rules import NEW_SET, UNLIMITED
 from rummisim._core.solvers.question import merit, weight
 from rummisim._core.solvers.restricted.anchors import picks_are_anchored
-from rummisim._core.solvers.restricted.kept_sets import list_ways
-from rummisim._core.solvers.restricted.new_table import lay_picks
-from rummisim._core.tiles import CODES, JOKER, MAX_SETS, Bag, add, copy, copy_layout, count_layout
+from rummisim._core.solvers.restricted.candidate_sets import NO_SET
+from rummisim._core.solvers.restricted.joker_meanings import declare, extend_with
+from rummisim._core.solvers.restricted.kept_sets import list_ways, tile_at
+from rummisim._core.tiles import (
+    CODES,
+    JOKER,
+    MAX_SETS,
+    Bag,
+    add,
+    add_set,
+    add_to_set,
+    append_set,
+    copy,
+    copy_layout,
+    count_layout,
+)
 
 _FEW_STEPS = 20_000
+_ANY_NUMBER = MAX_SETS  # of sets disturbed, which takes one search and not one for each number
 
 
 @kernel
@@ -28,10 +43,10 @@ def improve(solver: Record, work: Record, hoped: Bag) -> None:
     if not list_ways(listing.keeping, fates, solver, not timed):
         return
     ceiling, listing.thorough = merit(solver, hoped), True
-    fewest, most = (0, solver.rules.max_disturbed) if timed else (MAX_SETS, MAX_SETS)
-    _search(solver, work, hoped, hoped, ceiling, fewest, most, steps_left(work) // 8)
+    most = solver.rules.max_disturbed if timed else _ANY_NUMBER
+    _search(solver, work, hoped, hoped, ceiling, most, steps_left(work) // 8)
     is_exact = work.best == ceiling or _search(
-        solver, work, solver.rack, fates.forced, ceiling, fewest, most, steps_left(work) // 2
+        solver, work, solver.rack, fates.forced, ceiling, most, steps_left(work) // 2
     )
     solver.inexact |= not is_exact
     if timed or (is_exact and work.best == before):
@@ -39,23 +54,16 @@ def improve(solver: Record, work: Record, hoped: Bag) -> None:
     list_ways(listing.keeping, fates, solver, False)
     listing.thorough, most = False, solver.old.count
     if not is_exact:  # a play that disturbs few sets is easier to find
-        _search(solver, work, solver.rack, fates.forced, ceiling, 0, most, steps_left(work) // 2)
+        _search(solver, work, solver.rack, fates.forced, ceiling, most, steps_left(work) // 2)
     if work.best > before:  # prefer a table that disturbs fewer sets
         best, work.best = work.best, work.best - 1
-        _search(solver, work, solver.played, solver.played, best, 0, most, _FEW_STEPS)
+        _search(solver, work, solver.played, solver.played, best, most, _FEW_STEPS)
         work.best = best
 
 
 @kernel
 def _search(
-    solver: Record,
-    work: Record,
-    rack: Bag,
-    forced: Bag,
-    ceiling: int,
-    fewest: int,
-    most: int,
-    steps: int,
+    solver: Record, work: Record, rack: Bag, forced: Bag, ceiling: int, most: int, steps: int
 ) -> bool:
     """Improve the answer, allowing more and more sets to be disturbed. Say if that was finished."""
     search, total = work.search, merit(solver, rack)
@@ -68,7 +76,7 @@ def _search(
     search.weights[JOKER], search.optional[JOKER] = 0, search.held[JOKER]
     search.is_new, search.listing.places_all = True, False
     search.enough, search.last_step = total - ceiling, search.listing.steps + max(_FEW_STEPS, steps)
-    search.allowance = fewest
+    search.allowance = most if most == _ANY_NUMBER else 0
     while search.allowance <= most and work.best < ceiling:
         search.best = total - work.best
         call(work.run_search, search)
@@ -90,7 +98,7 @@ def _accept(solver: Record, work: Record) -> bool:
     The search knows nothing of anchors, so a play that lacks them is only a bound.
     """
     copy(work.spare, work.fates.pinned)
-    if not lay_picks(work.layout, work.search, solver.old, work.spare):
+    if not _lay_picks(work.layout, work.search, solver.old, work.spare):
         return False
     count_layout(work.spare, work.layout)
     add(work.spare, solver.table, -1)
@@ -104,3 +112,42 @@ def _accept(solver: Record, work: Record) -> bool:
     add(solver.played, solver.table, -1)
     solver.has_layout, work.best = True, found
     return True
+
+
+@kernel
+def _lay_picks(layout: Record, search: Record, old: Record, pinned: Bag) -> bool:
+    """Lay out the answer, using up `pinned`. Return False if a spare joker has no room."""
+    layout.count, spare = 0, search.held[JOKER] + 0
+    for pick in range(search.pick_count):
+        entry = search.listing.sets[search.picks[pick]]
+        spare -= entry.jokers
+        for bit in bits_of(entry.pinned):  # these stay in their kept sets
+            pinned[tile_at(entry.line, bit)] -= 1
+    for pick in range(search.pick_count):
+        entry = search.listing.sets[search.picks[pick]]
+        size = popcount(entry.members) + entry.jokers
+        if entry.alone != NO_SET and old.sizes[entry.alone] == size:
+            append_set(layout, old, entry.alone)
+        else:
+            _lay_set(layout, entry, pinned, search.rules)
+    for _ in range(0 if search.listing.places_all else spare):
+        if not extend_with(layout, JOKER, search.rules):
+            return False
+    return True
+
+
+@kernel
+def _lay_set(layout: Record, entry: Record, pinned: Bag, rules: Record) -> None:
+    index = add_set(layout)
+    for bit in bits_of(entry.members):
+        tile = tile_at(entry.line, bit)
+        has_moved = pinned[tile] > 0 and entry.core >> bit & 1 == 0
+        pinned[tile] -= has_moved
+        if has_moved or entry.pinned >> bit & 1:
+            add_to_set(layout, index, JOKER)
+            layout.means[index, layout.sizes[index] - 1] = tile
+        else:
+            add_to_set(layout, index, tile)
+    for _ in range(entry.jokers):
+        add_to_set(layout, index, JOKER)
+    declare(layout, index, rules, False)

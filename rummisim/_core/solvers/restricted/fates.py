@@ -6,38 +6,34 @@ matches, and is then just one more copy of that tile. A fate is the colours of t
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.bits import bits_of, subsets_of
+from rummisim._core.compiler.jit import Record, kernel, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import FREE_JOKERS, MAX_JOKERS, MIN_SET, NEW_SET, REPLACE
 from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, ROW, clear, copy
 
 FREED = 1 << ROW
 _MOST_FATES = 16  # ten pairs of five missing colours and those five, or twice six colours
 
-_JOKER = np.dtype(
-    [
-        ("set", np.int64),
-        ("place", np.int64),
-        ("in_run", np.bool_),
-        ("first_tile", np.int64),  # the code of its number in the first colour
-        ("matches", np.int64),  # the colours that it matches, as bits
-        ("needs", np.int64),  # how many of them free it
-        ("count", np.int64),
-        ("fates", np.int64, (_MOST_FATES,)),
-        ("chosen", np.int64),
-    ],
-    align=True,
+_JOKER = struct(
+    set=np.int64,
+    place=np.int64,
+    in_run=np.bool_,
+    first_tile=np.int64,  # the code of its number in the first colour
+    matches=np.int64,  # the colours that it matches, as bits
+    needs=np.int64,  # how many of them free it
+    count=np.int64,
+    fates=(np.int64, _MOST_FATES),
+    chosen=np.int64,
 )
-FATES = np.dtype(
-    [
-        ("count", np.int64),
-        ("jokers", _JOKER, (MAX_JOKERS,)),  # in the order in which they lie
-        # The position once fates are chosen.
-        ("table", *BAG),  # a pinned joker counts as its tile
-        ("pinned", *BAG),
-        ("forced", *BAG),  # includes the rack tiles that free jokers
-        ("freeing", *BAG),
-    ],
-    align=True,
+FATES = struct(
+    count=np.int64,
+    jokers=(_JOKER, MAX_JOKERS),  # in the order in which they lie
+    # The position once fates are chosen.
+    table=BAG,  # a pinned joker counts as its tile
+    pinned=BAG,
+    forced=BAG,  # includes the rack tiles that free jokers
+    freeing=BAG,
 )
 
 
@@ -94,32 +90,28 @@ def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: boo
     # To be freed at no cost to anyone beats every other fate, unless it takes an anchor. Then
     # the fates that need none come first.
     is_free = popcount(plentiful & joker.matches) >= joker.needs
-    offered = colors = joker.matches & (plentiful if is_free else at_hand)
-    joker.count = 0
-    needs_anchor = solver.rules.joker_rule == NEW_SET
+    joker.count, needs_anchor = 0, solver.rules.joker_rule == NEW_SET
     if needs_anchor:
-        _list_pins(joker, solver, takes_out)
-    while colors:
+        _list_pins(joker, takes_out)
+    for colors in subsets_of(joker.matches & (plentiful if is_free else at_hand)):
         if popcount(colors) == joker.needs:
             joker.fates[joker.count] = FREED | colors
             joker.count += 1
             if is_free:
                 return
-        colors = colors - 1 & offered
     if not needs_anchor:
-        _list_pins(joker, solver, takes_out)
+        _list_pins(joker, takes_out)
 
 
 @kernel
-def _list_pins(joker: Record, solver: Record, takes_out: bool) -> None:
+def _list_pins(joker: Record, takes_out: bool) -> None:
     if takes_out and not joker.in_run:
         joker.fates[joker.count] = 0
         joker.count += 1
         return
-    for color in range(solver.rules.colors):
-        if joker.matches >> color & 1:
-            joker.fates[joker.count] = 1 << color
-            joker.count += 1
+    for color in bits_of(joker.matches):
+        joker.fates[joker.count] = 1 << color
+        joker.count += 1
 
 
 @kernel
@@ -132,10 +124,8 @@ def apply_fates(fates: Record, solver: Record, decided: int) -> bool:
     for each in range(decided):
         joker = fates.jokers[each]
         fate = joker.fates[joker.chosen]
-        colors = fate & ~FREED
-        while colors:
-            tile = joker.first_tile + lowest_bit(colors)
-            colors &= colors - 1
+        for color in bits_of(fate & ~FREED):
+            tile = joker.first_tile + color
             if fate & FREED:
                 fates.freeing[tile] += 1
                 on_table = _keys_on_table(solver, tile)

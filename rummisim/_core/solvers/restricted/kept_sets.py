@@ -7,7 +7,9 @@ pinned jokers, and as many wild jokers as it had.
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import LOCKED, MAX_JOKERS, MAX_TILES, MAX_VALUES, MIN_SET, NO_WRAP
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.tiles import CODES, JOKER, ROW
@@ -18,27 +20,21 @@ LINES = ROW + MAX_VALUES + 1
 WORDS = 2  # words that it takes to hold a bit for each old set
 _WORD = 63
 
-_WAY = np.dtype(
-    [
-        ("set", np.int64),
-        ("core", np.int64),
-        ("pinned", np.int64),  # the part of the core that is jokers
-        ("wilds", np.int64),
-        ("next", np.int64),  # the next way in the same line
-    ],
-    align=True,
+_WAY = struct(
+    set=np.int64,
+    core=np.int64,
+    pinned=np.int64,  # the part of the core that is jokers
+    wilds=np.int64,
+    next=np.int64,  # the next way in the same line
 )
-KEPT_SETS = np.dtype(
-    [
-        ("watched", np.int64, (WORDS,)),
-        ("locked", np.int64, (WORDS,)),
-        ("lost", np.int64),  # old sets that nothing can keep
-        ("holders", np.int64, (CODES, WORDS)),  # the watched sets that need each tile
-        ("first", np.int64, (LINES,)),
-        ("count", np.int64),
-        ("ways", _WAY, (MAX_TILES // MIN_SET + MAX_JOKERS * LINES,)),
-    ],
-    align=True,
+KEPT_SETS = struct(
+    watched=(np.int64, WORDS),
+    locked=(np.int64, WORDS),
+    lost=np.int64,  # old sets that nothing can keep
+    holders=(np.int64, (CODES, WORDS)),  # the watched sets that need each tile
+    first=(np.int64, LINES),
+    count=np.int64,
+    ways=(_WAY, MAX_TILES // MIN_SET + MAX_JOKERS * LINES),
 )
 
 
@@ -79,9 +75,8 @@ def list_ways(keeping: Record, fates: Record, solver: Record, only_locked: bool)
             joker = fates.jokers[last]
             is_locked |= solver.rules.joker_rule == LOCKED and joker.fates[joker.chosen] < FREED
             last += 1
-        if (is_locked or not only_locked) and not _watch(
-            keeping, fates, solver.old, index, first, last, is_locked
-        ):
+        matters = is_locked or not only_locked
+        if matters and not _watch(keeping, fates, solver.old, index, first, last, is_locked):
             if is_locked:
                 return False
             keeping.lost += 1
@@ -132,6 +127,5 @@ def _add_way(keeping: Record, index: int, line: int, core: int, pinned: int, wil
     way.set, way.core, way.pinned, way.wilds = index, core, pinned, wilds
     way.next, keeping.first[line] = keeping.first[line], keeping.count
     keeping.count += 1
-    while core:
-        include(keeping.holders[tile_at(line, lowest_bit(core))], index)
-        core &= core - 1
+    for bit in bits_of(core):
+        include(keeping.holders[tile_at(line, bit)], index)

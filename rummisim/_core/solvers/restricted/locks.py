@@ -6,7 +6,9 @@ three could be a set of their own, and by a joker only to reach a tile beyond it
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import LOCKED, MAX_JOKERS
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare
@@ -24,32 +26,26 @@ from rummisim._core.tiles import (
     count_set,
 )
 
-_LOCK = np.dtype(
-    [
-        ("set", np.int64),
-        ("line", np.int64),
-        ("core", np.int64),
-        ("reach", np.int64),  # where it may grow
-        ("likeliest", np.int64),  # the extension to try first
-        ("cursor", np.int64),  # how the present extension differs from that; the last is `reach`
-        ("jokers", np.int64),  # the part of the extension that is jokers
-    ],
-    align=True,
+_LOCK = struct(
+    set=np.int64,
+    line=np.int64,
+    core=np.int64,
+    reach=np.int64,  # where it may grow
+    likeliest=np.int64,  # the extension to try first
+    cursor=np.int64,  # how the present extension differs from that; the last is `reach`
+    jokers=np.int64,  # the part of the extension that is jokers
 )
-LOCKS = np.dtype(
-    [
-        ("count", np.int64),
-        ("groups", np.int64),  # how many of the locks are groups, which come first
-        ("holds_wild", np.bool_),  # a locked set has a freed joker too
-        ("is_locked", np.int8, (MAX_SETS,)),
-        ("locks", _LOCK, (MAX_JOKERS,)),
-        # What remains of the position.
-        ("table", *BAG),
-        ("rack", *BAG),
-        ("forced", *BAG),
-        ("absorbed", *BAG),  # rack tiles in the sets taken out
-    ],
-    align=True,
+LOCKS = struct(
+    count=np.int64,
+    groups=np.int64,  # how many of the locks are groups, which come first
+    holds_wild=np.bool_,  # a locked set has a freed joker too
+    is_locked=(np.int8, MAX_SETS),
+    locks=(_LOCK, MAX_JOKERS),
+    # What remains of the position.
+    table=BAG,
+    rack=BAG,
+    forced=BAG,
+    absorbed=BAG,  # rack tiles in the sets taken out
 )
 
 
@@ -84,11 +80,9 @@ def _describe(lock: Record, joker: Record, solver: Record) -> None:
     else:
         lock.line = ROW + joker.first_tile // ROW
         lock.reach = joker.matches if old.sizes[lock.set] < rules.colors else 0
-    places = lock.reach
-    while places:
-        if solver.rack[tile_at(lock.line, lowest_bit(places))]:
-            lock.likeliest |= places & -places
-        places &= places - 1
+    for place in bits_of(lock.reach):
+        if solver.rack[tile_at(lock.line, place)]:
+            lock.likeliest |= 1 << place
 
 
 @kernel
@@ -114,10 +108,8 @@ def take_out(locks: Record, fates: Record, solver: Record, decided: int, covers:
 def _count_in(bag: Bag, lock: Record, old: Record, times: int) -> None:
     if lock.line >= ROW:
         count_set(bag, old, lock.set, times)
-    numbers = lock.core
-    while numbers:
-        bag[tile_at(lock.line, lowest_bit(numbers))] += times
-        numbers &= numbers - 1
+    for number in bits_of(lock.core):
+        bag[tile_at(lock.line, number)] += times
 
 
 @kernel
@@ -128,13 +120,12 @@ def _extend(locks: Record, lock: Record, solver: Record, covers: Bag) -> bool:
         return False
     if not is_run and solver.old.sizes[lock.set] + popcount(places) > solver.rules.colors:
         return False
-    while places:
-        bit = places & -places
-        if not absorb(locks, tile_at(lock.line, lowest_bit(bit))):
+    for place in bits_of(places):
+        bit = 1 << place
+        if not absorb(locks, tile_at(lock.line, place)):
             if not is_run or covers[whole - bit] == whole - bit or not absorb(locks, JOKER):
                 return False
             lock.jokers |= bit
-        places -= bit
     return True
 
 
@@ -179,10 +170,9 @@ def may_lack_room(locks: Record, rules: Record) -> bool:
 def lay_extended(layout: Record, lock: Record, old: Record, rules: Record) -> None:
     index, places = layout.count, lock.cursor ^ lock.likeliest
     append_set(layout, old, lock.set)
-    while places:
-        tile, is_joker = tile_at(lock.line, lowest_bit(places)), lock.jokers & places & -places != 0
+    for place in bits_of(places):
+        tile, is_joker = tile_at(lock.line, place), lock.jokers >> place & 1
         add_to_set(layout, index, JOKER if is_joker else tile)
         layout.means[index, layout.sizes[index] - 1] = tile * is_joker
-        places &= places - 1
     if layout.sizes[index] > old.sizes[lock.set]:
         declare(layout, index, rules, False)

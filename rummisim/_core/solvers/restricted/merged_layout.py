@@ -8,6 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.arrays import counts_over
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, UNLIMITED
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare_all
@@ -27,16 +28,13 @@ from rummisim._core.tiles import (
 _UNTOUCHED, _CHOSEN, _TAKEN_OUT = range(3)
 _places_over = counts_over(list(range(MAX_SET_SIZE)), MAX_SET_SIZE)
 
-MERGER = np.dtype(
-    [
-        ("old", LAYOUT),  # with pinned jokers as their tiles
-        ("broken", np.int8, (MAX_SETS,)),
-        ("needed", np.int8, (MAX_SETS,)),
-        ("loose", *BAG),  # tiles in no set, or if negative, in two
-        ("unsettled", np.int8, (CODES + 2 * MAX_TILES,)),
-        ("moved", *BAG),  # pinned jokers of broken sets
-    ],
-    align=True,
+MERGER = struct(
+    old=LAYOUT,  # with pinned jokers as their tiles
+    broken=(np.int8, MAX_SETS),
+    needed=(np.int8, MAX_SETS),
+    loose=BAG,  # tiles in no set, or if negative, in two
+    unsettled=(np.int8, CODES + 2 * MAX_TILES),
+    moved=BAG,  # pinned jokers of broken sets
 )
 
 

@@ -12,6 +12,7 @@ Work is counted in steps, so a position that takes too many gets the same answer
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import LOCKED, NEW_SET, SINGLE_RUN
 from rummisim._core.solvers.question import ANY_PLAY, merit, solve
 from rummisim._core.solvers.restricted.anchors import (
@@ -42,24 +43,21 @@ _FEW_COMBINATIONS = 4  # combinations of fates that are quicker to try than to b
 # Which fates, if they lock a set, are left to the search.
 _NO_FATES, _WILDS_IN_LOCKS, _ALL_FATES = range(3)
 
-MEMORY = np.dtype(
-    [
-        ("run_search", np.int64),  # the address of `search.run`
-        ("steps", np.int64),
-        ("best", np.int64),  # the merit of the play in the solver's answer
-        ("ceiling", np.int64),  # the merit of the free solver's latest answer
-        ("unproven", np.int64),  # the highest bound that no legal layout was found for
-        ("postponed", np.int64),
-        ("spare", *BAG),
-        ("layout", LAYOUT),
-        ("fates", FATES),
-        ("locks", LOCKS),
-        ("anchors", ANCHORS),
-        ("merger", MERGER),
-        ("ceilings", CEILINGS),
-        ("search", SEARCH),
-    ],
-    align=True,
+MEMORY = struct(
+    run_search=np.int64,  # the address of `search.run`
+    steps=np.int64,
+    best=np.int64,  # the merit of the play in the solver's answer
+    ceiling=np.int64,  # the merit of the free solver's latest answer
+    unproven=np.int64,  # the highest bound that no legal layout was found for
+    postponed=np.int64,
+    spare=BAG,
+    layout=LAYOUT,
+    fates=FATES,
+    locks=LOCKS,
+    anchors=ANCHORS,
+    merger=MERGER,
+    ceilings=CEILINGS,
+    search=SEARCH,
 )
 
 

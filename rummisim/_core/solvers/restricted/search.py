@@ -9,14 +9,17 @@ Jokers that no set needs are left over at no loss, unless the listing `places_al
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.arrays import copy_rows
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_TILES, MIN_SET, RULES
 from rummisim._core.solvers.restricted.candidate_sets import SET_LIST, UNLISTED, list_sets
 from rummisim._core.solvers.restricted.kept_sets import LINES, WORDS, tile_at
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy
 
-LEFT_OUT = -1
+_LEFT_OUT = -1
 _NEVER = 1 << 50  # the loss of a state with no solution
 _DONE = -1  # follows the last tile in the order
 _MAX_DEPTH = MAX_TILES // MIN_SET + CODES
@@ -26,49 +29,43 @@ _SMALL_SEARCH = 1 << 14  # steps; until then, the memo stays in the processor's 
 
 _TILE_KEYS = np.random.default_rng(0).integers(1 << 56, size=CODES + WORDS + 1) | 1
 
-_FRAME = np.dtype(
-    [
-        ("pending", np.int64, (WORDS,)),
-        ("allowance", np.int64),  # old sets that may still be disturbed
-        ("loss", np.int64),
-        ("digest", np.int64),  # a hash of the tiles left
-        ("key", np.int64),
-        ("position", np.int64),  # the place in `order` of the tile being decided
-        ("cursor", np.int64),  # the next set to try; leaving the tile out comes after the last
-        ("picked", np.int64),  # the set that led here, or LEFT_OUT
-        ("left_out", np.int64),
-        ("least", np.int64),  # no choice tried so far ends in a smaller loss
-    ],
-    align=True,
+_FRAME = struct(
+    pending=(np.int64, WORDS),
+    allowance=np.int64,  # old sets that may still be disturbed
+    loss=np.int64,
+    digest=np.int64,  # a hash of the tiles left
+    key=np.int64,
+    position=np.int64,  # the place in `order` of the tile being decided
+    cursor=np.int64,  # the next set to try; leaving the tile out comes after the last
+    picked=np.int64,  # the set that led here, or _LEFT_OUT
+    left_out=np.int64,
+    least=np.int64,  # no choice tried so far ends in a smaller loss
 )
-_MEMO = np.dtype([("key", np.int64), ("further_loss", np.int64)], align=True)
-SEARCH = np.dtype(
-    [
-        # The question. The listing and the memo serve again for another allowance.
-        ("rules", RULES),
-        ("held", *BAG),
-        ("optional", *BAG),
-        ("weights", np.int64, (16,)),  # by number, the joker's first
-        ("allowance", np.int64),
-        ("enough", np.int64),  # a loss that cannot be beaten
-        ("last_step", np.int64),
-        # The answer. `best` is also the loss to beat.
-        ("best", np.int64),
-        ("picks", np.int64, (_MAX_DEPTH,)),
-        ("pick_count", np.int64),
-        ("cut_short", np.bool_),
-        # Working memory.
-        ("is_new", np.bool_),
-        ("questions", np.int64),
-        ("first_step", np.int64),
-        ("left", *BAG),
-        ("lines", np.int64, (LINES,)),
-        ("order", np.int8, (CODES,)),
-        ("frames", _FRAME, (_MAX_DEPTH,)),
-        ("listing", SET_LIST),
-        ("memo", _MEMO, (_LARGE_MEMO,)),
-    ],
-    align=True,
+_MEMO = struct(key=np.int64, further_loss=np.int64)
+SEARCH = struct(
+    # The question. The listing and the memo serve again for another allowance.
+    rules=RULES,
+    held=BAG,
+    optional=BAG,
+    weights=(np.int64, 16),  # by number, the joker's first
+    allowance=np.int64,
+    enough=np.int64,  # a loss that cannot be beaten
+    last_step=np.int64,
+    # The answer. `best` is also the loss to beat.
+    best=np.int64,
+    picks=(np.int64, _MAX_DEPTH),
+    pick_count=np.int64,
+    cut_short=np.bool_,
+    # Working memory.
+    is_new=np.bool_,
+    questions=np.int64,
+    first_step=np.int64,
+    left=BAG,
+    lines=(np.int64, LINES),
+    order=(np.int8, CODES),
+    frames=(_FRAME, _MAX_DEPTH),
+    listing=SET_LIST,
+    memo=(_MEMO, _LARGE_MEMO),
 )
 
 
@@ -84,10 +81,8 @@ def run(search: Record) -> None:
         tile = search.order[unsigned(frame.position)]
         if listing.starts[unsigned(tile)] == UNLISTED:
             list_sets(listing, tile, search.rules)
-        cursor, end = (
-            max(frame.cursor, listing.starts[unsigned(tile)]),
-            listing.ends[unsigned(tile)],
-        )
+        cursor = max(frame.cursor, listing.starts[unsigned(tile)])
+        end = listing.ends[unsigned(tile)]
         while cursor < end and not _fits(search, frame, listing.sets[unsigned(cursor)]):
             cursor += 1
             listing.steps += 1
@@ -143,10 +138,8 @@ def _start(search: Record) -> int:
     """Set up the first frame and return its depth, or -1 if there is nothing to search."""
     root, keeping = search.frames[0], search.listing.keeping
     copy(search.left, search.held)
-    for line in range(LINES):
-        search.lines[line] = search.listing.lines[line]
-    for word in range(WORDS):
-        root.pending[word] = keeping.watched[word]
+    copy_rows(search.lines, search.listing.lines, LINES)
+    copy_rows(root.pending, keeping.watched, WORDS)
     root.allowance = search.allowance - keeping.lost
     root.loss = root.digest = root.position = root.cursor = root.key = 0
     root.least, search.cut_short = _NEVER, False
@@ -156,11 +149,9 @@ def _start(search: Record) -> int:
 @kernel
 def _claims(search: Record, frame: Record, tile: int) -> int:
     """Count the pending sets that need a tile."""
-    total = 0
+    total, holders = 0, search.listing.keeping.holders
     for word in range(WORDS):
-        total += popcount(
-            frame.pending[word] & search.listing.keeping.holders[unsigned(tile), word]
-        )
+        total += popcount(frame.pending[word] & holders[unsigned(tile), word])
     return total
 
 
@@ -173,19 +164,16 @@ def _fits(search: Record, frame: Record, entry: Record) -> bool:
     if lacking or entry.jokers > search.left[JOKER]:
         return False
     # A joker need not stand for a tile that is still free, since the two could change places.
-    gaps = entry.gaps & at_hand
-    while gaps:
-        tile = tile_at(entry.line, lowest_bit(gaps))
+    for gap in bits_of(entry.gaps & at_hand):
+        tile = tile_at(entry.line, gap)
         if search.left[unsigned(tile)] > _claims(search, frame, tile):
             return False
-        gaps &= gaps - 1
     return True
 
 
 @kernel
 def _descend(frame: Record, child: Record, picked: int) -> None:
-    for word in range(WORDS):
-        child.pending[word] = frame.pending[word]
+    copy_rows(child.pending, frame.pending, WORDS)
     child.allowance, child.loss, child.digest = frame.allowance, frame.loss, frame.digest
     child.position, child.cursor = frame.position, 0
     child.picked, child.least = picked, _NEVER
@@ -198,16 +186,14 @@ def _pick(search: Record, frame: Record, child: Record, index: int) -> bool:
     for word in range(WORDS):
         child.pending[word] &= ~entry.keeps[word]
     is_legal = entry.jokers == 0 or _take(search, child, JOKER, entry.jokers)
-    members = entry.members + 0
-    while members:
-        is_legal &= _take(search, child, tile_at(entry.line, lowest_bit(members)), 1)
-        members &= members - 1
+    for bit in bits_of(entry.members):
+        is_legal &= _take(search, child, tile_at(entry.line, bit), 1)
     return is_legal
 
 
 @kernel
 def _leave_out(search: Record, frame: Record, child: Record, tile: int) -> bool:
-    _descend(frame, child, LEFT_OUT)
+    _descend(frame, child, _LEFT_OUT)
     child.left_out = search.left[tile]
     child.loss += child.left_out * search.weights[tile // ROW]
     return _take(search, child, tile, child.left_out)
@@ -243,15 +229,13 @@ def _give_back(search: Record, tile: int, copies: int) -> None:
 @kernel
 def _back_up(search: Record, frame: Record, child: Record) -> None:
     frame.least = min(frame.least, child.least)
-    if child.picked == LEFT_OUT:
+    if child.picked == _LEFT_OUT:
         _give_back(search, search.order[unsigned(frame.position)], child.left_out)
         return
     entry = search.listing.sets[unsigned(child.picked)]
     search.left[JOKER] += entry.jokers
-    members = entry.members + 0
-    while members:
-        _give_back(search, tile_at(entry.line, lowest_bit(members)), 1)
-        members &= members - 1
+    for bit in bits_of(entry.members):
+        _give_back(search, tile_at(entry.line, bit), 1)
 
 
 @kernel
@@ -264,9 +248,10 @@ def _is_promising(search: Record, frame: Record, depth: int) -> bool:
     if frame.loss >= search.best or tile == _DONE:
         frame.least = frame.loss
         if frame.loss < search.best:
-            search.best, search.pick_count = frame.loss, depth
+            search.best, search.pick_count = frame.loss, 0
             for step in range(depth):
-                search.picks[step] = search.frames[step + 1].picked
+                search.picks[search.pick_count] = search.frames[step + 1].picked
+                search.pick_count += search.frames[step + 1].picked != _LEFT_OUT
         return False
     key = frame.digest + frame.allowance * _TILE_KEYS[CODES + WORDS]
     for word in range(WORDS):

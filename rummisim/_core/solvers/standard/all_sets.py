@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, MIN_SET, NO_WRAP, Rules
 from rummisim._core.solvers.standard.limits import MAX_LISTED_SETS, PositionTooLarge
 from rummisim._core.tiles import CODES, JOKER, ROW, Bag, Layout, add_set, add_to_set, numbers_held
@@ -12,21 +13,15 @@ ONLY_JOKERS = CODES - 1  # where sets without a real tile are filed
 UNSPLITTABLE = 2 * MIN_SET - 1  # any longer set splits into sets of up to this size
 
 # A set's real tiles are `base + step * bit` for each bit of `members`.
-_SET = np.dtype(
-    [
-        ("base", np.int8),
-        ("step", np.int8),
-        ("jokers", np.int8),
-        ("members", np.int16),
-        ("worth", np.int16),
-        ("next", np.int32),
-    ],
-    align=True,
+_SET = struct(
+    base=np.int8,
+    step=np.int8,
+    jokers=np.int8,
+    members=np.int16,
+    worth=np.int16,
+    next=np.int32,
 )
-SET_LIST = np.dtype(
-    [("count", np.int64), ("first", np.int32, (CODES,)), ("sets", _SET, (MAX_LISTED_SETS,))],
-    align=True,
-)
+SET_LIST = struct(count=np.int64, first=(np.int32, CODES), sets=(_SET, MAX_LISTED_SETS))
 _Set = Record
 SetList = Record
 

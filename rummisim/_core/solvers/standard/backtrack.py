@@ -8,6 +8,7 @@ filed under it or is left out, and what is left out bounds the score that remain
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS, SINGLE_RUN, Rules
 from rummisim._core.solvers.standard.all_sets import (
@@ -36,40 +37,34 @@ _STEP_COST = 10  # one step here, in the sweep's steps
 _MEMO_SIZE = 1 << 18
 _MEMO_AFTER = 500 * _STEP_COST  # most searches end sooner, and never touch the memo
 
-_FRAME = np.dtype(
-    [
-        ("position", np.int64),  # in `order`: the tile being decided
-        ("cursor", np.int64),  # the next of its sets to try
-        ("picked", np.int64),  # the set that led here
-        ("score", np.int64),
-        ("score_ceiling", np.int64),
-        ("worth", np.int64),
-        ("worth_ahead", np.int64),  # the most that the undecided tiles can add
-        ("missing", np.int64),  # tiles that must be used and are not yet
-    ],
-    align=True,
+_FRAME = struct(
+    position=np.int64,  # in `order`: the tile being decided
+    cursor=np.int64,  # the next of its sets to try
+    picked=np.int64,  # the set that led here
+    score=np.int64,
+    score_ceiling=np.int64,
+    worth=np.int64,
+    worth_ahead=np.int64,  # the most that the undecided tiles can add
+    missing=np.int64,  # tiles that must be used and are not yet
 )
-PICKER = np.dtype(
-    [
-        # The question, beside the listing.
-        ("left", *BAG),
-        ("optional", *BAG),
-        ("weights", np.int64, (16,)),  # by number, the joker's first
-        ("threshold", np.int64),
-        ("most_sets", np.int64),
-        ("every_minimal", np.bool_),  # report all picks that just reach the threshold
-        # Working memory.
-        ("best", np.int64),
-        ("depth", np.int64),
-        ("steps", np.int64),
-        ("searches", np.int64),
-        ("joker_worth", np.int64),
-        ("order", np.int8, (CODES,)),
-        ("frames", _FRAME, (MAX_SETS + 1,)),
-        ("listing", SET_LIST),
-        ("memo", np.int64, (_MEMO_SIZE, 2)),
-    ],
-    align=True,
+PICKER = struct(
+    # The question, beside the listing.
+    left=BAG,
+    optional=BAG,
+    weights=(np.int64, 16),  # by number, the joker's first
+    threshold=np.int64,
+    most_sets=np.int64,
+    every_minimal=np.bool_,  # report all picks that just reach the threshold
+    # Working memory.
+    best=np.int64,
+    depth=np.int64,
+    steps=np.int64,
+    searches=np.int64,
+    joker_worth=np.int64,
+    order=(np.int8, CODES),
+    frames=(_FRAME, MAX_SETS + 1),
+    listing=SET_LIST,
+    memo=(np.int64, (_MEMO_SIZE, 2)),
 )
 _Frame = Record
 Picker = Record

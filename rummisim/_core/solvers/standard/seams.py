@@ -12,6 +12,7 @@ which bounds the loss from below and so cuts most choices short.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, MAX_COLORS, Rules
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
 from rummisim._core.solvers.standard.packed import FIELD
@@ -21,17 +22,14 @@ from rummisim._core.tiles import ROW
 _UNDECIDED = -1
 _CHOICES = 15  # pairs of counts that add up to at most four copies
 
-SEAMS = np.dtype(
-    [
-        ("held_ones", np.int64, (MAX_COLORS,)),
-        ("must_ones", np.int64, (MAX_COLORS,)),
-        ("choices", np.int64, (MAX_COLORS,)),
-        ("early", np.int64, (MAX_COLORS, _CHOICES)),
-        ("late", np.int64, (MAX_COLORS, _CHOICES)),
-        ("chosen", np.int64, (MAX_COLORS,)),
-        ("best", np.int64, (MAX_COLORS,)),
-    ],
-    align=True,
+SEAMS = struct(
+    held_ones=(np.int64, MAX_COLORS),
+    must_ones=(np.int64, MAX_COLORS),
+    choices=(np.int64, MAX_COLORS),
+    early=(np.int64, (MAX_COLORS, _CHOICES)),
+    late=(np.int64, (MAX_COLORS, _CHOICES)),
+    chosen=(np.int64, MAX_COLORS),
+    best=(np.int64, MAX_COLORS),
 )
 Seams = Record
 

@@ -4,6 +4,7 @@ A *board* has sixteen bits a colour, indexed by number. Two boards, `once` and `
 two copies. Shifting a board moves along runs, and turning it moves across groups.
 """
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, lowest_bit
 from rummisim._core.tiles import ROW
 
@@ -68,9 +69,8 @@ def lowest_tile(board: int) -> int:
 @inlined
 def weigh(board: int, weights: Record) -> int:
     total = 0
-    while board:
-        total += weights[lowest_bit(board) & NUMBER]
-        board &= board - 1
+    for place in bits_of(board):
+        total += weights[place & NUMBER]
     return total
 
 

@@ -6,6 +6,7 @@ Costs are whole numbers plus small nudges that break ties, which add up to less 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
 from rummisim._core.solvers.twist.simplex import (
     BASIS,
     MAX_COLUMNS,
@@ -23,16 +24,13 @@ NEVER, UP_LAST, DOWN_SECOND, DOWN_FIRST = range(4)
 _MAX_DEPTH = 96
 _NO_ROW = -1
 
-SEARCH = np.dtype(
-    [
-        ("program", PROGRAM),
-        ("priorities", np.int8, (MAX_COLUMNS,)),
-        ("cost", np.int64),  # the cost to beat, and then that of the solution
-        ("solution", np.int16, (MAX_COLUMNS,)),
-        ("complete", np.bool_),  # nothing cheaper exists
-        ("bases", BASIS, (_MAX_DEPTH,)),
-    ],
-    align=True,
+SEARCH = struct(
+    program=PROGRAM,
+    priorities=(np.int8, MAX_COLUMNS),
+    cost=np.int64,  # the cost to beat, and then that of the solution
+    solution=(np.int16, MAX_COLUMNS),
+    complete=np.bool_,  # nothing cheaper exists
+    bases=(BASIS, _MAX_DEPTH),
 )
 
 

@@ -6,7 +6,9 @@ tile that is busy elsewhere is left to model.py, which keeps the list several ti
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.solvers.twist.shapes import FAMILY, KINDS, MAX_FAMILIES, MAX_SHAPES, SHAPE
 from rummisim._core.tiles import CODES, JOKER, MAX_SET_SIZE, ROW, Bag
@@ -16,30 +18,24 @@ NEW = -1
 _SLOTS = 4 * MAX_LISTED
 _FEW_SLOTS = 1 << 13  # enough for nearly every position, and they stay in the processor's cache
 
-_ENTRY = np.dtype(
-    [
-        ("key", np.int64),
-        ("worth", np.int16),
-        ("origin", np.int8),  # the old set whose tiles come first in this one, or NEW
-        ("size", np.int8),
-        ("tiles", np.int8, (MAX_SET_SIZE,)),
-    ],
-    align=True,
+_ENTRY = struct(
+    key=np.int64,
+    worth=np.int16,
+    origin=np.int8,  # the old set whose tiles come first in this one, or NEW
+    size=np.int8,
+    tiles=(np.int8, MAX_SET_SIZE),
 )
-SET_LIST = np.dtype(
-    [
-        ("family_count", np.int64),
-        ("families", FAMILY, (MAX_FAMILIES,)),
-        ("shapes", SHAPE, (MAX_SHAPES,)),
-        ("count", np.int64),
-        ("overflowed", np.bool_),
-        ("sets", _ENTRY, (MAX_LISTED + 1,)),
-        # By copy and face, as bits: the steps up from that face to one that is not held.
-        ("absent", np.int64, (2, CODES)),
-        ("slots", np.int32, (_SLOTS,)),
-        ("slot_of", np.int32, (MAX_LISTED,)),
-    ],
-    align=True,
+SET_LIST = struct(
+    family_count=np.int64,
+    families=(FAMILY, MAX_FAMILIES),
+    shapes=(SHAPE, MAX_SHAPES),
+    count=np.int64,
+    overflowed=np.bool_,
+    sets=(_ENTRY, MAX_LISTED + 1),
+    # By copy and face, as bits: the steps up from that face to one that is not held.
+    absent=(np.int64, (2, CODES)),
+    slots=(np.int32, _SLOTS),
+    slot_of=(np.int32, MAX_LISTED),
 )
 _TILE_KEYS = np.random.default_rng(0).integers(1 << 57, size=CODES)
 
@@ -95,8 +91,7 @@ def list_old_sets(listing: Record, old: Record) -> None:
 
 
 @kernel
-def list_new_sets(listing: Record, held: Bag, rules: Record, fewest: int, most: int) -> None:
-    """List the sets that have from `fewest` to `most` special jokers."""
+def list_new_sets(listing: Record, held: Bag, rules: Record) -> None:
     for color in range(rules.colors):
         once = twice = 0
         for number in range(rules.values, 0, -1):
@@ -104,12 +99,10 @@ def list_new_sets(listing: Record, held: Bag, rules: Record, fewest: int, most: 
             once, twice = 2 * once + (held[face] > 0), 2 * twice + (held[face] > 1)
             listing.absent[0, face], listing.absent[1, face] = ~once, ~twice
     for index in range(listing.family_count):
-        family = listing.families[index]
-        special, lacking = 0, False
+        family, lacking = listing.families[index], False
         for kind in range(KINDS):
-            special += family.jokers[kind]
             lacking |= family.jokers[kind] > held[kind]
-        if fewest <= special <= most and not lacking:
+        if not lacking:
             _list_family(listing, family, held[JOKER] + 0, rules.values)
 
 
@@ -124,10 +117,8 @@ def _list_family(listing: Record, family: Record, plain: int, values: int) -> No
             lacks_two |= lacks_one & absent
             lacks_one |= absent
         too_many = lacks_one if plain == 0 else lacks_two if plain == 1 else lacks_three
-        steps = ~too_many & (2 << values) - 1 >> shape.span
-        while steps:
-            _list_set(listing, family, shape, lowest_bit(steps))
-            steps &= steps - 1
+        for step in bits_of(~too_many & (2 << values) - 1 >> shape.span):
+            _list_set(listing, family, shape, step)
 
 
 @inlined

@@ -7,6 +7,7 @@ are split into islands that share no set, and each island's answer is remembered
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.solvers.twist.boards import (
     NUMBER,
     linked,
@@ -21,7 +22,7 @@ IMPOSSIBLE = 1 << 50
 _MEMO_BITS = 12
 _MIXER = 0x1E3779B97F4A7C15
 
-MEMO = (np.dtype([("key", np.int64), ("loss", np.int64)]), (1 << _MEMO_BITS,))
+MEMO = (struct(key=np.int64, loss=np.int64), 1 << _MEMO_BITS)
 JOKERLESS_FIELDS = [
     ("options", OPTIONS),
     ("weights", np.int64, (16,)),  # by number, the jokers' first

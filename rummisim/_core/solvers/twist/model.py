@@ -8,6 +8,7 @@ copies held. The cost is the weight of what stays behind.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers.question import weight
 from rummisim._core.solvers.twist.branch_and_bound import (
@@ -24,24 +25,21 @@ _NUDGE = 2e-3  # so small that the nudges of a whole table add up to under a hal
 _OLD_NUDGE = _NUDGE / 64  # so that old sets stay as they are
 _UNLIMITED = 30_000
 
-MODEL = np.dtype(
-    [
-        # The question: to use all of `must` and the most of `held`, in the sets listed.
-        ("held", *BAG),
-        ("must", *BAG),
-        ("least_worth", np.int64),
-        ("least_kept", np.int64),  # the fewest old sets that must stay whole
-        ("listing", SET_LIST),
-        # Where things are in the program.
-        ("listed", *BAG),
-        ("rows", np.int64, (CODES,)),
-        ("stand_ins", np.int64, (CODES,)),
-        ("first_set", np.int64),
-        ("sure_loss", np.int64),  # the weight of the tiles that are in no set
-        ("search", SEARCH),
-        ("replaced", *BAG),
-    ],
-    align=True,
+MODEL = struct(
+    # The question: to use all of `must` and the most of `held`, in the sets listed.
+    held=BAG,
+    must=BAG,
+    least_worth=np.int64,
+    least_kept=np.int64,  # the fewest old sets that must stay whole
+    listing=SET_LIST,
+    # Where things are in the program.
+    listed=BAG,
+    rows=(np.int64, CODES),
+    stand_ins=(np.int64, CODES),
+    first_set=np.int64,
+    sure_loss=np.int64,  # the weight of the tiles that are in no set
+    search=SEARCH,
+    replaced=BAG,
 )
 
 

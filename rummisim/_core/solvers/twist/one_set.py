@@ -7,6 +7,7 @@ in the same state, only the heaviest goes on.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.twist.shapes import KINDS
 from rummisim._core.tiles import (
@@ -34,25 +35,22 @@ _BY_TILE, _BY_PLAIN, _BY_DOUBLE, _WAYS = range(4)
 _VERDICTS = 1 << 17
 _TILE_KEYS = 2 * np.random.default_rng(0).integers(1 << 56, size=CODES)
 
-_STEP = np.dtype([("state", np.int64), ("merit", np.int64), ("path", np.int64)])
-ONE_SET = np.dtype(
-    [
-        # The question: a set within `held` that includes `must`.
-        ("held", *BAG),
-        ("must", *BAG),
-        ("weights", np.int64, (16,)),  # by number, the jokers' first
-        ("least_worth", np.int64),
-        # The answer.
-        ("merit", np.int64),
-        ("tiles", *BAG),
-        # Working memory.
-        ("musts", np.int64, (16,)),  # by number
-        ("steps", _STEP, (2, _STATES)),
-        ("count", np.int64),
-        ("places", np.int16, (_STATES,)),
-        ("verdicts", np.int64, (_VERDICTS,)),  # of `is_set`: a key, plus 1 for a set
-    ],
-    align=True,
+_STEP = struct(state=np.int64, merit=np.int64, path=np.int64)
+ONE_SET = struct(
+    # The question: a set within `held` that includes `must`.
+    held=BAG,
+    must=BAG,
+    weights=(np.int64, 16),  # by number, the jokers' first
+    least_worth=np.int64,
+    # The answer.
+    merit=np.int64,
+    tiles=BAG,
+    # Working memory.
+    musts=(np.int64, 16),  # by number
+    steps=(_STEP, (2, _STATES)),
+    count=np.int64,
+    places=(np.int16, _STATES),
+    verdicts=(np.int64, _VERDICTS),  # of `is_set`: a key, plus 1 for a set
 )
 
 

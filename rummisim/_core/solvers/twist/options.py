@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.twist.boards import COLORS, EACH_COLOR, LANE
 from rummisim._core.solvers.twist.shapes import KINDS, MAX_FAMILIES, catalogue
@@ -20,16 +21,13 @@ FOR_MIRROR = 0  # no tile has this place, so the sets with a mirror are filed he
 _NOWHERE = 1 << FOR_MIRROR
 _MAX_OPTIONS = 1 << 15
 
-OPTIONS = np.dtype(
-    [
-        ("jokers", np.int64, (MAX_FAMILIES,)),
-        ("affordable", np.int64, (1 << JOKER_BITS * KINDS,)),  # by jokers left, families as bits
-        ("starts", np.int32, (COLORS * LANE, MAX_FAMILIES + 1)),  # by place and family
-        ("once", np.int64, (_MAX_OPTIONS,)),
-        ("twice", np.int64, (_MAX_OPTIONS,)),
-        ("needed", np.int64, (_MAX_OPTIONS,)),  # tiles for which no plain joker may stand
-    ],
-    align=True,
+OPTIONS = struct(
+    jokers=(np.int64, MAX_FAMILIES),
+    affordable=(np.int64, 1 << JOKER_BITS * KINDS),  # by jokers left, families as bits
+    starts=(np.int32, (COLORS * LANE, MAX_FAMILIES + 1)),  # by place and family
+    once=(np.int64, _MAX_OPTIONS),
+    twice=(np.int64, _MAX_OPTIONS),
+    needed=(np.int64, _MAX_OPTIONS),  # tiles for which no plain joker may stand
 )
 
 

@@ -10,7 +10,9 @@ other than mirrors may be left over, for quick_bridge.py to place.
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, popcounts, store_chosen, true_lanes
 from rummisim._core.solvers.twist.boards import (
     COLORS,
@@ -54,42 +56,39 @@ _MAX_DEPTH = 2 * COLORS * LANE * COPIES
 # A node's rank guesses its final loss. These are in quarters of a tile of a typical number.
 _TYPICAL_NUMBER = 7
 _QUARTERS, _PER_NEEDY, _PER_REQUIRED, _PER_JOKER = 4, 4, 1, -6
-_PARTS = ("once", "twice", "jokers")  # of a set
+_BY_CHILD = (np.int64, _MAX_CHILDREN + WORDS)
 
-NODE = np.dtype(
-    [
-        # The tiles undecided, as in jokerless.py.
-        ("once", np.int64),
-        ("twice", np.int64),
-        ("spare", np.int64),
-        ("jokers", np.int64),
-        ("loss", np.int64),
-        # The step that led here: a set's real tiles and its jokers, or nothing.
-        ("laid_once", np.int64),
-        ("laid_twice", np.int64),
-        ("laid_jokers", np.int64),
-        ("parent", np.int64),
-        ("floor", np.int64),  # of the final loss
-        ("rank", np.int64),  # lower for the more promising
-        ("choice", np.int64),  # the tiles to branch on; none for the mirror
-    ]
+NODE = struct(
+    # The tiles undecided, as in jokerless.py.
+    once=np.int64,
+    twice=np.int64,
+    spare=np.int64,
+    jokers=np.int64,
+    loss=np.int64,
+    # The step that led here: a set's real tiles and its jokers, or nothing.
+    laid_once=np.int64,
+    laid_twice=np.int64,
+    laid_jokers=np.int64,
+    parent=np.int64,
+    floor=np.int64,  # of the final loss
+    rank=np.int64,  # lower for the more promising
+    choice=np.int64,  # the tiles to branch on; none for the mirror
 )
-QUICK = np.dtype(
-    [
-        *JOKERLESS_FIELDS,
-        # The question, beside the first node.
-        ("both_spare", np.int64),
-        ("spare_mirrors", np.int64),
-        ("enough", np.int64),  # a loss at which to stop
-        # The loss to beat, and then the answer: its nodes, from the last to the first.
-        ("loss", np.int64),
-        ("length", np.int64),
-        ("path", NODE, (_MAX_DEPTH,)),
-        ("seen", *MEMO),
-        *((f"fitting_{part}", np.int64, (_MAX_CHILDREN + WORDS,)) for part in _PARTS),
-        ("nodes", NODE, (_MAX_NODES,)),
-    ],
-    align=True,
+QUICK = struct(
+    *JOKERLESS_FIELDS,
+    # The question, beside the first node.
+    both_spare=np.int64,
+    spare_mirrors=np.int64,
+    enough=np.int64,  # a loss at which to stop
+    # The loss to beat, and then the answer: its nodes, from the last to the first.
+    loss=np.int64,
+    length=np.int64,
+    path=(NODE, _MAX_DEPTH),
+    seen=MEMO,
+    fitting_once=_BY_CHILD,
+    fitting_twice=_BY_CHILD,
+    fitting_jokers=_BY_CHILD,
+    nodes=(NODE, _MAX_NODES),
 )
 
 
@@ -139,16 +138,13 @@ def _expand(work: Record, index: int, end: int) -> int:
         # Most children are hopeless, which is quicker to see for a vector of them at once.
         once, twice = load(work.fitting_once, start), load(work.fitting_twice, start)
         rest, seconds = without_set(node.once, node.twice, once)
-        jokers = node.jokers - load(work.fitting_jokers, start)
+        firsts, jokers = rest & ~twice, node.jokers - load(work.fitting_jokers, start)
         most_lost = (work.loss - node.loss - 1) // work.weights[1]
-        hopeless = are_hopeless(
-            rest & ~twice, seconds, jokers, node.spare, work.both_spare, most_lost
-        )
-        hopeful = ~true_lanes(hopeless) & _first_lanes(count - start)
-        while hopeful:
-            _lay(work, work.nodes[unsigned(end)], node, unsigned(start + lowest_bit(hopeful)))
+        hopeless = are_hopeless(firsts, seconds, jokers, node.spare, work.both_spare, most_lost)
+        for lane in bits_of(~true_lanes(hopeless) & _first_lanes(count - start)):
+            _lay(work, work.nodes[unsigned(end)], node, unsigned(start + lane))
             work.nodes[unsigned(end)].parent = index
-            end, hopeful = end + _is_open(work, end), _without_lowest(hopeful)
+            end += _is_open(work, end)
         start += WORDS
     if _leave_out(work, work.nodes[unsigned(end)], node, place):
         work.nodes[unsigned(end)].parent = index
@@ -163,11 +159,6 @@ def _first_lanes(count: int) -> int:
 
 
 @inlined
-def _without_lowest(bits: int) -> int:
-    return bits & bits - 1
-
-
-@inlined
 def _required(work: Record, node: Record) -> int:
     """Mark the tiles of which the node must still play a copy."""
     return int(~node.spare | node.twice & ~work.both_spare)
@@ -179,8 +170,7 @@ def _list_fitting(work: Record, node: Record, place: int) -> int:
     options, count = work.options, 0
     once, twice, plain = node.once, node.twice, count_of(node.jokers, JOKER)
     families, starts = options.affordable[unsigned(node.jokers)], options.starts[unsigned(place)]
-    while families:
-        family, families = lowest_bit(families), _without_lowest(families)
+    for family in bits_of(families):
         # Adding 0 widens them to 64 bits.
         start, stop = starts[unsigned(family)] + 0, starts[unsigned(family + 1)] + 0
         while start < stop:
@@ -244,9 +234,8 @@ def _is_open(work: Record, index: int) -> bool:
     required = popcount(needy & ~node.spare) + popcount(both & ~work.both_spare)
     if required > room:
         return False
-    node.floor = node.loss + _lightest(
-        work, needy & node.spare, both & work.both_spare, count - room
-    )
+    unserved = _lightest(work, needy & node.spare, both & work.both_spare, count - room)
+    node.floor = node.loss + unserved
     if node.floor >= work.loss:
         return False
     outlook = _PER_NEEDY * count + _PER_REQUIRED * required + _PER_JOKER * count_all(node.jokers)

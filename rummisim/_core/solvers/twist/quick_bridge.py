@@ -1,6 +1,7 @@
 """Putting bags of tiles to the quick search, and turning its answers into sets."""
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.rules import MAX_VALUES
 from rummisim._core.solvers.twist.boards import (
     COLORS,
@@ -65,9 +66,8 @@ def lay_answer(layout: Record, work: Record, judge: Record, rules: Record) -> bo
 def _lay(layout: Record, once: int, twice: int, jokers: int) -> None:
     index = add_set(layout)
     for board in (once, twice):
-        while board:
-            add_to_set(layout, index, tile_at(lowest_bit(board)))
-            board &= board - 1
+        for place in bits_of(board):
+            add_to_set(layout, index, tile_at(place))
     for kind in range(KINDS):
         for _ in range(count_of(jokers, kind)):
             add_to_set(layout, index, kind)

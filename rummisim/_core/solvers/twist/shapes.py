@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.tiles import COLOR_CHANGE, DOUBLE, MIRROR, ROW
 
@@ -21,19 +22,16 @@ KINDS = MIRROR + 1
 _LONGEST = 2 * MIN_SET - 1  # in tiles; and in numbers or colours, for one side of a mirror
 _TILE = -1  # in a pattern, beside DOUBLE and COLOR_CHANGE
 
-SHAPE = np.dtype(
-    [
-        ("count", np.int8),
-        ("faces", np.int8, (2 * _LONGEST,)),
-        ("seconds", np.int16),  # as bits, the faces that repeat an earlier one
-        ("span", np.int8),  # in numbers
-        ("worth", np.int8),
-        ("width", np.int8),  # what the worth gains with each step up
-    ],
-    align=True,
+SHAPE = struct(
+    count=np.int8,
+    faces=(np.int8, 2 * _LONGEST),
+    seconds=np.int16,  # as bits, the faces that repeat an earlier one
+    span=np.int8,  # in numbers
+    worth=np.int8,
+    width=np.int8,  # what the worth gains with each step up
 )
 # Shapes with the same special jokers follow one another.
-FAMILY = np.dtype([("jokers", np.int64, (KINDS,)), ("first", np.int64), ("end", np.int64)])
+FAMILY = struct(jokers=(np.int64, KINDS), first=np.int64, end=np.int64)
 MAX_SHAPES = 3000
 MAX_FAMILIES = 2 * (MOST_OF_A_KIND + 1) ** 2
 

@@ -8,6 +8,7 @@ only the four exactly rounded operations in a fixed order, so all machines take 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.structs import struct
 
 _INDEX_BITS = 16
 MAX_COLUMNS = (1 << 15) + 520  # no power of two, or the rows would compete for one cache line
@@ -19,37 +20,31 @@ _NO_RATIO = (1 << 63) - 1
 _AT_LOWER, _STILL, _AT_UPPER = 1, 0, -1
 _ROWS_AT_ONCE = 4
 
-BASIS = np.dtype(
-    [
-        ("cost", np.float64),
-        # By row.
-        ("columns", np.int64, (MAX_ROWS,)),
-        ("values", np.float64, (MAX_ROWS,)),
-        ("norms", np.float64, (MAX_ROWS,)),  # squared, of the inverse's rows
-        ("inverse", np.float64, (MAX_ROWS, MAX_ROWS)),
-        # By column.
-        ("reduced", np.float64, (MAX_COLUMNS,)),
-        ("lower", np.int16, (MAX_COLUMNS,)),
-        ("upper", np.int16, (MAX_COLUMNS,)),
-        ("sides", np.int8, (MAX_COLUMNS,)),  # the way that it can move: _STILL if basic or fixed
-    ],
-    align=True,
+BASIS = struct(
+    cost=np.float64,
+    # By row.
+    columns=(np.int64, MAX_ROWS),
+    values=(np.float64, MAX_ROWS),
+    norms=(np.float64, MAX_ROWS),  # squared, of the inverse's rows
+    inverse=(np.float64, (MAX_ROWS, MAX_ROWS)),
+    # By column.
+    reduced=(np.float64, MAX_COLUMNS),
+    lower=(np.int16, MAX_COLUMNS),
+    upper=(np.int16, MAX_COLUMNS),
+    sides=(np.int8, MAX_COLUMNS),  # the way that it can move: _STILL if basic or fixed
 )
-PROGRAM = np.dtype(
-    [
-        ("rows", np.int64),
-        ("columns", np.int64),
-        ("matrix", np.int16, (MAX_ROWS, MAX_COLUMNS)),
-        ("totals", np.int64, (MAX_ROWS,)),
-        ("costs", np.float64, (MAX_COLUMNS,)),
-        ("limits", np.int16, (MAX_COLUMNS,)),  # upper bounds; the lower ones start at zero
-        ("work", np.int64),  # still allowed, in matrix entries visited
-        ("pivot_row", np.float64, (MAX_COLUMNS,)),
-        ("pivot_column", np.float64, (MAX_ROWS,)),
-        ("terms", np.int64, (MAX_ROWS + _ROWS_AT_ONCE,)),
-        ("factors", np.float64, (MAX_ROWS + _ROWS_AT_ONCE,)),
-    ],
-    align=True,
+PROGRAM = struct(
+    rows=np.int64,
+    columns=np.int64,
+    matrix=(np.int16, (MAX_ROWS, MAX_COLUMNS)),
+    totals=(np.int64, MAX_ROWS),
+    costs=(np.float64, MAX_COLUMNS),
+    limits=(np.int16, MAX_COLUMNS),  # upper bounds; the lower ones start at zero
+    work=np.int64,  # still allowed, in matrix entries visited
+    pivot_row=(np.float64, MAX_COLUMNS),
+    pivot_column=(np.float64, MAX_ROWS),
+    terms=(np.int64, MAX_ROWS + _ROWS_AT_ONCE),
+    factors=(np.float64, MAX_ROWS + _ROWS_AT_ONCE),
 )
 
 

@@ -9,7 +9,8 @@ of sets is nearly always tight. Budgets of work, not of time, keep games repeata
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rules import ANY_SETS, MAX_JOKERS, SINGLE_RUN, UNLIMITED
+from rummisim._core.compiler.structs import struct
+from rummisim._core.rules import ANY_SETS, SINGLE_RUN, UNLIMITED
 from rummisim._core.solvers.question import ANY_PLAY, merit
 from rummisim._core.solvers.twist.branch_and_bound import improve
 from rummisim._core.solvers.twist.candidate_sets import clear_listing, list_new_sets, list_old_sets
@@ -41,18 +42,15 @@ _TIMED = 30  # under a time limit a proof is seldom in reach, so the budget is t
 QUICK_STEPS = 200_000
 _GLANCE_BUDGET, _GLANCE_STEPS = 1_000_000, 3_000  # for each state of a glance
 
-MEMORY = np.dtype(
-    [
-        ("budget", np.int64),
-        ("quick_steps", np.int64),
-        ("loss", np.int64),  # the weight that the best play so far leaves on the rack
-        ("counted", *BAG),
-        ("layout", LAYOUT),
-        ("one_set", ONE_SET),
-        ("quick", QUICK),
-        ("model", MODEL),
-    ],
-    align=True,
+MEMORY = struct(
+    budget=np.int64,
+    quick_steps=np.int64,
+    loss=np.int64,  # the weight that the best play so far leaves on the rack
+    counted=BAG,
+    layout=LAYOUT,
+    one_set=ONE_SET,
+    quick=QUICK,
+    model=MODEL,
 )
 
 
@@ -125,9 +123,7 @@ def _choose_sets(solver: Record, work: Record) -> None:
         _keep_to_limit(solver, work)
     elif not _settle_quickly(solver, work):
         _start_program(solver, work, 0, work.budget)
-        list_new_sets(model.listing, model.held, rules, 0, MAX_JOKERS)
-        if _search(solver, work, 0):
-            _take_layout(solver, work, lay_solution(model, solver))
+        _search(solver, work, 0)
 
 
 @kernel
@@ -145,9 +141,7 @@ def _keep_to_limit(solver: Record, work: Record) -> None:
         _start_program(solver, work, solver.old.count - rules.max_disturbed, work.budget // _TIMED)
         list_old_sets(model.listing, solver.old)
         list_extensions(model.listing, model.held, solver, work.one_set)
-        list_new_sets(model.listing, model.held, rules, 0, MAX_JOKERS)
-        if _search(solver, work, floor):
-            _take_layout(solver, work, lay_solution(model, solver))
+        _search(solver, work, floor)
     solver.inexact = work.loss > floor
 
 
@@ -194,10 +188,10 @@ def _start_program(solver: Record, work: Record, least_kept: int, budget: int) -
 
 
 @kernel
-def _search(solver: Record, work: Record, floor: int) -> bool:
-    """Say whether the sets listed make a play that is better than the best so far."""
-    model, tree = work.model, work.model.search
-    improved, complete = False, True
+def _search(solver: Record, work: Record, floor: int) -> None:
+    """List the new sets too, and take any play of those listed that beats the best so far."""
+    model, tree, complete = work.model, work.model.search, True
+    list_new_sets(model.listing, model.held, solver.rules)
     if build(model, solver):
         tree.cost = work.loss - model.sure_loss
         settles = solver.objective == ANY_PLAY
@@ -207,8 +201,8 @@ def _search(solver: Record, work: Record, floor: int) -> bool:
         complete = tree.complete or (settles and improved)
         if improved:
             work.loss = tree.cost + model.sure_loss
+            _take_layout(solver, work, lay_solution(model, solver))
     solver.inexact = work.loss > 0 and (model.listing.overflowed or not complete)
-    return improved
 
 
 @kernel

@@ -39,17 +39,7 @@ from rummisim._core.rummikub.bots.master.standing import (
 )
 from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.pace import turn_seconds
-from rummisim._core.tiles import (
-    CODES,
-    ROW,
-    Bag,
-    add,
-    clear,
-    copy,
-    jokers_in,
-    size,
-    value,
-)
+from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, jokers_in, size, value
 
 _LIMIT = 3.0
 

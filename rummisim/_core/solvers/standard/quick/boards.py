@@ -8,6 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.arrays import counts_over
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.standard.reserves import runs_through
 from rummisim._core.tiles import CODES, JOKER, ROW, Bag, clear
@@ -18,20 +19,17 @@ EACH_NUMBER = 0x0111111111111111
 _SAME_RUN = 0x11111  # a tile, and those above it that could share a joker with it
 _DEDUCTIONS = 3  # how many rounds of deduction are made
 
-BOARDS = np.dtype(
-    [
-        ("held", np.int64),
-        ("held_twice", np.int64),
-        ("must", np.int64),
-        ("must_twice", np.int64),
-        ("must_jokers", np.int64),
-        # A joker is *pinned* by a tile that must be played and fits no three real tiles.
-        ("jokers", np.int64),
-        ("unpinned", np.int64),
-        ("run_pins", np.int64),  # where in a run a pinned joker could be
-        ("group_pins", np.int64),  # the numbers at which one could be in a group
-    ],
-    align=True,
+BOARDS = struct(
+    held=np.int64,
+    held_twice=np.int64,
+    must=np.int64,
+    must_twice=np.int64,
+    must_jokers=np.int64,
+    # A joker is *pinned* by a tile that must be played and fits no three real tiles.
+    jokers=np.int64,
+    unpinned=np.int64,
+    run_pins=np.int64,  # where in a run a pinned joker could be
+    group_pins=np.int64,  # the numbers at which one could be in a group
 )
 Boards = Record
 _counts_over = counts_over([code for code in range(CODES) if code % ROW < COLORS], CODES)

@@ -11,6 +11,7 @@ the runs first and jokers fill the rest; of what remains, each group takes one.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WIDTH
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.standard.quick.boards import ALL_COLORS, COLORS, MOST_JOKERS
@@ -43,15 +44,12 @@ _KINDS = 6**COLORS
 LONGEST_LIST = 3 * len(_COLUMNS)
 _CAPACITY = _KINDS * LONGEST_LIST + 5 * WIDTH  # the sweep reads past the end of a list
 
-_LIST = np.dtype([("start", np.int32), ("lengths", np.uint8, (MOST_JOKERS + 1,))], align=True)
-CHOICES = np.dtype(
-    [
-        ("count", np.int64),
-        ("lists", _LIST, (_KINDS,)),
-        ("traits", np.int32, (_CAPACITY,)),
-        ("effects", np.int32, (_CAPACITY,)),
-    ],
-    align=True,
+_LIST = struct(start=np.int32, lengths=(np.uint8, MOST_JOKERS + 1))
+CHOICES = struct(
+    count=np.int64,
+    lists=(_LIST, _KINDS),
+    traits=(np.int32, _CAPACITY),
+    effects=(np.int32, _CAPACITY),
 )
 _List = Record
 Choices = Record

@@ -12,6 +12,7 @@ the answer. Otherwise it goes back, and can now drop every state that has lost m
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import (
     WIDTH,
     Vector,
@@ -96,17 +97,15 @@ _GREAT_LOSS = TILE_FIRST * (MOST_OPTIONAL + 1) << MOST_OPTIONAL
 _ANY_LOSS = (1 << 31) - 1
 
 # What is known of a number beforehand.
-_NUMBER = np.dtype(
-    [
-        ("number", np.int64),
-        ("held", np.int64),  # the columns of four numbers, from this one on
-        ("pins", np.int64),  # the same
-        ("pinned", np.int64),
-        ("list", np.int64),
-        ("first_bit", np.int64),  # of its tiles in a loss
-        ("named_tiles", np.int64),  # how many tiles the front after it gives names to, if any
-        ("states", np.int64),  # the size of the front before it, once that is made
-    ]
+_NUMBER = struct(
+    number=np.int64,
+    held=np.int64,  # the columns of four numbers, from this one on
+    pins=np.int64,  # the same
+    pinned=np.int64,
+    list=np.int64,
+    first_bit=np.int64,  # of its tiles in a loss
+    named_tiles=np.int64,  # how many tiles the front after it gives names to, if any
+    states=np.int64,  # the size of the front before it, once that is made
 )
 QUICK = in_whole_vectors(
     [
