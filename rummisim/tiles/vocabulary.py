@@ -6,14 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rummisim.tiles import (
-    COLOR_LETTERS,
-    JOKER,
-    JOKERS,
-    SUIT_LETTERS,
-    SUIT_NAMES,
-    SUIT_SYMBOLS,
-)
+from rummisim.tiles import COLOR_LETTERS, JOKER, JOKERS, SUIT_LETTERS, SUIT_NAMES, SUIT_SYMBOLS
 from rummisim.tiles.color_words import FACE_OF_WORD, LETTER_OF_WORD, SUIT_OF_WORD
 
 # Not NFKC normalisation, which would read R1² as R12.

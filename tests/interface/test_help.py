@@ -4,13 +4,7 @@ import inspect
 import re
 
 import rummisim as rs
-from tests.interface.surface import (
-    PACKAGE,
-    commands,
-    is_property,
-    members_of,
-    signature_of,
-)
+from tests.interface.surface import PACKAGE, commands, is_property, members_of, signature_of
 
 # A file of the checkout that the wheel leaves out.
 UNSHIPPED = re.compile(r"\b(?:docs|tests|benchmarks|tuning|examples)/\w+|\b\w+\.md\b")
