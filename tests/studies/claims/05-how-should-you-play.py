@@ -1,76 +1,78 @@
-gain = 100 * worth.query("statistic == 'won'").set_index(["level", "arm"])["value"]
-points = worth.query("statistic == 'score'").set_index(["level", "arm"])["value"]
 cell = hoarding.set_index(["statistic", "sets", "tiles"])["value"].sort_index()
-LOOK, ONCE, ALWAYS = (
-    "overlook nothing",
-    "keep jokers, unless to open",
-    "keep jokers, never open with one",
-)
-FOURTH, HOLD = "keep a set's fourth tile", "keep three playable tiles"
-WAIT, HOARD = "draw three before opening", "hoard until you hold 12"
+LOOK, HOLD, HOARD = "overlook nothing", "keep three playable tiles", "hoard until you hold 12"
+gain = {name: habits.difference(name, "won") for name in list(HABITS)[1:]}
+night = {name: evenings.difference(name, "evening") for name in list(jokers)[1:]}
+MILD, TO_THE_END, NEVER = night
 
-given(
-    "every hundred games",
-    "one of four",
-    "four players",
-    "three others",
-    "three sets",
-    "four sets",
-    "Five rules",
-    "three people",
+
+def gains_at(found):
+    return [table for table, each in found.tables.items() if each.low > 0]
+
+
+def loses_at(found):
+    return [table for table, each in found.tables.items() if each.high < 0]
+
+
+given("one of four", "four players", "three others", "three people", "fair 25", "the twelve")
+given("you hold 12", "Keeping three", "six sets", "and 16 tiles", "at 20", "costs you 30 points")
+given("evenings of five", "the two could", "drawing three", "table of four", "games of four")
+says("adds 23 wins in 100", gain[LOOK])
+says("runs from 19 to 67", 100 * gain[LOOK].least, 100 * gain[LOOK].most)
+says("it dwarfs every tactic", all(gain[LOOK].least > 5 * gain[n].most for n in gain if n != LOOK))
+says("loses at all of them", gain[HOLD].holds, gain[HOARD].holds, gain[HOLD].most < 0)
+says("costs 3 to 8 wins in 100", -100 * gain[HOLD].most, -gain[HOLD].least)
+says("costs 13 to 23", -100 * gain[HOARD].most, -100 * gain[HOARD].least)
+says("gains at no table", not gains_at(gain["keep a set's fourth tile"]))
+says("Nor does drawing before", not gains_at(gain["draw three before opening"]))
+says("that is three", 3, rs.Strategy("family", sets=3) == rs.Strategy("family"))
+says("at half of the tables", len(gains_at(evenings.difference(TO_THE_END, "won"))) / 12)
+says("clearly helps at none", not gains_at(night[TO_THE_END]))
+says(
+    "gains 4 games in 100 and loses 2 evenings in 100",
+    evenings.difference(NEVER, "won"),
+    -night[NEVER].value,
 )
-given(
-    "fair share is 25%",
-    "you hold 12",
-    "Keeping three",
-    "Waiting three",
-    "six sets",
-    "and 16 tiles",
-    "at 20",
+says("as many as 12 in 100", -night[NEVER].least, night[NEVER].holds)
+says("evenings at seven tables", len(loses_at(night[TO_THE_END])))
+mild = [night[MILD].tables[table].value for table in gains_at(night[MILD])]
+says(
+    "gains 1 or 2 evenings in 100 at three tables",
+    100 * min(mild),
+    max(mild),
+    len(mild),
+    night[MILD].low > 0,
+)
+says("loses as much at two", len(loses_at(night[MILD])), night[MILD].least > -0.025)
+order = evenings.differences_by_table.query("statistic == 'evening'").groupby("table")["value"]
+says("the fewer evenings you win", order.is_monotonic_decreasing)
+four, two = (tried[players][0] for players in (4, 2))
+added = four.differences
+says("none of them clearly improves", (added["low"] < 0).all())
+says("three make things worse", (added["high"] < 0).sum())
+pairs = two.difference("… and pairs, even if you must draw")
+says("then draw adds 2 wins in 100", pairs, pairs.low > 0)
+FREEZE = "… and lay nothing while a rival has one tile"
+says("loses in both", four.difference(FREEZE).high < 0, two.difference(FREEZE).high < 0)
+strong, weak = tried[4][1].estimates["value"]
+says("wins 12% of", strong, weak < 0.01)
+level = levels.differences_by_table.set_index(["statistic", "table", "arm"])
+looking = level["value"].xs(("won", LOOK), level=("statistic", "arm"))
+says(
+    "adds 6 wins in 100, against over 20",
+    looking["champion"],
+    100 * looking[["beginner", "club"]].min(),
 )
 says(
-    "from 25 wins in 100 to 49",
-    family.estimate("play all you see", "won"),
-    family.estimate(LOOK, "won"),
+    "need the same advice",
+    all(
+        level["high"]["won", each, habit] < 0
+        for each in ("beginner", "club")
+        for habit in (HOLD, HOARD)
+    ),
 )
-says("adds 2 wins in 100", gain["family", ONCE] / 100)
-says("at almost no cost in points", bool(abs(points["family", ONCE]) < 0.5))
-says("adds 4, but costs 5 points", gain["family", ALWAYS], -points["family", ALWAYS])
-says("is useless or worse", all(gain["family", each] < 0.1 for each in (FOURTH, HOLD, WAIT, HOARD)))
+says("no longer costs wins", level["high"]["won", "champion", HOARD] > 0)
+says("about 20 points a game", round(-level["value"]["score", "champion", HOARD], -1))
 says("lay about 20 tiles", cell["won", "6"].gt(0.3).idxmax())
-says("a million games", family.deals * 4 * 8)
-says(
-    "makes no difference at all",
-    family.difference(FOURTH, "won").low < 0 < family.difference(FOURTH, "won").high,
-)
-says("Never overlooking one adds 21", gain["beginner", LOOK])
-says(
-    "adds 2.5, and costs no points",
-    gain["beginner", ONCE],
-    found["beginner"].difference(ONCE, "score").high > 0,
-)
-says("loses 17", -gain["beginner", HOARD])
-says("that you can. Keeping three back loses 4", 3, -gain["beginner", HOLD])
-says("loses 1.4", -gain["beginner", WAIT])
-says("adds 24", gain["family", LOOK])
-says("your jokers. That adds 2", gain["family", ONCE])
-says("gain to 4, but costs 5 points", gain["family", ALWAYS], -points["family", ALWAYS])
-says("playable tiles. Keeping three back loses 4", 3, -gain["family", HOLD])
-says("loses 12", -gain["family", HOARD])
-says("apart adds 21", gain["club", LOOK])
-says("at once, that adds 2", gain["club", ONCE])
-says("which raises the gain from that rule to 4", gain["club", ALWAYS])
-says("less than 0.3", abs(gain["club", FOURTH]))
-says("loses 11", -gain["club", HOARD])
-says("still worth 6", gain["champion", LOOK])
-says("from the start adds 6", gain["champion", ALWAYS])
-says("adds 2, at no cost in score", gain["champion", ONCE], bool(points["champion", ONCE] > 0))
-says("still loses 2", -gain["champion", HOLD])
-says(
-    "costs you no wins, but it costs 21 points",
-    found["champion"].difference(HOARD, "won").high > 0,
-    -points["champion", HOARD],
-)
 says("goes out with 20 tiles", len(coup.turns[-1].played), coup.winner == 0)
 says("wins 1 or 2", cell["won", "2", 12], cell["won", "4", 12])
 given("games in 100")
@@ -96,20 +98,17 @@ says(
         ordinary.difference(arm, "won").low < 0 for arm in ("feed one tile at a time", "hoard too")
     ),
 )
-says("until a rival is on their last tile", reply == rs.Strategy("family", joker="keep", alarm=1))
-says("gains half a point", reply.gain)
 says(
     "Hoarding pays only",
     bool((hoarding.query("statistic == 'won'").eval("high - value") < 0.02).all()),
 )
 says("a chance of 35%", 0.35, rs.Strategy("family", miss=0.35) == rs.Strategy("family"))
-says("about once a game", round(draws[1].value) == 1)
-says("makes 1.2 such draws", draws[1])
-says("down to 0.7", draws[2])
-says("wins 35 games in 100", sight["value"].iloc[2])
-says("more than any tactic", bool(100 * sight["low"].iloc[2] - 25 > gain["family", ALWAYS]))
+says("about once a game", round(draws[1]) == 1)
+says("makes 1.4 such draws", draws[1])
+says("down to 0.9", draws[2])
+says("wins 34 games in 100", sight.estimate(0.2, "won"))
+says("than any tactic brings", sight.estimate(0.2, "won").low > four.estimates["high"].max())
 says(
     "Every oversight that you cure pays",
-    sight["value"].is_monotonic_increasing,
-    all(each.high - each.value < 0.1 for each in draws),
+    sight.estimates.query("statistic == 'won'")["value"].is_monotonic_increasing,
 )

@@ -38,3 +38,10 @@ says("keep its jokers from the start", habits["joker"] == "keep_from_start")
 says("ignore its rivals' racks", habits["alarm"] == 0)
 says("adds about 4 percentage points", reply.gain, reply.confirmed)
 given("three ordinary")
+given("twelve plausible")
+says("at most 9% of its games", round(hoarding.estimate("patient").most, 2))
+says(
+    "can afford to be patient",
+    hoarding.difference("patient").holds,
+    hoarding.estimate("patient").most < 0.25,
+)

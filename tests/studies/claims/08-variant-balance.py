@@ -25,10 +25,46 @@ given(
     "and 35 seconds",
     "At 30 seconds",
 )
-given("for 7 seconds", "1.5 to move", "about 16 tiles", "four studies")
-says("takes 13 minutes", usual)
-says("by up to a third", -added.min() / usual.value)
-says("adds up to 8 minutes", longer.max())
+given("for 7 seconds", "1.5 to move", "about 16 tiles")
+given("twelve plausible", "twelve tables", "racks of 18", "drawing two", "two changes", "two rules")
+given("three things", "Two ways", "for 50 points", "the two alone")
+says("takes 11 rounds, or 13 minutes", house.estimate("standard", "rounds"), usual)
+saved = {name: elsewhere.difference(name, "rounds") for name in list(main)[1:]}
+stuck = {name: elsewhere.estimate(name, "blocked") for name in main}
+large = saved["racks of 18"]
+says("save 3.6 to 4.5 rounds", -large.most, -large.least, large.holds)
+says(
+    "shorten it at all of them",
+    *(saved[n].most < 0 and saved[n].holds for n in ("four jokers", "draw two")),
+)
+says("work alike at every table", all(each.holds for each in list(saved.values())[:5]))
+says("up to 30% of games", round(stuck["no jokers"].most, 2))
+says("blocks up to 15%", round(stuck["draw two"].most, 2))
+says("add a whole round", saved["30-second clock"].most < 1)
+length = elsewhere.estimate("standard", "rounds")
+says("differ by 7 rounds", length.most - length.least, large.most - large.least < 1)
+anything = saved["any set opens"]
+says(
+    "lengthens it at three",
+    sum(each.low > 0 for each in anything.tables.values()),
+    anything.high < 0,
+)
+says("cross five of them, which makes 32", len(grid), 2 ** len(grid))
+
+
+def effect(*names, statistic="rounds"):
+    return together.effect(*names, statistic=statistic).value
+
+
+alone = -effect("rack_size=18"), -effect("draw_count=2")
+says("about 3 rounds", alone[0], round(alone[1]) == 3)
+says("save 1.9 fewer", effect("rack_size=18", "draw_count=2"))
+says("saves 1.0 round", effect("jokers=4", "opening_jokers=False"))
+says("double draws matter more", effect("opening_jokers=False", "draw_count=2") < 0)
+says(
+    "block 4 percentage",
+    100 * effect("opening_points=50", "opening_jokers=False", statistic="blocked"),
+)
 says("a million games", len(house_rules) * house.deals)
 says("lasts 4 minutes longer", added["rack_size=10"])
 says("is 4 minutes shorter", -added["rack_size=18"])
