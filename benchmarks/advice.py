@@ -119,7 +119,7 @@ class Bank:
 
     def play(self, moves: list[rs.Move], seed: int, deals: range) -> Any:
         rows = np.random.default_rng(seed).integers(len(self.outcomes), size=deals.stop)
-        return self.outcomes[np.ix_(rows[deals.start :], [self.moves.index(m) for m in moves])]
+        return self.outcomes[rows[deals.start :, None], [self.moves.index(m) for m in moves]]
 
     def truth(self, move: rs.Move, name: str) -> float:
         return float(self.outcomes[name][:, self.moves.index(move)].mean())

@@ -17,7 +17,7 @@ from rummisim.estimates import proportion
 RECORDS = 30
 TOLERANCES = {"miss": 0.15, "blind": 0.1}
 RIVALS = ("beginner", "family", "club", "family(blind=0.2)")
-STRANGERS = {
+STRANGERS: dict[str, dict[str, Any]] = {
     "keeps three playable tiles": {"hold": 3},
     "hoards until it holds 12": {"hoard": 12},
     "keeps a set's fourth tile": {"keep_fourth": True},
@@ -41,7 +41,7 @@ def truths(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
 def trial(truth: dict[str, Any], rules: rs.Rules, rng: np.random.Generator) -> dict[str, Any]:
     """Seat the player among assorted rivals, and fit it from what its own seat saw."""
     rivals = [str(each) for each in rng.choice(RIVALS, rules.players - 1)]
-    table = [rs.Strategy("family", **truth), *rivals]
+    table: list[rs.Strategy | str] = [rs.Strategy("family", **truth), *rivals]
     seed = int(rng.integers(2**32))
     run = rs.simulate(RECORDS, rules=rules, strategies=table, rotate=False, seed=seed)
     records = [rs.Record.of(run.replay(game)) for game in range(RECORDS)]

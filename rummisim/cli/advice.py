@@ -21,7 +21,7 @@ def advise(
     rules: Rules,
     **options: Any,
 ) -> None:
-    counts = rival_tiles and [number(count) for count in rival_tiles]
+    counts = [number(count) for count in rival_tiles] if rival_tiles else None
     tiles = given(table=", ".join(table) or None, river=" ".join(river) or None)
     options = given(rival_tiles=counts, **tiles, **options)
     if bool(rack) == (record is not None):

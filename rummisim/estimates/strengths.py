@@ -6,7 +6,7 @@ posterior is taken as normal about its peak, and the spreads are weighed by thei
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ class _Likelihood:
                 (seats[:, None] * size + self._seats).ravel(), both.ravel(), size**2
             )
         together = pairs.reshape(size, size)[:-1, :-1]
-        return np.diag(together.sum(axis=1) + spread**-2) - together
+        return np.asarray(np.diag(together.sum(axis=1) + spread**-2) - together)
 
 
 class Fit(NamedTuple):
@@ -65,7 +65,7 @@ def fit_strengths(tables: Tables, wins: Floats) -> list[Fit]:
             likelihood.cost, peak, (spread,), "trust-exact", jac=True, hess=likelihood.curvature
         )
         peak = found.x
-        root = np.linalg.cholesky(likelihood.curvature(peak, spread))
+        root: NDArray[Any] = np.linalg.cholesky(likelihood.curvature(peak, spread))
         fits.append(Fit(spread, peak, root, -found.fun - np.log(spread * root.diagonal()).sum()))
     return fits
 

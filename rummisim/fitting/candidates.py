@@ -3,7 +3,7 @@
 A candidate is a row of places, one in each list of `SETTINGS`. The rest of it is `family`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -47,7 +47,7 @@ def column(places: Places, name: str) -> NDArray[Any]:
     return values
 
 
-def as_strategy(places: Sequence[int]) -> Strategy:
+def as_strategy(places: Iterable[int]) -> Strategy:
     chosen = {name: SETTINGS[name][place] for name, place in zip(SETTINGS, places, strict=True)}
     if not chosen["blind"]:
         del chosen["blind_turns"]

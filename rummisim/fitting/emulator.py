@@ -40,8 +40,8 @@ class Emulator:
         """Return a measure for every candidate."""
         scaled = _all_features() @ self.values[self.names.index(name)]
         if name in MEANS:
-            return np.exp(scaled)
-        return np.clip(np.sin(np.clip(scaled, 0, np.pi / 2)) ** 2, _SLIPS, 1 - _SLIPS)
+            return np.asarray(np.exp(scaled))
+        return np.asarray(np.sin(np.clip(scaled, 0, np.pi / 2)) ** 2).clip(_SLIPS, 1 - _SLIPS)
 
     def noise(self, name: str) -> Floats:
         found: Floats = np.exp(_all_features() @ self.noises[self.names.index(name)])
@@ -83,7 +83,8 @@ def emulate(candidates: Places, samples: Sequence[Sample]) -> Emulator:
     is_share = np.array([name not in MEANS for name in names])  # means may be of different games
     kept = correlations.loc[names, names].fillna(0).to_numpy() * np.outer(is_share, is_share)
     np.fill_diagonal(kept, 1)
-    return Emulator(names, *map(np.array, zip(*fits, strict=True)), kept)
+    for_values, for_noises, errors = map(np.array, zip(*fits, strict=True))
+    return Emulator(names, for_values, for_noises, errors, kept)
 
 
 def _fit(

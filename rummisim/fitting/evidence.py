@@ -44,7 +44,8 @@ def read_lengths(name: str, given: Any) -> list[float]:
     if len(lengths) > MAX_LENGTHS:
         raise ValueError(f"{name} takes up to {MAX_LENGTHS:,} games, got {len(lengths):,}")
     for each in lengths:
-        if isinstance(each, bool) or not isinstance(each, numbers.Real) or not 0 < each <= _LONGEST:
+        is_number = isinstance(each, numbers.Real) and not isinstance(each, bool)
+        if not (is_number and 0 < each <= _LONGEST):
             raise ValueError(
                 f"{name} must list a number above 0 and up to {_LONGEST:,} for each game, "
                 f"got {quoted(each)}"

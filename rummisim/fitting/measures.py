@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 # The turns of a seat that has opened, in order within each `sitting`, which is one seat's game.
-TURN_COLUMNS = ("sitting", "rack", "jokers", "played", "jokers_played")
-TURN_COLUMNS += ("available", "easiest", "sets_apart")
+TURN_COLUMNS = ["sitting", "rack", "jokers", "played", "jokers_played"]
+TURN_COLUMNS += ["available", "easiest", "sets_apart"]
 
 SHARES = {
     "plain_again": "passes over a plain play that it passed over the turn before",

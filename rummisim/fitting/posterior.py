@@ -117,14 +117,14 @@ def _marginal(weights: Floats, name: str) -> Floats:
 
 def _spread(weights: Floats, name: str) -> float:
     shares, places = _marginal(weights, name), np.arange(len(SETTINGS[name]))
-    return float(shares @ (places - shares @ places) ** 2) ** 0.5
+    return math.sqrt(shares @ (places - shares @ places) ** 2)
 
 
 def _nearest(level: str) -> dict[str, object]:
     """Return the settings of the candidate that sees most like a named player."""
     limits = limits_of(Strategy(level))
     sight = {
-        name: SETTINGS[name][np.abs(np.subtract(SETTINGS[name], limits[name])).argmin()]
+        name: min(SETTINGS[name], key=lambda value: abs(value - limits[name]))
         for name in ("sets", "miss", "blind")
     }
     return candidates.FAMILY | sight

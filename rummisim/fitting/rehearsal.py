@@ -90,7 +90,7 @@ def turns_of(run: Results) -> pd.DataFrame:
     now = moments(moves, "turn")
 
     def before(which: pd.DataFrame, event: str, turns_later: int = 0) -> np.ndarray:
-        return np.searchsorted(np.sort(moments(which, event)), now + turns_later)
+        return np.asarray(np.sort(moments(which, event)).searchsorted(now + turns_later))
 
     jokers = tiles[tiles["number"].isna()]
     return moves.assign(
@@ -98,4 +98,4 @@ def turns_of(run: Results) -> pd.DataFrame:
         rack=before(tiles, "arrived") - before(tiles, "played"),
         jokers=before(jokers, "arrived") - before(jokers, "played"),
         jokers_played=before(jokers, "played", 1) - before(jokers, "played"),
-    ).loc[moves["had_opened"], list(measures.TURN_COLUMNS)]
+    ).loc[moves["had_opened"], measures.TURN_COLUMNS]

@@ -22,8 +22,9 @@ class Position(Protocol):
 
     rules: Rules
     over: bool
-    mover: object
 
+    @property
+    def mover(self) -> object: ...
     @property
     def seat(self) -> int: ...
     @property

@@ -83,7 +83,7 @@ class Labels:
                 continue
             em = float(label.get_fontsize()) * ax.figure.dpi / 72
             size, mark = label.get_window_extent().size, ax.transData.transform(label.xy)
-            room = Bbox([ax.bbox.min, np.add(ax.bbox.max, (0, _OVERHANG * em))])
+            room = Bbox.from_extents(*ax.bbox.min, ax.bbox.xmax, ax.bbox.ymax + _OVERHANG * em)
             distances = np.arange(0, _NEAR if sides[1:] else _FAR, _STEP)
             for distance, side in ((each, side) for each in distances for side in sides):
                 start, across, up, retreat = _SIDES[side]

@@ -136,8 +136,8 @@ def columns_of(settings: Settings, recorded: Recorded = ()) -> ColumnTypes:
 
 def check_memory(settings: Settings, games: int, recorded: Recorded) -> None:
     game_row, player_row = family_of(settings.rules).engine.ROWS
-    each = _COLUMN_BYTES * len(game_row) + _INDEX_BYTES
-    each += settings.rules.players * (_COLUMN_BYTES * len(player_row) + _INDEX_BYTES)
+    each = _COLUMN_BYTES * len(game_row.names or ()) + _INDEX_BYTES
+    each += settings.rules.players * (_COLUMN_BYTES * len(player_row.names or ()) + _INDEX_BYTES)
     each += _RECORDED_BYTES * len(recorded)
     if games * each > (free := free_memory()):
         raise ValueError(
