@@ -121,12 +121,12 @@ def extend_with(layout: Layout, tile: int, rules: Rules) -> bool:
 @kernel
 def _is_akin(layout: Layout, index: int, tile: int) -> bool:
     """Say whether a set's first real tiles lack this one, and share its number or its colour."""
-    tiles, differences, has_it = handful(layout, index, 0), 0, False
+    tiles, differences, has_it = handful(layout, index, 0), np.int64(0), False
     for place in range(MIN_SET):
         other = tile_in(tiles, place)
         differences |= (np.int64(other) ^ tile) * (other != JOKER)
         has_it |= other == tile
-    return not has_it and (differences < ROW or differences % ROW == 0)
+    return not has_it and bool(differences < ROW or differences % ROW == 0)
 
 
 @kernel
