@@ -9,9 +9,10 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT
 from rummisim._core.randomness import ARRANGE_STREAM, RANDOM, SHUFFLE_STREAM, Random, below, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, Rules
-from rummisim._core.tiles import BAG, LAYOUT, ROW, clear, joker_kind
+from rummisim._core.tiles import BAG, ROW, clear, joker_kind
 
 FREE = -1
 MAX_REDEALS = 10

@@ -6,7 +6,7 @@ or at one seat, can change another's numbers.
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 
 SHUFFLE_STREAM, ARRANGE_STREAM, FIRST_SEAT_STREAM = range(3)
 
@@ -49,6 +49,12 @@ def below(random: Random, limit: int) -> int:
 @kernel
 def uniform(random: Random) -> float:
     return _next_bits(random) / (1 << _BITS)
+
+
+@entry_point
+def next_random(random: Random) -> float:
+    """Draw from a stream in Python."""
+    return uniform(random)
 
 
 @kernel

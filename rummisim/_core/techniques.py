@@ -13,8 +13,9 @@ import numpy as np
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, MAX_SET_SIZE, MAX_SETS, Layout
 from rummisim._core.rules import MAX_TILES, MIN_SET
-from rummisim._core.tiles import BAG, CODES, LAYOUT, MAX_SET_SIZE, MAX_SETS, ROW, Layout, clear
+from rummisim._core.tiles import BAG, CODES, ROW, clear
 
 NAMES = (
     "new_set",

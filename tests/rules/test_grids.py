@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import rummisim as rs
-from rummisim._core.tiles import LAYOUT, MAX_SETS
+from rummisim._core.layouts import LAYOUT, MAX_SETS
 from rummisim.positions.bridge import conversion
 from rummisim.positions.notation import parse_table, parse_tiles
 from rummisim.rules.grids import cluster_value, rows_of

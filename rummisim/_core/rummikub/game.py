@@ -6,22 +6,13 @@ from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import DEALER, shuffle
+from rummisim._core.layouts import LAYOUT, copy_layout, count_layout
 from rummisim._core.randomness import FIRST_SEAT_STREAM, lasting_key, peek, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY, copy_as_seen
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, UNDECIDED, View
 from rummisim._core.solvers.question import LINK, SOLVER
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    LAYOUT,
-    clear,
-    copy,
-    copy_layout,
-    count_layout,
-    jokers_in,
-    size,
-)
+from rummisim._core.tiles import BAG, CODES, clear, copy, jokers_in, size
 
 NOBODY = NOTHING = NOT_BEGUN = -1
 

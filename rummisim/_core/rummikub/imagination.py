@@ -3,11 +3,12 @@
 from rummisim._core.compiler.jit import kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import Dealer, insert
+from rummisim._core.layouts import copy_layout
 from rummisim._core.randomness import Random
 from rummisim._core.rummikub.game import NOBODY, Game, take_deck
 from rummisim._core.rummikub.history import copy_as_seen
 from rummisim._core.rummikub.view import View
-from rummisim._core.tiles import CODES, clear, copy, copy_layout
+from rummisim._core.tiles import CODES, clear, copy
 
 
 @kernel

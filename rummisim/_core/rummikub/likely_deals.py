@@ -12,13 +12,14 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import Dealer, swap
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import set_oversights
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, View, choose
 from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.solvers.question import Limits
-from rummisim._core.tiles import CODES, LAYOUT, ROW, clear, copy_layout, size
+from rummisim._core.tiles import CODES, ROW, clear, size
 
 Views = np.ndarray
 MAX_CLUES = 5  # for each rival

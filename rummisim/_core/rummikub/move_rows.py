@@ -2,11 +2,12 @@
 
 from rummisim._core.batches import CHOOSING
 from rummisim._core.compiler.jit import entry_point, kernel
+from rummisim._core.layouts import copy_layout
 from rummisim._core.rummikub.batch import NO_PLAY, Batch, MoveRow
 from rummisim._core.rummikub.examiner import Examiner, examine
 from rummisim._core.rummikub.game import Game
 from rummisim._core.techniques import classify
-from rummisim._core.tiles import copy, copy_layout, size
+from rummisim._core.tiles import copy, size
 
 
 @entry_point

@@ -12,12 +12,13 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from rummisim._core.compiler.jit import kernel
+from rummisim._core.layouts import Layout
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, STATE, Game
 from rummisim._core.rummikub.history import EVENT, History
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, View
-from rummisim._core.tiles import BAG, CODES, Layout
+from rummisim._core.tiles import BAG, CODES
 
 Packed = Any  # bytes, a bytearray or an array of bytes
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
 from rummisim._core.compiler.structs import copy_record, struct
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, STATE, show
@@ -14,7 +15,7 @@ from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues, shuff
 from rummisim._core.rummikub.scores import has_won
 from rummisim._core.rummikub.step import step
 from rummisim._core.rummikub.view import choose
-from rummisim._core.tiles import BAG, LAYOUT, copy, copy_layout, size
+from rummisim._core.tiles import BAG, copy, size
 
 MOVE = struct(
     is_own=np.bool_,  # the seat's strategy chooses, as it does on later turns

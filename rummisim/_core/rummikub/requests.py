@@ -10,6 +10,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.rows import record_of
 from rummisim._core.compiler.structs import copy_record, struct
+from rummisim._core.layouts import copy_layout
 from rummisim._core.randomness import uniform
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.history import copy_as_seen
@@ -30,7 +31,7 @@ from rummisim._core.rummikub.turns import LEGAL, oblige
 from rummisim._core.rummikub.view import NO_KEY, VIEW, View, choose, play_solved, pose
 from rummisim._core.solvers.question import MOST_TILES, clear_table, sees_layout, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import CODES, Bag, copy, copy_layout, drop_jokers, size
+from rummisim._core.tiles import CODES, Bag, copy, drop_jokers, size
 
 DESK = struct(
     length=np.int64,  # of the answer to `consult`

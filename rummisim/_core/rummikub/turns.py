@@ -3,13 +3,14 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import call_with, kernel
+from rummisim._core.layouts import copy_layout
 from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE, Rules
 from rummisim._core.rummikub.game import NOTHING, Game, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
 from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, Public, View, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, copy_layout, size
+from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, size
 
 LEGAL, NOT_IN_RACK, NOT_AN_OPENING, NOT_SETS, NO_WAY_FOUND, PLAY_OWED = range(6)
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import RANDOM
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
 from rummisim._core.solvers.fallback import REPORT
 from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import BAG, LAYOUT, ROW, add, clear, copy, copy_layout, joker_kind
+from rummisim._core.tiles import BAG, ROW, add, clear, copy, joker_kind
 
 NO_KEY = UNDECIDED = -1
 ASK_PYTHON = -2

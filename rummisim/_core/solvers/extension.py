@@ -1,8 +1,9 @@
 """Whether a set takes one more tile, where jokers are plain and free to change their meaning."""
 
 from rummisim._core.compiler.jit import kernel, lowest_bit, popcount
+from rummisim._core.layouts import Layout
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, Rules
-from rummisim._core.tiles import JOKER, ROW, Layout
+from rummisim._core.tiles import JOKER, ROW
 
 
 @kernel

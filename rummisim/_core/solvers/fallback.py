@@ -17,9 +17,10 @@ from numba.extending import intrinsic
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, append_sets, copy_layout
 from rummisim._core.rules import NO_WRAP
 from rummisim._core.solvers.question import LINK, MOST_POINTS, Solver, clear_table
-from rummisim._core.tiles import BAG, LAYOUT, ROW, append_sets, clear, copy, copy_layout, size
+from rummisim._core.tiles import BAG, ROW, clear, copy, size
 
 _GLANCE = 64  # states kept at each number
 

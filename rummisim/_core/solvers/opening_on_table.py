@@ -4,6 +4,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, ask, merit, weight
 from rummisim._core.solvers.standard.backtrack import (
     PICKER,
@@ -13,18 +14,7 @@ from rummisim._core.solvers.standard.backtrack import (
     start_picking,
 )
 from rummisim._core.solvers.standard.limits import PositionTooLarge
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
-    LAYOUT,
-    Bag,
-    clear,
-    copy,
-    copy_layout,
-    drop_jokers,
-    jokers_in,
-)
+from rummisim._core.tiles import BAG, CODES, JOKER, Bag, clear, copy, drop_jokers, jokers_in
 
 _MAX_OPENINGS = 200_000
 

@@ -3,17 +3,9 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import inlined, kernel, popcount, unsigned
+from rummisim._core.layouts import HANDFUL, MAX_SET_SIZE, Layout, handful, jokers_among, tile_in
 from rummisim._core.solvers.question import SetBits, Solver
-from rummisim._core.tiles import (
-    CODES,
-    HANDFUL,
-    MAX_SET_SIZE,
-    ROW,
-    Layout,
-    handful,
-    jokers_among,
-    tile_in,
-)
+from rummisim._core.tiles import CODES, ROW
 
 _HALF = CODES // 2
 _FIRST_JOKER = 14 * ROW  # the spare codes from here on count a set's jokers

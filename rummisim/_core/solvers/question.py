@@ -8,19 +8,9 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, MAX_SETS, Layout, copy_layout, count_layout
 from rummisim._core.rules import RULES
-from rummisim._core.tiles import (
-    BAG,
-    LAYOUT,
-    MAX_SETS,
-    Bag,
-    Layout,
-    clear,
-    copy_layout,
-    count_layout,
-    size,
-    value,
-)
+from rummisim._core.tiles import BAG, Bag, clear, size, value
 
 # What to maximise, the other measure breaking ties. With ANY_PLAY, the first find will do.
 MOST_TILES, MOST_POINTS, ANY_PLAY = range(3)

@@ -7,8 +7,9 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, append_sets, copy_layout
 from rummisim._core.solvers.question import LINK, ask
-from rummisim._core.tiles import BAG, LAYOUT, Bag, append_sets, are_equal, copy, copy_layout, size
+from rummisim._core.tiles import BAG, Bag, are_equal, copy, size
 
 _SLOTS = 255
 

@@ -1,8 +1,9 @@
 """Laying out a play as a person would: old sets stay as they are wherever they can."""
 
 from rummisim._core.compiler.jit import kernel
+from rummisim._core.layouts import Layout, append_set, append_sets, count_set
 from rummisim._core.solvers.question import MOST_TILES, Solver, sees_layout, set_table, solve
-from rummisim._core.tiles import Bag, Layout, append_set, append_sets, clear, copy, count_set
+from rummisim._core.tiles import Bag, clear, copy
 
 
 @kernel

@@ -16,7 +16,7 @@ from rummisim._core.discards.boards import BOX, NO_TILE, PAIR
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import makes_hand
 from rummisim._core.discards.search import MAX_RACK
-from rummisim._core.streams import next_random
+from rummisim._core.randomness import next_random
 from rummisim.games.discards.conversion import (
     Faces,
     Meld,

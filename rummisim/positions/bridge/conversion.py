@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from rummisim._core import rules as core_rules
 from rummisim._core.compiler.jit import Record
-from rummisim._core.tiles import ANY_COLOR, CODES, MAX_SET_SIZE, MAX_SETS, ROW, Bag
+from rummisim._core.layouts import MAX_SET_SIZE, MAX_SETS
+from rummisim._core.tiles import ANY_COLOR, CODES, ROW, Bag
 from rummisim.rules import Rules
 from rummisim.rules.grids import Cell, Grid, lines_of, rows_of
 from rummisim.rules.memo import per_rules

@@ -9,29 +9,20 @@ from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
-from rummisim._core.rummikub.view import View, play_solved, pose
-from rummisim._core.solvers.extension import fit_a_run
-from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
+from rummisim._core.layouts import (
     MAX_SETS,
-    ROW,
-    Bag,
     Layout,
-    add,
     add_to_set,
     append_set,
     append_sets,
-    clear,
-    copy,
     copy_layout,
     count_layout,
     count_set,
-    size,
-    tiles_held,
 )
+from rummisim._core.rummikub.view import View, play_solved, pose
+from rummisim._core.solvers.extension import fit_a_run
+from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag, add, clear, copy, size, tiles_held
 
 _MOST_NEARBY = 8  # sets that it considers picking up
 

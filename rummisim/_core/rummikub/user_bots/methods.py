@@ -11,6 +11,7 @@ from numba.core.errors import TypingError
 from numba.extending import intrinsic, overload, overload_method, register_jitable
 
 from rummisim._core.compiler.jit import Record, call_with
+from rummisim._core.layouts import copy_layout
 from rummisim._core.randomness import uniform
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import requests
@@ -37,7 +38,7 @@ from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, play
 from rummisim._core.rummikub.user_moves import list_moves
 from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, pose
 from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES, sees_layout, solve
-from rummisim._core.tiles import CODES, Bag, add, copy, copy_layout, drop_jokers, size
+from rummisim._core.tiles import CODES, Bag, add, copy, drop_jokers, size
 
 
 @overload_method(ViewType, "random", strict=False)

@@ -9,6 +9,7 @@ import numpy as np
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, popcount
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_COLORS, MAX_TILES
 from rummisim._core.solvers.french.crossword import (
@@ -23,7 +24,7 @@ from rummisim._core.solvers.french.grid_fit import BOARD, fits
 from rummisim._core.solvers.french.layouts import write_layout
 from rummisim._core.solvers.french.prices import IMPOSSIBLE, price
 from rummisim._core.solvers.french.steps import FILLERS, STEPS, list_steps
-from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, ROW, add, copy, copy_layout
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, copy
 
 _SPENT = 1 << 30  # the cost of a step that has been tried
 _LEFT_OUT = -2

@@ -4,22 +4,12 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import copy_record, struct
+from rummisim._core.layouts import LAYOUT, MAX_SETS, append_set, count_set
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.french.coverage import COVERAGE, change, covers_all
 from rummisim._core.solvers.french.layouts import cluster_end
-from rummisim._core.tiles import (
-    BAG,
-    JOKER,
-    LAYOUT,
-    MAX_SETS,
-    ROW,
-    Bag,
-    append_set,
-    copy,
-    count_set,
-    size,
-)
+from rummisim._core.tiles import BAG, JOKER, ROW, Bag, copy, size
 
 _HANDFUL = 12  # tiles, after which no other cluster is picked up
 

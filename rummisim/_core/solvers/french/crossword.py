@@ -9,8 +9,9 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import MAX_SETS
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET
-from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, MAX_SETS, ROW, clear
+from rummisim._core.tiles import ANY_COLOR, BAG, JOKER, ROW, clear
 
 RUN, GROUP = range(2)
 NONE = -1

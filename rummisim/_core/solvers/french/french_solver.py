@@ -9,6 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, append_sets, copy_layout, count_layout
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS
 from rummisim._core.solvers.french.additions import drop_misfits, extend_lines
@@ -25,19 +26,7 @@ from rummisim._core.solvers.french.crossword import wipe
 from rummisim._core.solvers.french.layouts import pin_layout, spread_sets, write_board, write_layout
 from rummisim._core.solvers.french.prices import FORCED, price_of_bag
 from rummisim._core.solvers.question import ANY_PLAY, LINK, ask
-from rummisim._core.tiles import (
-    BAG,
-    JOKER,
-    LAYOUT,
-    add,
-    append_sets,
-    clear,
-    copy,
-    copy_layout,
-    count_layout,
-    size,
-    value,
-)
+from rummisim._core.tiles import BAG, JOKER, add, clear, copy, size, value
 
 _ATTEMPTS = 24  # attempts in a row without a gain, before giving up
 _ATTEMPTS_TO_ADD = 8  # the same, where tiles never move

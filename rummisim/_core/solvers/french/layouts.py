@@ -1,6 +1,7 @@
 """Between crosswords and layouts."""
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_VALUES, SINGLE_RUN
 from rummisim._core.solvers.french.crossword import (
     GROUP,
@@ -19,7 +20,7 @@ from rummisim._core.solvers.french.grid_fit import (
     lift_cluster,
     put,
 )
-from rummisim._core.tiles import ANY_COLOR, JOKER, ROW, add_set, add_to_set
+from rummisim._core.tiles import ANY_COLOR, JOKER, ROW
 
 _PATIENT_TRIES = 5_000
 

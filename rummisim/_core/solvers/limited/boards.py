@@ -11,18 +11,9 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, Vector, load, rotated, true_lanes
+from rummisim._core.layouts import HANDFUL, MAX_SETS, Layout, handful, jokers_among, tile_in
 from rummisim._core.rules import MAX_COLORS
-from rummisim._core.tiles import (
-    CODES,
-    HANDFUL,
-    MAX_SETS,
-    Bag,
-    Layout,
-    handful,
-    jokers_among,
-    numbers_with,
-    tile_in,
-)
+from rummisim._core.tiles import CODES, Bag, numbers_with
 
 LANE, LANES = 16, 4
 BITS = LANE * LANES

@@ -10,6 +10,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, MAX_SETS, Layout, append_sets, copy_layout
 from rummisim._core.rules import FREE_JOKERS
 from rummisim._core.solvers.question import Limits, Solver, merit, solve, weight
 from rummisim._core.solvers.standard.all_sets import list_sets
@@ -21,22 +22,7 @@ from rummisim._core.solvers.standard.backtrack import (
     start_picking,
 )
 from rummisim._core.techniques import PLAY
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
-    LAYOUT,
-    MAX_SETS,
-    ROW,
-    Layout,
-    add,
-    append_sets,
-    clear,
-    copy,
-    copy_layout,
-    jokers_in,
-    size,
-)
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, clear, copy, jokers_in, size
 
 # Every layout is tried only for so many tiles and jokers, and only so many layouts.
 _MOST_TILES, _MOST_JOKERS, _MOST_LAYOUTS = 48, 3, 2000

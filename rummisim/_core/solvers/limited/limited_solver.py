@@ -11,6 +11,15 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS
+from rummisim._core.layouts import (
+    LAYOUT,
+    Layout,
+    add_to_set,
+    append_range,
+    append_sets,
+    copy_layout,
+    count_layout,
+)
 from rummisim._core.rules import MIN_SET, NO_WRAP, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
 from rummisim._core.solvers.limited.boards import (
@@ -51,18 +60,11 @@ from rummisim._core.tiles import (
     BAG,
     CODES,
     JOKER,
-    LAYOUT,
     ROW,
     Bag,
-    Layout,
     add,
-    add_to_set,
-    append_range,
-    append_sets,
     clear,
     copy,
-    copy_layout,
-    count_layout,
     drop_jokers,
     jokers_in,
     size,

@@ -13,9 +13,9 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, store, true_lanes
+from rummisim._core.layouts import HANDFUL
 from rummisim._core.rules import MAX_COPIES, MAX_JOKERS
 from rummisim._core.solvers.limited.boards import BITS, PAIRS, Window, joiners
-from rummisim._core.tiles import HANDFUL
 
 SETS_IN_SIGHT = 63  # a choice of sets is the bits of one integer
 _IDEAS, _PROPOSALS = 512, 32  # for one search

@@ -10,11 +10,12 @@ import numpy as np
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, popcount
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_JOKERS, MIN_SET
 from rummisim._core.solvers.restricted.candidate_sets import NO_SET
 from rummisim._core.solvers.restricted.kept_sets import LINES, tile_at
 from rummisim._core.solvers.restricted.locks import absorb, take_from_rack
-from rummisim._core.tiles import JOKER, ROW, Bag, add_set, add_to_set
+from rummisim._core.tiles import JOKER, ROW, Bag
 
 _MOST_SETS = 1 << 14
 _THREE_IN_A_ROW = 0b111

@@ -2,25 +2,21 @@
 
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, call, kernel, popcount
+from rummisim._core.layouts import (
+    MAX_SETS,
+    add_set,
+    add_to_set,
+    append_set,
+    copy_layout,
+    count_layout,
+)
 from rummisim._core.rules import NEW_SET, UNLIMITED
 from rummisim._core.solvers.question import merit, weight
 from rummisim._core.solvers.restricted.anchors import picks_are_anchored
 from rummisim._core.solvers.restricted.candidate_sets import NO_SET
 from rummisim._core.solvers.restricted.joker_meanings import declare, extend_with
 from rummisim._core.solvers.restricted.kept_sets import list_ways, tile_at
-from rummisim._core.tiles import (
-    CODES,
-    JOKER,
-    MAX_SETS,
-    Bag,
-    add,
-    add_set,
-    add_to_set,
-    append_set,
-    copy,
-    copy_layout,
-    count_layout,
-)
+from rummisim._core.tiles import CODES, JOKER, Bag, add, copy
 
 _FEW_STEPS = 20_000
 _ANY_NUMBER = MAX_SETS  # of sets disturbed, which takes one search and not one for each number

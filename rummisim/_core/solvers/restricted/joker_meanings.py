@@ -3,19 +3,9 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import kernel, lowest_bit, popcount
+from rummisim._core.layouts import Layout, add_to_set, handful, tile_in
 from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP, MIN_SET, Rules
-from rummisim._core.tiles import (
-    ANY_COLOR,
-    CODES,
-    JOKER,
-    ROW,
-    Bag,
-    Layout,
-    add_to_set,
-    handful,
-    tile_in,
-    tiles_held,
-)
+from rummisim._core.tiles import ANY_COLOR, CODES, JOKER, ROW, Bag, tiles_held
 
 
 @kernel

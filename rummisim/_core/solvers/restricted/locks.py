@@ -9,22 +9,12 @@ import numpy as np
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import MAX_SETS, add_to_set, append_set, count_set
 from rummisim._core.rules import LOCKED, MAX_JOKERS
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare
 from rummisim._core.solvers.restricted.kept_sets import tile_at, widen
-from rummisim._core.tiles import (
-    BAG,
-    JOKER,
-    MAX_SETS,
-    ROW,
-    Bag,
-    add_to_set,
-    append_set,
-    clear,
-    copy,
-    count_set,
-)
+from rummisim._core.tiles import BAG, JOKER, ROW, Bag, clear, copy
 
 _LOCK = struct(
     set=np.int64,

@@ -9,21 +9,12 @@ import numpy as np
 from rummisim._core.compiler.arrays import counts_over
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, MAX_SET_SIZE, MAX_SETS, append_set, copy_layout
 from rummisim._core.rules import MAX_TILES, UNLIMITED
 from rummisim._core.solvers.restricted.fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare_all
 from rummisim._core.solvers.restricted.locks import lay_extended
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
-    LAYOUT,
-    MAX_SET_SIZE,
-    MAX_SETS,
-    append_set,
-    clear,
-    copy_layout,
-)
+from rummisim._core.tiles import BAG, CODES, JOKER, clear
 
 _UNTOUCHED, _CHOSEN, _TAKEN_OUT = range(3)
 _places_over = counts_over(list(range(MAX_SET_SIZE)), MAX_SET_SIZE)

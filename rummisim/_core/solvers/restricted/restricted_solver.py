@@ -13,6 +13,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.rules import LOCKED, NEW_SET, SINGLE_RUN
 from rummisim._core.solvers.question import ANY_PLAY, merit, solve
 from rummisim._core.solvers.restricted.anchors import (
@@ -34,7 +35,7 @@ from rummisim._core.solvers.restricted.joker_meanings import declare_all, extend
 from rummisim._core.solvers.restricted.locks import LOCKS, list_locks, may_lack_room, take_out
 from rummisim._core.solvers.restricted.merged_layout import MERGER, merge_tables
 from rummisim._core.solvers.restricted.search import SEARCH
-from rummisim._core.tiles import BAG, CODES, JOKER, LAYOUT, add, clear, copy, copy_layout, size
+from rummisim._core.tiles import BAG, CODES, JOKER, add, clear, copy, size
 
 STEPS = 50_000_000  # for one question
 _TAKING_STEPS = 20  # to take anchored sets out of a position

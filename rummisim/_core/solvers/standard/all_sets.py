@@ -4,9 +4,10 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import Layout, add_set, add_to_set
 from rummisim._core.rules import ACE_HIGH, MIN_SET, NO_WRAP, Rules
 from rummisim._core.solvers.standard.limits import MAX_LISTED_SETS, PositionTooLarge
-from rummisim._core.tiles import CODES, JOKER, ROW, Bag, Layout, add_set, add_to_set, numbers_held
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag, numbers_held
 
 END = -1
 ONLY_JOKERS = CODES - 1  # where sets without a real tile are filed

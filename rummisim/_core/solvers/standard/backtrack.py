@@ -9,6 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import MAX_SETS, Layout
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS, SINGLE_RUN, Rules
 from rummisim._core.solvers.standard.all_sets import (
@@ -20,18 +21,7 @@ from rummisim._core.solvers.standard.all_sets import (
     list_sets,
 )
 from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
-    MAX_SETS,
-    ROW,
-    Bag,
-    Layout,
-    clear,
-    size,
-    tiles_held,
-)
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag, clear, size, tiles_held
 
 _STEP_COST = 10  # one step here, in the sweep's steps
 _MEMO_SIZE = 1 << 18

@@ -1,10 +1,11 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
 from rummisim._core.compiler.jit import kernel, lowest_bit
+from rummisim._core.layouts import Layout, add_set, add_to_set
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET, Rules
 from rummisim._core.solvers.standard.packed import field
 from rummisim._core.solvers.standard.sweep import Sweep
-from rummisim._core.tiles import JOKER, ROW, Bag, Layout, add_set, add_to_set, clear
+from rummisim._core.tiles import JOKER, ROW, Bag, clear
 
 # With at least this many numbers any run has room for more jokers, if need be by splitting.
 ROOMY = 2 * MIN_SET - 1

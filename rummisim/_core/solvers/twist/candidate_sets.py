@@ -9,9 +9,10 @@ import numpy as np
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import MAX_SET_SIZE
 from rummisim._core.randomness import scramble
 from rummisim._core.solvers.twist.shapes import FAMILY, KINDS, MAX_FAMILIES, MAX_SHAPES, SHAPE
-from rummisim._core.tiles import CODES, JOKER, MAX_SET_SIZE, ROW, Bag
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag
 
 MAX_LISTED = 1 << 15
 NEW = -1

@@ -1,21 +1,10 @@
 """Adding tiles to sets that stay whole: as a novice does, and under a time limit."""
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.layouts import add_to_set, append_set, copy_layout, count_set
 from rummisim._core.solvers.twist.candidate_sets import draft, file, put
 from rummisim._core.solvers.twist.one_set import is_set
-from rummisim._core.tiles import (
-    CODES,
-    JOKER,
-    MIRROR,
-    ROW,
-    Bag,
-    add_to_set,
-    append_set,
-    clear,
-    copy_layout,
-    count_set,
-    jokers_in,
-)
+from rummisim._core.tiles import CODES, JOKER, MIRROR, ROW, Bag, clear, jokers_in
 
 _MOST_ADDED = 4  # two at each end: three would be a run of their own
 _MOST_EXTENDED = 600  # listed sets that are extended further

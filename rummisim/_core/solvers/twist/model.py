@@ -9,6 +9,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers.question import weight
 from rummisim._core.solvers.twist.branch_and_bound import (
@@ -19,7 +20,7 @@ from rummisim._core.solvers.twist.branch_and_bound import (
     UP_LAST,
 )
 from rummisim._core.solvers.twist.candidate_sets import NEW, SET_LIST
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add_set, add_to_set, clear
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, clear
 
 _NUDGE = 2e-3  # so small that the nudges of a whole table add up to under a half
 _OLD_NUDGE = _NUDGE / 64  # so that old sets stay as they are

@@ -2,6 +2,7 @@
 
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_VALUES
 from rummisim._core.solvers.twist.boards import (
     COLORS,
@@ -20,7 +21,7 @@ from rummisim._core.solvers.twist.jokerless import (
 )
 from rummisim._core.solvers.twist.prospects import count_of, one
 from rummisim._core.solvers.twist.shapes import KINDS
-from rummisim._core.tiles import MIRROR, ROW, Bag, add_set, add_to_set
+from rummisim._core.tiles import MIRROR, ROW, Bag
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.layouts import LAYOUT, add_set, add_to_set, copy_layout, count_layout
 from rummisim._core.rules import ANY_SETS, SINGLE_RUN, UNLIMITED
 from rummisim._core.solvers.question import ANY_PLAY, merit
 from rummisim._core.solvers.twist.branch_and_bound import improve
@@ -19,23 +20,7 @@ from rummisim._core.solvers.twist.model import MODEL, build, lay_solution, tile_
 from rummisim._core.solvers.twist.one_set import ONE_SET, find_set
 from rummisim._core.solvers.twist.quick import QUICK, search
 from rummisim._core.solvers.twist.quick_bridge import lay_answer, pose
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    LAYOUT,
-    ROW,
-    Bag,
-    add,
-    add_set,
-    add_to_set,
-    clear,
-    copy,
-    copy_layout,
-    count_layout,
-    drop_jokers,
-    size,
-    value,
-)
+from rummisim._core.tiles import BAG, CODES, ROW, Bag, add, clear, copy, drop_jokers, size, value
 
 BUDGET = 3_000_000_000
 _TIMED = 30  # under a time limit a proof is seldom in reach, so the budget is this much smaller
