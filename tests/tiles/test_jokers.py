@@ -11,7 +11,9 @@ import pytest
 
 import rummisim as rs
 from rummisim._core import tiles as core_tiles
+from rummisim._core.layouts import LAYOUT
 from rummisim._core.rummikub.user_bots.values import tiles_in
+from rummisim.games.rummikub import compiled_bots  # noqa: F401  (tells numba about Tile)
 from rummisim.positions.bridge import conversion
 from rummisim.positions.notation import box, check_supply, parse_table, parse_tiles
 from rummisim.rules.sets import in_reading_order, is_run, reads_in_order, set_value
@@ -206,7 +208,7 @@ def test_a_jokers_place_declares_it(typed, rules, meant):
         with pytest.raises(ValueError, match="declare it, as in"):
             parse_table(typed, rules)
         return
-    table, layout = parse_table(typed, rules), np.zeros(1, core_tiles.LAYOUT)[0]
+    table, layout = parse_table(typed, rules), np.zeros(1, LAYOUT)[0]
     assert str(table) == str(parse_table(meant, rules)) == meant
     conversion.pack_layout(layout, table)
     assert str(conversion.unpack_layout(layout, rules, before=table)) == meant
@@ -234,7 +236,7 @@ def test_a_doubtful_declaration_is_refused(typed, cause):
 def test_a_declaration_fixes_the_value_and_survives_unpacking():
     low, high = (parse_table(text, SABRA) for text in ("J R9 R10", "R9 R10 J"))
     assert [set_value(table[0], SABRA) for table in (low, high)] == [27, 30]
-    layout = np.zeros(1, core_tiles.LAYOUT)[0]
+    layout = np.zeros(1, LAYOUT)[0]
     conversion.pack_layout(layout, low)
     assert str(conversion.unpack_layout(layout, SABRA, before=high)) == "J=R8 R9 R10"
 
