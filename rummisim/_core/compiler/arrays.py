@@ -42,7 +42,7 @@ copy_rows: Callable[[NDArray[Any], NDArray[Any], int], None] = intrinsic(_copy_r
 
 def _word_at(context: Any, row: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(pointer_to(context, builder, row, *args, _WORD), align=1)
+        return builder.load(pointer_to(context, builder, row, args[0], args[1], _WORD), align=1)
 
     return types.int64(row, types.int64), emit
 

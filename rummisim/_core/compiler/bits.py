@@ -5,17 +5,19 @@ from typing import Any, cast
 
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
+from numba.core.types.common import SimpleIteratorType
+from numba.core.types.misc import EphemeralPointer
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 
-class _Loop(types.SimpleIteratorType):  # type: ignore[misc]
+class _Loop(SimpleIteratorType):
     """Holds a word, and what is left of it."""
 
 
 @register_model(_Loop)
 class _LoopModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, loop: _Loop) -> None:
-        members = [("word", types.int64), ("rest", types.EphemeralPointer(types.int64))]
+        members = [("word", types.int64), ("rest", EphemeralPointer(types.int64))]
         super().__init__(manager, loop, members)
 
 
