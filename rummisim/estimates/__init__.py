@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # which imports `special` only on first use
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
 
 UPPER_TAIL = 0.975
 
@@ -64,7 +64,7 @@ def proportion(successes: float, n: int) -> Estimate:
     """
     if n == 0:
         return Estimate(math.nan, math.nan, math.nan, 0)
-    share, spread = successes / n, float(ndtri(UPPER_TAIL)) ** 2 / n
+    share, spread = successes / n, float(scipy.special.ndtri(UPPER_TAIL)) ** 2 / n
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     low, high = centre - half if successes else 0.0, centre + half if successes < n else 1.0
@@ -98,5 +98,7 @@ def mean_from_moments(centre: float, squared_deviations: float, n: int) -> Estim
     """
     if n < 2:
         return Estimate(centre, math.nan, math.nan, n)
-    half = float(stdtrit(n - 1, UPPER_TAIL)) * math.sqrt(squared_deviations / (n - 1) / n)
+    half = float(scipy.special.stdtrit(n - 1, UPPER_TAIL)) * math.sqrt(
+        squared_deviations / (n - 1) / n
+    )
     return Estimate(centre, centre - half, centre + half, n)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+import scipy  # which imports `special` only on first use
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from rummisim.estimates import UPPER_TAIL, Estimate, proportion
 from rummisim.estimates.tallies import Floats
@@ -25,7 +25,7 @@ def seat_gap(wins: Counts) -> Estimate:
     padded = games + 2
     gaps = np.abs(first - second) / padded
     errors = np.sqrt(((first + second + 1) / padded - gaps**2) / padded)
-    margins = ndtri(1 - _TAIL / len(gaps)) * errors
+    margins = scipy.special.ndtri(1 - _TAIL / len(gaps)) * errors
     low, high = np.clip([(gaps - margins).max(), (gaps + margins).max()], 0, 1)
     return Estimate(float(np.ptp(wins) / games), float(low), float(high), games)
 

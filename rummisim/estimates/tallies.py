@@ -7,15 +7,12 @@ comes from the delta method, which needs only the covariances of those sums and 
 import math
 
 import numpy as np
+import scipy  # which imports `special` only on first use
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtrit
 
 from rummisim.estimates import UPPER_TAIL, Estimate, proportion
 
 Floats = NDArray[np.float64]
-
-# Wilson's interval amounts to allowing for this many units, 3.84, that were not seen.
-_UNSEEN = float(ndtri(UPPER_TAIL)) ** 2
 
 
 class Tally:
@@ -133,8 +130,12 @@ def _student(
     """
     if units < 2:
         return Estimate(value, math.nan, math.nan, units)
-    half = float(stdtrit(units - 1, UPPER_TAIL)) * math.sqrt(variance * units / (units - 1))
-    weight = _UNSEEN / (units + _UNSEEN)
+    half = float(scipy.special.stdtrit(units - 1, UPPER_TAIL)) * math.sqrt(
+        variance * units / (units - 1)
+    )
+    # Wilson's interval amounts to allowing for this many units, 3.84, that were not seen.
+    unseen = float(scipy.special.ndtri(UPPER_TAIL)) ** 2
+    weight = unseen / (units + unseen)
     below, above = (math.hypot(half, weight * (extreme - value)) for extreme in extremes)
     least, most = extremes if bounded else (-math.inf, math.inf)
     return Estimate(value, float(max(value - below, least)), float(min(value + above, most)), units)

@@ -1,9 +1,11 @@
 """Spelling out the shorthands that solvers and guides use, so that the grammar can read them.
 
-Everything here takes text that `grammar.tidy` has put in lower case.
+Everything here takes text that `grammar.tidy` has put in lower case. The longer patterns take
+a tenth of a second to compile, so they wait until some text needs them.
 """
 
 import re
+from functools import cache
 from itertools import pairwise
 
 from rummisim._base.checks import quoted
@@ -29,36 +31,32 @@ def _bracket_of(item: str) -> str:
 _NUMBERS, _COLORS = _bracket_of("[0-9]++"), _bracket_of(_COLOR)
 # What brackets hold, and the word that they share with it.
 _SHARED = [
-    (
-        re.compile(held),
-        re.compile(rf"(?<![a-z0-9])({word}) ?{held}"),
-        re.compile(rf"{held} ?({word})(?![a-z0-9])"),
-    )
+    (held, rf"(?<![a-z0-9])({word}) ?{held}", rf"{held} ?({word})(?![a-z0-9])")
     for held, word in ((_NUMBERS, _COLOR), (_COLORS, "[0-9]++"))
 ]
 _PACKED_COLORS = re.compile(r"(?<![a-z])[rbkoygp]{3,6}(?![a-z])")
-_ARTICLE = re.compile(
-    rf"\b(?:an?|the) (?=(?:{LONG_COLOR}) ?[0-9]|{_COLOR}[0-9]|"
-    rf"(?:{_JOKER}|[DCMF]){_NOT_A_WORD})"
-)
+_ARTICLE = r"\b(?:an?|the) "
+_BEFORE_TILE = rf"(?=(?:{LONG_COLOR}) ?[0-9]|{_COLOR}[0-9]|(?:{_JOKER}|[DCMF]){_NOT_A_WORD})"
 _FOREIGN_SUIT = re.compile(rf"\b(?:{'|'.join(SUIT_OF_WORD)})\b")
 _SUIT, _RANK = CARD_GRAMMAR.any_color, CARD_GRAMMAR.any_number
 _TILE = rf"(?:{_SUIT} ?{_RANK}|{_RANK} ?{_SUIT})"
 _NUMBERED_JOKER = re.compile(rf"[(\[] ?(?:0[ ,]*{_JOKER}|{_JOKER}[ ,]*0) ?[)\]]")
-_MEANT = re.compile(
+_MEANT = (
     rf"(?<![a-z])({_JOKER}|[fF]) ?[(\[] ?(?:=|as )?({_TILE}|[0-9]+) ?[)\]](?! ?{_SUIT}(?:$|[,;]))"
 )
-_MARKED_AS_JOKER = re.compile(rf"{_TILE}[(\[]{_JOKER}[)\]]")
+_MARKED_AS_JOKER = rf"{_TILE}[(\[]{_JOKER}[)\]]"
 
 
 def spell_out_jokers(text: str) -> str:
     """Turn "(0 joker)" into "(joker)", and "j(k9)" into "j=k9"."""
-    if marked := _MARKED_AS_JOKER.search(text):
+    if "(" not in text and "[" not in text:
+        return text
+    if marked := re.search(_MARKED_AS_JOKER, text):
         raise ValueError(
             f"{quoted(marked[0].upper())} is ambiguous, one tile or two; declare a joker like J=R6"
         )
     text = _NUMBERED_JOKER.sub("(joker)", text)
-    return _MEANT.sub(lambda found: f"{found[1]}={found[2].replace(' ', '')} ", text)
+    return re.sub(_MEANT, lambda found: f"{found[1]}={found[2].replace(' ', '')} ", text)
 
 
 def share_out_brackets(text: str) -> str:
@@ -67,9 +65,9 @@ def share_out_brackets(text: str) -> str:
         return text
     for bracket, word_first, word_last in _SHARED:
         # In "r(3,4,5) b(6,7,8)" the b touches two brackets, so one reading must suit them all.
-        first_suits = len(word_first.findall(text)) >= len(word_last.findall(text))
-        if bracket.search(text):
-            text = (word_first if first_suits else word_last).sub(_moved_inside, text)
+        first_suits = len(re.findall(word_first, text)) >= len(re.findall(word_last, text))
+        if re.search(bracket, text):
+            text = re.sub(word_first if first_suits else word_last, _moved_inside, text)
     return text
 
 
@@ -82,7 +80,9 @@ def _moved_inside(found: re.Match[str]) -> str:
 
 def spell_out_tiles(line: str) -> str:
     """Turn "5rbk" into "5 r b k", and drop articles. Two letters stay: to some, BK is black."""
-    return _PACKED_COLORS.sub(lambda found: f" {' '.join(found[0])} ", _ARTICLE.sub("", line))
+    if re.search(_ARTICLE, line):
+        line = re.sub(_ARTICLE + _BEFORE_TILE, "", line)
+    return _PACKED_COLORS.sub(lambda found: f" {' '.join(found[0])} ", line)
 
 
 def spell_out_cards(line: str) -> str:
@@ -123,15 +123,17 @@ class _DashedList:
 
 
 _SHAPES = ("{color} ?{number}", "{number} ?{color}")
-# Among cards, the J of "10H-J-QH" is a jack.
-_DASHED = {
-    False: [_DashedList(TILE_GRAMMAR, shape, _JOKER) for shape in _SHAPES],
-    True: [_DashedList(CARD_GRAMMAR, shape, JOKER_WORD) for shape in _SHAPES],
-}
+
+
+@cache
+def _dashed_lists(cards: bool) -> list[_DashedList]:
+    # Among cards, the J of "10H-J-QH" is a jack.
+    grammar, joker = (CARD_GRAMMAR, JOKER_WORD) if cards else (TILE_GRAMMAR, _JOKER)
+    return [_DashedList(grammar, shape, joker) for shape in _SHAPES]
 
 
 def undash_lists(line: str, *, cards: bool) -> str:
     """Drop the dashes of "9 red-9 blue-9 black", where they part tiles and mark no range."""
-    for dashed in _DASHED[cards] if "-" in line else ():
+    for dashed in _dashed_lists(cards) if "-" in line else ():
         line = dashed.undash(line)
     return line

@@ -1,6 +1,6 @@
 """One thread's game machinery: the kernels' records, set up for a run."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE
 from rummisim._core.compiler.jit import address_of
@@ -14,7 +14,6 @@ from rummisim._core.tile_rows import TILE_ROW
 from rummisim.games.bot_errors import BotError, bot_error
 from rummisim.games.engine import BaseEngine, Log, Rows
 from rummisim.games.rummikub.adapters import PythonBot, runs_in_python
-from rummisim.games.rummikub.compiled_bots import CompiledBot
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
@@ -57,7 +56,7 @@ class Engine(BaseEngine):
 
         self._views = new_records(VIEW, len(settings.players))
         self._python_bots: dict[int, PythonBot] = {}
-        self._compiled_bots: dict[int, CompiledBot] = {}
+        self._compiled_bots: dict[int, Any] = {}
         for place in range(len(settings.players)):
             self.game["tracks_layout"] |= self._seat(place)
         if "moves" in self.recorded:
@@ -86,6 +85,8 @@ class Engine(BaseEngine):
         if runs_in_python(strategy):
             self._python_bots[place] = PythonBot(strategy, self._views[place : place + 1], rules)
             return True
+        from rummisim.games.rummikub.compiled_bots import CompiledBot  # slow to import
+
         self._compiled_bots[place] = CompiledBot(strategy, view, rules)
         return needs_layout
 
