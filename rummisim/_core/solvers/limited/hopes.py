@@ -8,6 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.vectors import WORDS, load, true_lanes
+from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.limited.boards import SHAPES, joiners
 
 NO_HOPE, SOME_HOPE, CANNOT_TELL = range(3)
@@ -41,10 +42,12 @@ def hope_in(tasks: Record, window: Record, picked: int, jokers: int) -> int:
     rack, owed = window.rack, ones | twos
     plain = joiners(window, rack | owed, 0)
     needy = owed & ~plain
+    tiles = rack & joiners(window, rack | owed, jokers)
     if needy and jokers == 1:  # the joker is spoken for
-        tiles = rack & (plain | window.reach[unsigned(lowest_bit(needy))])
-    else:
-        tiles = rack & joiners(window, rack | owed, jokers)
+        tiles &= plain | window.reach[unsigned(lowest_bit(needy))]
+    most = popcount(ones) + 2 * popcount(twos) + popcount(tiles) + popcount(tiles & window.doubles)
+    if most + jokers < 2 * MIN_SET:  # a second copy would need a second set
+        tiles &= ~owed
     while tiles:
         tile, task = tiles & -tiles, tasks[0]
         tiles, rack = tiles - tile, rack & ~tile

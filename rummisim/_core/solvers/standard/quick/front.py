@@ -53,7 +53,13 @@ Block = Record
 @inlined
 def _defenses(state: int, loss: int, states: Vector, losses: Vector) -> Vector:
     """Return 0 in the lanes that one state beats or equals."""
-    return state & ~states | (losses ^ loss) & ~(losses > (loss | WHICH_TILES))
+    return state & ~states | (losses ^ loss) & ~_is_greater(losses, loss)
+
+
+@inlined
+def _is_greater(losses: Vector, loss: int) -> Vector:
+    """Compare what losses weigh, whichever tiles they leave out."""
+    return losses & ~WHICH_TILES > loss
 
 
 @inlined
@@ -79,9 +85,7 @@ def beaten_within(block: Block, count: int, states: Vector, losses: Vector, abse
         for lane in range(_BURST):
             at = unsigned(first + lane)
             loss = block.losses[at]
-            holds_out = (losses ^ loss | ~(ranks > block.ranks[at])) & ~(
-                losses > (loss | WHICH_TILES)
-            )
+            holds_out = (losses ^ loss | ~(ranks > block.ranks[at])) & ~_is_greater(losses, loss)
             weakest = least(weakest, block.states[at] & ~states | holds_out)
         first += _BURST
     return true_lanes(weakest == 0)
