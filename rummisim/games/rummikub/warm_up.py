@@ -12,7 +12,7 @@ from rummisim.games.rummikub.preparing import prepare_game
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy, prepare_strategy
-from rummisim.positions.bridge.ahead import compile_ahead, parts_of
+from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
 from rummisim.positions.bridge.memory import new_records
 from rummisim.rules import Rules
 from rummisim.rules.traits import traits_of
@@ -22,7 +22,7 @@ _LARGE_RUN = 500_000  # games
 
 def warm_up(settings: Settings, games: int) -> None:
     """Fill an empty cache with what a run needs."""
-    if traits_of(settings.rules).has_table and not play_games.signatures:  # type: ignore[attr-defined]
+    if traits_of(settings.rules).has_table and is_cold(play_games):
         strategies = {each for each in settings.lineup if isinstance(each, Strategy)}
         compile_ahead(engine_parts(settings.rules, strategies), spares_memory=games >= _LARGE_RUN)
 

@@ -54,15 +54,16 @@ def jobs_for(parts: Iterable[Part]) -> list[partial[None]]:
     return [
         partial(compile_entry_point, kernel.__module__, kernel.__name__, signature)
         for kernel, signature in sorted(dict.fromkeys(parts), key=_rank)
-        if is_awaited(kernel, signature)
+        if hasattr(kernel._cache, "awaits")  # it does not under a numba that we do not know
+        and signature not in kernel.overloads
+        and kernel._cache.awaits(signature, kernel.targetctx)
     ]
 
 
-def is_awaited(kernel: Any, signature: tuple[Any, ...]) -> bool:
-    """Say whether a part has yet to be compiled, and would then be kept."""
-    can_be_kept = hasattr(kernel._cache, "awaits")  # not under a numba that we do not know
-    is_loaded = signature in kernel.overloads
-    return can_be_kept and not is_loaded and kernel._cache.awaits(signature, kernel.targetctx)
+def is_cold(kernel: Any) -> bool:
+    """Say whether an entry point has never been compiled, which is far quicker than `jobs_for`."""
+    folder = getattr(kernel._cache, "folder", None)
+    return not kernel.signatures and not (folder and any(folder.path.glob(f"{kernel.__name__}-*")))
 
 
 def _rank(part: Part) -> int:

@@ -15,6 +15,7 @@ def prepare_solver(
     *,
     breaks_ties_freely: bool = False,
     falls_back: bool = True,
+    is_quick: bool = True,
     reports_to: Record = None,
 ) -> None:
     """Ready a new game, view or other record that has `rules` and a `solver`.
@@ -42,7 +43,7 @@ def prepare_solver(
     if is_special:
         _attach_special(link, rules)
     else:
-        standard.attach(link, breaks_ties_freely=breaks_ties_freely)
+        standard.attach(link, breaks_ties_freely=breaks_ties_freely, is_quick=is_quick)
     if falls_back:
         install(spare["recalling"], recall.find_play, recall.MEMORY)["inner"] = spare["inner"]
 

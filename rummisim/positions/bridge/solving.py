@@ -2,21 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 from threading import get_ident
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record
+from rummisim._core.compiler.jit import Record, part
 from rummisim._core.rummikub.view import VIEW, answer
+from rummisim._core.solvers.standard.standard_solver import sweep_quickly
 from rummisim._core.tiles import CODES
 from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
 from rummisim.positions.bridge.limits import prepare_limited_solver, set_limits
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.rules import Rules
 from rummisim.rules.sets import declares_jokers
 from rummisim.tiles import Table, Tile, Tiles, codes_of
+
+# The quick sweep is a third of the compiling, and a few questions are not worth the wait for it.
+_QUESTIONS, _PATIENCE = count(), 10_000
 
 
 class Limits(NamedTuple):
@@ -29,12 +35,18 @@ class Limits(NamedTuple):
 class _SpareView:
     """A view with its solver, and the fields that every question sets, which are slow to find."""
 
-    def __init__(self, rules: Rules, is_limited: bool) -> None:
-        self.record = view = new_records(VIEW)[0]
-        if is_limited:
-            prepare_limited_solver(view, rules)
-        else:
-            prepare_solver(view, rules, falls_back=False)
+    def __init__(self, rules: Rules, is_limited: bool, is_quick: bool) -> None:
+        def prepared() -> Record:
+            view = new_records(VIEW)[0]
+            if is_limited:
+                prepare_limited_solver(view, rules)
+            else:
+                prepare_solver(view, rules, falls_back=False, is_quick=is_quick)
+            return view
+
+        if is_cold(answer):
+            compile_ahead([part(answer, VIEW, np.dtype(np.int64)), *parts_of(prepared)])
+        self.record = view = prepared()
         self.opened, self.played = view["public"]["opened"], view["play"]
         self.rack, self.play, self.table = (
             memoryview(bag).cast("B")
@@ -58,7 +70,7 @@ def best_play(
 
     The `forced` tiles, which are not among the `rack`, have to be played.
     """
-    view = spare_view(rules, get_ident(), limits is not None)
+    view = spare_view(rules, get_ident(), limits is not None, next(_QUESTIONS) > _PATIENCE)
     if limits is not None:
         _limit(
             view.record,
@@ -93,6 +105,7 @@ def _counted(codes: bytes) -> bytearray:
 
 
 @lru_cache(maxsize=8)
-def spare_view(rules: Rules, thread: int, is_limited: bool = False) -> _SpareView:
+def spare_view(rules: Rules, thread: int, is_limited: bool, is_busy: bool) -> _SpareView:
     """Keep a solver for each thread's recent rules: a new one has its tables to build."""
-    return _SpareView(rules, is_limited)
+    is_quick = is_busy or rules.wrap == "ace_high" or not is_cold(sweep_quickly)
+    return _SpareView(rules, is_limited, is_quick)

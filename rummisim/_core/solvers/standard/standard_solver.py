@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel, lowest_bit
 from rummisim._core.rules import ACE_HIGH, ANY_SETS, FULL_WRAP, MAX_COLORS, NO_WRAP
-from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, merit, weight
+from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_POINTS, merit, weight
 from rummisim._core.solvers.standard.all_sets import fillable_triples
 from rummisim._core.solvers.standard.backtrack import (
     PICKER,
@@ -62,6 +62,8 @@ MEMORY = np.dtype(
     [
         ("quick", QUICK),
         ("sweep", SWEEP),
+        ("quick_link", LINK),  # to `sweep_quickly` with this memory, or 0 to do without it
+        ("verdict", np.int64),
         ("doubts_table", np.bool_),  # the table is not known to split into sets
         ("aces", ACES),
         ("held", *BAG),
@@ -109,22 +111,31 @@ def _play_on_table(solver: Record, work: Record) -> bool:
 @kernel
 def _sweep_quickly(solver: Record, work: Record) -> int:
     """Try the quick sweep, where it applies, and leave the best tiles in `used`."""
-    rules, quick, sweep = solver.rules, work.quick, work.sweep
+    rules, link = solver.rules, work.quick_link
     is_usual = rules.colors <= COLORS and rules.values >= ROOMY and rules.wrap != FULL_WRAP
-    if not is_usual or solver.glance or (solver.wants_sets and not quick.takes_any):
+    if not (is_usual and link.address) or solver.glance:
         return UNSURE
-    quick.keeps_trail, quick.hurries = solver.wants_sets, not solver.wants_sets
-    verdict = _sweep_bare_problem(solver, work)
-    if verdict == UNSURE and quick.hurries and (quick.takes_any or rules.wrap == ACE_HIGH):
-        quick.hurries = False  # these ties are the quick sweep's to break, in its usual order
-        verdict = _sweep_bare_problem(solver, work)
-    if verdict != SOLVED or not solver.wants_sets:
-        return verdict
-    if rules.wrap == NO_WRAP:
-        trace(quick, sweep, rules.values)
-    copy(sweep.held, work.used)
-    sweep.jokers = work.used[JOKER]
+    if solver.wants_sets and not work.quick.takes_any:
+        return UNSURE
+    call_with(link.address, solver, link.memory)
+    if work.verdict != SOLVED or not solver.wants_sets:
+        return int(work.verdict)
+    copy(work.sweep.held, work.used)
+    work.sweep.jokers = work.used[JOKER]
     return SOLVED if _has_room(solver, work) else UNSURE
+
+
+@entry_point
+def sweep_quickly(solver: Record, work: Record) -> None:
+    """An entry point of its own, so that it can be compiled beside the rest, or later."""
+    rules, quick = solver.rules, work.quick
+    quick.keeps_trail, quick.hurries = solver.wants_sets, not solver.wants_sets
+    work.verdict = _sweep_bare_problem(solver, work)
+    if work.verdict == UNSURE and quick.hurries and (quick.takes_any or rules.wrap == ACE_HIGH):
+        quick.hurries = False  # these ties are the quick sweep's to break, in its usual order
+        work.verdict = _sweep_bare_problem(solver, work)
+    if work.verdict == SOLVED and solver.wants_sets and rules.wrap == NO_WRAP:
+        trace(quick, work.sweep, rules.values)
 
 
 @kernel
