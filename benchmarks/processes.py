@@ -22,14 +22,15 @@ print([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def first_run(checkout: Path) -> tuple[float, float]:
-    """Return the seconds and the peak megabytes of 100 games, starting from an empty cache."""
-    with tempfile.TemporaryDirectory() as cache:
-        return _measure("-P", *_SIMULATE, "100", NUMBA_CACHE_DIR=cache, PYTHONPATH=str(checkout))
+def call_seconds(checkout: Path, call: str, **environment: str) -> float:
+    """Return the seconds that a new process takes to make one call of a checkout's rummisim."""
+    program = f"import rummisim; rummisim.{call}"
+    return _measure("-P", "-c", program, PYTHONPATH=str(checkout), **environment)[0]
 
 
 def startup(repeats: int) -> Iterator[Row]:
-    seconds, megabytes = first_run(Path(__file__).parents[1])
+    with tempfile.TemporaryDirectory() as cache:
+        seconds, megabytes = _measure(*_SIMULATE, "100", NUMBA_CACHE_DIR=cache)
     detail = f"100 games; peak memory {megabytes:.0f} MB"
     yield Row("First run, compile included", [seconds], " s", detail)
     _measure(*_SIMULATE, "1")

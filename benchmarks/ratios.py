@@ -1,8 +1,8 @@
 """Compare speed with an earlier commit: python -m benchmarks.ratios EARLIER [SECTION ...]
 
 EARLIER is another checkout, such as `git worktree add ../earlier COMMIT` makes. The two take turns
-on one thread, timed in processor seconds, and must play the same games. On two quiet cores this
-takes about seven minutes.
+on one thread, timed in processor seconds, and must play the same games. The sections `threads`,
+`warm` and `cold` go by the clock, and need a quiet machine. On two cores it all takes six minutes.
 """
 
 import argparse
@@ -14,21 +14,19 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-import rummisim as rs
-from benchmarks import processes, yardstick
+from benchmarks import processes
 from benchmarks.options import parse_options
 from benchmarks.table import HEADING, Row, machine
-from rummisim.experiments.matches import MAX_GAMES
+from benchmarks.workloads import Timing
 
 HERE = Path(__file__).parents[1]
-SECTIONS = ("players", "presets", "python", "match", "disturbed", "cold", "memory")
+SECTIONS = ("players", "blind", "presets", "threads", "advise", "cold", "warm")
 
-Ask = Callable[..., tuple[float, int]]  # runs a workload, and returns its seconds and its digest
+Ask = Callable[..., Timing]  # runs a workload in one checkout
 
 
 class Work(NamedTuple):
@@ -36,54 +34,50 @@ class Work(NamedTuple):
 
     name: str
     size: int
-    arguments: tuple[Any, ...] = ()
+    arguments: tuple[Any, ...]
 
 
-def _games(count: int, strategy: str = "greedy", preset: str = "standard", **switches: Any) -> Work:
-    return Work("games", count, (strategy, preset, switches))
+def _games(count: int, strategy: str, preset: str = "standard", threads: int = 1) -> Work:
+    return Work("games", count, (strategy, preset, threads))
 
 
-_PRESET_GAMES = {"xp": 4000, "double": 3000, "sabra": 2000, "vatikan": 2000, "twist": 300}
-# Each figure's work here, and in the earlier checkout if that differs.
-_PAIRS: dict[str, dict[str, tuple[Work, Work | None]]] = {
+_PRESET_GAMES = {"pressman": 1500, "sabra": 1500, "xp": 2000, "river": 1000}
+_WORKS = {
     "players": {
-        "`family` against the earlier `greedy`": (_games(2000, "family"), _games(8000)),
-        "`master` against the earlier `expert`": (_games(500, "master"), _games(500, "expert")),
-        "`casual`": (_games(1000, "casual"), None),
-        "`expert`": (_games(700, "expert"), None),
-        "`greedy`": (_games(10_000), None),
+        "`family`": _games(4000, "family"),
+        "`club`": _games(3000, "club"),
+        "`greedy`": _games(12_000, "greedy"),
     },
     "presets": {
-        f"`{preset}`": (_games(count, preset=preset), None)
+        f"`family` under `{preset}`": _games(count, "family", preset)
         for preset, count in _PRESET_GAMES.items()
     },
-    "python": {
-        "A Python bot": (_games(60, "python"), None),
-        "`rs.solve`": (Work("solves", 700), None),
-    },
+    "advise": {"`advise`": Work("advice", 12, (400,))},
 }
+_POSITION = "'R6 B7 K1 K2 O9 J', table='R3-5, K7 O7 R7'"
+_FIRST_CALLS = {
+    "advise": f"advise({_POSITION}, rival_tiles=[5, 9, 12], seed=1)",
+    "solve": f"solve({_POSITION})",
+    "simulate": "simulate(100, strategies='family', seed=1, progress=False)",
+}
+_COLD_REPEATS = 2  # at most, since each takes over a minute
 
 
 def main(arguments: list[str] | None = None) -> None:
     options = _options(arguments)
-    sections = options.sections
     print(f"{machine()} Medians of {options.repeats} repeats, with their range.\n\n{HEADING}")
     with ExitStack() as stack:
         now, earlier = (stack.enter_context(_checkout(path)) for path in (HERE, options.earlier))
         bench = _Bench(now, earlier, options.scale, options.repeats)
-        pairs = {name: pair for each in sections for name, pair in _PAIRS.get(each, {}).items()}
-        rows: dict[str, Callable[[], Iterator[Row]]] = {
-            "players": bench.against_yardstick,
-            "python": bench.stepping,
-            "match": bench.matches,
-            "disturbed": bench.disturbed,
-            "cold": partial(_cold_start, options.earlier),
-            "memory": partial(processes.memory, max(1, round(processes.MILLION * options.scale))),
+        # Each is a generator, so only the chosen ones do any work.
+        sections = {name: bench.against_earlier(works) for name, works in _WORKS.items()} | {
+            "blind": bench.blind(),
+            "threads": bench.threads(),
+            "cold": _cold_starts(options.earlier, min(options.repeats, _COLD_REPEATS)),
+            "warm": _warm_start(options.earlier, options.repeats),
         }
-        for row in bench.pairs(pairs):
-            print(row, flush=True)
-        for section in filter(rows.__contains__, sections):
-            for row in rows[section]():
+        for name in options.sections:
+            for row in sections[name]:
                 print(row, flush=True)
 
 
@@ -92,86 +86,63 @@ class _Bench:
         self.now, self.earlier, self.scale = now, earlier, scale
         self.seeds = range(1, repeats + 1)
 
-    def speed(self, ask: Ask, work: Work, seed: int) -> tuple[float, int]:
-        count = max(1, round(work.size * self.scale))
-        seconds, digest = ask(work.name, count, seed, *work.arguments)
-        return count / seconds, digest
+    def against_earlier(self, works: dict[str, Work]) -> Iterator[Row]:
+        for figure, work in works.items():
+            pairs = self._in_turns((self.now, work), (self.earlier, work))
+            are_same = all(ours.digest == theirs.digest for ours, theirs in pairs)
+            what = "games" if work.name == "games" else "positions"
+            yield _speeds(figure, pairs, f"; same {what}" if are_same else f"; **other {what}**")
 
-    def pairs(self, pairs: dict[str, tuple[Work, Work | None]]) -> Iterator[Row]:
-        with ThreadPoolExecutor(1) as other:  # the two compile side by side
-            ready = other.submit(_warm, self.earlier, [old or new for new, old in pairs.values()])
-            _warm(self.now, [new for new, _ in pairs.values()])
-            ready.result()
-        for figure, (new, old) in pairs.items():
-            runs = [
-                (*self.speed(self.now, new, seed), *self.speed(self.earlier, old or new, seed))
-                for seed in self.seeds
-            ]
-            ours, digests, theirs, old_digests = zip(*runs, strict=True)
-            detail = f"{median(ours):,.0f} against {median(theirs):,.0f} a second"
-            if old is None:
-                detail += "; same results" if digests == old_digests else "; **results differ**"
-            yield Row(figure, [a / b for a, b in zip(ours, theirs, strict=True)], "×", detail)
+    def blind(self) -> Iterator[Row]:
+        sides = ((self.now, _games(4000, name)) for name in ("family(blind=0.15)", "family"))
+        yield _speeds("`family(blind=0.15)` against `family`, in turns", self._in_turns(*sides))
 
-    def against_yardstick(self) -> Iterator[Row]:
-        with tempfile.TemporaryDirectory() as folder:
-            if program := yardstick.build(Path(folder)):
-                games = max(1, round(1500 * self.scale))
-                ratios = [
-                    self.speed(self.now, _games(10_000), seed)[0] / yardstick.speed(program, games)
-                    for seed in self.seeds
-                ]
-                yield Row("`greedy` against the yardstick", ratios, "×")
+    def threads(self) -> Iterator[Row]:
+        sides = ((self.now, _games(20_000, "family", threads=count)) for count in (2, 1))
+        ratios = [one.clock_seconds / two.clock_seconds for two, one in self._in_turns(*sides)]
+        yield Row("Two threads against one, for `family`", ratios, "×")
 
-    def stepping(self) -> Iterator[Row]:
-        work = Work("steps", 5000)
-        _warm(self.now, [work])
-        speeds = [self.speed(self.now, work, seed)[0] for seed in self.seeds]
-        yield Row("Stepping an `rs.Game` from Python", speeds, " turns a second")
-
-    def matches(self) -> Iterator[Row]:
-        games = max(1, round(8000 * self.scale))
-        _warm(self.now, [_games(1), Work("matches", 1, (1,))])
-        for each in sorted({1, min(4, games), min(100, games), min(MAX_GAMES, games)}):
-            ratios = [
-                self.speed(self.now, _games(8000), seed)[0]
-                / self.speed(self.now, Work("matches", 8000, (each,)), seed)[0]
-                for seed in self.seeds[:3]
-            ]
-            yield Row(f"Time of `match` over `simulate`, {each:,} games a match", ratios, "×")
-
-    def disturbed(self) -> Iterator[Row]:
-        works = {
-            f"`{preset}`, {limit}": _games(10, preset=preset, max_disturbed=limit)
-            for preset in rs.PRESETS
-            for limit in (0, 1, 3)
-            if _allows(preset, max_disturbed=limit)
-        }
-        works["`twist` with a river, 1"] = _games(10, preset="twist", draw="river", max_disturbed=1)
-        _warm(self.now, list(works.values()))
-        seconds = {name: 1 / self.speed(self.now, work, 1)[0] for name, work in works.items()}
-        for name in sorted(seconds, key=seconds.__getitem__)[:-5:-1]:
-            detail = f"among the slowest of {len(works)} rule sets"
-            yield Row(f"With `max_disturbed`: {name}", [seconds[name]], " s a game", detail)
+    def _in_turns(self, *sides: tuple[Ask, Work]) -> list[tuple[Timing, ...]]:
+        """Time each side with each seed, so that a drift in the machine's speed touches all."""
+        askers = {ask for ask, _ in sides}
+        with ThreadPoolExecutor(len(askers)) as threads:  # two checkouts compile side by side
+            list(threads.map(lambda side: _run(side, scale=0, seed=0), sides))
+        return [tuple(_run(side, self.scale, seed) for side in sides) for seed in self.seeds]
 
 
-def _allows(preset: str, **switches: Any) -> bool:
-    try:
-        rs.Rules.preset(preset, **switches)
-    except ValueError:
-        return False
-    return True
+def _run(side: tuple[Ask, Work], scale: float, seed: int) -> Timing:
+    ask, work = side
+    return ask(work.name, max(1, round(work.size * scale)), seed, *work.arguments)
 
 
-def _warm(ask: Ask, works: list[Work]) -> None:
-    for work in works:
-        ask(work.name, 1, 0, *work.arguments)
+def _speeds(figure: str, pairs: list[tuple[Timing, ...]], remark: str = "") -> Row:
+    first, second = ([t.seconds / t.amount for t in side] for side in zip(*pairs, strict=True))
+    detail = f"{1e6 * median(first):,.2f} against {1e6 * median(second):,.2f} µs each{remark}"
+    return Row(figure, [b / a for a, b in zip(first, second, strict=True)], "×", detail)
 
 
-def _cold_start(earlier: Path) -> Iterator[Row]:
-    ours, theirs = (processes.first_run(path)[0] for path in (HERE, earlier))
-    detail = f"{ours:.1f} against {theirs:.1f} s on the clock, with all cores"
-    yield Row("Time from an empty cache to the first result", [ours / theirs], "×", detail)
+def _cold_starts(earlier: Path, repeats: int) -> Iterator[Row]:
+    def seconds(checkout: Path, name: str) -> float:
+        with tempfile.TemporaryDirectory() as cache:
+            return processes.call_seconds(checkout, _FIRST_CALLS[name], NUMBA_CACHE_DIR=cache)
+
+    for name in ("advise", "solve"):
+        pairs = [(seconds(HERE, name), seconds(earlier, name)) for _ in range(repeats)]
+        yield _times(f"From an empty cache to a first `{name}`", pairs)
+
+
+def _warm_start(earlier: Path, repeats: int) -> Iterator[Row]:
+    call = _FIRST_CALLS["simulate"]
+    pairs = [
+        (processes.call_seconds(HERE, call), processes.call_seconds(earlier, call))
+        for _ in range(1 + repeats)
+    ]
+    yield _times("From a full cache to a first `simulate`", pairs[1:])
+
+
+def _times(figure: str, pairs: list[tuple[float, float]]) -> Row:
+    detail = "{:.2f} against {:.2f} s".format(*map(median, zip(*pairs, strict=True)))
+    return Row(figure, [ours / theirs for ours, theirs in pairs], " of the time", detail)
 
 
 @contextmanager
@@ -180,13 +151,12 @@ def _checkout(path: Path) -> Iterator[Ask]:
     environment, pipe = os.environ | {"PYTHONPATH": str(path)}, subprocess.PIPE
     with subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True) as worker:
 
-        def ask(*request: Any) -> tuple[float, int]:
+        def ask(*request: Any) -> Timing:
             assert worker.stdin is not None and worker.stdout is not None
             print(json.dumps(request), file=worker.stdin, flush=True)
             if not (answer := worker.stdout.readline()):
                 raise SystemExit(f"the checkout in {path} failed at {request}")
-            seconds, digest = json.loads(answer)
-            return seconds, digest
+            return Timing(*json.loads(answer))
 
         yield ask
 

@@ -19,16 +19,16 @@ def test_every_benchmark_imports():
 
 
 @pytest.mark.slow
-def test_a_checkout_plays_the_same_games_as_itself(capsys, monkeypatch):
-    monkeypatch.setattr(ratios, "_PAIRS", {"presets": {"one": (ratios._games(9), None)}})
-    ratios.main([str(Path(__file__).parents[1]), "presets", "match", "--scale=.001", "--repeats=1"])
+def test_a_checkout_plays_the_same_games_as_itself(capsys):
+    sections = "players", "blind", "threads"
+    ratios.main([str(Path(__file__).parents[1]), *sections, "--scale=.001", "--repeats=1"])
     printed = capsys.readouterr().out
-    assert "same results" in printed and "`match` over `simulate`" in printed
+    assert printed.count("same games") == 3 and "blind" in printed and "Two threads" in printed
 
 
 @pytest.mark.slow
 def test_the_workloads_and_a_section_of_the_figures_run(capsys):
-    assert len(workloads.solves(3, 0)) == 3 and workloads.steps(2, 0) == 2
+    assert workloads.advice(2, 0, deals=8)[0] == 2
     benchmarks.speed.main(["threads", "--scale=.001", "--repeats=1"])
     assert "| Two threads against one |" in capsys.readouterr().out
 
