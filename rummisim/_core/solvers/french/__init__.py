@@ -1,1 +1,1 @@
-"""The solver for French, where sets cross on a grid. solver.py explains how the parts fit."""
+"""The solver for French, where sets cross on a grid. french_solver.py explains its parts."""

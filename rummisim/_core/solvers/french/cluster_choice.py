@@ -7,8 +7,8 @@ from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.layouts import LAYOUT, MAX_SETS, append_set, count_set
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MIN_SET
-from rummisim._core.solvers.french.coverage import COVERAGE, change, covers_all
 from rummisim._core.solvers.french.layouts import cluster_end
+from rummisim._core.solvers.french.plan import COVERAGE, change, uncovered
 from rummisim._core.tiles import BAG, JOKER, ROW, Bag, copy, size
 
 _HANDFUL = 12  # tiles, after which no other cluster is picked up
@@ -24,21 +24,18 @@ PICKUP = struct(
 
 
 @kernel
-def pick_up_for_plan(
-    pickup: Record, table: Record, plan: Record, wanted: Bag, rules: Record, variation: int
-) -> None:
+def pick_up_for_plan(pickup: Record, table: Record, plan: Record, wanted: Bag, colors: int) -> None:
     """Keep each cluster that the plan can do without, and take its tiles out of the plan.
 
-    With a `variation`, some clusters near the `wanted` tiles are picked up to give more room.
+    With a variation, some clusters near the `wanted` tiles are picked up to give more room.
     """
-    _list_clusters(pickup, table, variation)
-    extra = variation >> 20 & 3
-    for turn in range(pickup.count):
-        first = pickup.firsts[turn]
+    _list_clusters(pickup, table, plan.variation)
+    extra = plan.variation >> 20 & 3
+    for first in pickup.firsts[: pickup.count]:
         if extra > 0 and _is_near(table, first, wanted):
             extra -= 1
         else:
-            pickup.is_kept[first] = _spare(pickup, table, first, plan, rules)
+            pickup.is_kept[first] = _spare(pickup, table, first, plan, colors)
     _gather_kept(pickup, table)
 
 
@@ -47,8 +44,7 @@ def pick_up_nearby(pickup: Record, table: Record, held: Bag, variation: int) -> 
     """Add a few random clusters to `held`, each near what it holds by then."""
     _list_clusters(pickup, table, variation)
     most = size(held) + _HANDFUL
-    for turn in range(pickup.count):
-        first = pickup.firsts[turn]
+    for first in pickup.firsts[: pickup.count]:
         pickup.is_kept[first] = size(held) >= most or not _is_near(table, first, held)
         if not pickup.is_kept[first]:
             for index in range(first, cluster_end(table, first)):
@@ -75,8 +71,7 @@ def _is_near(table: Record, first: int, tiles: Bag) -> bool:
     """Say whether a cluster has a joker, or a tile that could share a set with one of these."""
     near = tiles[JOKER] > 0
     for index in range(first, cluster_end(table, first)):
-        for place in range(table.sizes[index]):
-            tile = table.sets[index, place]
+        for tile in table.sets[index, : table.sizes[index]]:
             near |= tile == JOKER
             for color in range(ROW):
                 near |= tiles[tile - tile % ROW + color] > 0
@@ -86,7 +81,7 @@ def _is_near(table: Record, first: int, tiles: Bag) -> bool:
 
 
 @kernel
-def _spare(pickup: Record, table: Record, first: int, plan: Record, rules: Record) -> bool:
+def _spare(pickup: Record, table: Record, first: int, plan: Record, colors: int) -> bool:
     """Take a cluster's tiles out of the plan, if all its other tiles still have places."""
     copy(pickup.rest, plan.laid)
     copy_record(pickup.trial, plan.best)
@@ -98,9 +93,10 @@ def _spare(pickup: Record, table: Record, first: int, plan: Record, rules: Recor
                     return False
                 pickup.rest[tile] -= 1
                 if tile != JOKER:
-                    change(pickup.trial, tile, -1, rules.colors)
-    if not covers_all(pickup.trial, rules.colors):
-        return False
+                    change(pickup.trial, tile, -1, colors)
+    for color in range(colors):
+        if uncovered(pickup.trial, color, pickup.trial.held[color]):
+            return False
     copy(plan.laid, pickup.rest)
     copy_record(plan.best, pickup.trial)
     return True

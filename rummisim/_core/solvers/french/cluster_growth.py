@@ -11,7 +11,7 @@ from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_TILES, MIN_SET
-from rummisim._core.solvers.french.crossword import CROSSWORD, NONE, add_cell
+from rummisim._core.solvers.french.crosswords import CROSSWORD, NONE, add_cell
 from rummisim._core.solvers.french.grid_fit import BOARD, ROWS, cell_at, put
 from rummisim._core.tiles import ANY_COLOR, JOKER, ROW
 
@@ -44,36 +44,35 @@ GROWTH = struct(
 
 
 @kernel
-def start_growing(growth: Record, rules: Record) -> None:
+def start_growing(growth: Record) -> None:
     """Put the crossword's pinned cells on the board. `stop_growing` must follow."""
     crossword = growth.crossword
-    for index in range(crossword.cell_count):
-        put(growth.board, crossword.cells[index].face // ROW, crossword.cells[index].row, index)
+    for index, cell in enumerate(crossword.cells[: crossword.cell_count]):
+        put(growth.board, cell.face // ROW, cell.row, index)
     growth.searches += 1
     growth.old_cells, growth.key = crossword.cell_count, scramble(-growth.searches)
     growth.steps, growth.is_complete = 0, True
-    growth.depth = 0 if _find_spot(growth, growth.frames[0], 0, rules) else -1
+    growth.depth = 0 if _find_spot(growth, growth.frames[0], 0) else -1
 
 
 @kernel
 def stop_growing(growth: Record) -> None:
-    crossword = growth.crossword
-    for depth in range(growth.depth + 1):
-        growth.banned[growth.frames[depth].row & ROWS - 1, growth.frames[depth].number] = False
-    for index in range(crossword.cell_count):
-        put(growth.board, crossword.cells[index].face // ROW, crossword.cells[index].row, NONE)
+    for frame in growth.frames[: growth.depth + 1]:
+        growth.banned[frame.row & ROWS - 1, frame.number] = False
+    for cell in growth.crossword.cells[: growth.crossword.cell_count]:
+        put(growth.board, cell.face // ROW, cell.row, NONE)
 
 
 @kernel
-def next_growth(growth: Record, rules: Record, most_steps: int) -> bool:
+def next_growth(growth: Record, most_steps: int) -> bool:
     """Go on to a valid grid that leaves a new choice of loose tiles, or return False."""
     while growth.depth >= 0 and growth.steps < most_steps:
         frame, child = growth.frames[growth.depth], growth.frames[growth.depth + 1]
-        if not _advance(growth, frame, rules):
+        if not _advance(growth, frame):
             growth.depth -= 1
             continue
-        state = _find_repair(growth, child, frame.cursor, rules)
-        if state == _FOUND or (state == _WHOLE and _find_spot(growth, child, frame.cursor, rules)):
+        state = _find_repair(growth, child, frame.cursor)
+        if state == _FOUND or (state == _WHOLE and _find_spot(growth, child, frame.cursor)):
             growth.depth += 1
         if state == _WHOLE and frame.tile != NONE and _is_news(growth):
             return True
@@ -82,19 +81,20 @@ def next_growth(growth: Record, rules: Record, most_steps: int) -> bool:
 
 
 @kernel
-def _advance(growth: Record, frame: Record, rules: Record) -> bool:
+def _advance(growth: Record, frame: Record) -> bool:
     """Exchange the frame's choice for its next, or return False if it has no other."""
     _lift(growth, frame)
-    while frame.choice <= rules.colors:
-        tile = JOKER if frame.choice == rules.colors else ROW * frame.number + frame.choice
+    colors = growth.crossword.colors
+    while frame.choice <= colors:
+        tile = JOKER if frame.choice == colors else ROW * frame.number + frame.choice
         frame.choice += 1
         if growth.crossword.loose[tile] > 0:
             _lay(growth, frame, tile)
-            if _agrees(growth, frame.number, frame.row, rules):
+            if _agrees(growth, frame.number, frame.row):
                 return True
             _lift(growth, frame)
     frame.choice += 1
-    bans: bool = frame.choice == rules.colors + 2
+    bans: bool = frame.choice == colors + 2
     growth.banned[frame.row & ROWS - 1, frame.number] = bans
     return bans
 
@@ -144,64 +144,61 @@ def _colors_across(growth: Record, number: int, row: int) -> int:
 
 
 @kernel
-def _agrees(growth: Record, number: int, row: int, rules: Record) -> bool:
+def _agrees(growth: Record, number: int, row: int) -> bool:
     """Say whether all the lines that a new tile affects could still become sets."""
-    colors = _colors_across(growth, number, row)
-    if colors & colors - 1:
+    own = _colors_across(growth, number, row)
+    if own & own - 1:
         return False
     before, length = _line(growth.board, number, row, 0)
     for place in range(number - before, number - before + length):
         if place == number or growth.crossword.cells[cell_at(growth.board, place, row)].is_joker:
             above, height = _line(growth.board, place, row, 1)
-            if height > rules.colors:
+            if height > growth.crossword.colors:
                 return False
+            colors = own
             for other in range(row - above, row - above + height):
                 taken = _colors_across(growth, place, other) if other != row else 0
                 if taken & colors:
                     return False
                 colors |= taken
-            colors = _colors_across(growth, number, row)
     return True
 
 
 @kernel
-def _find_repair(growth: Record, frame: Record, cursor: int, rules: Record) -> int:
+def _find_repair(growth: Record, frame: Record, cursor: int) -> int:
     """Aim the frame at an end of a line of two, if the grid has one."""
     state = _WHOLE
-    for index in range(growth.old_cells, growth.crossword.cell_count):
-        cell = growth.crossword.cells[index]
+    for cell in growth.crossword.cells[growth.old_cells : growth.crossword.cell_count]:
         for down in (0, 1):
             before, length = _line(growth.board, cell.face // ROW, cell.row, down)
             if length != MIN_SET - 1:
                 continue
             state = _FOUND
-            if not (
-                _aim(growth, frame, cell, down, -before - 1, rules)
-                or _aim(growth, frame, cell, down, length - before, rules)
-            ):
+            is_aimed = _aim(growth, frame, cell, down, -before - 1)
+            if not (is_aimed or _aim(growth, frame, cell, down, length - before)):
                 return _STUCK
     frame.cursor = cursor
     return state
 
 
 @kernel
-def _find_spot(growth: Record, frame: Record, cursor: int, rules: Record) -> bool:
+def _find_spot(growth: Record, frame: Record, cursor: int) -> bool:
     for side in range(cursor, _SIDES * growth.crossword.cell_count):
         cell = growth.crossword.cells[side // _SIDES]
-        if _aim(growth, frame, cell, side & 1, (side & 2) - 1, rules):
+        if _aim(growth, frame, cell, side & 1, (side & 2) - 1):
             frame.cursor = side + 1
             return True
     return False
 
 
 @kernel
-def _aim(growth: Record, frame: Record, cell: Record, down: int, by: int, rules: Record) -> bool:
+def _aim(growth: Record, frame: Record, cell: Record, down: int, by: int) -> bool:
     """Aim the frame at the spot `by` places from a cell, if a loose tile might lie there."""
     number, row = cell.face // ROW + by * (1 - down), cell.row + by * down
-    if not 1 <= number <= rules.values or cell_at(growth.board, number, row) != NONE:
+    if not 1 <= number <= growth.crossword.values or cell_at(growth.board, number, row) != NONE:
         return False
     offered = growth.crossword.loose[JOKER] + 0
-    for color in range(rules.colors):
+    for color in range(growth.crossword.colors):
         offered += growth.crossword.loose[ROW * number + color]
     if offered == 0 or growth.banned[row & ROWS - 1, number]:
         return False
@@ -215,8 +212,8 @@ def _is_news(growth: Record) -> bool:
     slot = growth.key & _MEMO_SIZE - 1
     if growth.memo[slot] == growth.key:
         return False
-    for index in range(growth.old_cells, growth.crossword.cell_count):
-        number, row = growth.crossword.cells[index].face // ROW, growth.crossword.cells[index].row
+    for cell in growth.crossword.cells[growth.old_cells : growth.crossword.cell_count]:
+        number, row = cell.face // ROW, cell.row
         if _line(growth.board, number, row, 0)[1] > 1 and _colors_across(growth, number, row) == 0:
             growth.is_complete = False  # a run of jokers, whose colour `_agrees` does not follow
             return False

@@ -12,21 +12,13 @@ from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, append_sets, copy_layout, count_layout
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import ANY_SETS
-from rummisim._core.solvers.french.additions import drop_misfits, extend_lines
-from rummisim._core.solvers.french.bound import PLAN, make_plan
-from rummisim._core.solvers.french.branch_and_bound import WEAVE, search, start_weaving
+from rummisim._core.solvers.french import cluster_growth, weaving
 from rummisim._core.solvers.french.cluster_choice import PICKUP, pick_up_for_plan, pick_up_nearby
-from rummisim._core.solvers.french.cluster_growth import (
-    GROWTH,
-    next_growth,
-    start_growing,
-    stop_growing,
-)
-from rummisim._core.solvers.french.crossword import wipe
+from rummisim._core.solvers.french.crosswords import wipe
 from rummisim._core.solvers.french.layouts import pin_layout, spread_sets, write_board, write_layout
-from rummisim._core.solvers.french.prices import FORCED, price_of_bag
+from rummisim._core.solvers.french.plan import FORCED, PLAN, make_plan, price_of_bag
 from rummisim._core.solvers.question import ANY_PLAY, LINK, ask
-from rummisim._core.tiles import BAG, JOKER, add, clear, copy, size, value
+from rummisim._core.tiles import BAG, JOKER, add, clear, combine, copy, size, subtract, value
 
 _ATTEMPTS = 24  # attempts in a row without a gain, before giving up
 _ATTEMPTS_TO_ADD = 8  # the same, where tiles never move
@@ -48,8 +40,8 @@ MEMORY = struct(
     spare=BAG,
     pickup=PICKUP,
     plan=PLAN,
-    weave=WEAVE,
-    growth=GROWTH,
+    weave=weaving.WEAVE,
+    growth=cluster_growth.GROWTH,
 )
 
 
@@ -68,13 +60,7 @@ def find_play(solver: Record, work: Record) -> None:
         work.bound = 0 if solver.inexact else min(work.loss, FORCED)
     elif _plan_everything(solver, work):
         _build(solver, work)
-    _answer(solver, work)
-
-
-@kernel
-def _answer(solver: Record, work: Record) -> None:
-    copy(solver.played, solver.rack)
-    add(solver.played, work.left, -1)
+    subtract(solver.played, solver.rack, work.left)
     solver.found = work.loss < FORCED and (solver.opened or size(solver.played) > 0)
     solver.has_layout = solver.found and (solver.wants_sets or size(solver.played) > 0)
     solver.inexact = min(work.loss, FORCED) > work.bound
@@ -152,26 +138,24 @@ def _follow_plan(solver: Record, work: Record, variation: int) -> None:
             return
     elif plan.loss == FORCED:
         return
-    copy(weave.left, work.held)
-    add(weave.left, plan.laid, -1)
+    subtract(weave.left, work.held, plan.laid)
     weave.left[JOKER] = work.spare[JOKER]
-    pick_up_for_plan(work.pickup, work.table, plan, work.left, solver.rules, variation)
+    pick_up_for_plan(work.pickup, work.table, plan, work.left, solver.rules.colors)
     _weave_plan(solver, work, variation)
 
 
 @kernel
 def _weave_plan(solver: Record, work: Record, variation: int) -> None:
     plan, crossword = work.plan, work.weave.crossword
-    wipe(crossword)
+    wipe(crossword, solver.rules)
     copy(crossword.meanings, plan.meanings)
-    copy(crossword.loose, plan.laid)
-    add(crossword.loose, plan.meanings, 1)
+    combine(crossword.loose, plan.laid, plan.meanings)
     _weave(solver, work, variation)
 
 
 @kernel
 def _rebuild_nearby(solver: Record, work: Record, variation: int) -> None:
-    wipe(work.weave.crossword)
+    wipe(work.weave.crossword, solver.rules)
     _loosen_rack(solver, work)
     pick_up_nearby(work.pickup, work.table, work.weave.crossword.loose, variation)
     _weave(solver, work, variation)
@@ -188,8 +172,8 @@ def _add_tiles(solver: Record, work: Record, variation: int, may_move: bool) -> 
         copy(weave.crossword.loose, solver.rack)
         weave.threshold = 0
         if is_certain:
-            work.bound = max(work.bound, start_weaving(weave, solver))
-    drop_misfits(weave, rules)
+            work.bound = max(work.bound, weaving.start_weaving(weave, solver))
+    weaving.drop_misfits(weave)
     work.pickup.kept.count = 0
     _weave(solver, work, variation)
 
@@ -201,24 +185,23 @@ def _try_every_addition(solver: Record, work: Record) -> None:
     if not pin_layout(growth.crossword, growth.board, solver.old, rules, 0):
         return
     copy(growth.crossword.loose, solver.rack)
-    start_growing(growth, rules)
+    cluster_growth.start_growing(growth)
     bound = FORCED
     while True:
         plan.loss, plan.enough, plan.variation = min(work.loss, FORCED), 0, 0
         if make_plan(plan, growth.crossword.loose, solver):
             write_board(work.pickup.kept, growth.board, growth.crossword)
-            copy(work.weave.left, growth.crossword.loose)
-            add(work.weave.left, plan.laid, -1)
+            subtract(work.weave.left, growth.crossword.loose, plan.laid)
             work.weave.left[JOKER] = 0
             _weave_plan(solver, work, 0)
             growth.steps += _WEAVING_STEPS * (work.loss > plan.loss)
         bound = min(bound, plan.loss if plan.is_best else 0)
         growth.steps += plan.steps
-        if work.loss <= work.bound or not next_growth(growth, rules, _GROWING_STEPS):
+        if work.loss <= work.bound or not cluster_growth.next_growth(growth, _GROWING_STEPS):
             break
     if growth.is_complete and work.loss > work.bound:
         work.bound = max(work.bound, bound)
-    stop_growing(growth)
+    cluster_growth.stop_growing(growth)
 
 
 @kernel
@@ -226,8 +209,7 @@ def _loosen_rack(solver: Record, work: Record) -> None:
     """Offer the tiles not yet played to the crossword."""
     _barred_jokers(solver, work)
     copy(work.weave.left, work.spare)
-    copy(work.weave.crossword.loose, work.left)
-    add(work.weave.crossword.loose, work.spare, -1)
+    subtract(work.weave.crossword.loose, work.left, work.spare)
 
 
 @kernel
@@ -239,8 +221,8 @@ def _weave(solver: Record, work: Record, variation: int) -> None:
         count_layout(work.spare, kept)
         weave.threshold = work.threshold - value(work.spare, 1)
     weave.loss, weave.enough, weave.variation = work.loss, work.bound, variation
-    start_weaving(weave, solver)
-    if search(weave, solver, _STEPS + 2 * size(weave.crossword.loose)):
+    weaving.start_weaving(weave, solver)
+    if weaving.search(weave, solver, _STEPS + 2 * size(weave.crossword.loose)):
         work.loss = weave.loss
         copy(work.left, weave.best_left)
         copy_layout(work.table, kept)
@@ -253,8 +235,7 @@ def _try_separate_sets(solver: Record, work: Record) -> None:
     wants_sets, solver.wants_sets = solver.wants_sets, True
     played = ask(work.plain, solver)
     solver.wants_sets = wants_sets
-    copy(work.spare, solver.rack)
-    add(work.spare, solver.played, -1)
+    subtract(work.spare, solver.rack, solver.played)
     loss = price_of_bag(solver, work.spare)
     if played > 0 and loss < work.loss:
         work.loss = loss
@@ -267,7 +248,7 @@ def _extend(solver: Record, work: Record) -> None:
     weave = work.weave
     pin_layout(weave.crossword, weave.board, solver.old, solver.rules, 0)
     copy(weave.crossword.loose, solver.rack)
-    extend_lines(weave, solver.rules)
+    weaving.extend_lines(weave)
     loss = price_of_bag(solver, weave.crossword.loose)
     if loss < work.loss and write_layout(weave.layout, weave.board, weave.crossword):
         work.loss = loss

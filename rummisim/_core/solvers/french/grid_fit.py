@@ -10,7 +10,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES
-from rummisim._core.solvers.french.crossword import GROUP, NONE, RUN
+from rummisim._core.solvers.french.crosswords import GROUP, NONE, RUN
 from rummisim._core.tiles import ROW
 
 CLUSTER_ROWS = 515  # between pinned clusters: no cluster is this tall
@@ -18,7 +18,7 @@ ROWS = 1 << 16  # row numbers wrap round at this
 _QUICK_TRIES = 150
 _FAR = 1 << 40
 
-_BY_CELL = (np.int64, (MAX_TILES,))
+_BY_CELL = (np.int64, MAX_TILES)
 BOARD = struct(
     spots=(np.int16, (ROWS, 16)),  # the index of the cell that lies there, plus 1
     count=np.int64,
@@ -77,8 +77,8 @@ def lay_cluster(board: Record, crossword: Record, start: int, most_tries: int) -
             if board.placed == fixed or board.tries > last_try:
                 return False
             _lift(board, crossword)
-    for rank in range(fixed, board.count):
-        crossword.cells[board.order[rank]].row = board.rows[board.order[rank]]
+    for index in board.order[fixed : board.count]:
+        crossword.cells[index].row = board.rows[index]
     return True
 
 
@@ -98,8 +98,7 @@ def _order_cluster(board: Record, crossword: Record, start: int) -> int:
     found, home = board.count, NONE
     board.search += 1
     board.count = 0
-    for rank in range(found):
-        index = board.order[rank]
+    for index in board.order[:found]:
         if crossword.cells[index].home != NONE:
             if home not in (NONE, crossword.cells[index].home):
                 return NONE
@@ -189,8 +188,7 @@ def _rows_in_reach(board: Record, crossword: Record, cell: Record) -> tuple[int,
             continue
         line = crossword.lines[cell.lines[kind]]
         reach = line.size - 1 if kind == GROUP else 0
-        for place in range(line.size):
-            mate = line.cells[place]
+        for mate in line.cells[: line.size]:
             if board.ranks[mate] < board.placed:
                 row = board.rows[mate]
                 top, bottom = max(top, row - reach), min(bottom, row + reach)
@@ -203,14 +201,12 @@ def _rows_in_reach(board: Record, crossword: Record, cell: Record) -> tuple[int,
 
 @kernel
 def _has_room(board: Record, crossword: Record, cell: Record, row: int) -> bool:
-    number = cell.face // ROW
+    number, group = cell.face // ROW, cell.lines[GROUP]
     if cell_at(board, number, row) != NONE:
         return False
     for side in (-1, 1):
         index = cell_at(board, number, row + side)
-        if index != NONE and (
-            cell.lines[GROUP] == NONE or cell.lines[GROUP] != crossword.cells[index].lines[GROUP]
-        ):
+        if index != NONE and (group == NONE or group != crossword.cells[index].lines[GROUP]):
             return False
         index = cell_at(board, number + side, row)
         if index != NONE:

@@ -3,23 +3,9 @@
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_VALUES, SINGLE_RUN
-from rummisim._core.solvers.french.crossword import (
-    GROUP,
-    NONE,
-    RUN,
-    add_cell,
-    add_line,
-    join,
-    member_bit,
-    wipe,
-)
-from rummisim._core.solvers.french.grid_fit import (
-    CLUSTER_ROWS,
-    cell_at,
-    lay_cluster,
-    lift_cluster,
-    put,
-)
+from rummisim._core.solvers.french import crosswords, grid_fit
+from rummisim._core.solvers.french.crosswords import GROUP, NONE, RUN
+from rummisim._core.solvers.french.grid_fit import cell_at, put
 from rummisim._core.tiles import ANY_COLOR, JOKER, ROW
 
 _PATIENT_TRIES = 5_000
@@ -40,10 +26,10 @@ def write_layout(layout: Record, board: Record, crossword: Record) -> bool:
     layout.count, before = 0, board.search
     for index in range(crossword.cell_count):
         if board.seen_in[index] <= before:
-            fitted = lay_cluster(board, crossword, index, _PATIENT_TRIES)
+            fitted = grid_fit.lay_cluster(board, crossword, index, _PATIENT_TRIES)
             if fitted:
                 _write_cluster(layout, board, crossword)
-            lift_cluster(board, crossword)
+            grid_fit.lift_cluster(board, crossword)
             if not fitted:
                 return False
     return True
@@ -66,11 +52,10 @@ def write_board(layout: Record, board: Record, crossword: Record) -> None:
 def _write_cluster(layout: Record, board: Record, crossword: Record) -> None:
     """Read the sets off the board, where runs that meet end to end have become one."""
     first, left, top = layout.count, MAX_VALUES, board.rows[board.order[0]]
-    for rank in range(board.count):
-        left = min(left, crossword.cells[board.order[rank]].face // ROW)
-        top = min(top, board.rows[board.order[rank]])
-    for rank in range(board.count):
-        number, row = crossword.cells[board.order[rank]].face // ROW, board.rows[board.order[rank]]
+    for cell in board.order[: board.count]:
+        left, top = min(left, crossword.cells[cell].face // ROW), min(top, board.rows[cell])
+    for cell in board.order[: board.count]:
+        number, row = crossword.cells[cell].face // ROW, board.rows[cell]
         for down in (0, 1):
             across = 1 - down
             starts = cell_at(board, number - across, row - down) == NONE
@@ -78,14 +63,12 @@ def _write_cluster(layout: Record, board: Record, crossword: Record) -> None:
                 index = add_set(layout)
                 layout.joined[index], layout.vertical[index] = index > first, down
                 layout.x[index], layout.y[index] = number - left, row - top
-                _write_set(layout, index, board, crossword, number, row)
+                _write_set(layout, board, crossword, number, row)
 
 
 @kernel
-def _write_set(
-    layout: Record, index: int, board: Record, crossword: Record, number: int, row: int
-) -> None:
-    down = layout.vertical[index] + 0
+def _write_set(layout: Record, board: Record, crossword: Record, number: int, row: int) -> None:
+    index, down = layout.count - 1, layout.vertical[layout.count - 1] + 0
     while cell_at(board, number, row) != NONE:
         if down and max(cell_at(board, number - 1, row), cell_at(board, number + 1, row)) != NONE:
             layout.crossed[index] |= 1 << layout.sizes[index]
@@ -102,22 +85,23 @@ def pin_layout(crossword: Record, board: Record, layout: Record, rules: Record, 
     """
     # At most two runs are all jokers, so these guesses include every choice of colours.
     for other_guess in range(guess, guess + rules.colors**2):
-        wipe(crossword)
+        crosswords.wipe(crossword, rules)
         for first in range(layout.count):
             if first == 0 or not layout.joined[first]:
-                _pin_cluster(crossword, board, layout, first, rules, other_guess)
+                _pin_cluster(crossword, board, layout, first, other_guess)
         if _colors_differ(crossword):
-            return crossword.guesses == 0 and not _has_joker_group(crossword)
+            is_certain = crossword.guesses == 0
+            for line in crossword.lines[: crossword.line_count]:
+                is_certain &= line.members != 0  # or it is a group of jokers
+            return bool(is_certain)
     raise ValueError("the table is not a valid grid")
 
 
 @kernel
-def _pin_cluster(
-    crossword: Record, board: Record, layout: Record, first: int, rules: Record, guess: int
-) -> None:
+def _pin_cluster(crossword: Record, board: Record, layout: Record, first: int, guess: int) -> None:
     """Add a cluster's cells and lines, and count the colours that it takes a guess at."""
-    end = cluster_end(layout, first)
-    shift, first_cell = _number_shift(layout, first, end, rules, guess), crossword.cell_count
+    end, colors = cluster_end(layout, first), crossword.colors
+    shift, first_cell = _number_shift(layout, first, end, crossword, guess), crossword.cell_count
     home = crossword.cells[first_cell - 1].home + 1 if first_cell else 0
     for kind in (RUN, GROUP):  # runs first: they give the jokers in them a colour
         for index in range(first, end):
@@ -125,24 +109,25 @@ def _pin_cluster(
                 continue
             color = ANY_COLOR if kind == GROUP else _run_color(layout, index)
             if kind == RUN and color == ANY_COLOR:
-                color = (guess // rules.colors if crossword.guesses else guess) % rules.colors
+                color = (guess // colors if crossword.guesses else guess) % colors
                 crossword.guesses += 1
-            number, row = layout.x[index] + shift, layout.y[index] + CLUSTER_ROWS * home
-            line = add_line(crossword, kind, ROW * number + color)
-            for place in range(layout.sizes[index]):
+            number, row = layout.x[index] + shift, layout.y[index] + grid_fit.CLUSTER_ROWS * home
+            line = crosswords.add_line(crossword, kind, ROW * number + color)
+            for tile in layout.sets[index, : layout.sizes[index]]:
                 if cell_at(board, number, row) == NONE:
-                    tile = layout.sets[index, place]
-                    cell = add_cell(crossword, tile or ROW * number + color, tile == JOKER)
+                    cell = crosswords.add_cell(
+                        crossword, tile or ROW * number + color, tile == JOKER
+                    )
                     crossword.cells[cell].home, crossword.cells[cell].row = home, row
                     put(board, number, row, cell)
-                join(crossword, line, cell_at(board, number, row))
+                crosswords.join(crossword, line, cell_at(board, number, row))
                 number, row = number + 1 - kind, row + kind
-    for cell in range(first_cell, crossword.cell_count):
-        put(board, crossword.cells[cell].face // ROW, crossword.cells[cell].row, NONE)
+    for pinned in crossword.cells[first_cell : crossword.cell_count]:
+        put(board, pinned.face // ROW, pinned.row, NONE)
 
 
 @kernel
-def _number_shift(layout: Record, first: int, end: int, rules: Record, guess: int) -> int:
+def _number_shift(layout: Record, first: int, end: int, crossword: Record, guess: int) -> int:
     """Return what to add to an `x` of this cluster to get the number that lies there."""
     left = right = layout.x[first] + 0
     for index in range(first, end):
@@ -151,14 +136,14 @@ def _number_shift(layout: Record, first: int, end: int, rules: Record, guess: in
             if layout.sets[index, place] != JOKER:
                 return int(layout.sets[index, place] // ROW - x)
             left, right = min(left, x), max(right, x)
-    return int(1 - left + guess // rules.colors**2 % (rules.values - (right - left)))
+    return int(1 - left + guess // crossword.colors**2 % (crossword.values - (right - left)))
 
 
 @kernel
 def _run_color(layout: Record, index: int) -> int:
-    for place in range(layout.sizes[index]):
-        if layout.sets[index, place] != JOKER:
-            return int(layout.sets[index, place] % ROW)
+    for tile in layout.sets[index, : layout.sizes[index]]:
+        if tile != JOKER:
+            return int(tile % ROW)
     return ANY_COLOR
 
 
@@ -167,18 +152,10 @@ def _colors_differ(crossword: Record) -> bool:
     for index in range(crossword.line_count):
         line, total = crossword.lines[index], 0
         for place in range(line.size):
-            total += member_bit(line.kind, crossword.cells[line.cells[place]].face)
+            total += crosswords.member_bit(line.kind, crossword.cells[line.cells[place]].face)
         if total != line.members:
             return False
     return True
-
-
-@kernel
-def _has_joker_group(crossword: Record) -> bool:
-    found = False
-    for index in range(crossword.line_count):
-        found |= crossword.lines[index].members == 0
-    return found
 
 
 @kernel
@@ -187,10 +164,9 @@ def spread_sets(layout: Record, sets: Record, rules: Record, is_opening: bool) -
     layout.count = 0
     for index in range(sets.count):
         size, low, high, real = sets.sizes[index] + 0, rules.values + 0, 0, 0
-        for place in range(size):
-            number = sets.sets[index, place] // ROW
-            if number:
-                low, high, real = min(low, number), max(high, number), real + 1
+        for tile in sets.sets[index, :size]:
+            if tile != JOKER:
+                low, high, real = min(low, tile // ROW), max(high, tile // ROW), real + 1
         start = min(low, rules.values - size + 1)
         is_group = low == high
         if real <= 1:
@@ -200,7 +176,6 @@ def spread_sets(layout: Record, sets: Record, rules: Record, is_opening: bool) -
         layout.vertical[added] = is_group
         for _ in range(size):
             add_to_set(layout, added, JOKER)
-        for place in range(size):
-            tile = sets.sets[index, place]
+        for place, tile in enumerate(sets.sets[index, :size]):
             if tile != JOKER:
                 layout.sets[added, place if is_group else tile // ROW - start] = tile

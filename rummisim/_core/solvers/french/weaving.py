@@ -12,19 +12,12 @@ from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_COLORS, MAX_TILES
-from rummisim._core.solvers.french.crossword import (
-    CROSSWORD,
-    GROUP,
-    NONE,
-    RUN,
-    take_back,
-    take_step,
-)
+from rummisim._core.solvers.french import crosswords
+from rummisim._core.solvers.french.crosswords import GROUP, NONE, RUN, list_steps, take_back
 from rummisim._core.solvers.french.grid_fit import BOARD, fits
 from rummisim._core.solvers.french.layouts import write_layout
-from rummisim._core.solvers.french.prices import IMPOSSIBLE, price
-from rummisim._core.solvers.french.steps import FILLERS, STEPS, list_steps
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, copy
+from rummisim._core.solvers.french.plan import IMPOSSIBLE, price
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, combine
 
 _SPENT = 1 << 30  # the cost of a step that has been tried
 _LEFT_OUT = -2
@@ -35,12 +28,12 @@ _FRAME = struct(
     floor=np.int64,  # no loss from here on is lower
     taken=np.int64,  # a step, _LEFT_OUT or NONE
     copies=np.int64,  # how many copies are left out
-    choices=STEPS,
+    choices=crosswords.STEPS,
 )
-_BY_COLOR = (np.int64, (MAX_COLORS,))
+_BY_COLOR = (np.int64, MAX_COLORS)
 WEAVE = struct(
     # The question: a crossword with its loose tiles, and the tiles already left out.
-    crossword=CROSSWORD,
+    crossword=crosswords.CROSSWORD,
     left=BAG,
     threshold=np.int64,  # the least that the crossword may be worth
     enough=np.int64,  # a loss to stop at
@@ -57,9 +50,8 @@ WEAVE = struct(
     below_runs=_BY_COLOR,
     in_groups=_BY_COLOR,
     kind_count=np.int64,
-    kinds=(np.int8, CODES),
+    kinds=(np.int64, CODES),
     draft=LAYOUT,
-    fillers=FILLERS,
     board=BOARD,
     frames=(_FRAME, MAX_TILES + 1),
 )
@@ -99,14 +91,13 @@ def _enter(weave: Record, frame: Record, solver: Record) -> None:
     if frame.floor >= weave.loss:
         return
     if frame.tile != NONE:
-        list_steps(frame.choices, weave.fillers, weave.crossword, frame.tile, solver.rules)
+        list_steps(frame.choices, weave.crossword, frame.tile)
         for index in range(frame.choices.count if weave.variation else 0):
             frame.choices.steps[index].cost += _noise(weave) & 3
     elif write_layout(weave.draft, weave.board, weave.crossword):
         weave.loss = frame.floor
         copy_layout(weave.layout, weave.draft)
-        copy(weave.best_left, weave.left)
-        add(weave.best_left, weave.crossword.loose, 1)
+        combine(weave.best_left, weave.left, weave.crossword.loose)
 
 
 @kernel
@@ -135,7 +126,7 @@ def _advance(weave: Record, frame: Record) -> bool:
         if step.cost == _SPENT:
             break
         step.cost = _SPENT
-        if try_step(weave, step):
+        if _try_step(weave, step):
             return True
     if crossword.meanings[tile] > 0:
         return False
@@ -146,10 +137,10 @@ def _advance(weave: Record, frame: Record) -> bool:
 
 
 @kernel
-def try_step(weave: Record, step: Record) -> bool:
+def _try_step(weave: Record, step: Record) -> bool:
     """Take a step if the grid has room for it."""
     weave.board.tries += 1
-    if fits(weave.board, weave.crossword, take_step(weave.crossword, step)):
+    if fits(weave.board, weave.crossword, crosswords.take_step(weave.crossword, step)):
         return True
     take_back(weave.crossword, step)
     return False
@@ -162,8 +153,7 @@ def _choose_tile(weave: Record, frame: Record, solver: Record) -> None:
     frame.tile = JOKER if jokers else NONE
     floor, fewest = price(solver, JOKER, weave.left[JOKER]), _SPENT
     worth = crossword.worth + jokers * rules.values
-    for kind in range(weave.kind_count):
-        tile = weave.kinds[kind] + 0
+    for tile in weave.kinds[: weave.kind_count]:
         loose, lost = crossword.loose[tile], weave.left[tile] + 0
         ways = _count_ways(weave, tile, rules) if loose else 0
         if ways == 0:
@@ -182,16 +172,13 @@ def _choose_tile(weave: Record, frame: Record, solver: Record) -> None:
 @kernel
 def _survey(weave: Record, rules: Record) -> None:
     crossword, colors = weave.crossword, (1 << rules.colors) - 1
-    for color in range(MAX_COLORS):
-        weave.for_runs[color] = weave.for_groups[color] = weave.in_groups[color] = 0
-        weave.above_runs[color] = weave.below_runs[color] = 0
-    for kind in range(weave.kind_count):
-        tile = weave.kinds[kind]
+    weave.for_runs[:] = weave.for_groups[:] = weave.in_groups[:] = 0
+    weave.above_runs[:] = weave.below_runs[:] = 0
+    for tile in weave.kinds[: weave.kind_count]:
         bit = (crossword.loose[tile] > 0) << tile // ROW
         weave.for_runs[tile % ROW] |= bit
         weave.for_groups[tile % ROW] |= bit
-    for index in range(crossword.cell_count):
-        cell = crossword.cells[index]
+    for cell in crossword.cells[: crossword.cell_count]:
         bit, color = 1 << cell.face // ROW, cell.face % ROW
         if cell.lines[GROUP] == NONE:
             weave.for_groups[color] |= bit
@@ -200,8 +187,7 @@ def _survey(weave: Record, rules: Record) -> None:
                 weave.for_runs[other] |= bit
         elif cell.lines[RUN] == NONE:
             weave.for_runs[color] |= bit
-    for index in range(crossword.line_count):
-        line = crossword.lines[index]
+    for line in crossword.lines[: crossword.line_count]:
         if line.kind == RUN:
             weave.above_runs[line.shared] |= line.members << 1 & ~line.members
             weave.below_runs[line.shared] |= line.members >> 1 & ~line.members
@@ -224,3 +210,43 @@ def _count_ways(weave: Record, tile: int, rules: Record) -> int:
     ways += (below | (below & row) >> 1) >> number & 1
     near = row & 0b11011 << number >> 2 or (above << 1 | below >> 1) >> number & 1
     return int(2 * ways + (jokers > 1 or (jokers == 1 and (near != 0 or others > 0))))
+
+
+@kernel
+def drop_misfits(weave: Record) -> None:
+    """Leave out the tiles that fit nowhere, so that the search's bound does not count on them."""
+    crossword, choices = weave.crossword, weave.frames[0].choices
+    for tile in range(ROW, CODES):
+        if crossword.loose[tile] == 0:
+            continue
+        list_steps(choices, crossword, tile)
+        for step in choices.steps[: choices.count]:
+            if _try_step(weave, step):
+                take_back(crossword, step)
+                break
+        else:
+            weave.left[tile] += crossword.loose[tile]
+            crossword.loose[tile] = 0
+
+
+@kernel
+def extend_lines(weave: Record) -> None:
+    """Add tiles one at a time while any fits. A joker goes only when nothing else will."""
+    while True:
+        extended = False
+        for tile in range(ROW, CODES):
+            extended |= _extend_with(weave, tile)
+        if not extended and not _extend_with(weave, JOKER):
+            return
+
+
+@kernel
+def _extend_with(weave: Record, tile: int) -> bool:
+    if weave.crossword.loose[tile] == 0:
+        return False
+    choices = weave.frames[0].choices
+    list_steps(choices, weave.crossword, tile)
+    for step in choices.steps[: choices.count]:
+        if step.line != NONE and step.size == 1 and _try_step(weave, step):
+            return True
+    return False
