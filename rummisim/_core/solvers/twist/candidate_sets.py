@@ -43,8 +43,8 @@ _TILE_KEYS = np.random.default_rng(0).integers(1 << 57, size=CODES)
 
 @kernel
 def clear_listing(listing: Record) -> None:
-    for index in range(listing.count):
-        listing.slots[unsigned(listing.slot_of[index] + 0)] = 0
+    for slot in listing.slot_of[: listing.count]:
+        listing.slots[slot] = 0
     listing.count, listing.overflowed = 0, False
 
 
@@ -86,8 +86,8 @@ def file(listing: Record) -> None:
 def list_old_sets(listing: Record, old: Record) -> None:
     for index in range(old.count):
         entry = draft(listing, index, 0)
-        for place in range(old.sizes[index]):
-            put(entry, old.sets[index, place])
+        for tile in old.sets[index, : old.sizes[index]]:
+            put(entry, tile)
         file(listing)
 
 
@@ -99,8 +99,8 @@ def list_new_sets(listing: Record, held: Bag, rules: Record) -> None:
             face = ROW * number + color
             once, twice = 2 * once + (held[face] > 0), 2 * twice + (held[face] > 1)
             listing.absent[0, face], listing.absent[1, face] = ~once, ~twice
-    for index in range(listing.family_count):
-        family, lacking = listing.families[index], False
+    for family in listing.families[: listing.family_count]:
+        lacking = False
         for kind in range(KINDS):
             lacking |= family.jokers[kind] > held[kind]
         if not lacking:
@@ -109,8 +109,7 @@ def list_new_sets(listing: Record, held: Bag, rules: Record) -> None:
 
 @kernel
 def _list_family(listing: Record, family: Record, plain: int, values: int) -> None:
-    for index in range(family.first, family.end):
-        shape = listing.shapes[unsigned(index)]
+    for shape in listing.shapes[family.first : family.end]:
         lacks_one = lacks_two = lacks_three = 0
         for place in range(shape.count):
             absent = _absent(listing, shape, place)

@@ -12,14 +12,8 @@ from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import add_set, add_to_set
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.solvers.question import weight
-from rummisim._core.solvers.twist.branch_and_bound import (
-    DOWN_FIRST,
-    DOWN_SECOND,
-    NEVER,
-    SEARCH,
-    UP_LAST,
-)
 from rummisim._core.solvers.twist.candidate_sets import NEW, SET_LIST
+from rummisim._core.solvers.twist.simplex import DOWN_FIRST, DOWN_SECOND, NEVER, SEARCH, UP_LAST
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, clear
 
 _NUDGE = 2e-3  # so small that the nudges of a whole table add up to under a half
@@ -56,9 +50,7 @@ def build(model: Record, solver: Record) -> bool:
     for _ in range(solver.old.count if model.least_kept else 0):
         _add_row(program, 1)
     width = model.listing.count + 2 * program.rows + 2
-    for row in range(program.rows):
-        for column in range(width):
-            program.matrix[row, column] = 0
+    program.matrix[: program.rows, :width] = 0
 
     program.columns = 0
     _add_column(model, 0, 0.0, NEVER)
@@ -74,13 +66,11 @@ def build(model: Record, solver: Record) -> bool:
 
 @kernel
 def _number_rows(model: Record, solver: Record) -> bool:
-    listing = model.listing
     clear(model.listed)
     model.listed[JOKER] = model.held[JOKER] > 0
-    for index in range(listing.count):
-        entry = listing.sets[index]
-        for place in range(entry.size):
-            model.listed[unsigned(entry.tiles[place] + 0)] = 1
+    for entry in model.listing.sets[: model.listing.count]:
+        for tile in entry.tiles[: entry.size]:
+            model.listed[tile] = 1
     model.search.program.rows = model.sure_loss = 0
     for tile in range(CODES):
         if model.listed[tile]:
@@ -141,8 +131,7 @@ def _add_tile_columns(model: Record, solver: Record, tally_row: int) -> None:
 def _add_set_columns(model: Record, worth_row: int, kept_row: int) -> None:
     matrix = model.search.program.matrix
     model.first_set = model.search.program.columns
-    for index in range(model.listing.count):
-        entry = model.listing.sets[index]
+    for entry in model.listing.sets[: model.listing.count]:
         is_new = entry.origin == NEW
         cost = (_NUDGE if is_new else _OLD_NUDGE) * _nudge(entry.key)
         column = unsigned(_add_column(model, _UNLIMITED if is_new else 1, cost, UP_LAST))
@@ -161,8 +150,7 @@ def lay_solution(model: Record, solver: Record) -> int:
     for tile in range(CODES):
         model.replaced[tile] = solution[model.stand_ins[tile]]
     layout.count = 0
-    for index in range(model.listing.count):
-        entry = model.listing.sets[index]
+    for index, entry in enumerate(model.listing.sets[: model.listing.count]):
         for _ in range(solution[model.first_set + index]):
             kept = 0 if entry.origin == NEW else solver.old.sizes[entry.origin]
             laid = add_set(layout)

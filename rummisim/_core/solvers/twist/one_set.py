@@ -6,22 +6,12 @@ in the same state, only the heaviest goes on.
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
 from rummisim._core.solvers.twist.shapes import KINDS
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    COLOR_CHANGE,
-    DOUBLE,
-    JOKER,
-    MIRROR,
-    ROW,
-    clear,
-    copy,
-    size,
-)
+from rummisim._core.tiles import BAG, CODES, COLOR_CHANGE, DOUBLE, JOKER, MIRROR, ROW
 
 NO_SET = -1
 
@@ -62,7 +52,7 @@ def is_set(work: Record, rules: Record) -> bool:
         key += work.must[tile] * _TILE_KEYS[tile]
     slot = unsigned(key >> 1 & _VERDICTS - 1)
     if work.verdicts[slot] & ~1 != key:
-        copy(work.held, work.must)
+        tiles.copy(work.held, work.must)
         work.least_worth = 0
         work.verdicts[slot] = key + find_set(work, rules, True)
     return bool(work.verdicts[slot] & 1)
@@ -79,7 +69,13 @@ def find_set(work: Record, rules: Record, with_groups: bool) -> bool:
             work.musts[number] += copies
             numbers, colors = numbers | (copies > 0) << number, colors | (copies > 0) << color
     held = work.held
-    fillers = size(held) - size(work.must) + held[JOKER] + 2 * held[DOUBLE] + held[COLOR_CHANGE]
+    fillers = (
+        tiles.size(held)
+        - tiles.size(work.must)
+        + held[JOKER]
+        + 2 * held[DOUBLE]
+        + held[COLOR_CHANGE]
+    )
     lowest = lowest_bit(numbers) if numbers else rules.values
     may_run = popcount(colors) <= 1 + held[COLOR_CHANGE]
     may_run &= numbers >> lowest + popcount(numbers) + min(fillers, rules.values) == 0
@@ -127,7 +123,7 @@ def _try_group(work: Record, rules: Record, number: int, sides: int, left: int, 
                 and merit > work.merit
             ):
                 work.merit = merit
-                clear(work.tiles)
+                tiles.clear(work.tiles)
                 work.tiles[JOKER], work.tiles[DOUBLE] = plain, doubles
                 work.tiles[MIRROR] = sides - 1
                 for color in range(rules.colors):
@@ -217,14 +213,14 @@ def _change_color(work: Record, rules: Record, step: Record, number: int, sides:
 @kernel
 def _end_run(work: Record, rules: Record, step: Record, width: int) -> None:
     state = step.state
-    tiles = width - _used(state, DOUBLE) + _used(state, MIRROR)
-    if step.merit <= work.merit or state >> _HALF_LAID & 3 or tiles < MIN_SET:
+    length = width - _used(state, DOUBLE) + _used(state, MIRROR)
+    if step.merit <= work.merit or state >> _HALF_LAID & 3 or length < MIN_SET:
         return
     for kind in range(KINDS):
         if _used(state, kind) < work.must[kind]:
             return
     work.merit = step.merit
-    clear(work.tiles)
+    tiles.clear(work.tiles)
     for kind in range(KINDS):
         work.tiles[kind] = _used(state, kind)
     for number in range(1, rules.values + 1):

@@ -2,10 +2,11 @@
 
 A tile is *needy* if it fits no three real tiles. The search takes the needy tile with the fewest
 prospects, and either leaves it out or puts it in a set with jokers. Each joker can serve only a few
-needy tiles, which bounds the loss. Once the jokers are spent, jokerless.py does the rest.
+needy tiles, which bounds the loss. A plain joker stands only for a tile that is used up, since the
+two could otherwise swap. Jokers other than mirrors may be left over, for `lay_answer` to place.
 
-A plain joker stands only for a tile that is used up, since the two could otherwise swap. Jokers
-other than mirrors may be left over, for quick_bridge.py to place.
+The jokers run out many times for one position, mostly with the same tiles left. So those are split
+into islands that share no set, and each island's answer is remembered.
 """
 
 import numpy as np
@@ -14,52 +15,30 @@ from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, popcounts, store_chosen, true_lanes
-from rummisim._core.solvers.twist.boards import (
-    COLORS,
-    COPIES,
-    LANE,
-    NUMBER,
-    all_colors,
-    apart,
-    lowest_tile,
-    needy_tiles,
-    of_number,
-    only,
-    other_colors,
-    weigh,
-    with_one_way,
-)
-from rummisim._core.solvers.twist.jokerless import (
-    IMPOSSIBLE,
-    JOKERLESS_FIELDS,
-    MEMO,
-    digest,
-    least_loss,
-    slot_of,
-    without_set,
-    without_spares,
-)
-from rummisim._core.solvers.twist.options import FOR_MIRROR
-from rummisim._core.solvers.twist.prospects import (
-    are_hopeless,
-    count_all,
-    count_of,
-    most_served,
-    one,
-    within_reach,
-)
-from rummisim._core.tiles import JOKER, MIRROR
+from rummisim._core.layouts import add_set, add_to_set
+from rummisim._core.rules import MAX_VALUES
+from rummisim._core.solvers.twist import boards
+from rummisim._core.solvers.twist.boards import LANE, NUMBER, count_of, weigh, without_set
+from rummisim._core.solvers.twist.extensions import extend_with
+from rummisim._core.solvers.twist.shapes import FOR_MIRROR, KINDS, OPTIONS
+from rummisim._core.tiles import JOKER, MIRROR, ROW, Bag
+
+_IMPOSSIBLE = 1 << 50
+_MEMO_BITS = 12
+_MIXER = 0x1E3779B97F4A7C15
+
+_MEMO = (struct(key=np.int64, loss=np.int64), 1 << _MEMO_BITS)
 
 _MAX_NODES = 1 << 16
 _MAX_CHILDREN = 1 << 12
-_MAX_DEPTH = 2 * COLORS * LANE * COPIES
+_MAX_DEPTH = 2 * boards.COLORS * LANE * boards.COPIES
 # A node's rank guesses its final loss. These are in quarters of a tile of a typical number.
 _TYPICAL_NUMBER = 7
 _QUARTERS, _PER_NEEDY, _PER_REQUIRED, _PER_JOKER = 4, 4, 1, -6
 _BY_CHILD = (np.int64, _MAX_CHILDREN + WORDS)
 
 NODE = struct(
-    # The tiles undecided, as in jokerless.py.
+    # The tiles undecided, as in `_least_loss`.
     once=np.int64,
     twice=np.int64,
     spare=np.int64,
@@ -75,7 +54,11 @@ NODE = struct(
     choice=np.int64,  # the tiles to branch on; none for the mirror
 )
 QUICK = struct(
-    *JOKERLESS_FIELDS,
+    options=OPTIONS,
+    weights=(np.int64, 16),  # by number, the jokers' first
+    steps=np.int64,  # still allowed
+    salt=np.int64,  # changes with each search, so that older memo entries miss
+    islands=_MEMO,  # twice the loss, plus 1 if that is exact and not a lower bound
     # The question, beside the first node.
     both_spare=np.int64,
     spare_mirrors=np.int64,
@@ -84,7 +67,7 @@ QUICK = struct(
     loss=np.int64,
     length=np.int64,
     path=(NODE, _MAX_DEPTH),
-    seen=MEMO,
+    seen=_MEMO,
     fitting_once=_BY_CHILD,
     fitting_twice=_BY_CHILD,
     fitting_jokers=_BY_CHILD,
@@ -93,12 +76,32 @@ QUICK = struct(
 
 
 @kernel
+def pose(work: Record, held: Bag, must: Bag, rules: Record) -> bool:
+    """Ask for the most of `held` with all of `must`. Return False if boards cannot hold them."""
+    once = twice = spare = both_spare = jokers = most = 0
+    for number in range(1, MAX_VALUES + 1):
+        for color in range(boards.COLORS):
+            tile = ROW * number + color
+            copies, optional, place = held[tile], held[tile] - must[tile], LANE * color + number
+            once, twice = once | (copies > 0) << place, twice | (copies > 1) << place
+            spare |= (optional > 0) << place
+            both_spare |= (optional > 1) << place
+            most = max(most, copies)
+    for kind in range(KINDS):
+        jokers += held[kind] * boards.one(kind)
+    root = work.nodes[0]
+    root.once, root.twice, root.spare, root.jokers = once, twice, spare, jokers
+    work.both_spare, work.spare_mirrors = both_spare, held[MIRROR] - must[MIRROR]
+    return bool(most <= boards.COPIES and rules.colors <= boards.COLORS)
+
+
+@kernel
 def search(work: Record) -> bool:
     """Search from the first node, and say whether a lower loss is found."""
     work.salt += 1
     work.length, root = 0, work.nodes[0]
     root.loss = root.laid_once = root.laid_twice = root.laid_jokers = 0
-    if _is_open(work, 0):
+    if _is_open(work, 0, 0):
         _explore(work, work.length, work.length + 1)
     return bool(work.length > 0)
 
@@ -107,8 +110,8 @@ def search(work: Record) -> bool:
 def _explore(work: Record, index: int, first: int) -> None:
     """Search below a node, whose children can be stored from `first` on."""
     node = work.nodes[unsigned(index)]
-    key = digest(node.once, node.twice, node.spare & node.once, node.jokers)
-    seen = work.seen[slot_of(key)]
+    key = _digest(node.once, node.twice, node.spare & node.once, node.jokers)
+    seen = work.seen[_slot_of(key)]
     if seen.key == key + work.salt and seen.loss <= node.loss:
         return
     seen.key, seen.loss = key + work.salt, node.loss
@@ -117,14 +120,14 @@ def _explore(work: Record, index: int, first: int) -> None:
         return
     end = _expand(work, index, first)
     while work.steps >= 0 and work.loss > work.enough:
-        best, best_rank = first, IMPOSSIBLE
+        best, best_rank = first, _IMPOSSIBLE
         for other in range(first, end):
             child = work.nodes[unsigned(other)]
             if (child.rank < best_rank) & (child.floor < work.loss):
                 best, best_rank = other, child.rank
-        if best_rank == IMPOSSIBLE:
+        if best_rank == _IMPOSSIBLE:
             return
-        work.nodes[unsigned(best)].rank = IMPOSSIBLE
+        work.nodes[unsigned(best)].rank = _IMPOSSIBLE
         _explore(work, best, end)
 
 
@@ -132,7 +135,7 @@ def _explore(work: Record, index: int, first: int) -> None:
 def _expand(work: Record, index: int, end: int) -> int:
     """Store a node's open children from `end` on, and return where they end."""
     node = work.nodes[unsigned(index)]
-    place = lowest_tile(node.choice) if node.choice else FOR_MIRROR
+    place = boards.lowest_tile(node.choice) if node.choice else FOR_MIRROR
     count, start = _list_fitting(work, node, place), 0
     while start < count:
         # Most children are hopeless, which is quicker to see for a vector of them at once.
@@ -140,15 +143,15 @@ def _expand(work: Record, index: int, end: int) -> int:
         rest, seconds = without_set(node.once, node.twice, once)
         firsts, jokers = rest & ~twice, node.jokers - load(work.fitting_jokers, start)
         most_lost = (work.loss - node.loss - 1) // work.weights[1]
-        hopeless = are_hopeless(firsts, seconds, jokers, node.spare, work.both_spare, most_lost)
+        hopeless = boards.are_hopeless(
+            firsts, seconds, jokers, node.spare, work.both_spare, most_lost
+        )
         for lane in bits_of(~true_lanes(hopeless) & _first_lanes(count - start)):
-            _lay(work, work.nodes[unsigned(end)], node, unsigned(start + lane))
-            work.nodes[unsigned(end)].parent = index
-            end += _is_open(work, end)
+            _take_option(work, work.nodes[unsigned(end)], node, unsigned(start + lane))
+            end += _is_open(work, end, index)
         start += WORDS
     if _leave_out(work, work.nodes[unsigned(end)], node, place):
-        work.nodes[unsigned(end)].parent = index
-        end += _is_open(work, end)
+        end += _is_open(work, end, index)
     return end
 
 
@@ -178,7 +181,7 @@ def _list_fitting(work: Record, node: Record, place: int) -> int:
             lacking = popcounts(firsts & ~once) + popcounts(seconds & ~twice)
             fits = ~(lacking > plain) & (load(options.needed, start) & ~once == 0)
             chosen = true_lanes(fits) & _first_lanes(stop - start)
-            jokers = options.jokers[unsigned(family)] + lacking * one(JOKER)
+            jokers = options.jokers[unsigned(family)] + lacking * boards.one(JOKER)
             store_chosen(work.fitting_once, count, firsts, chosen)
             store_chosen(work.fitting_twice, count, seconds, chosen)
             store_chosen(work.fitting_jokers, count, jokers, chosen)
@@ -187,7 +190,7 @@ def _list_fitting(work: Record, node: Record, place: int) -> int:
 
 
 @inlined
-def _lay(work: Record, child: Record, node: Record, option: int) -> None:
+def _take_option(work: Record, child: Record, node: Record, option: int) -> None:
     once, twice = work.fitting_once[option], work.fitting_twice[option]
     child.laid_once, child.laid_twice = once & node.once, twice & node.twice
     child.laid_jokers = work.fitting_jokers[option]
@@ -199,23 +202,22 @@ def _lay(work: Record, child: Record, node: Record, option: int) -> None:
 @inlined
 def _leave_out(work: Record, child: Record, node: Record, place: int) -> bool:
     child.laid_once = child.laid_twice = child.laid_jokers = 0
-    child.once, child.twice, child.spare = without_spares(
-        node.once, node.twice, node.spare, work.both_spare, only(place)
-    )
+    rest = boards.without_spares(node.once, node.twice, node.spare, work.both_spare, 1 << place)
+    child.once, child.twice, child.spare = rest
     mirrors = count_of(node.jokers, MIRROR) if place == FOR_MIRROR else 0
-    child.jokers = node.jokers - mirrors * one(MIRROR)
+    child.jokers = node.jokers - mirrors * boards.one(MIRROR)
     child.loss = node.loss + max(1, mirrors) * work.weights[place & NUMBER]
-    return bool(mirrors <= work.spare_mirrors if mirrors else node.spare & only(place))
+    return bool(mirrors <= work.spare_mirrors if mirrors else node.spare >> place & 1)
 
 
 @kernel
-def _is_open(work: Record, index: int) -> bool:
+def _is_open(work: Record, index: int, parent: int) -> bool:
     """Judge a new node: settle it if that is easy, or else ready it for branching."""
     node = work.nodes[unsigned(index)]
-    unfit = crowded = 0
+    node.parent, unfit, crowded = parent, 0, 0
     while node.jokers:
-        unfit, crowded = needy_tiles(node.once, node.twice)
-        dead = unfit & ~within_reach(node.once, node.twice, node.jokers)
+        unfit, crowded = boards.needy_tiles(node.once, node.twice)
+        dead = unfit & ~boards.within_reach(node.once, node.twice, node.jokers)
         if dead == 0:
             break
         if dead & _required(work, node):
@@ -224,13 +226,13 @@ def _is_open(work: Record, index: int) -> bool:
         node.once, node.twice = node.once & ~dead, node.twice & ~dead
     if node.jokers == 0 or (node.once == 0 and count_of(node.jokers, MIRROR) == 0):
         limit = work.loss - node.loss
-        loss = least_loss(work, node.once, node.twice, node.spare, work.both_spare, limit)
+        loss = _least_loss(work, node.once, node.twice, node.spare, work.both_spare, limit)
         if loss < limit:
             _record(work, index, loss)
         return False
     needy, both = unfit | crowded, unfit & node.twice
     count = popcount(needy) + popcount(both)
-    room = most_served(node.once, node.twice, node.jokers, needy, both)
+    room = boards.most_served(node.once, node.twice, node.jokers, needy, both)
     required = popcount(needy & ~node.spare) + popcount(both & ~work.both_spare)
     if required > room:
         return False
@@ -238,7 +240,9 @@ def _is_open(work: Record, index: int) -> bool:
     node.floor = node.loss + unserved
     if node.floor >= work.loss:
         return False
-    outlook = _PER_NEEDY * count + _PER_REQUIRED * required + _PER_JOKER * count_all(node.jokers)
+    outlook = (
+        _PER_NEEDY * count + _PER_REQUIRED * required + _PER_JOKER * boards.count_all(node.jokers)
+    )
     node.rank = _QUARTERS * node.loss + outlook * work.weights[_TYPICAL_NUMBER]
     node.choice = _choice(work, node, unfit, needy)
     return True
@@ -260,10 +264,12 @@ def _lightest(work: Record, once: int, twice: int, count: int) -> int:
     """Return the weight of the `count` lightest tiles on two boards."""
     total = 0
     while count > 0 and once:
-        number = lowest_bit(all_colors(once))
-        tiles = popcount(once & of_number(number)) + popcount(twice & of_number(number))
+        number = lowest_bit(boards.all_colors(once))
+        tiles = popcount(once & boards.of_number(number)) + popcount(
+            twice & boards.of_number(number)
+        )
         total += min(count, tiles) * work.weights[number & NUMBER]
-        count, once = count - tiles, once & ~of_number(number)
+        count, once = count - tiles, once & ~boards.of_number(number)
     return int(total)
 
 
@@ -272,9 +278,128 @@ def _choice(work: Record, node: Record, unfit: int, needy: int) -> int:
     """Mark the tiles that are likely to have the fewest options."""
     once, required = node.once, _required(work, node)
     if needy == 0:
-        return 0 if count_of(node.jokers, MIRROR) else int(with_one_way(once) & required or once)
+        return (
+            0
+            if count_of(node.jokers, MIRROR)
+            else int(boards.with_one_way(once) & required or once)
+        )
     # Each step narrows the choice, unless that would leave nothing: lonely tiles come first.
     choice = unfit & required or unfit or needy & ~node.spare or needy
-    choice = choice & ~apart(once, 1) or choice
-    choice = choice & ~other_colors(once) or choice
-    return int(choice & ~apart(once, 2) or choice)
+    choice = choice & ~boards.apart(once, 1) or choice
+    choice = choice & ~boards.other_colors(once) or choice
+    return int(choice & ~boards.apart(once, 2) or choice)
+
+
+@inlined
+def _digest(once: int, twice: int, spare: int, extra: int) -> int:
+    key = once * _MIXER
+    key = ((key ^ key >> 29) + twice) * _MIXER
+    key = ((key ^ key >> 29) + spare) * _MIXER
+    return ((key ^ key >> 29) + extra) * _MIXER
+
+
+@inlined
+def _slot_of(key: int) -> int:
+    return unsigned(key >> 64 - _MEMO_BITS & (1 << _MEMO_BITS) - 1)
+
+
+@kernel
+def _least_loss(
+    work: Record, once: int, twice: int, spare: int, both_spare: int, limit: int
+) -> int:
+    """Return the least loss if that is below the limit, and otherwise _IMPOSSIBLE.
+
+    `spare` marks the tiles of which one copy may be left over, and `both_spare` two.
+    """
+    loss = 0
+    while True:
+        unfit, crowded = boards.needy_tiles(once, twice)
+        needy, both = unfit | crowded, unfit & twice
+        if needy == 0:
+            break
+        if needy & ~spare | both & ~both_spare:
+            return _IMPOSSIBLE
+        loss += weigh(needy, work.weights) + weigh(both, work.weights)
+        once, twice, spare = boards.without_spares(
+            once & ~unfit, twice & ~unfit, spare, both_spare, needy
+        )
+    urgent = boards.with_one_way(once) & (~spare | twice & ~both_spare)
+    while once and loss < limit:
+        choice = urgent & once or once
+        island = boards.linked(once, choice & -choice)
+        once &= ~island
+        doubled, best = twice & island, limit - loss
+        key = _digest(island, doubled, spare & island, both_spare & doubled)
+        known = work.islands[_slot_of(key)]
+        if known.key == key + work.salt and (known.loss & 1 or known.loss >> 1 >= best):
+            loss += known.loss >> 1
+            continue
+        work.steps -= 1
+        if work.steps < 0:
+            return _IMPOSSIBLE
+        place = boards.lowest_tile(choice & island)
+        for option in range(work.options.starts[place, 0], work.options.starts[place, 1]):
+            taken = work.options.once[unsigned(option)]
+            if taken & ~island == 0 and best > 0:
+                rest, seconds = without_set(island, doubled, taken)
+                best = min(best, _least_loss(work, rest, seconds, spare, both_spare, best))
+        weight = work.weights[place & NUMBER]
+        if spare >> place & 1 and weight < best:
+            rest, seconds, spares = boards.without_spares(
+                island, doubled, spare, both_spare, 1 << place
+            )
+            rest_loss = _least_loss(work, rest, seconds, spares, both_spare, best - weight)
+            best = min(best, weight + rest_loss)
+        known.key, known.loss = key + work.salt, 2 * best + (best < limit - loss)
+        loss += best
+    return loss if loss < limit else _IMPOSSIBLE
+
+
+@kernel
+def lay_answer(layout: Record, work: Record, judge: Record, rules: Record) -> bool:
+    """Fill a layout with the answer. Return False if a joker left over finds no place."""
+    layout.count, last = 0, work.path[0]
+    for node in work.path[: work.length]:
+        if node.laid_once | node.laid_jokers:
+            _lay(layout, node.laid_once, node.laid_twice, node.laid_jokers)
+    steps, work.steps = work.steps, _IMPOSSIBLE
+    work.salt += steps < 0  # a search cut short may have stored losses that are too high
+    _lay_jokerless(layout, work, last.once, last.twice, last.spare, work.loss - last.loss)
+    work.steps = steps
+    for kind in range(MIRROR - 1, -1, -1):  # the plain joker is the easiest to place
+        for _ in range(count_of(last.jokers, kind)):
+            if not extend_with(layout, kind, judge, rules):
+                return False
+    return True
+
+
+@kernel
+def _lay(layout: Record, once: int, twice: int, jokers: int) -> None:
+    index = add_set(layout)
+    for board in (once, twice):
+        for place in bits_of(board):
+            add_to_set(layout, index, ROW * (place & NUMBER) + place // LANE)
+    for kind in range(KINDS):
+        for _ in range(count_of(jokers, kind)):
+            add_to_set(layout, index, kind)
+
+
+@kernel
+def _lay_jokerless(
+    layout: Record, work: Record, once: int, twice: int, spare: int, loss: int
+) -> None:
+    """Retrace the way to a known loss: take any step after which it can still be had."""
+    options, both_spare = work.options, work.both_spare
+    while once:
+        place = boards.lowest_tile(once)
+        for option in range(options.starts[place, 0], options.starts[place, 1]):
+            taken = options.once[option]
+            rest, seconds = without_set(once, twice, taken)
+            fits = taken & ~once == 0
+            if fits and _least_loss(work, rest, seconds, spare, both_spare, loss + 1) <= loss:
+                _lay(layout, taken, 0, 0)
+                once, twice = rest, seconds
+                break
+        else:
+            once, twice, spare = boards.without_spares(once, twice, spare, both_spare, 1 << place)
+            loss -= work.weights[place & NUMBER]

@@ -1,12 +1,16 @@
-"""The dual simplex method, for a small program: least `costs @ x` with `matrix @ x == totals`.
+"""A small program in whole numbers: the least `costs @ x` with `matrix @ x == totals`.
 
-Every variable has bounds, and no cost is negative. The method keeps a lower bound on the cost that
-only rises, so it can stop at a cutoff, and it resumes cheaply once a bound is tightened. It uses
-only the four exactly rounded operations in a fixed order, so all machines take the same path.
+Every variable has bounds, and no cost is negative. Costs are whole numbers plus small nudges that
+break ties, which add up to less than a half.
+
+Branch and bound solves each node by the dual simplex method. That keeps a lower bound on the cost
+that only rises, so it can stop at a cutoff, and it resumes cheaply once a bound is tightened. It
+uses only the four exactly rounded operations in a fixed order, so all machines take the same path.
 """
 
 import numpy as np
 
+from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.compiler.structs import struct
 
@@ -47,14 +51,100 @@ PROGRAM = struct(
     factors=(np.float64, MAX_ROWS + _ROWS_AT_ONCE),
 )
 
+# How soon to branch on a variable, and which way first. The others come out whole by themselves.
+NEVER, UP_LAST, DOWN_SECOND, DOWN_FIRST = range(4)
+
+_MAX_DEPTH = 96
+_NO_ROW = -1
+
+SEARCH = struct(
+    program=PROGRAM,
+    priorities=(np.int8, MAX_COLUMNS),
+    cost=np.int64,  # the cost to beat, and then that of the solution
+    solution=(np.int16, MAX_COLUMNS),
+    complete=np.bool_,  # nothing cheaper exists
+    bases=(BASIS, _MAX_DEPTH),
+)
+
 
 @kernel
-def start(basis: Record, program: Record) -> None:
+def improve(search: Record, enough: int) -> bool:
+    """Say whether a solution cheaper than `search.cost` is found. Stop at a cost of `enough`."""
+    program, found, depth = search.program, False, 0
+    search.complete = True
+    _start(search.bases[0], program)
+    while depth >= 0 and search.cost > enough and program.work > 0:
+        basis = search.bases[depth]
+        if not _optimize(basis, program, search.cost - 0.5):
+            depth -= 1
+            continue
+        row = _fractional_row(search, basis)
+        if row == _NO_ROW:
+            found |= _accept(search, basis)
+            depth -= 1
+        elif depth + 1 == _MAX_DEPTH:
+            search.complete = False
+            depth -= 1
+        else:
+            _split(search, basis, search.bases[depth + 1], row)
+            depth += 1
+    search.complete &= (depth < 0 and program.work > 0) or search.cost == 0
+    return found
+
+
+@kernel
+def _fractional_row(search: Record, basis: Record) -> int:
+    best_row, best_rank = _NO_ROW, 0.0
+    for row in range(search.program.rows):
+        value, priority = basis.values[row], search.priorities[basis.columns[row]]
+        part = value - int(value + TOLERANCE)
+        if priority != NEVER and part > TOLERANCE and priority + part > best_rank:
+            best_row, best_rank = row, priority + part
+    return best_row
+
+
+@kernel
+def _split(search: Record, later: Record, sooner: Record, row: int) -> None:
+    """Keep a variable below its fractional value in one basis, and above it in the other."""
+    _copy_basis(sooner, later, search.program)
+    column, below = later.columns[row], int(later.values[row])
+    if search.priorities[column] == UP_LAST:
+        sooner.lower[column], later.upper[column] = below + 1, below
+    else:
+        sooner.upper[column], later.lower[column] = below, below + 1
+
+
+@kernel
+def _accept(search: Record, basis: Record) -> bool:
+    """Round a solution and check it in whole numbers, so that no rounding error makes a move."""
+    program, rounded = search.program, search.program.pivot_row
+    for column in range(program.columns):
+        rounded[column] = _resting_value(basis, column)
+    for row in range(program.rows):
+        rounded[basis.columns[row]] = int(basis.values[row] + 0.5)
+        program.terms[row] = program.totals[row]
+    cost = 0
+    for column in range(program.columns):
+        if rounded[column]:
+            cost += int(rounded[column]) * int(program.costs[column])
+            for row in range(program.rows):
+                program.terms[row] -= int(rounded[column]) * program.matrix[row, column]
+    for row in range(program.rows):
+        if program.terms[row]:
+            search.complete = False
+            return False
+    search.cost = cost
+    for column in range(program.columns):
+        search.solution[column] = rounded[column]
+    return True
+
+
+@kernel
+def _start(basis: Record, program: Record) -> None:
     basis.cost = 0
     for row in range(program.rows):
         basis.columns[row], basis.values[row], basis.norms[row] = NO_COLUMN, program.totals[row], 1
-        for other in range(_padded(program.rows)):
-            basis.inverse[row, other] = 0
+        basis.inverse[row, : _padded(program.rows)] = 0
         basis.inverse[row, row] = 1
     for column in range(program.columns):
         basis.reduced[column] = program.costs[column]
@@ -63,27 +153,26 @@ def start(basis: Record, program: Record) -> None:
 
 
 @kernel
-def copy_basis(target: Record, source: Record, program: Record) -> None:
+def _copy_basis(target: Record, source: Record, program: Record) -> None:
     target.cost = source.cost
     for row in range(program.rows):
         target.columns[row], target.values[row] = source.columns[row], source.values[row]
         target.norms[row] = source.norms[row]
-        for other in range(_padded(program.rows)):
-            target.inverse[row, other] = source.inverse[row, other]
-    for column in range(program.columns):
-        target.reduced[column], target.sides[column] = source.reduced[column], source.sides[column]
-    for column in range(program.columns):
-        target.lower[column], target.upper[column] = source.lower[column], source.upper[column]
+        copy_rows(target.inverse[row], source.inverse[row], _padded(program.rows))
+    copy_rows(target.reduced, source.reduced, program.columns)
+    copy_rows(target.sides, source.sides, program.columns)
+    copy_rows(target.lower, source.lower, program.columns)
+    copy_rows(target.upper, source.upper, program.columns)
 
 
 @kernel
-def resting_value(basis: Record, column: int) -> int:
+def _resting_value(basis: Record, column: int) -> int:
     """Return the value of a variable outside the basis."""
     return int(basis.upper[column] if basis.sides[column] == _AT_UPPER else basis.lower[column])
 
 
 @kernel
-def optimize(basis: Record, program: Record, cutoff: float) -> bool:
+def _optimize(basis: Record, program: Record, cutoff: float) -> bool:
     """Reach the optimum. Return False if none is below the cutoff, or the work runs out."""
     while basis.cost < cutoff and program.work > 0:
         row, excess = _leaving_row(basis, program)
@@ -125,8 +214,7 @@ def _fill_pivot_row(basis: Record, program: Record, row: int, sign: float) -> No
     for spare in range(count, count + _ROWS_AT_ONCE):
         terms[spare] = factors[spare] = 0
     columns, result = program.columns, program.pivot_row
-    for column in range(columns):
-        result[column] = 0
+    result[:columns] = 0
     for term in range(0, count, _ROWS_AT_ONCE):
         a, b = program.matrix[terms[term]], program.matrix[terms[term + 1]]
         c, d = program.matrix[terms[term + 2]], program.matrix[terms[term + 3]]
@@ -163,7 +251,7 @@ def _pivot(basis: Record, program: Record, row: int, entering: int, excess: floa
     move = excess / pivot_column[row]
     for other in range(program.rows):
         basis.values[other] -= move * pivot_column[other]
-    basis.values[row] = resting_value(basis, entering) + move
+    basis.values[row] = _resting_value(basis, entering) + move
     basis.columns[row], basis.sides[entering] = entering, _STILL
     if basis.lower[leaving] < basis.upper[leaving]:
         basis.sides[leaving] = _AT_UPPER if excess > 0 else _AT_LOWER
@@ -173,8 +261,7 @@ def _pivot(basis: Record, program: Record, row: int, entering: int, excess: floa
 @inlined
 def _fill_pivot_column(basis: Record, program: Record, entering: int) -> None:
     result = program.pivot_column
-    for row in range(program.rows):
-        result[row] = 0
+    result[: program.rows] = 0
     for other in range(program.rows):
         entry = program.matrix[other, unsigned(entering)]
         if entry:

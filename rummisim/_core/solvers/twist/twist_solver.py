@@ -8,19 +8,19 @@ of sets is nearly always tight. Budgets of work, not of time, keep games repeata
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, add_set, add_to_set, copy_layout, count_layout
 from rummisim._core.rules import ANY_SETS, SINGLE_RUN, UNLIMITED
 from rummisim._core.solvers.question import ANY_PLAY, merit
-from rummisim._core.solvers.twist.branch_and_bound import improve
 from rummisim._core.solvers.twist.candidate_sets import clear_listing, list_new_sets, list_old_sets
 from rummisim._core.solvers.twist.extensions import extend_greedily, join_runs, list_extensions
 from rummisim._core.solvers.twist.model import MODEL, build, lay_solution, tile_weight
 from rummisim._core.solvers.twist.one_set import ONE_SET, find_set
-from rummisim._core.solvers.twist.quick import QUICK, search
-from rummisim._core.solvers.twist.quick_bridge import lay_answer, pose
-from rummisim._core.tiles import BAG, CODES, ROW, Bag, add, clear, copy, drop_jokers, size, value
+from rummisim._core.solvers.twist.quick import QUICK, lay_answer, pose, search
+from rummisim._core.solvers.twist.simplex import improve
+from rummisim._core.tiles import BAG, CODES, ROW, Bag, add, clear, copy, includes, size
 
 BUDGET = 3_000_000_000
 _TIMED = 30  # under a time limit a proof is seldom in reach, so the budget is this much smaller
@@ -47,16 +47,15 @@ def find_play(solver: Record, work: Record) -> None:
     copy(model.held, solver.rack)
     copy(model.must, solver.forced)
     if not solver.opened and not solver.rules.opening_jokers:
-        drop_jokers(model.held)
-    if not _includes(model.held, model.must):
+        tiles.drop_jokers(model.held)
+    if not includes(model.held, model.must):
         return
     if solver.opened and solver.extends_only:
         extend_greedily(solver, work.one_set)
-        solver.found = _includes(solver.played, solver.forced)
+        solver.found = includes(solver.played, solver.forced)
     elif not solver.opened and solver.rules.opening_sets != ANY_SETS:
-        solver.layout.count, with_groups = 0, solver.rules.opening_sets != SINGLE_RUN
-        least_worth = solver.rules.opening_points
-        solver.found = _lay_one_set(solver, work, model.held, model.must, least_worth, with_groups)
+        solver.layout.count = 0
+        solver.found = _lay_one_set(solver, work.one_set, model.held)
     else:
         _choose_sets(solver, work)
     if not solver.found:
@@ -65,24 +64,14 @@ def find_play(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _includes(whole: Record, part: Record) -> bool:
-    lacking = False
-    for tile in range(CODES):
-        lacking |= part[tile] > whole[tile]
-    return not lacking
-
-
-@kernel
-def _lay_one_set(
-    solver: Record, work: Record, held: Bag, must: Bag, least_worth: int, with_groups: bool
-) -> bool:
+def _lay_one_set(solver: Record, one_set: Record, held: Bag) -> bool:
     """Play the best single set, adding it to the layout, if there is one."""
-    one_set = work.one_set
     copy(one_set.held, held)
-    copy(one_set.must, must)
+    copy(one_set.must, solver.forced)
     for number in range(16):
         one_set.weights[number] = tile_weight(solver, ROW * number)
-    one_set.least_worth = least_worth
+    one_set.least_worth = 0 if solver.opened else solver.rules.opening_points
+    with_groups = solver.opened or solver.rules.opening_sets != SINGLE_RUN
     if not find_set(one_set, solver.rules, with_groups):
         return False
     copy(solver.played, one_set.tiles)
@@ -135,8 +124,8 @@ def _play_plainly(solver: Record, work: Record) -> None:
     """Start from old sets extended, or else from one new set, so that neither is overlooked."""
     extend_greedily(solver, work.one_set)
     if size(solver.played) == 0:
-        _lay_one_set(solver, work, solver.rack, solver.forced, 0, True)
-    if size(solver.played) > 0 and _includes(solver.played, solver.forced):
+        _lay_one_set(solver, work.one_set, solver.rack)
+    if size(solver.played) > 0 and includes(solver.played, solver.forced):
         solver.found, work.loss = True, merit(solver, solver.rack) - merit(solver, solver.played)
     else:
         clear(solver.played)
@@ -157,7 +146,7 @@ def _settle_quickly(solver: Record, work: Record) -> bool:
         if not lay_answer(work.layout, quick, work.one_set, solver.rules):
             return False
         count_layout(work.counted, work.layout)
-        if value(work.counted, 0) < model.least_worth:
+        if tiles.value(work.counted, 0) < model.least_worth:
             return False
         copy_layout(solver.layout, work.layout)
         _take_layout(solver, work, 0)
