@@ -18,7 +18,7 @@ def attach(link: Record, rules: Rules) -> None:
     work = install(link, restricted_solver.find_play, restricted_solver.MEMORY)
     work["steps"] = restricted_solver.STEPS
     work["run_search"] = address_of(search.run, search.SEARCH)
-    pack_rules(work["search"]["rules"], rules)
+    pack_rules(work["search"]["listing"]["rules"], rules)
     covers = _shortest_covers(rules.values, rules.wrap)
     work["search"]["listing"]["covers"][: len(covers)] = covers
     pinned = 0 if rules.joker_rule == "free" else rules.jokers

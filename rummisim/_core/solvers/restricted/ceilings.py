@@ -7,17 +7,8 @@ from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MAX_COPIES, NO_WRAP
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER, merit, solve
-from rummisim._core.solvers.standard.quick.boards import (
-    BOARDS,
-    COLORS,
-    STEP,
-    board,
-    fill_boards,
-    joinable,
-    survey,
-    tile_at,
-)
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy, size
+from rummisim._core.solvers.standard.quick import boards
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, combine, copy, size
 
 CEILINGS = struct(
     # Pinned jokers can make more copies of a tile than the box has: a solver for each count.
@@ -29,13 +20,13 @@ CEILINGS = struct(
     held=BAG,
     must=BAG,
     hopes=BAG,
-    boards=BOARDS,
+    boards=boards.BOARDS,
 )
 
 
 @kernel
 def find_ceiling(ceilings: Record, solver: Record, rest: Record, to_beat: int) -> int:
-    """Solve what remains of a position (see locks.py), and return the whole play's merit.
+    """Solve what remains of a position (see remainder.py), and return the whole play's merit.
 
     Where that cannot be more than `to_beat`, the answer may be 0 instead.
     """
@@ -53,7 +44,8 @@ def find_ceiling(ceilings: Record, solver: Record, rest: Record, to_beat: int) -
         free.table[JOKER] += surplus
     free.opened, free.wants_sets, free.turn = True, False, solver.turn
     free.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
-    ceilings.steps += _estimate_steps(free)
+    tiles, wilds = size(free.table) + size(free.rack), free.table[JOKER] + free.rack[JOKER]
+    ceilings.steps += (tiles * tiles * (1 if free.rules.wrap == NO_WRAP else 4) << wilds) >> 2
     absorbed = merit(solver, rest.absorbed)
     if not _list_hopes(ceilings, free) or merit(solver, ceilings.hopes) + absorbed <= to_beat:
         return 0
@@ -66,21 +58,26 @@ def _list_hopes(ceilings: Record, free: Record) -> bool:
     """Leave in `hopes` the rack tiles that might be played. Return False if there is no answer."""
     held, must, rules = ceilings.held, ceilings.must, free.rules
     copy(ceilings.hopes, free.rack)
-    if rules.colors > COLORS or rules.wrap == FULL_WRAP:
+    if rules.colors > boards.COLORS or rules.wrap == FULL_WRAP:
         return True
-    for tile in range(CODES):
-        held[tile] = free.table[tile] + free.rack[tile]
-        must[tile] = free.table[tile] + free.forced[tile]
+    combine(held, free.table, free.rack)
+    combine(must, free.table, free.forced)
     aces_are_high = rules.wrap == ACE_HIGH
-    for color in range(COLORS if aces_are_high else 0):  # let every 1 be at both ends, or neither
+    for color in range(
+        boards.COLORS if aces_are_high else 0
+    ):  # let every 1 be at both ends, or neither
         held[ROW * (rules.values + 1) + color], must[ROW + color] = held[ROW + color], 0
-    if not fill_boards(ceilings.boards, held, must):
+    if not boards.fill_boards(ceilings.boards, held, must):
         return True
-    if not survey(ceilings.boards, rules.values + aces_are_high):
+    if not boards.survey(ceilings.boards, rules.values + aces_are_high):
         return False
-    stuck = board(free.rack, 1) & ~joinable(ceilings.boards) & -1 << STEP * (1 + aces_are_high)
+    stuck = (
+        boards.board(free.rack, 1)
+        & ~boards.joinable(ceilings.boards)
+        & -1 << boards.STEP * (1 + aces_are_high)
+    )
     for place in bits_of(stuck):
-        ceilings.hopes[tile_at(place)] = free.forced[tile_at(place)]
+        ceilings.hopes[boards.tile_at(place)] = free.forced[boards.tile_at(place)]
     return True
 
 
@@ -93,9 +90,3 @@ def lay_ceiling(ceilings: Record) -> Record:
     free.wants_sets = True
     solve(free)
     return free
-
-
-@kernel
-def _estimate_steps(free: Record) -> int:
-    tiles, wilds = size(free.table) + size(free.rack), free.table[JOKER] + free.rack[JOKER]
-    return int(tiles * tiles * (1 if free.rules.wrap == NO_WRAP else 4) << wilds) >> 2

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import kernel, lowest_bit, popcount
 from rummisim._core.layouts import Layout, add_to_set, handful, tile_in
 from rummisim._core.rules import ACE_HIGH, FREE_JOKERS, FULL_WRAP, MIN_SET, Rules
@@ -37,7 +38,8 @@ def declare(layout: Layout, index: int, rules: Rules, as_run: bool) -> bool:
             _write_group(layout, index, number, real_colors, rules)
             return True
     if start:
-        _write_run(layout, index, lowest_bit(colors) if colors else 0, start, real_numbers, rules)
+        first = ROW * start + (lowest_bit(colors) if colors else 0)
+        _write_run(layout, index, first, real_numbers, rules)
     return start > 0
 
 
@@ -58,9 +60,8 @@ def _highest_run(numbers: int, size: int, rules: Rules) -> tuple[int, int]:
 
 
 @kernel
-def _write_run(
-    layout: Layout, index: int, color: int, number: int, real: int, rules: Rules
-) -> None:
+def _write_run(layout: Layout, index: int, first: int, real: int, rules: Rules) -> None:
+    number, color = first // ROW, first % ROW
     for place in range(layout.sizes[index]):
         _write(layout, index, place, ROW * number + color, real >> number & 1 == 1, rules)
         number = number + 1 if number < rules.values else 1
@@ -126,8 +127,8 @@ def extend_sets(layout: Layout, played: Bag, rack: Bag, rules: Rules) -> None:
     while True:
         extended = False
         for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-            while tiles:
-                tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
+            for bit in bits_of(tiles):
+                tile = first + bit
                 if played[tile] < rack[tile] and extend_with(layout, tile, rules):
                     played[tile] += 1
                     extended = True

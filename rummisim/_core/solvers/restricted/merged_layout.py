@@ -11,9 +11,9 @@ from rummisim._core.compiler.jit import Record, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, MAX_SET_SIZE, MAX_SETS, append_set, copy_layout
 from rummisim._core.rules import MAX_TILES, UNLIMITED
-from rummisim._core.solvers.restricted.fates import FREED
+from rummisim._core.solvers.restricted.joker_fates import FREED
 from rummisim._core.solvers.restricted.joker_meanings import declare_all
-from rummisim._core.solvers.restricted.locks import lay_extended
+from rummisim._core.solvers.restricted.remainder import lay_extended
 from rummisim._core.tiles import BAG, CODES, JOKER, clear
 
 _UNTOUCHED, _CHOSEN, _TAKEN_OUT = range(3)
@@ -30,16 +30,18 @@ MERGER = struct(
 
 
 @kernel
-def merge_tables(
-    merger: Record, solver: Record, free: Record, fates: Record, locks: Record, decided: int
-) -> bool:
-    """Lay the answer out, unless that breaks a locked set or too many. For `decided`: locks.py."""
-    old = solver.old
-    _pin_jokers(merger, old, fates)
-    for index in range(old.count):
-        merger.broken[index] = _UNTOUCHED
-    for each in range(decided):
-        merger.broken[locks.locks[each].set] = _TAKEN_OUT
+def merge_tables(solver: Record, work: Record, free: Record, taken_out: int) -> bool:
+    """Lay the answer out, with so many locked sets, unless that breaks another or too many."""
+    merger, locks, old = work.merger, work.locks, solver.old
+    jokers = work.fates.jokers[: work.fates.count]
+    copy_layout(merger.old, old)
+    for joker in jokers:
+        fate = joker.fates[joker.chosen]
+        if 0 < fate < FREED:
+            merger.old.sets[joker.set, joker.place] = joker.first_tile + lowest_bit(fate)
+    merger.broken[: old.count] = _UNTOUCHED
+    for lock in locks.locks[:taken_out]:
+        merger.broken[lock.set] = _TAKEN_OUT
     _balance(merger, free.layout)
 
     broken = 0
@@ -55,30 +57,19 @@ def merge_tables(
     for index in range(old.count):
         if merger.broken[index] == _UNTOUCHED:
             append_set(layout, old, index)
-    for each in range(decided):
-        lay_extended(layout, locks.locks[each], old, solver.rules)
+    for lock in locks.locks[:taken_out]:
+        lay_extended(layout, lock, old, solver.rules)
     first_new = layout.count
     for index in range(free.layout.count):
         if merger.needed[index]:
             append_set(layout, free.layout, index)
     clear(merger.moved)
-    for each in range(fates.count):
-        joker = fates.jokers[each]
+    for joker in jokers:
         if merger.broken[joker.set] == _CHOSEN:
             merger.moved[merger.old.sets[joker.set, joker.place]] += 1
     merger.moved[JOKER] = 0
     declare_all(layout, first_new, merger.moved, solver.rules, False)
     return True
-
-
-@kernel
-def _pin_jokers(merger: Record, old: Record, fates: Record) -> None:
-    copy_layout(merger.old, old)
-    for each in range(fates.count):
-        joker = fates.jokers[each]
-        fate = joker.fates[joker.chosen]
-        if 0 < fate < FREED:
-            merger.old.sets[joker.set, joker.place] = joker.first_tile + lowest_bit(fate)
 
 
 @kernel

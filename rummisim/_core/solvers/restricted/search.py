@@ -14,9 +14,9 @@ from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.randomness import scramble
-from rummisim._core.rules import MAX_TILES, MIN_SET, RULES
-from rummisim._core.solvers.restricted.candidate_sets import SET_LIST, UNLISTED, list_sets
-from rummisim._core.solvers.restricted.kept_sets import LINES, WORDS, tile_at
+from rummisim._core.rules import MAX_TILES, MIN_SET
+from rummisim._core.solvers.restricted import candidate_sets
+from rummisim._core.solvers.restricted.candidate_sets import LINES, UNLISTED, WORDS, tile_at
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, copy
 
 _LEFT_OUT = -1
@@ -44,7 +44,6 @@ _FRAME = struct(
 _MEMO = struct(key=np.int64, further_loss=np.int64)
 SEARCH = struct(
     # The question. The listing and the memo serve again for another allowance.
-    rules=RULES,
     held=BAG,
     optional=BAG,
     weights=(np.int64, 16),  # by number, the joker's first
@@ -64,7 +63,7 @@ SEARCH = struct(
     lines=(np.int64, LINES),
     order=(np.int8, CODES),
     frames=(_FRAME, _MAX_DEPTH),
-    listing=SET_LIST,
+    listing=candidate_sets.SET_LIST,
     memo=(_MEMO, _LARGE_MEMO),
 )
 
@@ -80,7 +79,7 @@ def run(search: Record) -> None:
         frame, child = frames[unsigned(depth)], frames[unsigned(depth + 1)]
         tile = search.order[unsigned(frame.position)]
         if listing.starts[unsigned(tile)] == UNLISTED:
-            list_sets(listing, tile, search.rules)
+            candidate_sets.list_sets(listing, tile)
         cursor = max(frame.cursor, listing.starts[unsigned(tile)])
         end = listing.ends[unsigned(tile)]
         while cursor < end and not _fits(search, frame, listing.sets[unsigned(cursor)]):
@@ -118,19 +117,15 @@ def _prepare(search: Record) -> None:
     search.is_new, search.first_step = False, listing.steps
     search.questions += 1
     listing.count, listing.incomplete, listing.jokers = 0, False, search.held[JOKER]
-    for line in range(LINES):
-        listing.lines[line] = 0
-    count = 0
-    for number in range(1, search.rules.values + 1):
-        for color in range(search.rules.colors):
+    listing.lines[:], listing.starts[:], count = 0, UNLISTED, 0
+    for number in range(1, listing.rules.values + 1):
+        for color in range(listing.rules.colors):
             is_held = search.held[unsigned(ROW * number + color)] > 0
             listing.lines[unsigned(color)] |= is_held << number
             listing.lines[unsigned(ROW + number)] |= is_held << color
             search.order[unsigned(count)] = ROW * number + color
             count += is_held
     search.order[count], search.order[count + 1] = JOKER, _DONE
-    for tile in range(CODES):
-        listing.starts[tile] = UNLISTED
 
 
 @kernel

@@ -39,7 +39,7 @@ FATES = struct(
 
 @kernel
 def list_fates(fates: Record, solver: Record, takes_out: bool) -> None:
-    """List every joker's fates. In a group that locks.py `takes_out`, it needs no colour."""
+    """List every joker's fates. In a group that remainder.py `takes_out`, it needs no colour."""
     fates.count = 0
     if solver.rules.joker_rule == FREE_JOKERS or solver.table[JOKER] == 0:
         return
@@ -48,8 +48,8 @@ def list_fates(fates: Record, solver: Record, takes_out: bool) -> None:
             if solver.old.sets[index, place] == JOKER:
                 _describe(fates.jokers[fates.count], solver.old, index, place, solver.rules)
                 fates.count += 1
-    for each in range(fates.count):
-        _list_own_fates(fates, fates.jokers[each], solver, takes_out)
+    for joker in fates.jokers[: fates.count]:
+        _list_own_fates(fates, joker, solver, takes_out)
 
 
 @kernel
@@ -60,8 +60,8 @@ def _describe(joker: Record, old: Record, index: int, place: int, rules: Record)
     joker.matches, joker.needs = 1 << meaning % ROW, 1
     if not joker.in_run:
         present = 0
-        for other in range(old.sizes[index]):
-            present |= (old.sets[index, other] != JOKER) << old.sets[index, other] % ROW
+        for tile in old.sets[index, : old.sizes[index]]:
+            present |= (tile != JOKER) << tile % ROW
         joker.matches = (1 << rules.colors) - 1 & ~present
         if rules.joker_both_colors and old.sizes[index] == MIN_SET == popcount(present) + 1:
             joker.needs = min(2, popcount(joker.matches))
@@ -81,8 +81,7 @@ def _list_own_fates(fates: Record, joker: Record, solver: Record, takes_out: boo
         tile = joker.first_tile + color
         on_table = _keys_on_table(solver, tile)
         wanted = 0
-        for each in range(fates.count):
-            rival = fates.jokers[each]
+        for rival in fates.jokers[: fates.count]:
             wanted += rival.first_tile == joker.first_tile and rival.matches >> color & 1 == 1
         at_hand |= (on_table + solver.rack[tile] > 0) << color
         plentiful |= (on_table >= wanted) << color
@@ -121,8 +120,7 @@ def apply_fates(fates: Record, solver: Record, decided: int) -> bool:
     copy(fates.forced, solver.forced)
     clear(fates.pinned)
     clear(fates.freeing)
-    for each in range(decided):
-        joker = fates.jokers[each]
+    for joker in fates.jokers[:decided]:
         fate = joker.fates[joker.chosen]
         for color in bits_of(fate & ~FREED):
             tile = joker.first_tile + color
@@ -151,6 +149,6 @@ def first_choice(fates: Record, each: int) -> int:
 @kernel
 def combinations_from(fates: Record, first: int) -> int:
     total = 1
-    for each in range(first, fates.count):
-        total *= fates.jokers[each].count
+    for joker in fates.jokers[first : fates.count]:
+        total *= joker.count
     return total
