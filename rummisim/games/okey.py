@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Literal, overload
 
 from rummisim._base.checks import flag, one_of
-from rummisim._core.discards.search import SETS, WHOLE_PAIRS
+from rummisim._core.discards.searches import SETS, WHOLE_PAIRS
 from rummisim.games.discards.advice import Adviser, Option
 from rummisim.games.discards.advice_101 import Okey101Hand, judge_hand
 from rummisim.games.discards.conversion import Faces, okey_of, read_tiles

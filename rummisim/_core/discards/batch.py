@@ -7,30 +7,24 @@ from rummisim._core import batches
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.discards import deals
 from rummisim._core.discards.boards import LINE, VALUES, Rack, jokers_in, load, size, without
-from rummisim._core.discards.game import (
-    GAME,
-    MAX_TURNS,
-    TILES,
-    deal,
-    draw,
-    meld_and_discard,
-    pass_turn,
-)
 from rummisim._core.discards.scores import rack_value, score
-from rummisim._core.discards.view import DISCARD, IN_PYTHON, NO_DRAW, OKEY_101, SEATS, distance_of
+from rummisim._core.discards.views import DISCARD, IN_PYTHON, NO_DRAW, OKEY_101, SEATS, distance_of
 from rummisim._core.tile_rows import held, receive
 from rummisim._core.tiles import FALSE_JOKER, ROW
 
 Rows = NDArray[np.void]
 
-MAX_ARRIVALS = TILES + 3 * MAX_TURNS  # a turn draws one tile, and frees two jokers at most
+MAX_ARRIVALS = (
+    deals.TILES + 3 * deals.MAX_TURNS
+)  # a turn draws one tile, and frees two jokers at most
 
 BATCH = struct(
     *batches.CONTROLS,
     decide=np.int64,  # the address of the built-in players
     lineup=(np.int64, SEATS),
-    game=GAME,
+    game=deals.GAME,
 )
 TURN_ROW = struct(
     game=np.int64,
@@ -56,13 +50,15 @@ def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows, tiles: 
         if batch.phase == batches.DEALING:
             if batch.games_written == len(games):
                 return batches.FINISHED
-            if 0 < len(turns) < batch.turns_written + MAX_TURNS:
+            if 0 < len(turns) < batch.turns_written + deals.MAX_TURNS:
                 return batches.LOG_FULL
             if 0 < len(tiles) < batch.tiles_written + MAX_ARRIVALS:
                 return batches.LOG_FULL
-            deal(game, batch.seed, batch.index)
+            deals.deal(game, batch.seed, batch.index)
             if len(tiles) > 0:
-                _write_dealt_tiles(batch, tiles)
+                batch.first_tile = batch.tiles_written
+                for seat in range(view.rules.players):
+                    _receive_all(batch, tiles, seat, load(game.racks[seat]), 0)
             batch.phase = batches.CHOOSING
         elif batch.phase == batches.CHOOSING:
             shift = batch.index if batch.rotates else 0
@@ -76,13 +72,13 @@ def play_games(batch_row: Rows, games: Rows, players: Rows, turns: Rows, tiles: 
             batch.games_written, batch.index = batch.games_written + 1, batch.index + batch.stride
             batch.phase = batches.DEALING
         elif batch.phase == batches.PASSING:
-            pass_turn(game)
+            deals.pass_turn(game)
             batch.phase = batches.CHOOSING
         elif not view.has_drawn:
-            draw(game)
+            deals.draw(game)
             batch.phase = batches.PASSING if game.over else batches.CHOOSING
         else:
-            meld_and_discard(game)
+            deals.meld_and_discard(game)
             batch.phase = batches.PASSING
             if len(turns) > 0:
                 _write_turn(turns[batch.turns_written], game, batch.index)
@@ -104,13 +100,6 @@ def _write_turn(row: Record, game: Record, index: int) -> None:
     row.rack_value = rack_value(view.rules, rack)
     row.distance = distance_of(view, view.seat, rack, size(rack))
     row.opened, row.pool_size = view.opened[view.seat], view.pool_size
-
-
-@kernel
-def _write_dealt_tiles(batch: Record, rows: Rows) -> None:
-    batch.first_tile = batch.tiles_written
-    for seat in range(batch.game.seen.rules.players):
-        _receive_all(batch, rows, seat, load(batch.game.racks[seat]), 0)
 
 
 @kernel

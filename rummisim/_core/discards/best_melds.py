@@ -5,31 +5,10 @@
 """
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount, unsigned
-from rummisim._core.discards.boards import (
-    GROUP,
-    JOKER,
-    PAIR,
-    RUN,
-    filled,
-    jokers_in,
-    load,
-    minus,
-    plus,
-    points,
-    store,
-    tiles_at,
-)
+from rummisim._core.discards import boards, searches
+from rummisim._core.discards.boards import GROUP, PAIR, RUN, load, minus, points, store
 from rummisim._core.discards.graph import START, build_graph
-from rummisim._core.discards.search import (
-    FEWEST_MELDS,
-    JOKER_BALANCES,
-    LEFT_OUT,
-    MOST_LAY_OFFS,
-    MOST_TILES,
-    NEW,
-    NO_LIMIT,
-    SWAP,
-)
+from rummisim._core.discards.searches import JOKER_BALANCES, LEFT_OUT, NEW, SWAP
 
 _FREED = 2
 _IMPOSSIBLE = -(1 << 24)
@@ -39,8 +18,8 @@ _FIRST = 512  # the weight of what the aim puts first
 @entry_point
 def plan(search: Record) -> None:
     """Move the best play from the search's rack to its table."""
-    jokers = jokers_in(load(search.rack))
-    build_graph(search, jokers, NO_LIMIT, True)
+    jokers = boards.jokers_in(load(search.rack))
+    build_graph(search, jokers, searches.NO_LIMIT, True)
     _weigh_paths(search)
     gain, balance, must_skip = _IMPOSSIBLE, _FREED, 0
     for spent in range(jokers + 1):
@@ -51,18 +30,16 @@ def plan(search: Record) -> None:
     _follow(search, balance, must_skip)
     rack = search.rack[0] & ~1, search.rack[1] & ~1
     for _ in range(jokers - (balance - _FREED)):
-        rack = plus(rack, 1 << JOKER)
+        rack = boards.plus(rack, 1 << boards.JOKER)
     store(search.rack, rack)
 
 
 @kernel
 def _weigh_paths(search: Record) -> None:
     best = search.best
-    for node in range(search.node_count):
-        for balance in range(JOKER_BALANCES):
-            best[node, 0, balance] = best[node, 1, balance] = _IMPOSSIBLE
+    best[: search.node_count] = _IMPOSSIBLE
     best[search.goal, 0, _FREED] = 0
-    most_holes = jokers_in(load(search.rack)) + search.swaps
+    most_holes = boards.jokers_in(load(search.rack)) + search.swaps
     for index in range(search.edge_count - 1, -1, -1):
         edge = search.edges[unsigned(index)]
         piece = search.pieces[unsigned(edge.piece)]
@@ -79,8 +56,7 @@ def _weigh_paths(search: Record) -> None:
 @kernel
 def _follow(search: Record, balance: int, must_skip: int) -> None:
     node = START
-    for index in range(search.edge_count):
-        edge = search.edges[unsigned(index)]
+    for edge in search.edges[: search.edge_count]:
         if edge.source != node:
             continue
         piece = search.pieces[edge.piece]
@@ -104,11 +80,11 @@ def _gain(search: Record, piece: Record, places: int) -> int:
     value = points(_covered(piece, 0, places) if is_set else piece.tiles)
     if is_set and value == 0:
         return _IMPOSSIBLE
-    if search.aim == FEWEST_MELDS:
+    if search.aim == searches.FEWEST_MELDS:
         return int(places * _FIRST - is_set)
-    if search.aim == MOST_LAY_OFFS:
+    if search.aim == searches.MOST_LAY_OFFS:
         return int(places * _FIRST + (piece.meld != NEW))
-    return places * _FIRST + value if search.aim == MOST_TILES else value * _FIRST + places
+    return places * _FIRST + value if search.aim == searches.MOST_TILES else value * _FIRST + places
 
 
 @kernel
@@ -116,7 +92,7 @@ def _covered(piece: Record, old: int, size: int) -> int:
     """Return the most valuable `size` places around a piece and `old`, or 0 if there is no room."""
     places: int = old | piece.tiles
     if piece.kind == RUN:
-        places = filled(places)
+        places = boards.filled(places)
     for _ in range(size - popcount(places)):
         free = piece.room & ~places
         if piece.kind == RUN:
@@ -132,7 +108,7 @@ def _covered(piece: Record, old: int, size: int) -> int:
 def _lay(search: Record, piece: Record, places: int) -> None:
     if piece.kind == LEFT_OUT:
         return
-    table, rack = search.table, minus(load(search.rack), tiles_at(piece.tiles))
+    table, rack = search.table, minus(load(search.rack), boards.tiles_at(piece.tiles))
     meld = table.melds[table.count if piece.meld == NEW else piece.meld]
     if piece.meld == NEW:
         meld.kind, meld.places, meld.wild = piece.kind, 0, 0

@@ -137,9 +137,8 @@ def jokers_of(meld: Record) -> int:
 def worth(table: Record, first: int) -> int:
     """Add up the runs and groups from the index `first` on."""
     total = 0
-    for index in range(first, table.count):
-        if table.melds[index].kind != PAIR:
-            total += points(table.melds[index].places)
+    for meld in table.melds[first : table.count]:
+        total += 0 if meld.kind == PAIR else points(meld.places)
     return total
 
 
@@ -147,8 +146,7 @@ def worth(table: Record, first: int) -> int:
 def extensions(table: Record, allowed: int) -> int:
     """Return the tiles that can be added to some set. `allowed` holds the places runs may cover."""
     tiles = 0
-    for index in range(table.count):
-        meld = table.melds[index]
+    for meld in table.melds[: table.count]:
         if meld.kind == RUN and popcount(meld.places) < VALUES:
             tiles |= (meld.places << 1 | meld.places >> 1) & ~meld.places & allowed
         elif meld.kind == GROUP and popcount(meld.places) < COLORS:

@@ -15,34 +15,10 @@ from numba.extending import intrinsic
 from rummisim._core.compiler.arrays import pointer_to, spread
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount, unsigned
-from rummisim._core.discards.boards import (
-    BOX,
-    GROUP,
-    JOKER,
-    NUMBERED,
-    PAIR,
-    RUN,
-    Rack,
-    column_of,
-    extensions,
-    filled,
-    jokers_in,
-    load,
-    size,
-    tiles_at,
-)
+from rummisim._core.discards import boards, searches
+from rummisim._core.discards.boards import GROUP, PAIR, RUN, Rack, jokers_in, tiles_at
 from rummisim._core.discards.graph import START, build_graph
-from rummisim._core.discards.search import (
-    GROUPS,
-    LAY_OFF,
-    NEW,
-    NONE,
-    PAIRS,
-    RUNS,
-    SETS,
-    SIZES,
-    WHOLE_PAIRS,
-)
+from rummisim._core.discards.searches import NEW, PAIRS, RUNS, SETS, SIZES
 from rummisim._core.rules import MIN_SET
 
 _REACHED = 64  # added to each count. An impossible one starts at 0, and no rack lifts it this high.
@@ -76,11 +52,11 @@ def measure(search: Record) -> None:
     If `explains`, also find `spare`, the tiles of a rack of `keep + 1` that can go at no cost, and
     `helpful`, the draws that bring a rack of `keep` closer, or the other after some such discard.
     """
-    rack = load(search.rack)
+    rack = boards.load(search.rack)
     search.distance, search.spare, search.helpful = search.limit + 1, 0, 0
-    if search.rights & WHOLE_PAIRS:
+    if search.rights & searches.WHOLE_PAIRS:
         _measure_pairs(search, rack)
-    if search.rights & (SETS | PAIRS | LAY_OFF):
+    if search.rights & (SETS | PAIRS | searches.LAY_OFF):
         _measure_melds(search, rack, min(search.limit, search.distance))
 
 
@@ -92,7 +68,7 @@ def _offer(search: Record, rack: Rack, placed: int) -> bool:
         return False
     if max(short, 0) < search.distance:
         search.distance, search.spare = max(short, 0), 0
-        search.helpful = 1 << JOKER if short > 0 else 0
+        search.helpful = 1 << boards.JOKER if short > 0 else 0
     if short < 0:  # a joker is left over, and can stand in for any tile
         search.spare = rack[0]
     return bool(search.explains != 0 and short >= 0)
@@ -100,7 +76,7 @@ def _offer(search: Record, rack: Rack, placed: int) -> bool:
 
 @kernel
 def _measure_pairs(search: Record, rack: Rack) -> None:
-    pairs, singles = popcount(rack[1] & NUMBERED), rack[0] & ~rack[1] & NUMBERED
+    pairs, singles = popcount(rack[1] & boards.NUMBERED), rack[0] & ~rack[1] & boards.NUMBERED
     open_pairs = search.keep // 2 - pairs
     if _offer(search, rack, 2 * pairs + min(popcount(singles), open_pairs)):
         search.spare |= singles
@@ -109,8 +85,8 @@ def _measure_pairs(search: Record, rack: Rack) -> None:
 
 @kernel
 def _measure_melds(search: Record, rack: Rack, limit: int) -> None:
-    build_graph(search, limit + jokers_in(rack), limit + size(rack) - search.keep, False)
-    placed = -1 if search.goal == NONE else _most_placed(search)
+    build_graph(search, limit + jokers_in(rack), limit + boards.size(rack) - search.keep, False)
+    placed = -1 if search.goal == searches.NONE else _most_placed(search)
     if placed < 0 and search.keep <= min(limit, search.distance):
         # One or two tiles, and no room on the table: nothing that is drawn can help.
         search.distance, search.spare = search.keep, rack[0]
@@ -134,8 +110,7 @@ def _most_placed(search: Record) -> int:
         as_sets = places >= MIN_SET and search.rights & RUNS != 0
         if places == 0 or as_sets or (places % 2 == 0 and search.rights & PAIRS != 0):
             most[_row(START) + places] = _REACHED
-    for index in range(search.edge_count):
-        edge = search.edges[unsigned(index)]
+    for edge in search.edges[: search.edge_count]:
         piece = search.pieces[unsigned(edge.piece)]
         target, source, tiles = _row(edge.target), _row(edge.source), piece.count
         for places in range(piece.least, piece.most + 1):
@@ -159,7 +134,7 @@ def _explain(search: Record) -> None:
                     search.spare |= piece.tiles if piece.skips else 0
                     wanted |= _holes(search, piece, places)
     if search.distance:
-        search.helpful |= tiles_at(wanted & search.allowed) & BOX
+        search.helpful |= tiles_at(wanted & search.allowed) & boards.BOX
 
 
 @kernel
@@ -168,16 +143,16 @@ def _holes(search: Record, piece: Record, places: int) -> int:
     if places <= piece.count:
         return 0
     if piece.meld != NEW and not piece.tiles:  # it stands for all the ends that no tile reaches
-        return extensions(search.table, search.allowed)
+        return boards.extensions(search.table, search.allowed)
     if piece.kind == PAIR:
         return int(piece.tiles)
     if piece.kind == GROUP:
         return int(piece.room & ~piece.tiles)
     old = 0 if piece.meld == NEW else search.table.melds[piece.meld].places
-    span = filled(old | piece.tiles)
+    span = boards.filled(old | piece.tiles)
     for _ in range(places - popcount(span & ~old)):
         span |= (span << 1 | span >> 1) & piece.room
-    if piece.kind == RUN and piece.count == 1 and not old and search.rights & GROUPS:
-        column = column_of(lowest_bit(tiles_at(piece.tiles)))
+    if piece.kind == RUN and piece.count == 1 and not old and search.rights & searches.GROUPS:
+        column = boards.column_of(lowest_bit(tiles_at(piece.tiles)))
         span |= column & ~tiles_at(piece.tiles) if places <= popcount(column) else 0
     return int(span & ~old & ~piece.tiles)

@@ -1,24 +1,9 @@
 """Who wins a finished deal, and what everyone scores."""
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
-from rummisim._core.discards.boards import (
-    ACES,
-    COLORS,
-    COLUMN,
-    GROUP,
-    LINE,
-    NUMBERED,
-    RUN,
-    VALUES,
-    Rack,
-    count,
-    jokers_in,
-    jokers_of,
-    line_of,
-    load,
-    points,
-)
-from rummisim._core.discards.view import AMERICAN, INTERNATIONAL, OKEY, OKEY_101
+from rummisim._core.discards import boards
+from rummisim._core.discards.boards import GROUP, NUMBERED, RUN, Rack, count, points
+from rummisim._core.discards.views import AMERICAN, INTERNATIONAL, OKEY, OKEY_101
 
 NOBODY = -1
 PENALTY_101 = 101  # also what going out earns, and what a held joker costs
@@ -34,17 +19,16 @@ def rack_value(rules: Record, rack: Rack) -> int:
     joker = PENALTY_101 if rules.game == OKEY_101 else rules.joker_penalty
     total = points(rack[0] & NUMBERED) + points(rack[1] & NUMBERED)
     if rules.game == INTERNATIONAL:
-        total += (_COURT_VALUE - 1) * count(rack, ACES)
-        for number in range(_COURT_VALUE + 1, VALUES + 1):
-            total -= (number - _COURT_VALUE) * count(rack, COLUMN << number)
-    return 0 if rules.game == OKEY else total + joker * jokers_in(rack)
+        total += (_COURT_VALUE - 1) * count(rack, boards.ACES)
+        for number in range(_COURT_VALUE + 1, boards.VALUES + 1):
+            total -= (number - _COURT_VALUE) * count(rack, boards.COLUMN << number)
+    return 0 if rules.game == OKEY else total + joker * boards.jokers_in(rack)
 
 
 @kernel
 def lays_off(before: Record, after: Record) -> bool:
     """Say whether an old meld has gained a tile, be it in the place of a joker."""
-    for index in range(before.count):
-        old, new = before.melds[index], after.melds[index]
+    for old, new in zip(before.melds[: before.count], after.melds):
         if old.places != new.places or old.wild != new.wild:
             return True
     return False
@@ -61,17 +45,15 @@ def best_hand(rules: Record, before: Record, after: Record) -> tuple[int, int]:
     if rules.strict_wins and lays_off(before, after):
         return 0, 0
     runs = groups = tiles = covered = colors = jokers = 0
-    for index in range(before.count, after.count):
-        meld = after.melds[index]
-        jokers += jokers_of(meld)
+    for meld in after.melds[before.count : after.count]:
+        jokers += boards.jokers_of(meld)
         runs, groups = runs + (meld.kind == RUN), groups + (meld.kind == GROUP)
         tiles += popcount(meld.places)
         covered |= meld.places & ~meld.wild if meld.kind == GROUP else meld.places
-    for color in range(COLORS):
-        colors += covered & line_of(LINE * color) != 0
+    for color in range(boards.COLORS):
+        colors += covered & boards.line_of(boards.LINE * color) != 0
     best = score = 0
-    for index in range(rules.hand_count if tiles == _HAND_TILES else 0):
-        hand = rules.hands[index]
+    for index, hand in enumerate(rules.hands[: rules.hand_count if tiles == _HAND_TILES else 0]):
         if (
             hand.runs[0] <= runs <= hand.runs[1]
             and hand.groups[0] <= groups <= hand.groups[1]
@@ -89,7 +71,7 @@ def score(game: Record) -> None:
     rules, row = game.seen.rules, game.row
     for seat in range(rules.players):
         player = game.players[seat]
-        player.rack_value = rack_value(rules, load(game.racks[seat]))
+        player.rack_value = rack_value(rules, boards.load(game.racks[seat]))
         player.tiles_left = game.seen.rack_sizes[seat]
     if rules.game == AMERICAN:
         _score_american(game)
@@ -117,7 +99,8 @@ def _okey_score(game: Record, seat: int) -> int:
 def _okey_101_score(game: Record, seat: int) -> int:
     row, player = game.row, game.players[seat]
     base = player.rack_value << player.opened_pairs if player.opening_turn else _UNOPENED_101
-    doublings = int(row.joker_discard) + int(row.pairs) + int(row.one_turn and _openers(game) == 1)
+    opened_alone = row.one_turn and sum(game.seen.opened) == 1
+    doublings = int(row.joker_discard) + int(row.pairs) + int(opened_alone)
     base = -PENALTY_101 if seat == row.winner else base
     return int((base << doublings) + PENALTY_101 * player.penalties)
 
@@ -129,15 +112,7 @@ def _international_score(game: Record, seat: int) -> int:
         return player.rack_value if player.opening_turn else _UNMELDED
     if row.hand:
         return int(game.hand_score)
-    return _FOOT if game.is_foot or _openers(game) == 1 else _OPEN
-
-
-@kernel
-def _openers(game: Record) -> int:
-    total = 0
-    for seat in range(game.seen.rules.players):
-        total += game.seen.opened[seat]
-    return total
+    return _FOOT if game.is_foot or sum(game.seen.opened) == 1 else _OPEN
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rummisim._core.discards.boards import BOX, COLUMN, JOKER, LINE, VALUES, Rack
 from rummisim._core.discards.distance import measure
-from rummisim._core.discards.search import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
+from rummisim._core.discards.searches import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
 from rummisim.games.discards.conversion import Faces, allowed_places, bits
 from rummisim.positions.bridge.memory import new_records
 from rummisim.rules import Rules

@@ -11,8 +11,8 @@ from rummisim._core.discards.best_melds import plan
 from rummisim._core.discards.boards import BOX, COLORS, GROUP, JOKER, PAIR, RUN, VALUES
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import PENALTY_101
-from rummisim._core.discards.search import MAX_RACK, MOST_POINTS, MOST_TILES, PAIRS, SETS
-from rummisim._core.discards.view import EXPERT, OPENING_PAIRS
+from rummisim._core.discards.searches import MAX_RACK, MOST_POINTS, MOST_TILES, PAIRS, SETS
+from rummisim._core.discards.views import EXPERT, OPENING_PAIRS
 from rummisim.games.discards.conversion import (
     Faces,
     Meld,

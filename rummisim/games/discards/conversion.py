@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.discards import boards
-from rummisim._core.discards import view as core
+from rummisim._core.discards import views as core
 from rummisim._core.discards.best_melds import plan
 from rummisim._core.discards.boards import GROUP, HIGH_ACE, LINE, PAIR, VALUES, Rack
 from rummisim._core.discards.distance import measure
-from rummisim._core.discards.search import SEARCH
+from rummisim._core.discards.searches import SEARCH
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules

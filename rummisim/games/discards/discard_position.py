@@ -11,7 +11,7 @@ import numpy as np
 
 from rummisim._core.batches import DEALING, MOVING, PASSING
 from rummisim._core.compiler.jit import Record
-from rummisim._core.discards.game import GAME, TILES
+from rummisim._core.discards.deals import GAME, TILES
 from rummisim._core.discards.scores import NOBODY
 from rummisim.games.discards.conversion import unpack_melds
 from rummisim.games.discards.discard_engine import Engine

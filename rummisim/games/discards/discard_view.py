@@ -11,11 +11,11 @@ import numpy as np
 
 from rummisim._base.checks import one_of, quoted
 from rummisim._core.compiler.jit import Record
-from rummisim._core.discards import view as core
+from rummisim._core.discards import views as core
 from rummisim._core.discards.boards import BOX, NO_TILE, PAIR
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import makes_hand
-from rummisim._core.discards.search import MAX_RACK
+from rummisim._core.discards.searches import MAX_RACK
 from rummisim._core.randomness import next_random
 from rummisim.games.discards.conversion import (
     Faces,

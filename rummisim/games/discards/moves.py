@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 from rummisim._base.checks import quoted
 from rummisim._core.discards.boards import COLUMN, GROUP, JOKER, LINE, MAX_MELDS, PAIR, RUN
-from rummisim._core.discards.view import OPENING_PAIRS
+from rummisim._core.discards.views import OPENING_PAIRS
 from rummisim.games.discards.conversion import Faces, Meld, bits, tiles_at
 from rummisim.positions.notation import parse_table
 from rummisim.rules import Rules

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.scores import NOBODY, PENALTY_101
-from rummisim._core.discards.view import NO_DRAW
+from rummisim._core.discards.views import NO_DRAW
 from rummisim.games.discards.conversion import Faces, Meld, unpack_melds
 from rummisim.games.discards.discard_engine import Engine
 from rummisim.games.discards.discard_position import Position, follow

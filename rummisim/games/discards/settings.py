@@ -7,7 +7,7 @@ from dataclasses import replace
 from numba.extending import is_jitted
 
 from rummisim._core.compiler.jit import Record
-from rummisim._core.discards import view as core
+from rummisim._core.discards import views as core
 from rummisim.games.discards.conversion import okey_of
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy

@@ -5,46 +5,17 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, kernel, popcount
 from rummisim._core.compiler.structs import struct
 from rummisim._core.deck import DEALER, shuffle
-from rummisim._core.discards.boards import (
-    BOX,
-    JOKER,
-    NO_TILE,
-    NUMBERED,
-    copy_table,
-    extensions,
-    from_code,
-    jokers_in,
-    load,
-    minus,
-    plus,
-    size,
-    store,
-    without,
-    worth,
-)
+from rummisim._core.discards import boards, views
+from rummisim._core.discards.boards import BOX, JOKER, NO_TILE, load, size, store, without
 from rummisim._core.discards.scores import NOBODY, best_hand, lays_off
-from rummisim._core.discards.search import MOST_POINTS, SETS, WHOLE_PAIRS
-from rummisim._core.discards.view import (
-    DISCARD,
-    NO_DRAW,
-    OKEY,
-    OKEY_101,
-    SEATS,
-    STOCK,
-    TRUMP,
-    VIEW,
-    ask,
-    distance,
-    distance_of,
-    play,
-)
+from rummisim._core.discards.searches import MOST_POINTS, SETS, WHOLE_PAIRS, distance, play
+from rummisim._core.discards.views import DISCARD, OKEY, OKEY_101, SEATS, ask
 from rummisim._core.randomness import FIRST_SEAT_STREAM, RANDOM, below, stream
 from rummisim._core.rules import RULES
 
 TILES = 106
 MAX_TURNS = 512  # each tile of the stock, and the most discards that may be taken after it
 _INDICATOR_STREAM = FIRST_SEAT_STREAM + SEATS
-
 
 GAME_ROW = struct(
     turns=np.int32,
@@ -83,7 +54,7 @@ GAME = struct(
     players=(PLAYER_ROW, SEATS),
     blank_row=GAME_ROW,
     blank_player=PLAYER_ROW,
-    seen=VIEW,
+    seen=views.VIEW,
 )
 
 
@@ -95,9 +66,9 @@ def deal(game: Record, seed: int, index: int) -> None:
         dealer.random.state = stream(seed, index, _INDICATOR_STREAM)
         dealer.fixed[TILES - 1] = game.indicators[below(dealer.random, game.indicator_count)]
     shuffle(dealer, game.box, seed, index)
-    view.marker, view.offered = from_code(dealer.deck[TILES - 1]), NO_TILE
+    view.marker, view.offered = boards.from_code(dealer.deck[TILES - 1]), NO_TILE
     view.seat = view.turns = view.takes = view.pair_openers = view.table.count = 0
-    store(view.hidden, minus((BOX, BOX), 1 << view.marker))
+    store(view.hidden, boards.minus((BOX, BOX), 1 << view.marker))
     game.row, game.over, game.next_tile = game.blank_row, False, 0
     game.row.winner = NOBODY
     for seat in range(view.rules.players):
@@ -106,14 +77,14 @@ def deal(game: Record, seed: int, index: int) -> None:
     view.pool_size = TILES - 1 - game.next_tile
     _begin_turn(game)
     if view.rules.game <= OKEY_101:
-        view.has_drawn, view.source = True, NO_DRAW
+        view.has_drawn, view.source = True, views.NO_DRAW
 
 
 @kernel
 def _deal_rack(game: Record, seat: int) -> None:
     view, rack = game.seen, (0, 0)
     for _ in range(game.dealer.sizes[seat]):
-        rack = plus(rack, 1 << from_code(game.dealer.deck[game.next_tile]))
+        rack = boards.plus(rack, 1 << boards.from_code(game.dealer.deck[game.next_tile]))
         game.next_tile += 1
     store(game.racks[seat], rack)
     store(view.known[seat], (0, 0))
@@ -121,13 +92,18 @@ def _deal_rack(game: Record, seat: int) -> None:
     view.rack_sizes[seat], view.opened[seat], view.opened_pairs[seat] = size(rack), False, False
     game.players[seat] = game.blank_player
     player = game.players[seat]
-    player.dealt_jokers, player.dealt_pairs = jokers_in(rack), popcount(rack[1] & NUMBERED)
-    player.dealt_distance = game.distances[seat] = distance_of(view, seat, rack, game.box.rack_size)
+    player.dealt_jokers, player.dealt_pairs = (
+        boards.jokers_in(rack),
+        popcount(rack[1] & boards.NUMBERED),
+    )
+    player.dealt_distance = game.distances[seat] = views.distance_of(
+        view, seat, rack, game.box.rack_size
+    )
     if view.rules.game == OKEY:
         player.twin = rack[0] >> view.marker & 1 != 0
     else:
         play(ask(view, rack, view.table, SETS), MOST_POINTS)
-        player.dealt_points = worth(view.search.table, 0)
+        player.dealt_points = boards.worth(view.search.table, 0)
 
 
 @kernel
@@ -143,22 +119,22 @@ def draw(game: Record) -> None:
     """Draw from the view's source. In Okey, turning to an empty stock ends the deal."""
     view = game.seen
     player = game.players[view.seat]
-    if view.source != STOCK:
+    if view.source != views.STOCK:
         view.drawn = view.offered if view.source == DISCARD else view.marker
-        store(view.known[view.seat], plus(load(view.known[view.seat]), 1 << view.drawn))
-        game.row.trump = view.source == TRUMP
+        store(view.known[view.seat], boards.plus(load(view.known[view.seat]), 1 << view.drawn))
+        game.row.trump = view.source == views.TRUMP
         if view.source == DISCARD:
             game.discards[view.turns - 1] = NO_TILE
             view.takes, player.taken = view.takes + 1, player.taken + 1
     elif view.pool_size:
-        view.drawn, view.takes = from_code(game.dealer.deck[game.next_tile]), 0
+        view.drawn, view.takes = boards.from_code(game.dealer.deck[game.next_tile]), 0
         game.next_tile, view.pool_size = game.next_tile + 1, view.pool_size - 1
         player.draws += 1
     else:
         game.over = game.row.blocked = True
         return
     player.drawn_jokers += view.drawn == JOKER
-    store(view.rack, plus(load(view.rack), 1 << view.drawn))
+    store(view.rack, boards.plus(load(view.rack), 1 << view.drawn))
     view.rack_sizes[view.seat] += 1
     view.has_drawn = True
 
@@ -168,7 +144,7 @@ def meld_and_discard(game: Record) -> None:
     """Carry out the view's move, which must be legal, and see whether the deal is over."""
     view, row = game.seen, game.row
     seat, old_melds = view.seat, view.table.count
-    rack = minus(load(view.rest), 1 << view.discard)
+    rack = boards.minus(load(view.rest), 1 << view.discard)
     store(game.played, without(load(view.rack), load(view.rest)))
     _turn_face_up(view, without(load(view.rack), rack))
     store(game.racks[seat], rack)
@@ -181,7 +157,7 @@ def meld_and_discard(game: Record) -> None:
     if opens and size(rack) == 0:
         row.hand, game.hand_score = best_hand(view.rules, view.table, view.after)
         game.is_foot = not view.rules.strict_wins or lays_off(view.table, view.after)
-    copy_table(view.table, view.after)
+    boards.copy_table(view.table, view.after)
     if opens:
         _open(game, old_melds)
     row.fingerprint = row.fingerprint * 1_000_003 + (rack[0] + 3 * rack[1]) % 999_983 + view.discard
@@ -217,7 +193,7 @@ def _turn_face_up(view: Record, tiles: tuple[int, int]) -> None:
 def _open(game: Record, old_melds: int) -> None:
     view = game.seen
     player = game.players[view.seat]
-    player.opening_turn, player.opening_value = view.turns, worth(view.table, old_melds)
+    player.opening_turn, player.opening_value = view.turns, boards.worth(view.table, old_melds)
     player.opened_pairs = player.opening_value == 0
     view.opened[view.seat], view.opened_pairs[view.seat] = True, player.opened_pairs
     view.pair_openers += player.opened_pairs
@@ -225,7 +201,9 @@ def _open(game: Record, old_melds: int) -> None:
 
 @kernel
 def _is_playable(view: Record) -> bool:
-    return bool((extensions(view.table, view.rules.allowed) | 1 << JOKER) >> view.discard & 1 != 0)
+    return bool(
+        (boards.extensions(view.table, view.rules.allowed) | 1 << JOKER) >> view.discard & 1 != 0
+    )
 
 
 @kernel

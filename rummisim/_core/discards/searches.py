@@ -1,14 +1,15 @@
 """The record in which a rack is analysed: the question, the answer and the working memory.
 
 A *piece* is some numbered rack tiles that can lie in one meld, new or old. Jokers or missing tiles
-fill its *holes*. pieces.py lists a rack's pieces, graph.py links every way of choosing among them,
+fill its *holes*. graph.py lists a rack's pieces and links every way of choosing among them,
 and distance.py and best_melds.py each look for the best path through that graph.
 """
 
 import numpy as np
 
+from rummisim._core.compiler.jit import Record, call, kernel
 from rummisim._core.compiler.structs import struct
-from rummisim._core.discards.boards import RACK, TABLE
+from rummisim._core.discards.boards import RACK, TABLE, Rack, load
 
 # What the rack may do, as bits. WHOLE_PAIRS is Okey's hand of seven pairs.
 RUNS, GROUPS, PAIRS, LAY_OFF, WHOLE_PAIRS = (1 << bit for bit in range(5))
@@ -79,3 +80,18 @@ SEARCH = struct(
     most=(np.uint8, 2 * SIZES * MAX_NODES),
     best=(np.int32, (MAX_NODES, 2, JOKER_BALANCES)),
 )
+
+
+@kernel
+def distance(search: Record, keep: int, limit: int, explains: bool) -> int:
+    search.keep, search.limit, search.explains = keep, limit, explains
+    call(search.measure, search)
+    return int(search.distance)
+
+
+@kernel
+def play(search: Record, aim: int) -> Rack:
+    """Lay the best melds on the search's table, and return what is left of its rack."""
+    search.aim = aim
+    call(search.plan, search)
+    return load(search.rack)

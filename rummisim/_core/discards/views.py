@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.discards import searches
 from rummisim._core.discards.boards import RACK, TABLE, Rack, copy_table, load, store, without
-from rummisim._core.discards.search import LAY_OFF, NO_LIMIT, PAIRS, SEARCH, SETS, WHOLE_PAIRS
+from rummisim._core.discards.searches import LAY_OFF, PAIRS, SETS, WHOLE_PAIRS
 from rummisim._core.randomness import RANDOM
 
 OKEY, OKEY_101, AMERICAN, INTERNATIONAL = range(4)
@@ -65,7 +66,7 @@ VIEW = struct(
     rest=RACK,  # the rack after melding
     discard=np.int64,
     needed=(np.int64, 64),  # the expert's working memory
-    search=SEARCH,
+    search=searches.SEARCH,
 )
 
 
@@ -102,26 +103,11 @@ def ask(view: Record, rack: Rack, table: Record, rights: int) -> Record:
 
 
 @kernel
-def distance(search: Record, keep: int, limit: int, explains: bool) -> int:
-    search.keep, search.limit, search.explains = keep, limit, explains
-    call(search.measure, search)
-    return int(search.distance)
-
-
-@kernel
 def distance_of(view: Record, seat: int, rack: Rack, keep: int) -> int:
     rights = rights_of(view, view.opened_pairs[seat] != 0)
-    return distance(ask(view, rack, view.table, rights), keep, NO_LIMIT, False)
+    return searches.distance(ask(view, rack, view.table, rights), keep, searches.NO_LIMIT, False)
 
 
 @entry_point
 def measure_rack(view: Record, keep: int) -> int:
     return distance_of(view, view.seat, load(view.rack), keep)
-
-
-@kernel
-def play(search: Record, aim: int) -> Rack:
-    """Lay the best melds on the search's table, and return what is left of its rack."""
-    search.aim = aim
-    call(search.plan, search)
-    return load(search.rack)
