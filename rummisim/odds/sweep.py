@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rummisim._core.counting import fronts
 from rummisim._core.counting.fronts import BITS, JOKERS, MAX_PLANS, NOWHERE, OVERFLOW, Words
-from rummisim._core.counting.layers import SETTLED, YES, Layer, Scratch, expand
+from rummisim._core.counting.layers import SETTLED, YES, Layer, expand
 from rummisim.odds.diagram import Diagram, Racks, TooLargeToCount
 from rummisim.rules import Rules
 from rummisim.rules.sets import SMALLEST_SET
@@ -112,8 +112,10 @@ class _Sweep:
         edges[YES] = YES
         step = self._step(at, color)
         groups = self.groups if column.groups and color == colors - 1 else self.groups[:0]
-        tables = groups, self._useful(at, color), self._to_come(at, color)
-        scratch = Scratch(
+        cell = fronts.Cell(
+            groups=groups,
+            useful=self._useful(at, color),
+            to_come=self._to_come(at, color),
             front=np.empty((MAX_PLANS, 3), np.int64),
             stack=np.empty((MAX_PLANS, 4), np.int64),
             signatures=np.empty(colors, np.int64),
@@ -123,7 +125,7 @@ class _Sweep:
         target.size[0] = node = SETTLED
         while node < len(edges):
             pause_at = int(step["work"]) + _WORK_PER_CALL
-            node = expand(source, node, target, edges, step, *tables, scratch, pause_at)
+            node = expand(source, node, target, edges, step, cell, pause_at)
             if node == OVERFLOW or step["work"] > work:
                 raise TooLargeToCount
         return edges, int(step["work"])

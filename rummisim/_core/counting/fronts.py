@@ -18,12 +18,13 @@ equal fronts have the same future, which is what lets them be counted together.
 In a `whole` sweep the question is instead whether every tile and joker can be used.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import kernel, popcount
+from rummisim._core.compiler.structs import struct
 
 Words = NDArray[np.int64]
 Plan = tuple[int, int, int]
@@ -36,34 +37,43 @@ MAX_PLANS = 1024
 MAX_WORTHS = 8
 NOWHERE = -1
 
-STEP = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "whole",
-            "colors",
-            "color",  # the one being revealed
-            "lane",  # the bits of colour 0 in all fields
-            "field",  # the bits of `newer`, the lowest field
-            "older",  # where `older` starts
-            "runs",  # where `runs`, the highest field, starts
-            "save_to",  # where the older tiles go if they are kept for a wrapping run
-            "saved_before",  # the saved cell that such a run crosses first
-            "load_from",  # where this cell's tiles are, if they were saved
-            "chained",  # the bits of `older` and `newer` whose only use is in a run of both
-            "held",  # tiles of this cell that the rack holds for certain
-            "ends_run",  # can a run's third tile lie here?
-            "points",  # of one tile here
-            "run_points",  # of the run of three that ends here
-            "run_loss",  # the most points that the lack of one extendable run can cost
-            "joker_points",  # the most that one joker is worth later
-            "compare_runs",  # in a whole sweep: is every unused tile bound for a plain run?
-            "interchangeable",  # may colours be swapped?
-            "work",  # a running count, which the caller limits
-        )
-    ]
-    + [("worth_bits", np.int64, MAX_WORTHS), ("worth", np.int64, MAX_WORTHS)]
+STEP = struct(
+    whole=np.int64,
+    colors=np.int64,
+    color=np.int64,  # the one being revealed
+    lane=np.int64,  # the bits of colour 0 in all fields
+    field=np.int64,  # the bits of `newer`, the lowest field
+    older=np.int64,  # where `older` starts
+    runs=np.int64,  # where `runs`, the highest field, starts
+    save_to=np.int64,  # where the older tiles go if they are kept for a wrapping run
+    saved_before=np.int64,  # the saved cell that such a run crosses first
+    load_from=np.int64,  # where this cell's tiles are, if they were saved
+    chained=np.int64,  # the bits of `older` and `newer` whose only use is in a run of both
+    held=np.int64,  # tiles of this cell that the rack holds for certain
+    ends_run=np.int64,  # can a run's third tile lie here?
+    points=np.int64,  # of one tile here
+    run_points=np.int64,  # of the run of three that ends here
+    run_loss=np.int64,  # the most points that the lack of one extendable run can cost
+    joker_points=np.int64,  # the most that one joker is worth later
+    compare_runs=np.int64,  # in a whole sweep: is every unused tile bound for a plain run?
+    interchangeable=np.int64,  # may colours be swapped?
+    work=np.int64,  # a running count, which the caller limits
+    worth_bits=(np.int64, MAX_WORTHS),
+    worth=(np.int64, MAX_WORTHS),
 )
+
+
+class Cell(NamedTuple):
+    """The tables and the working memory for revealing one cell."""
+
+    groups: Words  # the colour masks of the groups to try, none until a column is complete
+    useful: Words  # by points needed, the bits that can matter
+    to_come: Words  # by tiles still to be drawn, a bound on the points in later cells
+    front: Words
+    stack: Words
+    signatures: Words  # one per colour
+    places: Words  # one per colour
+    table: NDArray[np.int32]  # of nodes: open addressing, a power of two long
 
 
 @kernel
@@ -116,7 +126,7 @@ def _splits_as_well(one: Plan, other: Plan, step: Step) -> bool:
 
 
 @kernel
-def _plan(plans: Words, row: int) -> Plan:
+def plan_at(plans: Words, row: int) -> Plan:
     return plans[row, BITS], plans[row, JOKERS], plans[row, NEED]
 
 
@@ -125,12 +135,12 @@ def _insert(front: Words, size: int, plan: Plan, step: Step, useful: Words) -> i
     """Add a plan unless it is beaten, drop the plans it beats, and return the new size."""
     whole = step.whole
     for row in range(size - 1, -1, -1):
-        old = _plan(front, row)
+        old = plan_at(front, row)
         if _splits_as_well(old, plan, step) if whole else _beats(old, plan, step, useful):
             return size
     kept = 0
     for row in range(size):
-        old = _plan(front, row)
+        old = plan_at(front, row)
         front[kept, BITS], front[kept, JOKERS], front[kept, NEED] = old
         kept += not (_splits_as_well(plan, old, step) if whole else _beats(plan, old, step, useful))
     front[kept, BITS], front[kept, JOKERS], front[kept, NEED] = plan
@@ -219,27 +229,17 @@ def _lay_runs(plan: Plan, tiles: int, step: Step, stack: Words) -> int:
 
 
 @kernel
-def reveal(
-    plans: Words,
-    tiles: int,
-    step: Step,
-    groups: Words,
-    useful: Words,
-    to_come: int,
-    front: Words,
-    stack: Words,
-) -> int:
-    """Fill `front` with what `plans` become if the cell has `tiles`, and return its size.
+def reveal(plans: Words, tiles: int, to_come: int, step: Step, cell: Cell) -> int:
+    """Fill the cell's front with what `plans` become if it has `tiles`, and return its size.
 
-    `groups` are the colour masks of the groups to try, none until a column is complete.
-    `useful[need]` masks the bits that can matter, and the unseen cells bring at most `to_come`.
+    The unseen cells bring at most the points `to_come`.
     """
-    size = 0
+    groups, useful, front, stack, size = cell.groups, cell.useful, cell.front, cell.stack, 0
     for row in range(len(plans)):
-        top = _lay_runs(_plan(plans, row), tiles, step, stack)
+        top = _lay_runs(plan_at(plans, row), tiles, step, stack)
         while top:
             top -= 1
-            bits, jokers, need = _plan(stack, top)
+            bits, jokers, need = plan_at(stack, top)
             if need <= 0:
                 return OPENS
             if size + 1 >= len(front) or top + len(groups) >= len(stack):

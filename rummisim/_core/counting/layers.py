@@ -5,8 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import entry_point, kernel, popcount
-from rummisim._core.counting.fronts import BITS, JOKERS, NEED, OPENS, OVERFLOW, Step, Words, reveal
+from rummisim._core.counting import fronts
+from rummisim._core.counting.fronts import BITS, JOKERS, NEED, Cell, Step, Words, plan_at
+
+Nodes = NDArray[np.int32]
 
 NO, YES = 0, 1  # every layer starts with these two nodes, whose answer is settled
 SETTLED = 2
@@ -20,14 +24,6 @@ class Layer(NamedTuple):
     starts: NDArray[np.int32]
     fewest: NDArray[np.int32]  # the fewest tiles drawn on any path to each node
     size: Words  # one number: the nodes in use
-
-
-class Scratch(NamedTuple):
-    front: Words
-    stack: Words
-    signatures: Words  # one per colour
-    places: Words  # one per colour
-    table: NDArray[np.int32]  # open addressing, a power of two long; NO marks a free slot
 
 
 @kernel
@@ -69,11 +65,7 @@ def _is_front_of(node: int, layer: Layer, front: Words, size: int) -> bool:
         return False
     for row in range(size):
         for old in range(first, first + size):
-            if (
-                layer.plans[old, BITS] == front[row, BITS]
-                and layer.plans[old, NEED] == front[row, NEED]
-                and layer.plans[old, JOKERS] == front[row, JOKERS]
-            ):
+            if plan_at(layer.plans, old) == plan_at(front, row):
                 break
         else:
             return False
@@ -81,13 +73,13 @@ def _is_front_of(node: int, layer: Layer, front: Words, size: int) -> bool:
 
 
 @kernel
-def _node_for(front: Words, size: int, drawn: int, layer: Layer, table: NDArray[np.int32]) -> int:
+def _node_for(front: Words, size: int, drawn: int, layer: Layer, table: Nodes) -> int:
     """Return the node with this front, adding it if it is new."""
     slot = 0
     for row in range(size):
         slot += _mix(front[row, BITS], front[row, JOKERS], front[row, NEED])
     slot &= len(table) - 1
-    while table[slot] != NO:
+    while table[slot] != NO:  # which marks a free slot
         node = table[slot]
         if _is_front_of(node, layer, front, size):
             layer.fewest[node] = min(layer.fewest[node], drawn)
@@ -95,9 +87,7 @@ def _node_for(front: Words, size: int, drawn: int, layer: Layer, table: NDArray[
         slot = (slot + 1) & (len(table) - 1)
     new: int = layer.size[0]
     first = layer.starts[new]
-    for row in range(size):
-        for column in range(front.shape[1]):
-            layer.plans[first + row, column] = front[row, column]
+    copy_rows(layer.plans[first:], front, size)
     layer.starts[new + 1], layer.fewest[new], table[slot] = first + size, drawn, new
     layer.size[0] += 1
     return new
@@ -105,39 +95,30 @@ def _node_for(front: Words, size: int, drawn: int, layer: Layer, table: NDArray[
 
 @entry_point
 def expand(
-    source: Layer,
-    first: int,
-    target: Layer,
-    edges: NDArray[np.int32],
-    step: Step,
-    groups: Words,
-    useful: Words,
-    to_come: Words,
-    scratch: Scratch,
-    pause_at: int,
+    source: Layer, first: int, target: Layer, edges: Nodes, step: Step, cell: Cell, pause_at: int
 ) -> int:
     """Set `edges[node, drawn]` from node `first` on; return the next node to do, or OVERFLOW.
 
-    `to_come[n]` bounds the points in later cells if n more tiles are drawn, and its length limits
-    the draws. Returns once `step.work` passes `pause_at`, so that Python can see Ctrl-C.
+    The length of `to_come` limits the draws. Returns once `step.work` passes `pause_at`, so that
+    Python can see Ctrl-C.
     """
-    front = scratch.front
+    front, to_come = cell.front, cell.to_come
     for node in range(first, source.size[0]):
         if step.work > pause_at:
             return node
         plans = source.plans[source.starts[node] : source.starts[node + 1]]
         for tiles in range(min(edges.shape[1], len(to_come) - source.fewest[node])):
             drawn = source.fewest[node] + tiles
-            bound = to_come[len(to_come) - 1 - drawn]
-            held = step.held + tiles
-            size = reveal(plans, held, step, groups, useful, bound, front, scratch.stack)
-            if size == OVERFLOW or target.starts[target.size[0]] + size > len(target.plans):
-                return OVERFLOW
-            if size == OPENS:
+            size = fronts.reveal(
+                plans, step.held + tiles, to_come[len(to_come) - 1 - drawn], step, cell
+            )
+            if size == fronts.OVERFLOW or target.starts[target.size[0]] + size > len(target.plans):
+                return fronts.OVERFLOW
+            if size == fronts.OPENS:
                 edges[node, tiles] = YES
             elif size > 0:
                 if step.interchangeable:
-                    _sort_colors(front, size, step, scratch.signatures, scratch.places)
-                edges[node, tiles] = _node_for(front, size, drawn, target, scratch.table)
+                    _sort_colors(front, size, step, cell.signatures, cell.places)
+                edges[node, tiles] = _node_for(front, size, drawn, target, cell.table)
                 step.work += 50
     return int(source.size[0])

@@ -7,29 +7,12 @@ luck in the same game, whatever it keeps.
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core import batches
+from rummisim._core import batches, randomness
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount
 from rummisim._core.compiler.structs import struct
-from rummisim._core.dice.scores import (
-    ALL_DICE,
-    CROSSING,
-    DICE,
-    LAYOUT,
-    RUN_OF_NINE,
-    SCORER,
-    THREE_GROUPS,
-    TWO_COLORS,
-    greedy_keep,
-    score,
-)
-from rummisim._core.randomness import (
-    FIRST_SEAT_STREAM,
-    RANDOM,
-    SHUFFLE_STREAM,
-    below,
-    scramble,
-    stream,
-)
+from rummisim._core.dice import scores
+from rummisim._core.dice.scores import ALL_DICE, DICE, Masks, score
+from rummisim._core.randomness import below, stream
 
 Rows = NDArray[np.void]
 
@@ -44,20 +27,20 @@ GAME = struct(
     *batches.CONTROLS,
     players=np.int64,
     lineup=(np.int64, MAX_PLAYERS),
-    layout=LAYOUT,
+    layout=scores.LAYOUT,
     turn=np.int64,  # from 0
     thrown=np.int64,  # so far in this turn
     keep=np.int64,
     choice_bits=np.int64,  # random, for the mover's present choice
     fingerprint=np.int64,
-    random=RANDOM,
+    random=randomness.RANDOM,
     luck=(np.int8, (THROWS, DICE)),  # the side that each die would show
     sides=(np.int8, DICE),
     totals=(np.int64, MAX_PLAYERS),
     # By turn and throw: the dice that were thrown, and what all nine then showed.
     throws=(np.int16, (MAX_TURNS, THROWS)),
     shown=(np.int8, (MAX_TURNS, THROWS, DICE)),
-    scorer=SCORER,
+    scorer=scores.SCORER,
 )
 Game = Record
 GAME_ROW = struct(turns=np.int32, blocked=np.bool_, winner=np.int8, fingerprint=np.uint32)
@@ -81,10 +64,10 @@ def _throw(game: Game, dice: int) -> None:
         face = game.layout.faces[die, game.sides[die]]
         game.scorer.faces[die] = game.shown[game.turn, game.thrown, die] = face
     game.throws[game.turn, game.thrown] = dice
-    game.fingerprint = scramble(game.fingerprint ^ _roll_number(game) << DICE ^ dice)
+    game.fingerprint = randomness.scramble(game.fingerprint ^ _roll_number(game) << DICE ^ dice)
     game.thrown += 1
     choice = game.turn * THROWS + game.thrown
-    game.choice_bits = stream(game.seed, game.index, FIRST_SEAT_STREAM + choice)
+    game.choice_bits = stream(game.seed, game.index, randomness.FIRST_SEAT_STREAM + choice)
     game.phase = batches.CHOOSING
 
 
@@ -99,9 +82,11 @@ def _roll_number(game: Game) -> int:
 @kernel
 def _begin_turn(game: Game) -> None:
     if game.turn == 0:
-        game.random.state, game.fingerprint = stream(game.seed, game.index, SHUFFLE_STREAM), 0
-        for seat in range(MAX_PLAYERS):
-            game.totals[seat] = 0
+        game.random.state, game.fingerprint = (
+            stream(game.seed, game.index, randomness.SHUFFLE_STREAM),
+            0,
+        )
+        game.totals[:] = 0
     for throw in range(THROWS):
         game.throws[game.turn, throw] = 0
         for die in range(DICE):
@@ -110,7 +95,7 @@ def _begin_turn(game: Game) -> None:
 
 
 @kernel
-def _keep(game: Game, strategy: int, best_keeps: NDArray[np.uint16]) -> int:
+def _keep(game: Game, strategy: int, best_keeps: Masks) -> int:
     if strategy == AT_RANDOM:
         return game.choice_bits & ALL_DICE  # type: ignore[no-any-return]
     if strategy == EXPERT:
@@ -125,10 +110,10 @@ def _add_turn(row: Record, game: Game) -> None:
     row.score = game.totals[game.turn % game.players]
     for throw in range(1, THROWS):
         row.rerolled += popcount(game.throws[game.turn, throw])
-    row.crossing += bonus == CROSSING
-    row.three_groups += bonus == THREE_GROUPS
-    row.two_colors += bonus == TWO_COLORS
-    row.run_of_nine += bonus == RUN_OF_NINE
+    row.crossing += bonus == scores.CROSSING
+    row.three_groups += bonus == scores.THREE_GROUPS
+    row.two_colors += bonus == scores.TWO_COLORS
+    row.run_of_nine += bonus == scores.RUN_OF_NINE
 
 
 @kernel
@@ -160,9 +145,7 @@ def _end_game(game: Game, row: Record) -> None:
 
 
 @entry_point
-def play_games(
-    game_row: Rows, best_keeps: NDArray[np.uint16], games: Rows, players: Rows, turns: Rows
-) -> int:
+def play_games(game_row: Rows, best_keeps: Masks, games: Rows, players: Rows, turns: Rows) -> int:
     """Fill in zeroed rows. Turns are written only if `turns` has any rows."""
     game = game_row[0]
     while not game.stop:
@@ -201,4 +184,4 @@ def _move(game: Game, games: Rows, players: Rows, turns: Rows) -> None:
 @entry_point
 def greedy_choice(scorer: Record) -> int:
     score(scorer)
-    return greedy_keep(scorer)
+    return int(scorer.keep)

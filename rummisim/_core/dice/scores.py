@@ -16,6 +16,9 @@ from rummisim._core.compiler.bits import bits_of, subsets_of
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
 
+Bytes = NDArray[np.uint8]
+Masks = NDArray[np.uint16]  # of dice
+
 DICE, MAX_FACES, COLORS, NUMBERS = 9, 6, 4, 13
 ALL_DICE = (1 << DICE) - 1
 JOKER, COLOR_SHIFT = 0, 4  # any other face is color << COLOR_SHIFT | number
@@ -46,7 +49,7 @@ SCORER = struct(
     jokers=np.int64,
     points=np.int64,
     bonus=np.int64,
-    scoring=np.int64,  # the dice in the best reading's sets
+    keep=np.int64,  # as the greedy player would: the jokers, and the dice in the reading's sets
     runs=_KIND,
     groups=_KIND,
 )
@@ -61,20 +64,12 @@ def _fits(kind: Record, marks: int, size: int) -> bool:
     return marks == 0 or marks >> lowest_bit(marks) < 1 << size
 
 
-@inlined
-def _next_subset(subset: int, whole: int) -> int:
-    """Return the next larger subset of `whole`, or 0 after the last."""
-    return (subset - whole) & whole
-
-
 @kernel
 def _sort_dice(scorer: Record) -> None:
     runs, groups = scorer.runs, scorer.groups
     runs.are_runs, groups.are_runs, scorer.jokers = True, False, 0
-    for line in range(NUMBERS + 1):
-        runs.members[line] = groups.members[line] = 0
-    for die in range(DICE):
-        face = scorer.faces[die]
+    runs.members[:] = groups.members[:] = 0
+    for die, face in enumerate(scorer.faces):
         if face == JOKER:
             scorer.jokers |= 1 << die
         else:
@@ -106,7 +101,7 @@ def _list_with_jokers(kind: Record, line: int, numbered: int, jokers: int) -> No
             found = kind.sets[kind.listed]
             found.dice, found.line, found.marks = numbered | wild, line, marks
             kind.listed += 1
-        wild = _next_subset(wild, jokers)
+        wild = (wild - jokers) & jokers  # the next larger subset, or 0 after the last
         if wild == 0:
             break
 
@@ -197,7 +192,8 @@ def _offer(scorer: Record, bonus: int) -> None:
         and _has_room(runs, groups, scorer.jokers)
         and _has_room(groups, runs, scorer.jokers)
     ):
-        scorer.points, scorer.bonus, scorer.scoring = points, bonus, runs.dice | groups.dice
+        scorer.points, scorer.bonus = points, bonus
+        scorer.keep = runs.dice | groups.dice | scorer.jokers
         _note_sets(runs)
         _note_sets(groups)
 
@@ -245,19 +241,8 @@ def score(scorer: Record) -> None:
                 _offer(scorer, CROSSING if _all_cross(runs, groups) else NO_BONUS)
 
 
-@inlined
-def greedy_keep(scorer: Record) -> int:
-    return scorer.scoring | scorer.jokers  # type: ignore[no-any-return]
-
-
 @entry_point
-def score_rolls(
-    scorer: Record,
-    layout: Record,
-    first: int,
-    outcomes: NDArray[np.uint8],
-    keeps: NDArray[np.uint16],
-) -> None:
+def score_rolls(scorer: Record, layout: Record, first: int, outcomes: Bytes, keeps: Masks) -> None:
     """Score the rolls from number `first` on. In a roll's number, the last die counts fastest."""
     for offset in range(len(outcomes)):
         rest = np.uint32(first + offset)
@@ -267,4 +252,4 @@ def score_rolls(
             rest = np.uint32(rest // sides)
         score(scorer)
         outcomes[offset] = scorer.bonus << BONUS_SHIFT | scorer.points
-        keeps[offset] = greedy_keep(scorer)
+        keeps[offset] = scorer.keep
