@@ -1,8 +1,5 @@
 """Making a kernel, like those of the built-in players, of a user's compiled bot."""
 
-# numba's extension API has no annotations.
-# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -15,10 +12,10 @@ from numba.extending import overload, register_jitable
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.packed import unpack_move
 from rummisim._core.rummikub.user_bots.memory import memory_at
-from rummisim._core.rummikub.user_bots.methods import holds_tiles, present, take_out
-from rummisim._core.rummikub.user_bots.values import TILE, unwrap
+from rummisim._core.rummikub.user_bots.methods import holds_tiles, take_out
+from rummisim._core.rummikub.user_bots.values import TILE, present, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, as_view
-from rummisim._core.tiles import add, copy
+from rummisim._core.tiles import copy, subtract
 
 # A bot only ever runs inside the engine, so it needs no way to be called from Python.
 _OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -89,8 +86,7 @@ def _write_by_type(view: Any, chosen: Any) -> Any:
         copy(kept, view.rack)
         if not take_out(kept, chosen):
             raise ValueError("cannot play tiles that are not all on the rack")
-        copy(view.play, view.rack)
-        add(view.play, kept, -1)
+        subtract(view.play, view.rack, kept)
         view.is_judged = True
 
     if isinstance(chosen, types.Optional):

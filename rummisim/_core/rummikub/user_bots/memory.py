@@ -4,9 +4,6 @@ Compiled code cannot ready a strategy, so it raises `Unprepared`. The engine the
 bot begin its turn again.
 """
 
-# numba's extension API has no annotations.
-# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
-
 import numpy as np
 from numba.extending import register_jitable
 

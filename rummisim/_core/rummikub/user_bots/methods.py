@@ -1,44 +1,32 @@
 """The methods of a compiled bot's view."""
 
-# numba's extension API has no annotations.
-# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
-
+from functools import wraps
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from numba.core import types
 from numba.core.errors import TypingError
-from numba.extending import intrinsic, overload, overload_method, register_jitable
+from numba.extending import overload, overload_method, register_jitable
 
 from rummisim._core.compiler.jit import Record, call_with
 from rummisim._core.layouts import copy_layout
 from rummisim._core.randomness import uniform
 from rummisim._core.rules import MAX_TILES
-from rummisim._core.rummikub import requests
+from rummisim._core.rummikub import packed, requests
 from rummisim._core.rummikub.game import set_oversights
-from rummisim._core.rummikub.packed import (
-    INEXACT,
-    PACK,
-    TABLE,
-    TAKES,
-    copy_view,
-    pack_move,
-    unpack_move,
-)
 from rummisim._core.rummikub.requests import Desk
-from rummisim._core.rummikub.user_bots.memory import (
-    LIMITED_DESK,
-    OWN_DESK,
-    desk_address,
-    desk_at,
-    memory_at,
-)
-from rummisim._core.rummikub.user_bots.values import TILE, unwrap
+from rummisim._core.rummikub.user_bots import memory
+from rummisim._core.rummikub.user_bots.memory import desk_address, desk_at, memory_at
+from rummisim._core.rummikub.user_bots.values import TILE, present, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
 from rummisim._core.rummikub.user_moves import list_moves
 from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, pose
 from rummisim._core.solvers.question import BLIND_TURNS, MOST_POINTS, MOST_TILES, sees_layout, solve
 from rummisim._core.tiles import CODES, Bag, add, copy, drop_jokers, size
+
+_SUPPOSITIONS = "rack", "table", "opened"
+_LIMITS = "sets", "miss", "tiles", "blind", "blind_turns", "without"
 
 
 @overload_method(ViewType, "random", strict=False)
@@ -65,12 +53,9 @@ def _candidates(view: Any) -> Any:
         moves = memory_at(record.player.memory).moves
         listed = []
         list_moves(record, moves)
-        for index in range(moves.count):
-            key = moves.keys[index]
-            packed = _packed(
-                moves.plays[index], 0 if key == NO_KEY else record.public.river_size - key
-            )
-            listed.append(as_move((view, packed, record.rack[:], True)))
+        for play, key in zip(moves.plays[: moves.count], moves.keys):
+            move = _packed(play, 0 if key == NO_KEY else record.public.river_size - key)
+            listed.append(as_move((view, move, record.rack[:], True)))
         return listed
 
     return candidates
@@ -81,26 +66,8 @@ def _splits(view: Any, tiles: Any) -> Any:
     return lambda view, tiles: requests.splits(unwrap(view), _bag_of(unwrap(view), tiles))
 
 
-@overload_method(ViewType, "solve", strict=False)
-def _solve(
-    view: Any,
-    objective: Any = "tiles",
-    hold: Any = None,
-    hold_jokers: Any = False,
-    take: Any = None,
-    sets: Any = None,
-    miss: Any = None,
-    tiles: Any = None,
-    blind: Any = None,
-    blind_turns: Any = None,
-    without: Any = None,
-    rack: Any = None,
-    table: Any = None,
-    opened: Any = None,
-) -> Any:
-    # The compiler drops the branches that these rule out.
-    is_real = all(map(_is_absent, (rack, table, opened)))
-    is_limited = not all(map(_is_absent, (sets, miss, tiles, blind, blind_turns, without)))
+def _solver(is_real: bool, is_limited: bool) -> Any:
+    """Return `view.solve` for one kind of call. The compiler drops the branches ruled out."""
     keeps_table = is_limited and is_real  # which only the solver that found the play can lay out
 
     def solve_view(
@@ -124,17 +91,24 @@ def _solve(
             asked = _copy_at(asked, _limited_desk(without))
             _set_limits(asked, sets, miss, tiles, blind, blind_turns)
         elif not is_real:
-            asked = _copy_at(asked, OWN_DESK)
+            asked = _copy_at(asked, memory.OWN_DESK)
         if not is_real:
             _suppose(asked, rack, table, opened)
-        packed = _best_play(asked, objective, hold, hold_jokers, take)
+        move = _best_play(asked, objective, hold, hold_jokers, take)
         if keeps_table:
-            packed = _with_table(
-                desk_at(desk_address(unwrap(view), _limited_desk(without))), packed
-            )
-        return as_move((view, packed, asked.rack.copy(), is_real))
+            desk = desk_at(desk_address(unwrap(view), _limited_desk(without)))
+            move = _with_table(desk, move)
+        return as_move((view, move, asked.rack.copy(), is_real))
 
     return solve_view
+
+
+@overload_method(ViewType, "solve", strict=False)
+@wraps(_solver(True, False))  # from which numba reads the parameters
+def _solve(*args: Any, **keywords: Any) -> Any:
+    kinds = signature(_solve).bind(*args, **keywords).arguments
+    given = {name for name, kind in kinds.items() if not _is_absent(kind)}
+    return _solver(given.isdisjoint(_SUPPOSITIONS), not given.isdisjoint(_LIMITS))
 
 
 def _is_absent(kind: Any) -> bool:
@@ -143,7 +117,9 @@ def _is_absent(kind: Any) -> bool:
 
 @register_jitable
 def _best_play(view: View, objective: str, hold: Any, hold_jokers: bool, take: Any) -> Any:
-    solver = pose(view, _objective_named(objective))
+    if objective != "tiles" and objective != "points":
+        raise ValueError("unknown objective; the choices are tiles, points")
+    solver = pose(view, MOST_TILES if objective == "tiles" else MOST_POINTS)
     if not take_out(solver.rack, hold):
         raise ValueError("cannot hold back tiles that are not all on the rack")
     if hold_jokers:
@@ -156,24 +132,24 @@ def _best_play(view: View, objective: str, hold: Any, hold_jokers: bool, take: A
         solver.rack[key] += 1
         solver.forced[key] = 1
     played = solve(solver)
-    packed = _packed(solver.played, taken if played else 0)
-    packed[INEXACT] = solver.inexact
-    return packed
+    move = _packed(solver.played, taken if played else 0)
+    move[packed.INEXACT] = solver.inexact
+    return move
 
 
 @register_jitable
 def _packed(play: Bag, taken: int) -> Any:
-    packed = np.zeros(TABLE, np.uint8)
-    copy(packed[:CODES].view(np.int8), play)
-    packed[TAKES] = taken
-    return packed
+    move = np.zeros(packed.TABLE, np.uint8)
+    copy(move[:CODES].view(np.int8), play)
+    move[packed.TAKES] = taken
+    return move
 
 
 @register_jitable
 def _copy_at(view: View, name: str) -> Record:
     """Return a copy of the view at a desk, whose solver's finds stay apart from the bot's own."""
     desk = desk_at(desk_address(view, name))
-    copy_view(view, desk.buffer, PACK)
+    packed.copy_view(view, desk.buffer, packed.PACK)
     requests.unpack_view(desk, desk.buffer)
     desk.seen.solver.limits.roll = view.solver.limits.roll
     return desk.seen
@@ -183,25 +159,18 @@ def _copy_at(view: View, name: str) -> Record:
 def _limited_desk(without: Any) -> str:
     """Name a desk whose limits can be set. Python reads the techniques, as part of a strategy."""
     if without is None:
-        return LIMITED_DESK
+        return memory.LIMITED_DESK
     return "greedy(sets=0, without=" + without + ")"  # type: ignore[no-any-return]
 
 
 @register_jitable
 def _set_limits(view: View, sets: Any, miss: Any, tiles: Any, blind: Any, blind_turns: Any) -> None:
     limits = view.solver.limits
-    limits.sets, limits.miss, limits.tiles = MAX_TILES, 0, MAX_TILES
-    limits.blind, limits.blind_turns = 0, BLIND_TURNS
-    if sets is not None:
-        limits.sets = sets
-    if miss is not None:
-        limits.miss = miss
-    if tiles is not None:
-        limits.tiles = tiles
-    if blind is not None:
-        limits.blind = blind
-    if blind_turns is not None:
-        limits.blind_turns = blind_turns
+    limits.sets = MAX_TILES if sets is None else sets
+    limits.miss = 0 if miss is None else miss
+    limits.tiles = MAX_TILES if tiles is None else tiles
+    limits.blind = 0 if blind is None else blind
+    limits.blind_turns = BLIND_TURNS if blind_turns is None else blind_turns
     if not (0 <= limits.blind <= 1 and limits.blind_turns >= 1):
         raise ValueError("blind must be from 0 to 1, and blind_turns at least 1")
     if limits.sets < 0 or limits.tiles < 1 or not 0 <= limits.miss <= 1:
@@ -212,10 +181,10 @@ def _set_limits(view: View, sets: Any, miss: Any, tiles: Any, blind: Any, blind_
 
 
 @register_jitable
-def _with_table(desk: Desk, packed: Any) -> Any:
-    unpack_move(desk.seen, packed)
+def _with_table(desk: Desk, move: Any) -> Any:
+    packed.unpack_move(desk.seen, move)
     requests.lay_out_move(desk.seen)
-    return desk.buffer[: pack_move(desk.seen, desk.buffer, packed[INEXACT] == 0)].copy()
+    return desk.buffer[: packed.pack_move(desk.seen, desk.buffer, move[packed.INEXACT] == 0)].copy()
 
 
 @register_jitable
@@ -247,8 +216,8 @@ def _box(view: View) -> Bag:
     box = view.unseen.copy()
     add(box, view.rack, 1)
     add(box, view.public.table, 1)
-    for place in range(view.public.river_size):
-        box[view.public.river[place]] += 1
+    for tile in view.public.river[: view.public.river_size]:
+        box[tile] += 1
     return box  # type: ignore[no-any-return]
 
 
@@ -262,72 +231,43 @@ def _bag_of(view: View, tiles: Any) -> Bag:
     return box  # type: ignore[no-any-return]
 
 
-@register_jitable
-def _objective_named(name: str) -> int:
-    if name == "tiles":
-        return MOST_TILES
-    if name == "points":
-        return MOST_POINTS
-    raise ValueError("unknown objective; the choices are tiles, points")
-
-
 def take_out(bag: Bag, tiles: Any) -> bool:
     """Take None, a tile, tiles, sets or a move's tiles from a bag. Say whether it had them all."""
     raise TypeError("for compiled code only")
 
 
-@register_jitable
-def _take_code(bag: Bag, code: int) -> bool:
-    # A bot that reads past the end of its own list can come up with any code at all.
-    if not 0 <= code < CODES or bag[code] == 0:
-        return False
-    bag[code] -= 1
-    return True
-
-
 @overload(take_out, strict=False)
 def _take_by_type(bag: Any, tiles: Any) -> Any:
-    def take_each(bag: Any, tiles: Any) -> bool:
-        for tile in tiles:
-            if not _take_code(bag, unwrap(tile)):
-                return False
+    def take_tile(bag: Any, tiles: Any) -> bool:
+        code = unwrap(tiles)
+        # A bot that reads past the end of its own list can come up with any code at all.
+        if not 0 <= code < CODES or bag[code] == 0:
+            return False
+        bag[code] -= 1
         return True
 
     def take_move(bag: Any, tiles: Any) -> bool:
         add(bag, played_by(unwrap(tiles)), -1)
         return bool(bag.min() >= 0)
 
-    def take_sets(bag: Any, tiles: Any) -> bool:
+    def take_each(bag: Any, tiles: Any) -> bool:
         for each in tiles:
             if not take_out(bag, each):
                 return False
         return True
 
-    if tiles in (None, types.none, types.Tuple(())) or isinstance(tiles, types.Omitted):
+    if _is_absent(tiles) or tiles == types.Tuple(()):
         return lambda bag, tiles: True
     if isinstance(tiles, types.Optional):
         return lambda bag, tiles: tiles is None or take_out(bag, present(tiles))
     if tiles == TILE:
-        return lambda bag, tiles: _take_code(bag, unwrap(tiles))
+        return take_tile
     if tiles == MOVE:
         return take_move
-    if holds_tiles(tiles):
+    if holds_tiles(tiles) or holds_tiles(getattr(tiles, "dtype", None)):
         return take_each
-    if holds_tiles(getattr(tiles, "dtype", None)):
-        return take_sets
     raise TypingError(f"expected tiles such as those of view.rack, got {tiles}")
 
 
 def holds_tiles(kind: Any) -> bool:
     return isinstance(kind, types.IterableType) and getattr(kind, "dtype", None) == TILE
-
-
-@intrinsic
-def present(context: Any, optional: Any) -> Any:
-    """Return an optional value that is known not to be None, typed accordingly."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        context.nrt.incref(builder, optional.type, args[0])
-        return args[0]
-
-    return optional.type(optional.type), emit

@@ -4,36 +4,30 @@ Each wraps a plain value that a bot has no way to reach, and so none to corrupt.
 Overloads pass `strict=False`, or numba would compare their annotations as well as their arguments.
 """
 
-# numba's extension API has no annotations.
-# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
-
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+from numba import extending
 from numba.core import cgutils, types
-from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl, lower_constant
-from numba.extending import (
-    box,
-    intrinsic,
-    lower_builtin,
-    models,
-    overload,
-    overload_attribute,
-    overload_method,
-    register_jitable,
-    register_model,
-    typeof_impl,
-)
+from numba.core.imputils import impl_ret_borrowed, lower_constant
+from numba.extending import intrinsic, overload, overload_method, register_jitable
 
 from rummisim._core.rules import MAX_COLORS, MAX_VALUES
-from rummisim._core.tiles import CODES, ROW, Bag
+from rummisim._core.tiles import ROW, Bag, size
 
 _KINDS = "JDCMF"  # of joker, by code
-_ITEMS = types.int64[::1]
-_Kind = TypeVar("_Kind")
+_NUMBERED = np.add.outer(range(MAX_COLORS), ROW * np.arange(1, MAX_VALUES + 1))
+_IN_ORDER = np.append(_NUMBERED, range(ROW))  # the codes of tiles as they sort, jokers last
+
+
+class _WrapperModel(extending.models.StructModel):
+    def __init__(self, manager: Any, wrapper: Any) -> None:
+        # A record is passed by pointer, but numba would copy all of it into a structure.
+        inner = types.voidptr if isinstance(wrapper.inner, types.Record) else wrapper.inner
+        super().__init__(manager, wrapper, [("inner", inner)])
 
 
 class Wrapper(types.Type):
@@ -43,50 +37,39 @@ class Wrapper(types.Type):
         self.inner = inner
         super().__init__(name)
 
-
-class _WrapperModel(models.StructModel):
-    def __init__(self, manager: Any, wrapper: Wrapper) -> None:
-        # A record is passed by pointer, but numba would copy all of it into a structure.
-        inner = types.voidptr if isinstance(wrapper.inner, types.Record) else wrapper.inner
-        super().__init__(manager, wrapper, [("inner", inner)])
+    def __init_subclass__(cls) -> None:
+        extending.register_model(cls)(_WrapperModel)
 
 
-def stored_as_inner(wrapper: type[_Kind]) -> type[_Kind]:
-    register_model(wrapper)(_WrapperModel)
-    return wrapper
+def _recast(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Emit an argument as the return type, which must be stored in the same way."""
+    kind, slot = signature.return_type, cgutils.alloca_once_value(builder, args[0])
+    value = builder.load(builder.bitcast(slot, context.get_value_type(kind).as_pointer()))
+    return impl_ret_borrowed(context, builder, kind, value)
 
 
 def wrapping(wrapper: Wrapper) -> Any:
     """Return the compiled function that makes a `wrapper` of its inner value."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wrapped = cgutils.create_struct_proxy(wrapper)(context, builder)
-        wrapped.inner = builder.bitcast(args[0], wrapped.inner.type)
-        return impl_ret_borrowed(context, builder, wrapper, wrapped._getvalue())
-
-    return intrinsic(lambda context, inner: (wrapper(wrapper.inner), emit))
+    return intrinsic(lambda context, inner: (wrapper(wrapper.inner), _recast))
 
 
-@intrinsic
-def unwrap(context: Any, wrapper: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        stored = builder.extract_value(args[0], 0)
-        inner = builder.bitcast(stored, context.get_value_type(wrapper.inner))
-        return impl_ret_borrowed(context, builder, wrapper.inner, inner)
-
-    return wrapper.inner(wrapper), emit
+unwrap = intrinsic(lambda context, wrapper: (wrapper.inner(wrapper), _recast))
+# Returns an optional value that is known not to be None, typed accordingly.
+present = intrinsic(lambda context, optional: (optional.type(optional.type), _recast))
 
 
 def attribute(owner: type[Wrapper], name: str, getter: Callable[[Any], Any]) -> None:
     """Give a type a read-only attribute, computed from its inner value when it is read."""
     compiled = register_jitable(getter)
-    overload_attribute(owner, name)(lambda wrapper: lambda wrapper: compiled(unwrap(wrapper)))
+    extending.overload_attribute(owner, name)(
+        lambda wrapper: lambda wrapper: compiled(unwrap(wrapper))
+    )
 
 
 def printed_as(kind: type[Wrapper], convert: Callable[[str, Any], object]) -> None:
     """Let a bot print a type, as `convert(type name, inner value)` does in Python."""
 
-    @box(kind)
+    @extending.box(kind)
     def _(wrapper: Any, value: Any, boxer: Any) -> Any:
         python = boxer.pyapi
         function = python.unserialize(python.serialize_object(partial(convert, wrapper.name)))
@@ -100,7 +83,6 @@ def printed_as(kind: type[Wrapper], convert: Callable[[str, Any], object]) -> No
 # Tiles
 
 
-@stored_as_inner
 class TileType(Wrapper, types.Hashable):
     pass
 
@@ -138,7 +120,7 @@ def _hash_tile(tile: Any) -> Any:
 
 def accept_tile_class(tile_class: type) -> None:
     """Let compiled code call the Python class of tiles, and use its instances as constants."""
-    typeof_impl.register(tile_class)(lambda tile, context: TILE)
+    extending.typeof_impl.register(tile_class)(lambda tile, context: TILE)
 
     @lower_constant(TileType)
     def _(context: Any, builder: Any, kind: Any, tile: Any) -> Any:
@@ -161,65 +143,32 @@ def accept_tile_class(tile_class: type) -> None:
 # Rows
 
 
-@stored_as_inner
 class RowType(Wrapper, types.IterableType):
-    """A sequence of `dtype`, each held as a whole number. Unlike an array, it checks indices."""
+    """A sequence of `dtype`, held as an array of `stored`. Unlike an array, it checks indices."""
 
-    def __init__(self, name: str, dtype: Any, item_of: Callable[[int], Any]) -> None:
-        self.dtype = dtype
-        self.item_of = register_jitable(item_of)
-        super().__init__(name, _ITEMS)
+    def __init__(self, name: str, dtype: Any, stored: Any) -> None:
+        self.dtype, self.items = dtype, types.Array(dtype, 1, "C")
+        super().__init__(name, stored[::1])
 
     @property
     def iterator_type(self) -> Any:
-        return _RowIterator(self)
+        return self.items.iterator_type
 
 
-class _RowIterator(types.SimpleIteratorType):
-    def __init__(self, row: RowType) -> None:
-        self.row = row
-        super().__init__(f"iter({row})", row.dtype)
-
-
-@register_model(_RowIterator)
-class _RowIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: _RowIterator) -> None:
-        members = [("row", iterator.row), ("index", types.EphemeralPointer(types.intp))]
-        super().__init__(manager, iterator, members)
-
-
-TILES = RowType("Tiles", TILE, lambda code: as_tile(code))
-NUMBERS = RowType("Numbers", types.int64, lambda number: number)
-FLAGS = RowType("Flags", types.boolean, lambda number: number != 0)
+TILES = RowType("Tiles", TILE, types.int64)
+NUMBERS = RowType("Numbers", types.int64, types.int64)
+FLAGS = RowType("Flags", types.boolean, types.boolean)
 as_tiles, as_numbers, as_flags = map(wrapping, (TILES, NUMBERS, FLAGS))
+_items = intrinsic(lambda context, row: (row.items(row), _recast))
 
 
-@lower_builtin("getiter", RowType)
+@extending.lower_builtin("getiter", RowType)
 def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    iterator = context.make_helper(builder, signature.return_type)
-    iterator.row = args[0]
-    iterator.index = cgutils.alloca_once_value(builder, context.get_constant(types.intp, 0))
-    return impl_ret_borrowed(context, builder, signature.return_type, iterator._getvalue())
-
-
-@lower_builtin("iternext", _RowIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    row = signature.args[0].row
-    iterator = context.make_helper(builder, signature.args[0], args[0])
-    items = context.make_array(_ITEMS)(context, builder, builder.extract_value(iterator.row, 0))
-    index = builder.load(iterator.index)
-    has_more = builder.icmp_signed("<", index, items.nitems)
-    result.set_valid(has_more)
-    with builder.if_then(has_more):
-        number = builder.load(builder.gep(items.data, [index]))
-        item_of = row.item_of
-        result.yield_(
-            context.compile_internal(
-                builder, lambda number: item_of(number), row.dtype(types.int64), [number]
-            )
-        )
-        builder.store(cgutils.increment_index(builder, index), iterator.index)
+    (row,) = signature.args
+    items = _recast(context, builder, row.items(row), args)
+    iterator = context.get_function("getiter", row.iterator_type(row.items))(builder, [items])
+    context.nrt.decref(builder, row.items, items)  # the iterator has a reference of its own
+    return iterator
 
 
 @overload(len, strict=False)
@@ -241,12 +190,12 @@ def _total(row: Any) -> Any:
 def _item(row: Any, index: Any) -> Any:
     if not isinstance(row, RowType):
         return None
-    item_of, as_row = row.item_of, wrapping(row)
+    as_row = wrapping(row)
 
     def checked_item(row: Any, index: Any) -> Any:
         if not -len(row) <= index < len(row):
             raise IndexError("index out of range")
-        return item_of(unwrap(row)[index])
+        return _items(row)[index]
 
     if isinstance(index, types.SliceType):
         return lambda row, index: as_row(unwrap(row)[index].copy())
@@ -272,17 +221,8 @@ def _contains(row: Any, item: Any) -> Any:
 @register_jitable
 def tiles_in(bag: Bag) -> Any:
     """Return a bag's tiles in sorted order."""
-    total = 0
-    for code in range(CODES):
-        total += bag[code]
-    codes = np.empty(total, np.int64)
-    place = 0
-    for color in range(MAX_COLORS):
-        for code in range(ROW + color, ROW * (MAX_VALUES + 1), ROW):
-            for _ in range(bag[code]):
-                codes[place] = code
-                place += 1
-    for code in range(ROW):
+    codes, place = np.empty(size(bag), np.int64), 0
+    for code in _IN_ORDER:
         for _ in range(bag[code]):
             codes[place] = code
             place += 1

@@ -1,8 +1,5 @@
 """numba types that mirror `View`, `Move` and `Rules`, and their attributes."""
 
-# numba's extension API has no annotations.
-# mypy: disable-error-code="attr-defined, misc, name-defined, untyped-decorator"
-
 from typing import Any
 
 import numba
@@ -15,42 +12,30 @@ from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.packed import INEXACT, TAKES
 from rummisim._core.rummikub.seen_turns import SeenTurn
+from rummisim._core.rummikub.user_bots import values
 from rummisim._core.rummikub.user_bots.memory import TABLE_AS_SETS, desk_address
-from rummisim._core.rummikub.user_bots.values import (
-    Wrapper,
-    as_flags,
-    as_numbers,
-    as_tiles,
-    attribute,
-    stored_as_inner,
-    tiles_in,
-    unwrap,
-    wrapping,
-)
+from rummisim._core.rummikub.user_bots.values import as_tiles, attribute, tiles_in, unwrap
 from rummisim._core.rummikub.view import VIEW, View, count_unseen
-from rummisim._core.tiles import CODES, Bag, add, copy, size, value
+from rummisim._core.tiles import CODES, Bag, add, size, value
 
 
-@stored_as_inner
-class _RulesType(Wrapper):
+class _RulesType(values.Wrapper):
     pass
 
 
-@stored_as_inner
-class _MoveType(Wrapper):
+class _MoveType(values.Wrapper):
     pass
 
 
-@stored_as_inner
-class ViewType(Wrapper):
+class ViewType(values.Wrapper):
     pass
 
 
 VIEW_TYPE = ViewType("View", numba.from_dtype(VIEW))
 # A move is its view, the packed move, the rack before it, and whether it is surely legal.
 MOVE = _MoveType("Move", types.Tuple([VIEW_TYPE, types.uint8[::1], types.int8[::1], types.boolean]))
-_as_rules = wrapping(_RulesType("Rules", numba.from_dtype(core_rules.RULES)))
-as_move, as_view = wrapping(MOVE), wrapping(VIEW_TYPE)
+_as_rules = values.wrapping(_RulesType("Rules", numba.from_dtype(core_rules.RULES)))
+as_move, as_view = values.wrapping(MOVE), values.wrapping(VIEW_TYPE)
 
 
 # Rules
@@ -79,10 +64,8 @@ attribute(
 
 @register_jitable
 def _river_end(view: View, count: int) -> Any:
-    codes = np.empty(count, np.int64)
-    for place in range(count):
-        codes[place] = view.public.river[view.public.river_size - count + place]
-    return codes
+    end = view.public.river_size
+    return view.public.river[end - count : end].astype(np.int64)
 
 
 @register_jitable
@@ -96,8 +79,7 @@ def _taken_by(move: Any) -> Any:
 
 
 def _rack_after(move: Any) -> Any:
-    kept = np.empty(CODES, np.int8)
-    copy(kept, move[2])
+    kept = move[2].copy()
     for code in _taken_by(move):
         kept[code] += 1
     add(kept, played_by(move), -1)
@@ -126,10 +108,7 @@ def _unseen(view: View) -> Any:
 
 @register_jitable
 def _by_seat(view: View, numbers: Any) -> Any:
-    row = np.empty(view.rules.players, np.int64)
-    for seat in range(len(row)):
-        row[seat] = numbers[seat]
-    return row
+    return values.as_numbers(numbers[: view.rules.players].astype(np.int64))
 
 
 def _table(view: View) -> Any:
@@ -138,8 +117,8 @@ def _table(view: View) -> Any:
     sets = []
     for index in range(layout.count):
         bag = np.zeros(CODES, np.int8)
-        for place in range(layout.sizes[index]):
-            bag[layout.sets[index, place]] += 1
+        for tile in layout.sets[index, : layout.sizes[index]]:
+            bag[tile] += 1
         sets.append(tiles_in(bag))
     return sets
 
@@ -148,8 +127,7 @@ def _table(view: View) -> Any:
 def _moved(view: View, first: int, end: int, kind: int) -> Any:
     """Return the tiles of some events of one kind. PENALTY counts as DRAWN."""
     codes, count = np.empty(end - first, np.int64), 0
-    for index in range(first, end):
-        event = view.history.events[index]
+    for event in view.history.events[first:end]:
         if event.kind == kind or (kind == history.DRAWN and event.kind == history.PENALTY):
             codes[count] = event.tile
             count += 1
@@ -161,8 +139,8 @@ def _movers(view: View) -> Any:
     """Return who made each turn, counting back past the seats that had gone out by then."""
     public, seat = view.public, view.public.seat
     last_turns, movers = np.zeros(view.rules.players, np.int64), np.empty(public.turns, np.int64)
-    for index in range(view.history.count):
-        last_turns[view.history.events[index].seat] = view.history.events[index].turn
+    for event in view.history.events[: view.history.count]:
+        last_turns[event.seat] = event.turn
     for number in range(public.turns, 0, -1):
         seat = (seat - 1) % view.rules.players
         while public.places[seat] and last_turns[seat] < number:
@@ -201,12 +179,12 @@ for _name, _getter in {
     "river": lambda view: as_tiles(_river_end(view, view.public.river_size)),
     "opened": lambda view: view.public.opened[view.public.seat] != 0,
     "pool_size": lambda view: view.public.pool_size,
-    "rack_sizes": lambda view: as_numbers(_by_seat(view, view.public.rack_sizes)),
-    "seats_opened": lambda view: as_flags(_by_seat(view, view.public.opened)),
-    "waits": lambda view: as_numbers(_by_seat(view, view.public.waits)),
-    "draws": lambda view: as_numbers(_by_seat(view, view.public.draws)),
-    "plays": lambda view: as_numbers(_by_seat(view, view.public.plays)),
-    "places": lambda view: as_numbers(_by_seat(view, view.public.places)),
+    "rack_sizes": lambda view: _by_seat(view, view.public.rack_sizes),
+    "seats_opened": lambda view: values.as_flags(view.public.opened[: view.rules.players] != 0),
+    "waits": lambda view: _by_seat(view, view.public.waits),
+    "draws": lambda view: _by_seat(view, view.public.draws),
+    "plays": lambda view: _by_seat(view, view.public.plays),
+    "places": lambda view: _by_seat(view, view.public.places),
     "round": lambda view: view.public.rounds + 1,
     "passes": lambda view: view.public.passes,
     "turns_left": lambda view: (
