@@ -4,7 +4,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rummikub.bots.master.danger import assess_rack
-from rummisim._core.rummikub.bots.master.locks import find_lock, splits_without
+from rummisim._core.rummikub.bots.master.endgame import find_lock, splits_without
 from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import (
     NOTHING_MORE,

@@ -7,11 +7,14 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import below, uniform
 from rummisim._core.rummikub.bots.expert import HOLD, PLANS
-from rummisim._core.rummikub.bots.master.belief import infer
-from rummisim._core.rummikub.bots.master.danger import assess_rack, describe_tile, picture_rival
+from rummisim._core.rummikub.bots.master.danger import (
+    assess_rack,
+    describe_tile,
+    infer,
+    picture_rival,
+)
 from rummisim._core.rummikub.bots.master.inputs import PLAY_FEATURES, POSITION_FEATURES
-from rummisim._core.rummikub.bots.master.mind import MIND, TILE_FEATURES
-from rummisim._core.rummikub.bots.master.network import evaluate
+from rummisim._core.rummikub.bots.master.mind import MIND, TILE_FEATURES, evaluate
 from rummisim._core.rummikub.bots.master.player import (
     DECIDE,
     NOTHING_MORE,

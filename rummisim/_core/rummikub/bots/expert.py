@@ -7,6 +7,7 @@ leaves four plans worth weighing.
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
@@ -16,7 +17,7 @@ from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.least import LEAST, play_least
 from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
-from rummisim._core.tiles import BAG, CODES, ROW, add, clear, copy, drop_jokers, jokers_in, size
+from rummisim._core.tiles import BAG, CODES, ROW, clear, copy, drop_jokers, jokers_in, size
 
 NEURONS, PLANS = 32, 4
 HOLD, LITTLE, ALL_BUT_JOKERS, ALL = range(PLANS)
@@ -51,7 +52,10 @@ def has_choice(view: View, memory: Expert, glance: int) -> bool:
     """Go out or draw if that is all there is to do. Otherwise rate the plans."""
     if not take_survey(view, memory.survey, glance):
         return False
-    _rate_plans(memory)
+    dense_layer(memory.neurons, memory.weights, memory.survey.features)
+    for unit in range(NEURONS):
+        memory.neurons[unit] = max(0.0, memory.neurons[unit])
+    dense_layer(memory.ratings, memory.weights[_SECOND_LAYER:], memory.neurons)
     return True
 
 
@@ -75,8 +79,7 @@ def take_survey(view: View, survey: Survey, glance: int) -> bool:
         pose(view, MOST_TILES).opened = True  # to see what would be stuck after opening
         play_solved(view)
     stuck = view.play
-    for tile in range(CODES):
-        stuck[tile] = view.rack[tile] - view.play[tile]
+    tiles.subtract(stuck, view.rack, view.play)
     count_unseen(view)
     describe(view, survey, stuck, needs_joker)
     return True
@@ -106,15 +109,6 @@ def _play_most(view: View, glance: int) -> int:
 
 
 @kernel
-def _rate_plans(memory: Expert) -> None:
-    weights, hidden, ratings = memory.weights, memory.neurons, memory.ratings
-    dense_layer(hidden, weights, memory.survey.features)
-    for unit in range(NEURONS):
-        hidden[unit] = max(0.0, hidden[unit])
-    dense_layer(ratings, weights[_SECOND_LAYER:], hidden)
-
-
-@kernel
 def best_plan(memory: Expert) -> int:
     best = HOLD
     for plan in range(PLANS):
@@ -136,7 +130,7 @@ def carry_out(view: View, memory: Expert, plan: int) -> None:
     elif plan != HOLD:
         copy(view.play, largest)
     if size(view.play) == 0 and _passing_loses(view):
-        add(view.play, largest, 1)
+        copy(view.play, largest)
 
 
 @kernel
@@ -150,8 +144,7 @@ def _give_little_away(view: View, memory: Expert) -> None:
         if offered[tile] > 0:
             least.costs[tile] = outs(view, tile, table) * (1 if table[tile] else 2)
     if play_least(view, least, offered, False) == 0 and not opened:
-        for kind in range(ROW):
-            least.costs[kind] = _JOKER_LAST
+        least.costs[:ROW] = _JOKER_LAST
         play_least(view, least, view.rack, False)
 
 

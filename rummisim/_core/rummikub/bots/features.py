@@ -6,23 +6,13 @@ would complete a set with a given tile.
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, popcount, unsigned
 from rummisim._core.compiler.structs import struct
-from rummisim._core.rules import MAX_COLORS
+from rummisim._core.rules import MAX_COLORS, Rules
 from rummisim._core.rummikub.view import View, smallest_opened_rack
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    ROW,
-    Bag,
-    jokers_in,
-    numbers_held,
-    numbers_with,
-    size,
-    tiles_held,
-    value,
-)
+from rummisim._core.tiles import BAG, CODES, ROW, Bag, jokers_in, numbers_held, size, value
 
 FEATURES = 40
 _RACK = 14  # a typical rack, to scale by
@@ -56,6 +46,22 @@ def outs(view: View, tile: int, known: Bag) -> int:
         found += view.unseen[beside] * (has_beside & fills_gap)
         found += view.unseen[beyond] * (has_beyond & (known[beside] > 0))
     return found
+
+
+@kernel
+def shared_numbers(bag: Bag, rules: Rules) -> tuple[int, int]:
+    """Return as bits the numbers that a bag holds in at least two colours, and in three."""
+    once = twice = thrice = 0
+    for color in range(rules.colors):
+        held = numbers_held(bag, color, rules)
+        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
+    return twice, thrice
+
+
+@kernel
+def completing(held: int, twice: int) -> int:
+    """Return the numbers that make three with a colour's `held`, or with two other colours."""
+    return held << 1 & (held << 2 | held >> 1) | held >> 1 & held >> 2 | twice & ~held
 
 
 @kernel
@@ -104,13 +110,12 @@ def _pool(view: View) -> tuple[float, ...]:
 @kernel
 def _unseen(view: View, known: Bag, stuck: Bag) -> tuple[float, ...]:
     rules = view.rules
-    for tile in range(CODES):
-        known[tile] = view.rack[tile] + view.public.table[tile]
+    tiles.combine(known, view.rack, view.public.table)
     unseen = size(view.unseen)
     all_outs, fewest_outs = 0, CODES
-    low, high = tiles_held(stuck)
-    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        for code in bits_of(tiles):
+    low, high = tiles.tiles_held(stuck)
+    for first, codes in ((0, low & -1 << ROW), (CODES // 2, high)):
+        for code in bits_of(codes):
             found = outs(view, first + code, known)
             all_outs, fewest_outs = all_outs + found, min(fewest_outs, found)
     return (
@@ -127,17 +132,12 @@ def _unseen(view: View, known: Bag, stuck: Bag) -> tuple[float, ...]:
 @kernel
 def _count_useless(view: View, known: Bag) -> int:
     """Count the unseen tiles that would make three with no two of `known`."""
-    rules = view.rules
-    once = twice = thrice = useless = 0
+    rules, useless = view.rules, 0
+    twice, thrice = shared_numbers(known, rules)
     for color in range(rules.colors):
-        held = numbers_held(known, color, rules)
-        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
-    for color in range(rules.colors):
-        held = numbers_held(known, color, rules)
-        runs = held << 1 & (held << 2 | held >> 1) | held >> 1 & held >> 2
-        fits = runs | thrice | twice & ~held
+        fits = completing(numbers_held(known, color, rules), twice) | thrice
         for copies in range(1, rules.copies + 1):
-            useless += popcount(numbers_with(view.unseen, color, copies) & ~fits)
+            useless += popcount(tiles.numbers_with(view.unseen, color, copies) & ~fits)
     return useless
 
 
@@ -145,11 +145,11 @@ def _count_useless(view: View, known: Bag) -> int:
 def _rivals(view: View, stuck: Bag) -> tuple[float, ...]:
     """Their racks, and their habits: whether they play when they can shows in how they wait."""
     public, rivals = view.public, view.rules.players - 1
-    tiles = opened = waits = plays = draws = shed = 0
+    held = opened = waits = plays = draws = shed = 0
     fewest = CODES
     for seat in range(view.rules.players):
         if seat != public.seat:
-            tiles, fewest = tiles + public.rack_sizes[seat], min(fewest, public.rack_sizes[seat])
+            held, fewest = held + public.rack_sizes[seat], min(fewest, public.rack_sizes[seat])
             opened += public.opened[seat]
             waits += public.waits[seat] * public.opened[seat]
             plays, draws = plays + public.plays[seat], draws + public.draws[seat]
@@ -159,7 +159,7 @@ def _rivals(view: View, stuck: Bag) -> tuple[float, ...]:
         leader / _RACK,
         1.0 * (leader <= 1),
         1.0 * (leader <= 3),
-        tiles / rivals / _RACK,
+        held / rivals / _RACK,
         public.rack_sizes[(public.seat + 1) % view.rules.players] / _RACK,
         opened / rivals,
         waits / max(1, opened) / 6,

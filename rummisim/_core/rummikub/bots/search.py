@@ -11,14 +11,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import struct
-from rummisim._core.rummikub.bots.expert import (
-    EXPERT,
-    GLANCE,
-    PLANS,
-    best_plan,
-    carry_out,
-    has_choice,
-)
+from rummisim._core.rummikub.bots import expert
 from rummisim._core.rummikub.game import GAME, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.scores import has_won
@@ -36,13 +29,13 @@ SEARCH = struct(
     budget=np.int64,
     rivals=np.int64,
     river=LINK,  # the expert, who decides alone whether to take from any river
-    expert=EXPERT,
+    expert=expert.EXPERT,
     game=GAME,
     imagined=VIEW,
     # Each plan's play, and the sums of its gains and of their squares.
-    plays=(np.int8, (PLANS, CODES)),
-    gains=(np.float64, PLANS),
-    squares=(np.float64, PLANS),
+    plays=(np.int8, (expert.PLANS, CODES)),
+    gains=(np.float64, expert.PLANS),
+    squares=(np.float64, expert.PLANS),
 )
 Search = Record
 
@@ -51,13 +44,12 @@ Search = Record
 def search(view: View, memory: Search) -> None:
     if memory.river.address:
         call_with(memory.river.address, view, memory.river.memory)
-    if view.key != NO_KEY or not has_choice(view, memory.expert, GLANCE):
+    if view.key != NO_KEY or not expert.has_choice(view, memory.expert, expert.GLANCE):
         return
     plans = _list_plays(view, memory)
     deals = memory.budget // plans if plans > 1 else 0
     gains, squares = memory.gains, memory.squares
-    for plan in range(plans):
-        gains[plan] = squares[plan] = 0
+    gains[:] = squares[:] = 0
     for _ in range(deals):
         shuffle_unseen(memory.game.dealer, view, view.random)
         usual = _play_on(view, memory, 0)
@@ -75,9 +67,9 @@ def search(view: View, memory: Search) -> None:
 @kernel
 def _list_plays(view: View, memory: Search) -> int:
     """Put the plans' different plays in `memory.plays`, the expert's choice first."""
-    first, count = best_plan(memory.expert), 0
-    for shift in range(PLANS):
-        carry_out(view, memory.expert, (first + shift) % PLANS)
+    first, count = expert.best_plan(memory.expert), 0
+    for shift in range(expert.PLANS):
+        expert.carry_out(view, memory.expert, (first + shift) % expert.PLANS)
         is_new = True
         for earlier in range(count):
             is_new &= not are_equal(memory.plays[earlier], view.play)
@@ -105,7 +97,7 @@ def _play_on(view: View, memory: Search, plan: int) -> float:
         if state.public.seat != own and memory.rivals != _EXPERT_RIVALS:
             pose(imagined, MOST_TILES)
             play_solved(imagined)
-        elif has_choice(imagined, memory.expert, GLANCE):
-            carry_out(imagined, memory.expert, best_plan(memory.expert))
+        elif expert.has_choice(imagined, memory.expert, expert.GLANCE):
+            expert.carry_out(imagined, memory.expert, expert.best_plan(memory.expert))
         step(game, imagined)
     return float(has_won(game, own) if memory.aim == _FOR_WINS else state.scores[own])

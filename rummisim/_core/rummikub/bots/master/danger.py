@@ -4,6 +4,13 @@ We work out the chance that each unseen tile is on the next rival's rack and can
 and how much our tile would lower that chance. This treats tiles as independent, which they are not,
 so a small network corrects it. The network was fitted to the solver's answers for true racks.
 The next rival stands for all of them, which saves time and loses no measurable strength.
+
+A player sheds the tiles that fit the table and is left with those that do not. So the more of its
+tiles a rival has played, the likelier it is that what remains fits nothing. We weight a fitting
+tile by the share of its tiles that the rival has kept, and scale the weights until they agree with
+the sizes of all the racks and the pool (iterative proportional fitting).
+
+*Bait* makes up for some danger: it lets a rival lay one of the tiles that we are waiting for.
 """
 
 import math
@@ -11,15 +18,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import kernel
+from rummisim._core.compiler.jit import kernel, popcount
 from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP, Rules
-from rummisim._core.rummikub.bots.master.bait import rate_baits
-from rummisim._core.rummikub.bots.master.belief import infer
-from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN, Mind
-from rummisim._core.rummikub.bots.master.network import evaluate
+from rummisim._core.rummikub.bots.features import completing, shared_numbers
+from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN, Mind, evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
 from rummisim._core.rummikub.view import View
-from rummisim._core.tiles import CODES, ROW, jokers_in, size
+from rummisim._core.solvers.standard.all_sets import fillable_triples
+from rummisim._core.tiles import CODES, ROW, clear, combine, jokers_in, numbers_held, size
 
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set
 _NEVER_SURE = 0.01  # keeps chances above 0, to divide by
@@ -29,13 +35,17 @@ _LURE = 1.0  # how far bait makes up for danger
 _BY_NEIGHBOR = 3  # inputs
 _FIRST = MARGIN - 1  # add a number to get its column
 
+_SCALINGS = 4
+_TINY = 1e-9
+
+_BESIDE, _TWO_AWAY = 0b01010, 0b10001  # numbers, around the middle bit
+
 
 @kernel
 def assess_rack(view: View, mind: Mind) -> None:
     """Fill in the dangers of the rack's tiles, and make them the candidates' costs."""
     players, own = view.rules.players, view.public.seat
-    for tile in range(CODES):
-        mind.dangers[tile] = mind.helps[tile] = 0
+    mind.dangers[:] = mind.helps[:] = 0
     infer(view, mind)
     rivals = partners = rival = partner = 0
     for step in range(players - 1, 0, -1):  # so that the nearest of each is kept
@@ -49,13 +59,12 @@ def assess_rack(view: View, mind: Mind) -> None:
         _assess_for(view, mind, rival, rivals, mind.dangers)
     if partners > 0:
         _assess_for(view, mind, partner, partners, mind.helps)
-    rate_baits(view, mind)
+    _rate_baits(view, mind)
     relief = _RELIEF if mind.aims_for_score or view.rules.blocked_winner == LOWEST_VALUE else 0.0
     for tile in range(CODES):
         danger = mind.dangers[tile] / (1 + _LURE * mind.baits[tile])
         mind.found.costs[tile] = danger - mind.helps[tile] - relief * (tile // ROW)
-    for kind in range(ROW):
-        mind.found.costs[kind] = _JOKER_COST
+    mind.found.costs[:ROW] = _JOKER_COST
 
 
 @kernel
@@ -216,3 +225,91 @@ def _mates(view: View, mind: Mind, color: int, column: int) -> tuple[float, ...]
             laid_colors += mind.table[other, column] > 0
             unseen_colors += mind.unseen[other, column] > 0
     return freed, _root(stuck), laid / 4, laid_colors / 3, unseen / 4, unseen_colors / 3
+
+
+@kernel
+def kept_share(view: View, seat: int) -> float:
+    """Return the share of a seat's tiles that it has not played."""
+    held = view.public.rack_sizes[seat]
+    return float(held / max(1, held, view.rules.rack_size + view.public.draws[seat]))
+
+
+@kernel
+def infer(view: View, mind: Mind) -> None:
+    """Fill in `mind.fits` and `mind.shares`. The mover's own row stands for the pool."""
+    public, shares = view.public, mind.shares
+    fitting = _mark_fitting(view, mind)
+    others = size(view.unseen) - fitting
+    for seat in range(view.rules.players):
+        shares[seat, 0], shares[seat, 1] = 1, 1 if seat == public.seat else kept_share(view, seat)
+    for _ in range(_SCALINGS):
+        other_total = fitting_total = _TINY
+        for seat in range(view.rules.players):
+            tiles = public.pool_size if seat == public.seat else public.rack_sizes[seat]
+            scale = tiles / (others * shares[seat, 0] + fitting * shares[seat, 1] + _TINY)
+            shares[seat, 0] *= scale
+            shares[seat, 1] *= scale
+            other_total += shares[seat, 0]
+            fitting_total += shares[seat, 1]
+        for seat in range(view.rules.players):
+            shares[seat, 0] /= other_total
+            shares[seat, 1] /= fitting_total
+
+
+@kernel
+def _mark_fitting(view: View, mind: Mind) -> int:
+    """Fill in `mind.fits`, and return how many unseen tiles fit."""
+    rules, table = view.rules, view.public.table
+    clear(mind.fits)
+    twice, fitting = shared_numbers(table, rules)[0], 0
+    for color in range(rules.colors):
+        fits = completing(numbers_held(table, color, rules), twice)
+        for number in range(1, rules.values + 1):
+            tile = ROW * number + color
+            mind.fits[tile] = fits >> number & 1
+            fitting += mind.fits[tile] * view.unseen[tile]
+    return fitting
+
+
+@kernel
+def mark_stuck(view: View, mind: Mind) -> None:
+    """Fill in, by colour, the numbers on our rack or the table, and ours that are in no three."""
+    rules, known = view.rules, mind.spare
+    combine(known, view.rack, view.public.table)
+    thrice = shared_numbers(known, rules)[1]
+    for color in range(rules.colors):
+        mind.known[color] = numbers_held(known, color, rules)
+        starts = fillable_triples(mind.known[color], 0)
+        placed = thrice | starts | starts << 1 | starts << 2
+        placed |= placed >> rules.values
+        own = numbers_held(view.rack, color, rules) & (2 << rules.values) - 1
+        mind.stuck[color] = own & ~placed
+
+
+@kernel
+def _rate_baits(view: View, mind: Mind) -> None:
+    """Fill in `mind.baits`: how many wanted tiles each of ours is near. The nearest count most."""
+    _mark_wanted(view, mind)
+    for tile in range(CODES):
+        mind.baits[tile] = 0
+        if tile >= ROW and view.rack[tile] > 0 and view.public.table[tile] == 0:
+            number = tile // ROW
+            around = mind.wanted[tile % ROW] << 2 >> number
+            halves = 2 * popcount(around & _BESIDE) + popcount(around & _TWO_AWAY)
+            for color in range(view.rules.colors):
+                halves += mind.wanted[color] >> number & 1
+            mind.baits[tile] = halves / 2
+
+
+@kernel
+def _mark_wanted(view: View, mind: Mind) -> None:
+    """Mark the unseen tiles that would bring a stuck tile nearer to a three."""
+    mark_stuck(view, mind)
+    in_any_color = 0
+    for color in range(view.rules.colors):
+        in_any_color |= mind.stuck[color]
+    for color in range(view.rules.colors):
+        stuck, known = mind.stuck[color], mind.known[color]
+        in_runs = stuck << 1 | stuck >> 1 | (stuck << 1 & known) << 1 | (stuck >> 1 & known) >> 1
+        unseen = numbers_held(view.unseen, color, view.rules)
+        mind.wanted[color] = (in_runs | in_any_color) & ~known & unseen

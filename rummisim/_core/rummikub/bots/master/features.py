@@ -1,45 +1,25 @@
-"""What the master looks at beyond the expert's features, each number roughly between 0 and 1."""
+"""What the master looks at beyond the expert's features, each number roughly between 0 and 1.
+
+A tile fed to a rival who answers with tiles of its own is bait. Fed to one who sits on its rack, it
+is a gift. The networks can tell the two apart only by the counts of draws, plays and waits so far.
+"""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim._core import rules as choices
+from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import kernel
-from rummisim._core.rules import (
-    ALWAYS,
-    LOWEST_VALUE,
-    NEVER,
-    NO_WRAP,
-    RIVER,
-    UNTIL_PLAYABLE,
-    VALUE_SCORING,
-    Rules,
-)
+from rummisim._core.rules import MAX_TILES, Rules
 from rummisim._core.rummikub.bots.features import FEATURES, describe
-from rummisim._core.rummikub.bots.master import inputs
-from rummisim._core.rummikub.bots.master.bait import mark_stuck
-from rummisim._core.rummikub.bots.master.belief import kept_share
-from rummisim._core.rummikub.bots.master.habits import (
-    describe_activity,
-    describe_habits,
-    lightest_rival,
-)
-from rummisim._core.rummikub.bots.master.inputs import POSITION_FEATURES
+from rummisim._core.rummikub.bots.master import inputs, standing
+from rummisim._core.rummikub.bots.master.danger import kept_share, mark_stuck
 from rummisim._core.rummikub.bots.master.mind import Mind
-from rummisim._core.rummikub.bots.master.standing import (
-    block_chance,
-    burden_of,
-    doubt,
-    is_rival,
-    lead,
-    losers_to_come,
-    pass_blocks,
-    turns_left,
-)
 from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.pace import turn_seconds
-from rummisim._core.tiles import CODES, ROW, Bag, add, clear, copy, jokers_in, size, value
+from rummisim._core.tiles import CODES, ROW, Bag, clear, jokers_in, size, subtract, value
 
 _LIMIT = 3.0
 
@@ -52,11 +32,11 @@ def describe_position(view: View, mind: Mind, stuck: Bag) -> None:
         row[index] = mind.survey.features[index]
     place = _put(row, FEATURES, _standing(view, mind, stuck))
     place = _put(row, place, _order_of_play(view, mind))
-    place = _put(row, place, _rules(view.rules))
+    place = _put(row, place, _variant(view.rules))
     place = _put(row, place, _clock(view))
-    place = _put(row, place, describe_activity(view))
-    for other in ((seat + 1) % players, (seat - 1) % players, lightest_rival(view, mind)):
-        place = _put(row, place, describe_habits(view, other))
+    place = _put(row, place, _describe_activity(view))
+    for other in ((seat + 1) % players, (seat - 1) % players, _lightest_rival(view, mind)):
+        place = _put(row, place, _describe_habits(view, other))
     _put(row, place, _close_race(view, mind))
 
 
@@ -86,16 +66,16 @@ def describe_roughly(view: View, mind: Mind) -> None:
 
 @kernel
 def _standing(view: View, mind: Mind, stuck: Bag) -> inputs.Standing:
-    margin = lead(view, mind)
-    reach = mind.best_rival - burden_of(view.rules, stuck)
-    rounds = turns_left(view) / view.rules.players
+    margin = standing.lead(view, mind)
+    reach = mind.best_rival - standing.burden_of(view.rules, stuck)
+    rounds = standing.turns_left(view) / view.rules.players
     return inputs.Standing(
         lead=margin / 8,
         narrow_lead=max(-1.0, min(margin / 2, 1.0)),
         leads=1.0 * (margin > 0),
         reach=reach / 8,
         can_lead=1.0 * (reach > 0),
-        pass_blocks=1.0 * pass_blocks(view),
+        pass_blocks=1.0 * standing.pass_blocks(view),
         is_last_round=1.0 * (rounds <= 1),
         urgency=min(2 / rounds, 1.0),
         kept_share=kept_share(view, view.public.seat),
@@ -111,16 +91,16 @@ def _order_of_play(view: View, mind: Mind) -> inputs.Order:
     following, previous = (public.seat + 1) % players, (public.seat - 1) % players
     is_dry = public.pool_size == 0
     lightest = min(mind.best_rival, mind.burdens[public.seat])
-    losers_left, last_loser = losers_to_come(view, mind, 0.0)
+    losers_left, last_loser = standing.losers_to_come(view, mind, 0.0)
     unopened = largest = 0
     for step in range(1, players):
         seat = (public.seat + step) % players
-        unopened += is_rival(view, seat) and not public.opened[seat]
+        unopened += standing.is_rival(view, seat) and not public.opened[seat]
         largest = max(largest, public.rack_sizes[seat])
     return inputs.Order(
         losers_left=losers_left / 2,
         no_loser_left=1.0 * (is_dry and losers_left == 0),
-        is_last_loser=1.0 * (is_dry and losers_left == 0 and lead(view, mind) <= 0),
+        is_last_loser=1.0 * (is_dry and losers_left == 0 and standing.lead(view, mind) <= 0),
         one_loser_left=1.0 * (is_dry and losers_left == 1),
         last_losers_rack=last_loser / 14,
         next_leads=1.0 * (mind.burdens[following] == lightest),
@@ -136,10 +116,10 @@ def _order_of_play(view: View, mind: Mind) -> inputs.Order:
 def _close_race(view: View, mind: Mind) -> inputs.Race:
     """Where hidden tiles would decide a blocked game, nobody knows who is left to play."""
     public, players = view.public, view.rules.players
-    margin, own = doubt(view, mind), mind.burdens[public.seat]
-    lightest, chance = min(mind.best_rival, own), block_chance(view, mind, own)
-    is_dry, is_close = public.pool_size == 0, abs(lead(view, mind)) <= margin
-    sure_losers = losers_to_come(view, mind, margin)[0]
+    margin, own = standing.doubt(view, mind), mind.burdens[public.seat]
+    lightest, chance = min(mind.best_rival, own), standing.block_chance(view, mind, own)
+    is_dry, is_close = public.pool_size == 0, abs(standing.lead(view, mind)) <= margin
+    sure_losers = standing.losers_to_come(view, mind, margin)[0]
     contenders = contenders_to_come = 0
     for step in range(1, players):
         is_contender = mind.burdens[(public.seat + step) % players] <= lightest + margin
@@ -153,7 +133,7 @@ def _close_race(view: View, mind: Mind) -> inputs.Race:
         block_edge=(2 * chance - 1) * may_block,
         may_block=1.0 * may_block,
         close_block=1.0 * (may_block and is_close),
-        lost_block=1.0 * (may_block and lead(view, mind) < -margin),
+        lost_block=1.0 * (may_block and standing.lead(view, mind) < -margin),
         sure_losers=sure_losers / 2,
         is_crowded=1.0 * (contenders + is_close > 1),
         contenders_to_come=contenders_to_come / 2,
@@ -161,26 +141,26 @@ def _close_race(view: View, mind: Mind) -> inputs.Race:
 
 
 @kernel
-def _rules(rules: Rules) -> inputs.Variant:
+def _variant(rules: Rules) -> inputs.Variant:
     """Under the standard rules, each of these is 0."""
-    extra_draws = 1.0 if rules.draw == UNTIL_PLAYABLE else (rules.draw_count - 1) / 2
+    extra_draws = 1.0 if rules.draw == choices.UNTIL_PLAYABLE else (rules.draw_count - 1) / 2
     return inputs.Variant(
-        lowest_value_wins=1.0 * (rules.blocked_winner == LOWEST_VALUE),
+        lowest_value_wins=1.0 * (rules.blocked_winner == choices.LOWEST_VALUE),
         last_round=1.0 * rules.last_round,
-        must_play=1.0 * (rules.must_play != NEVER),
+        must_play=1.0 * (rules.must_play != choices.NEVER),
         unopened_penalty=1.0 * rules.unopened_penalty,
         joker_penalty=(rules.joker_penalty - 30) / 70,
-        river=1.0 * (rules.draw == RIVER),
+        river=1.0 * (rules.draw == choices.RIVER),
         extra_draws=extra_draws,
-        wraps=1.0 * (rules.wrap != NO_WRAP),
+        wraps=1.0 * (rules.wrap != choices.NO_WRAP),
         keeps_layout=1.0 * rules.keeps_layout,
         table_on_opening_turn=1.0 * rules.table_on_opening_turn,
         jokers=(rules.jokers - 2) / 4,
         copies=(rules.copies - 2) / 2,
         draw_penalty=math.sqrt(rules.draw_penalty) / 2,
         partners=1.0 * rules.partners,
-        other_scoring=1.0 * (rules.scoring != VALUE_SCORING),
-        always_plays=1.0 * (rules.must_play == ALWAYS),
+        other_scoring=1.0 * (rules.scoring != choices.VALUE_SCORING),
+        always_plays=1.0 * (rules.must_play == choices.ALWAYS),
         grid=1.0 * rules.grid,
         twist=1.0 * rules.twist,
     )
@@ -198,8 +178,7 @@ def _clock(view: View) -> inputs.Clock:
 @kernel
 def describe_play(view: View, mind: Mind, play: Bag) -> None:
     """Fill in the chooser's inputs: the gate's, and what this play would do."""
-    for index in range(POSITION_FEATURES):
-        mind.chooser.inputs[index] = mind.gate.inputs[index]
+    copy_rows(mind.chooser.inputs, mind.gate.inputs, inputs.POSITION_FEATURES)
     danger = aid = bait = 0.0
     fresh = 0
     for tile in range(CODES):
@@ -208,9 +187,8 @@ def describe_play(view: View, mind: Mind, play: Bag) -> None:
             aid += play[tile] * mind.helps[tile]
             bait += mind.baits[tile]
             fresh += view.public.table[tile] == 0
-    copy(mind.kept, view.rack)
-    add(mind.kept, play, -1)
-    burden = burden_of(view.rules, mind.kept)
+    subtract(mind.kept, view.rack, play)
+    burden = standing.burden_of(view.rules, mind.kept)
     margin = mind.best_rival - burden
     tiles = size(play)
     unplayed = max(0, size(mind.survey.largest_play) - tiles)
@@ -233,7 +211,50 @@ def describe_play(view: View, mind: Mind, play: Bag) -> None:
         leads=1.0 * (margin > 0),
         lead=margin / 8,
         narrow_lead=max(0.0, min(margin / 4, 1.0)),
-        block_chance=block_chance(view, mind, burden),
-        is_close=1.0 * (abs(margin) <= doubt(view, mind)),
+        block_chance=standing.block_chance(view, mind, burden),
+        is_close=1.0 * (abs(margin) <= standing.doubt(view, mind)),
     )
-    _put(mind.chooser.inputs, POSITION_FEATURES, row)
+    _put(mind.chooser.inputs, inputs.POSITION_FEATURES, row)
+
+
+@kernel
+def _describe_activity(view: View) -> inputs.Activity:
+    """Describe our own play so far, and the extremes of the rivals'."""
+    public, players = view.public, view.rules.players
+    own = public.seat
+    fewest_plays, most_plays = MAX_TILES, 0
+    for step in range(1, players):
+        seat = (own + step) % players
+        if standing.is_rival(view, seat):
+            fewest_plays = min(fewest_plays, public.plays[seat])
+            most_plays = max(most_plays, public.plays[seat])
+    return inputs.Activity(
+        undrawn_rounds=max(0, public.rounds - public.draws[own]) / 20,
+        own_plays=public.plays[own] / 8,
+        fewest_plays=fewest_plays / 4,
+        most_plays=most_plays / 8,
+        one_sits=1.0 * (fewest_plays <= 1),
+        all_sit=1.0 * (most_plays <= 1),
+    )
+
+
+@kernel
+def _lightest_rival(view: View, mind: Mind) -> int:
+    lightest: int = view.public.seat
+    for step in range(1, view.rules.players):
+        seat = (view.public.seat + step) % view.rules.players
+        if standing.is_rival(view, seat) and mind.burdens[seat] == mind.best_rival:
+            lightest = seat
+    return lightest
+
+
+@kernel
+def _describe_habits(view: View, seat: int) -> inputs.Habits:
+    public = view.public
+    shed = max(0, view.rules.rack_size + public.draws[seat] - public.rack_sizes[seat])
+    return inputs.Habits(
+        plays=public.plays[seat] / 8,
+        tiles_a_play=shed / max(1, public.plays[seat]) / 4,
+        waits=public.waits[seat] / 12,
+        extra_draws=(public.draws[seat] - public.draws[public.seat]) / 4,
+    )

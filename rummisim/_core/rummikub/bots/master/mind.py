@@ -1,16 +1,34 @@
-"""The master's weights and working memory. Nothing in it lasts from one turn to the next."""
+"""The master's weights and working memory. Nothing in it lasts from one turn to the next.
+
+Each network has one hidden layer of rectified units. A layer's weights are a row of biases and then
+a row for each input. Only sums and products are used, in a fixed order, so that every processor
+makes the same moves.
+"""
+
+from typing import Any
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record
+from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES
 from rummisim._core.rummikub.bots.expert import PLANS
 from rummisim._core.rummikub.bots.features import SURVEY
 from rummisim._core.rummikub.bots.master.inputs import PLAY_FEATURES, POSITION_FEATURES
-from rummisim._core.rummikub.bots.master.network import network
 from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
 from rummisim._core.tiles import BAG, CODES
+
+
+def _network(inputs: int, hidden: int, outputs: int) -> np.dtype[Any]:
+    """Return the record of a network with so many units in each layer."""
+    return struct(
+        weights=(np.float32, (inputs + 1) * hidden + (hidden + 1) * outputs),
+        inputs=(np.float32, inputs),
+        hidden=(np.float32, hidden),
+        outputs=(np.float32, (outputs,)),
+    )
+
 
 TILE_FEATURES = 35
 
@@ -31,9 +49,9 @@ ENDGAME = struct(
     tiles=(np.int8, SEARCHED_RACK),
 )
 MIND = struct(
-    gate=network(POSITION_FEATURES, 96, PLANS),  # how much to play
-    chooser=network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS),  # which play
-    assessor=network(TILE_FEATURES, 16, 1),  # what a tile hands a rival
+    gate=_network(POSITION_FEATURES, 96, PLANS),  # how much to play
+    chooser=_network(POSITION_FEATURES + PLAY_FEATURES, 48, KINDS),  # which play
+    assessor=_network(TILE_FEATURES, 16, 1),  # what a tile hands a rival
     aims_for_score=np.bool_,
     survey=SURVEY,
     burdens=(np.float64, MAX_PLAYERS),
@@ -62,3 +80,12 @@ MIND = struct(
 )
 Endgame = Record
 Mind = Record
+
+
+@kernel
+def evaluate(net: Record) -> None:
+    """Fill in the outputs."""
+    dense_layer(net.hidden, net.weights, net.inputs)
+    for unit in range(len(net.hidden)):
+        net.hidden[unit] = max(np.float32(0), net.hidden[unit])
+    dense_layer(net.outputs, net.weights[(len(net.inputs) + 1) * len(net.hidden) :], net.hidden)

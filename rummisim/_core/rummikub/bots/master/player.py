@@ -10,45 +10,18 @@ import math
 
 from rummisim._core.compiler.jit import entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
+from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, take_survey
 from rummisim._core.rummikub.bots.greedy import insist_on_going_out
+from rummisim._core.rummikub.bots.master import features, standing
 from rummisim._core.rummikub.bots.master.danger import assess_rack
-from rummisim._core.rummikub.bots.master.endgame import is_searchable, win_endgame
-from rummisim._core.rummikub.bots.master.features import (
-    describe_play,
-    describe_position,
-    describe_roughly,
-)
-from rummisim._core.rummikub.bots.master.locks import keep_a_lock
-from rummisim._core.rummikub.bots.master.mind import Mind
-from rummisim._core.rummikub.bots.master.network import evaluate
-from rummisim._core.rummikub.bots.master.standing import (
-    burden_of,
-    doubt,
-    is_obliged,
-    lead,
-    losers_to_come,
-    pass_blocks,
-    turns_left,
-    weigh_racks,
-)
-from rummisim._core.rummikub.candidates import (
-    HIGHEST_VALUE,
-    JOKERS_KEPT,
-    LARGEST,
-    PART,
-    best_of,
-    offer,
-    offer_all_but_one,
-    offer_cheapest,
-    offer_small_plays,
-    offer_without_jokers,
-    order_by_cost,
-)
+from rummisim._core.rummikub.bots.master.endgame import plays_endgame
+from rummisim._core.rummikub.bots.master.mind import Mind, evaluate
+from rummisim._core.rummikub.candidates import best_of, offer
 from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose
 from rummisim._core.solvers.pace import fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, solve
-from rummisim._core.tiles import add, clear, copy, jokers_in, size
+from rummisim._core.tiles import clear, copy, jokers_in, size, subtract
 
 # What is left to do after `size_up`.
 NOTHING_MORE, DECIDE, PLAY = range(3)
@@ -80,26 +53,32 @@ def play_best(view: View, mind: Mind) -> None:
 def size_up(view: View, mind: Mind) -> int:
     """Make the move if reasoning settles it. Otherwise describe the position to the gate."""
     rules, public = view.rules, view.public
-    has_to_play = is_obliged(view) or (turns_left(view) <= rules.players and not pass_blocks(view))
+    has_to_play = standing.is_obliged(view) or (
+        standing.turns_left(view) <= rules.players and not standing.pass_blocks(view)
+    )
     is_waiting = False
     if public.pool_size == 0:
         if goes_out(view):
             return NOTHING_MORE
         count_unseen(view)
-        weigh_racks(view, mind)
-        if _is_duel(view) and _plays_endgame(view, mind):
+        standing.weigh_racks(view, mind)
+        if plays_endgame(view, mind):
             return NOTHING_MORE
         is_waiting = not has_to_play and _can_wait(view, mind)
     if is_waiting:
-        describe_roughly(view, mind)
+        features.describe_roughly(view, mind)
     elif take_survey(view, mind.survey, GLANCE):
-        weigh_racks(view, mind)
-        describe_position(view, mind, view.play)
+        standing.weigh_racks(view, mind)
+        features.describe_position(view, mind, view.play)
     else:
         return NOTHING_MORE
     clear(view.play)
-    if pass_blocks(view) and not has_to_play and abs(lead(view, mind)) > doubt(view, mind):
-        return NOTHING_MORE if lead(view, mind) > 0 else PLAY
+    if (
+        standing.pass_blocks(view)
+        and not has_to_play
+        and abs(standing.lead(view, mind)) > standing.doubt(view, mind)
+    ):
+        return NOTHING_MORE if standing.lead(view, mind) > 0 else PLAY
     return PLAY if has_to_play or _is_overloaded(view) else DECIDE
 
 
@@ -124,27 +103,8 @@ def _can_wait(view: View, mind: Mind) -> bool:
     """Say whether a pass is likely enough that our largest play is not worth finding yet."""
     if size(view.rack) <= _FEW_TILES or not view.public.opened[view.public.seat]:
         return False
-    margin = doubt(view, mind)
-    return lead(view, mind) > margin or losers_to_come(view, mind, margin)[0] > 0
-
-
-@kernel
-def _is_duel(view: View) -> bool:
-    """On a grid or with Twist's jokers, a proof that tiles do not split would take too long."""
-    rules = view.rules
-    return bool(rules.players == 2 and turns_left(view) > 1 and not rules.grid and not rules.twist)
-
-
-@kernel
-def _plays_endgame(view: View, mind: Mind) -> bool:
-    clear(view.play)
-    if size(view.unseen) > view.public.rack_sizes[1 - view.public.seat]:
-        # Locks do not hold if a take from the river would add tiles, or if some are out of the
-        # game.
-        return bool(size(view.rack) > view.public.rack_sizes[view.public.seat])
-    if pass_blocks(view) and not is_obliged(view) and lead(view, mind) > 0:
-        return True
-    return (is_searchable(view) and win_endgame(view, mind)) or keep_a_lock(view, mind)
+    margin = standing.doubt(view, mind)
+    return standing.lead(view, mind) > margin or standing.losers_to_come(view, mind, margin)[0] > 0
 
 
 @kernel
@@ -169,33 +129,36 @@ def list_plays(view: View, mind: Mind, plan: int) -> None:
             return
         copy(largest, view.solver.played)
     is_only_play = size(largest) == 1 and jokers_in(largest) == 0 and view.public.pool_size > 0
-    is_last = turns_left(view) <= view.rules.players
+    is_last = standing.turns_left(view) <= view.rules.players
     if is_last or (plan != ALL and not is_only_play):
         assess_rack(view, mind)
-        order_by_cost(found, view.rack)
-        offer_small_plays(view, found, _SMALL_PLAYS, True)
+        candidates.order_by_cost(found, view.rack)
+        candidates.offer_small_plays(view, found, _SMALL_PLAYS, True)
         if plan == LITTLE and found.count > 0 and not is_last:
             return
         _offer_larger_plays(view, mind)
-    offer(found, largest, LARGEST if jokers_in(largest) else JOKERS_KEPT)
+    offer(found, largest, candidates.LARGEST if jokers_in(largest) else candidates.JOKERS_KEPT)
 
 
 @kernel
 def _offer_larger_plays(view: View, mind: Mind) -> None:
     found, largest, held = mind.found, mind.survey.largest_play, size(view.rack)
     if jokers_in(largest) > 0:
-        offer_without_jokers(view, found)
+        candidates.offer_without_jokers(view, found)
     else:
-        offer(found, largest, JOKERS_KEPT)
+        offer(found, largest, candidates.JOKERS_KEPT)
     if held <= _FEW_TILES:
-        offer_all_but_one(view, found, largest, 1)
+        candidates.offer_all_but_one(view, found, largest, 1)
     else:
-        offer_cheapest(view, found, (held + 1) * 2 // 3)
+        candidates.offer_cheapest(view, found, (held + 1) * 2 // 3)
     if view.public.pool_size < 2 * view.rules.players:
         _offer_to_lead(view, mind)
-    if view.rules.blocked_winner != FEWEST_TILES and turns_left(view) <= view.rules.players:
+    if (
+        view.rules.blocked_winner != FEWEST_TILES
+        and standing.turns_left(view) <= view.rules.players
+    ):
         solve(pose(view, MOST_POINTS))
-        offer(found, view.solver.played, HIGHEST_VALUE)
+        offer(found, view.solver.played, candidates.HIGHEST_VALUE)
 
 
 @kernel
@@ -204,7 +167,7 @@ def _offer_to_lead(view: View, mind: Mind) -> None:
     offered, kept, tiles = mind.spare, mind.kept, 0
     clear(offered)
     copy(kept, view.rack)
-    if burden_of(view.rules, kept) < mind.best_rival:
+    if standing.burden_of(view.rules, kept) < mind.best_rival:
         return
     for tries in range(_LEAD_TRIES):
         # Offer as many more tiles as would do if all could be played, and a few to spare.
@@ -214,17 +177,16 @@ def _offer_to_lead(view: View, mind: Mind) -> None:
             offered[tile] += 1
             kept[tile] -= 1
             tiles += 1
-            spare -= burden_of(view.rules, kept) < mind.best_rival
+            spare -= standing.burden_of(view.rules, kept) < mind.best_rival
         best_of(view, offered)
-        copy(kept, view.rack)
-        add(kept, view.solver.played, -1)
-        if burden_of(view.rules, kept) < mind.best_rival:
-            offer(mind.found, view.solver.played, PART)
+        subtract(kept, view.rack, view.solver.played)
+        if standing.burden_of(view.rules, kept) < mind.best_rival:
+            offer(mind.found, view.solver.played, candidates.PART)
             return
 
 
 @kernel
 def rate_play(view: View, mind: Mind, index: int) -> float:
-    describe_play(view, mind, mind.found.plays[index])
+    features.describe_play(view, mind, mind.found.plays[index])
     evaluate(mind.chooser)
     return float(mind.chooser.outputs[mind.found.kinds[index]])
