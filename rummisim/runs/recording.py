@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rummisim._base.checks import flag
+from rummisim._core.batches import NEVER
 from rummisim._core.rummikub.batch import NO_PLAY
-from rummisim._core.tile_rows import NEVER
 from rummisim._core.tiles import CODES
 from rummisim.games.engine import Recorded, Rows
 from rummisim.games.families import family_of

@@ -8,8 +8,14 @@ import numpy as np
 import rummisim as rs
 from rummisim._core.compiler.jit import Record, entry_point
 from rummisim._core.randomness import uniform
-from rummisim._core.rummikub.bots.expert import EXPERT, PLANS, best_plan, carry_out, has_choice
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import (
+    EXPERT,
+    FEATURES,
+    PLANS,
+    best_plan,
+    carry_out,
+    has_choice,
+)
 from rummisim.positions.bridge.memory import new_records
 from tuning.arena import WITNESS, Arena, Guest
 from tuning.network import Floats

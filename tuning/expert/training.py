@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 import rummisim as rs
-from rummisim._core.rummikub.bots.expert import NEURONS, PLANS
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import FEATURES, NEURONS, PLANS
 from tuning.expert import learner
 from tuning.network import Floats, Network
 from tuning.ppo import advantages, gains

@@ -8,8 +8,7 @@ from scipy.special import log_softmax
 
 from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots import expert
-from rummisim._core.rummikub.bots.expert import NEURONS
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import FEATURES, NEURONS
 from rummisim._core.rummikub.bots.master.inputs import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim.games.rummikub.trained import read_weights

@@ -109,9 +109,8 @@ def expand(
         plans = source.plans[source.starts[node] : source.starts[node + 1]]
         for tiles in range(min(edges.shape[1], len(to_come) - source.fewest[node])):
             drawn = source.fewest[node] + tiles
-            size = fronts.reveal(
-                plans, step.held + tiles, to_come[len(to_come) - 1 - drawn], step, cell
-            )
+            bound = to_come[len(to_come) - 1 - drawn]
+            size = fronts.reveal(plans, step.held + tiles, bound, step, cell)
             if size == fronts.OVERFLOW or target.starts[target.size[0]] + size > len(target.plans):
                 return fronts.OVERFLOW
             if size == fronts.OPENS:

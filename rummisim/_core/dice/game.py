@@ -82,11 +82,8 @@ def _roll_number(game: Game) -> int:
 @kernel
 def _begin_turn(game: Game) -> None:
     if game.turn == 0:
-        game.random.state, game.fingerprint = (
-            stream(game.seed, game.index, randomness.SHUFFLE_STREAM),
-            0,
-        )
-        game.totals[:] = 0
+        game.random.state = stream(game.seed, game.index, randomness.SHUFFLE_STREAM)
+        game.totals[:] = game.fingerprint = 0
     for throw in range(THROWS):
         game.throws[game.turn, throw] = 0
         for die in range(DICE):

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core import batches
+from rummisim._core.batches import held, receive
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
 from rummisim._core.compiler.structs import struct
@@ -11,7 +12,6 @@ from rummisim._core.discards import deals
 from rummisim._core.discards.boards import LINE, VALUES, Rack, jokers_in, load, size, without
 from rummisim._core.discards.scores import rack_value, score
 from rummisim._core.discards.views import DISCARD, IN_PYTHON, NO_DRAW, OKEY_101, SEATS, distance_of
-from rummisim._core.tile_rows import held, receive
 from rummisim._core.tiles import FALSE_JOKER, ROW
 
 Rows = NDArray[np.void]

@@ -92,13 +92,10 @@ def _deal_rack(game: Record, seat: int) -> None:
     view.rack_sizes[seat], view.opened[seat], view.opened_pairs[seat] = size(rack), False, False
     game.players[seat] = game.blank_player
     player = game.players[seat]
-    player.dealt_jokers, player.dealt_pairs = (
-        boards.jokers_in(rack),
-        popcount(rack[1] & boards.NUMBERED),
-    )
-    player.dealt_distance = game.distances[seat] = views.distance_of(
-        view, seat, rack, game.box.rack_size
-    )
+    player.dealt_jokers = boards.jokers_in(rack)
+    player.dealt_pairs = popcount(rack[1] & boards.NUMBERED)
+    game.distances[seat] = views.distance_of(view, seat, rack, game.box.rack_size)
+    player.dealt_distance = game.distances[seat]
     if view.rules.game == OKEY:
         player.twin = rack[0] >> view.marker & 1 != 0
     else:
@@ -201,9 +198,8 @@ def _open(game: Record, old_melds: int) -> None:
 
 @kernel
 def _is_playable(view: Record) -> bool:
-    return bool(
-        (boards.extensions(view.table, view.rules.allowed) | 1 << JOKER) >> view.discard & 1 != 0
-    )
+    playable = boards.extensions(view.table, view.rules.allowed) | 1 << JOKER
+    return bool(playable >> view.discard & 1 != 0)
 
 
 @kernel

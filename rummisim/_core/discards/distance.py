@@ -24,20 +24,16 @@ from rummisim._core.rules import MIN_SET
 _REACHED = 64  # added to each count. An impossible one starts at 0, and no rack lifts it this high.
 
 
-def _emit_raise(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows, target, source, gain = args
-    row = ir.VectorType(ir.IntType(8), SIZES)
-    to, start = (
-        pointer_to(context, builder, signature.args[0], rows, at, row) for at in (target, source)
-    )
-    gains = spread(builder, builder.trunc(gain, row.element), SIZES)
-    old, new = builder.load(to, align=1), builder.add(builder.load(start, align=1), gains)
-    builder.store(builder.select(builder.icmp_unsigned(">", new, old), new, old), to, align=1)
-    return context.get_dummy_value()
-
-
 def _type_raise(context: Any, rows: Any, target: Any, source: Any, gain: Any) -> Any:
-    return types.none(rows, types.int64, types.int64, types.int64), _emit_raise
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        row = ir.VectorType(ir.IntType(8), SIZES)
+        to, start = (pointer_to(context, builder, rows, args[0], at, row) for at in args[1:3])
+        gains = spread(builder, builder.trunc(args[3], row.element), SIZES)
+        old, new = builder.load(to, align=1), builder.add(builder.load(start, align=1), gains)
+        builder.store(builder.select(builder.icmp_unsigned(">", new, old), new, old), to, align=1)
+        return context.get_dummy_value()
+
+    return types.none(rows, types.int64, types.int64, types.int64), emit
 
 
 # rows[target + i] = max(rows[target + i], rows[source + i] + gain) for a whole row at once. numba

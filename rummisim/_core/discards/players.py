@@ -37,15 +37,14 @@ def decide(view: Record) -> None:
 def _source(view: Record, rack: Rack) -> int:
     if views.may_take_trump(view) and _wins_with_trump(view, rack):
         return views.TRUMP
-    if view.offered == boards.NO_TILE or (
-        view.strategy == views.RANDOM_PLAYER and below(view.random, 2)
-    ):
+    is_random = view.strategy == views.RANDOM_PLAYER
+    if view.offered == boards.NO_TILE or (is_random and below(view.random, 2)):
         return STOCK
     offered = 1 << view.offered
     if view.rules.game == OKEY_101:
         rest = _meld(view, plus(rack, offered))
         return DISCARD if count(rest, offered) <= count(rack, offered) else STOCK
-    if view.strategy == views.RANDOM_PLAYER:
+    if is_random:
         return DISCARD
     if not offered & view.may_help:
         return STOCK
@@ -96,11 +95,8 @@ def _discard(view: Record, rack: Rack) -> int:
     if view.strategy == views.RANDOM_PLAYER:
         return _any_tile(view, rack)
     is_101, melded = view.rules.game == OKEY_101, view.after.count > view.table.count
-    safe = (
-        rack[0]
-        & boards.NUMBERED
-        & ~(boards.extensions(view.after, view.rules.allowed) if is_101 else 0)
-    )
+    playable = boards.extensions(view.after, view.rules.allowed) if is_101 else 0
+    safe = rack[0] & boards.NUMBERED & ~playable
     if not safe:
         return lowest_bit(rack[0])
     rights = rights_of(view, view.opened_pairs[view.seat] != 0)
@@ -156,11 +152,8 @@ def _prospects(view: Record, tile: int, kept: Rack, hidden: Rack, rights: int) -
     completing |= (here & held << 1) >> 2 | (here & held << 1) << 1 | (here & held << 2) >> 1
     completing |= column & ~held if column & held else 0
     twin = 2 * count(hidden, 1 << tile) if rights & PAIRS else 0
-    return (
-        4 * count(hidden, boards.tiles_at(completing & allowed))
-        + count(hidden, boards.tiles_at(near))
-        + twin
-    )
+    completions = count(hidden, boards.tiles_at(completing & allowed))
+    return 4 * completions + count(hidden, boards.tiles_at(near)) + twin
 
 
 @kernel
@@ -252,9 +245,7 @@ def _opens(view: Record, rack: Rack) -> bool:
     for new in table.melds[view.table.count : table.count]:
         jokers += boards.jokers_of(new)
     points = boards.worth(table, view.table.count)
-    own_jokers = boards.jokers_in(rack) - boards.jokers_in(
-        load(view.search.rack)
-    )  # one that is kept is not laid
+    own_jokers = boards.jokers_in(rack) - boards.jokers_in(load(view.search.rack))  # as laid
     return points > 0 and points >= view.rules.opening_points and jokers <= own_jokers
 
 
@@ -266,9 +257,8 @@ def _try_hands(view: Record, rack: Rack) -> None:
         rights = (searches.RUNS if hand.runs[1] else 0) | (searches.GROUPS if hand.groups[1] else 0)
         search = ask(view, rack, view.table, rights)
         search.allowed &= hand.allowed
-        if size(play(search, searches.FEWEST_MELDS)) == 1 and (
-            rules.strict_wins or _opens(view, rack)
-        ):
+        goes_out = size(play(search, searches.FEWEST_MELDS)) == 1
+        if goes_out and (rules.strict_wins or _opens(view, rack)):
             score = best_hand(rules, view.table, search.table)[1]
             if score < best:
                 best = score

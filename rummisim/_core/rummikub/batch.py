@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core import batches
+from rummisim._core.batches import held, receive
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.deck import DEALER
@@ -14,7 +15,6 @@ from rummisim._core.rummikub.step import CHOICE_NEEDED, step
 from rummisim._core.rummikub.turns import LEGAL
 from rummisim._core.rummikub.view import choose
 from rummisim._core.solvers.question import LINK
-from rummisim._core.tile_rows import held, receive
 from rummisim._core.tiles import jokers_in, size, value
 
 Rows = NDArray[np.void]

@@ -2,13 +2,12 @@
 
 from typing import ClassVar
 
-from rummisim._core.batches import NEEDS_MOVE
+from rummisim._core.batches import NEEDS_MOVE, TILE_ROW
 from rummisim._core.compiler.jit import address_of
 from rummisim._core.discards import batch as core
 from rummisim._core.discards.deals import GAME_ROW, MAX_TURNS, PLAYER_ROW
 from rummisim._core.discards.players import decide
 from rummisim._core.discards.views import IN_PYTHON, VIEW
-from rummisim._core.tile_rows import TILE_ROW
 from rummisim.games.bot_errors import bot_error
 from rummisim.games.discards.conversion import prepare_view
 from rummisim.games.discards.discard_view import snapshot, write_move

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE
+from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE, TILE_ROW
 from rummisim._core.compiler.jit import address_of
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import batch as core
@@ -10,7 +10,6 @@ from rummisim._core.rummikub.examiner import EXAMINER
 from rummisim._core.rummikub.move_rows import watch
 from rummisim._core.rummikub.user_bots.memory import Unprepared
 from rummisim._core.rummikub.view import VIEW
-from rummisim._core.tile_rows import TILE_ROW
 from rummisim.games.bot_errors import BotError, bot_error
 from rummisim.games.engine import BaseEngine, Log, Rows
 from rummisim.games.rummikub.adapters import PythonBot, runs_in_python

@@ -3,12 +3,14 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.structs import struct
+from rummisim._core.rummikub.candidates import order_by_cost
 from rummisim._core.rummikub.view import View, play_solved, pose, pose_table
 from rummisim._core.solvers.question import MOST_TILES, clear_table, solve
-from rummisim._core.tiles import CODES, Bag, clear, copy
+from rummisim._core.tiles import BAG, CODES, Bag, clear, copy, size
 
-# What each tile costs, which the caller fills in, and the tiles in that order.
-LEAST = np.dtype([("costs", np.int64, (CODES,)), ("order", np.int64, (CODES,))])
+# What each tile costs, which the caller fills in, and one of each tile in that order.
+LEAST = struct(costs=(np.int64, CODES), order=(np.int64, CODES), kinds=BAG)
 Least = Record
 
 
@@ -19,8 +21,10 @@ def play_least(view: View, least: Least, offered: Bag, tries_pairs: bool) -> int
     In order: one tile; two, if `tries_pairs`; a set from the rack alone; and last, a play from
     which no tile can be spared.
     """
-    kinds = _order_by_cost(least, offered)
-    solver = pose(view, MOST_TILES)
+    for tile in range(CODES):
+        least.kinds[tile] = offered[tile] > 0
+    order_by_cost(least, least.kinds)
+    solver, kinds = pose(view, MOST_TILES), size(least.kinds)
     if solver.opened:
         for first in range(kinds):
             if _plays_exactly(view, least.order[first], -1):
@@ -36,20 +40,6 @@ def play_least(view: View, least: Least, offered: Bag, tries_pairs: bool) -> int
             return played
         pose_table(view)
     return _shrink(view, least, offered, kinds)
-
-
-@kernel
-def _order_by_cost(least: Least, offered: Bag) -> int:
-    kinds = 0
-    for tile in range(CODES):
-        if offered[tile] > 0:
-            place = kinds
-            while place > 0 and least.costs[least.order[place - 1]] > least.costs[tile]:
-                least.order[place] = least.order[place - 1]
-                place -= 1
-            least.order[place] = tile
-            kinds += 1
-    return kinds
 
 
 @kernel

@@ -8,7 +8,7 @@ little, and tiles that are stuck count fully.
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, copy_layout
-from rummisim._core.rummikub.bots.features import outs
+from rummisim._core.rummikub.bots.expert import outs
 from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, play_solved, pose
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, solve
 from rummisim._core.tiles import BAG, ROW, add, clear, copy, size

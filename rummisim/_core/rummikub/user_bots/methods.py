@@ -18,7 +18,7 @@ from rummisim._core.rummikub.game import set_oversights
 from rummisim._core.rummikub.requests import Desk
 from rummisim._core.rummikub.user_bots import memory
 from rummisim._core.rummikub.user_bots.memory import desk_address, desk_at, memory_at
-from rummisim._core.rummikub.user_bots.values import TILE, present, unwrap
+from rummisim._core.rummikub.user_bots.values import TILE, method, present, unwrap
 from rummisim._core.rummikub.user_bots.view import MOVE, ViewType, as_move, played_by
 from rummisim._core.rummikub.user_moves import list_moves
 from rummisim._core.rummikub.view import NO_KEY, View, count_unseen, pose
@@ -27,11 +27,6 @@ from rummisim._core.tiles import CODES, Bag, add, copy, drop_jokers, size
 
 _SUPPOSITIONS = "rack", "table", "opened"
 _LIMITS = "sets", "miss", "tiles", "blind", "blind_turns", "without"
-
-
-@overload_method(ViewType, "random", strict=False)
-def _random(view: Any) -> Any:
-    return lambda view: uniform(unwrap(view).random)
 
 
 @overload_method(ViewType, "ask", strict=False)
@@ -46,24 +41,24 @@ def _ask(view: Any, strategy: Any) -> Any:
     return ask if isinstance(strategy, types.UnicodeType) else None
 
 
-@overload_method(ViewType, "candidates", strict=False)
 def _candidates(view: Any) -> Any:
-    def candidates(view: Any) -> Any:
-        record = unwrap(view)
-        moves = memory_at(record.player.memory).moves
-        listed = []
-        list_moves(record, moves)
-        for play, key in zip(moves.plays[: moves.count], moves.keys):
-            move = _packed(play, 0 if key == NO_KEY else record.public.river_size - key)
-            listed.append(as_move((view, move, record.rack[:], True)))
-        return listed
-
-    return candidates
+    record = unwrap(view)
+    moves = memory_at(record.player.memory).moves
+    listed = []
+    list_moves(record, moves)
+    for index, key in enumerate(moves.keys[: moves.count]):
+        move = _packed(moves.plays[index], 0 if key == NO_KEY else record.public.river_size - key)
+        listed.append(as_move((view, move, record.rack[:], True)))
+    return listed
 
 
-@overload_method(ViewType, "splits", strict=False)
-def _splits(view: Any, tiles: Any) -> Any:
-    return lambda view, tiles: requests.splits(unwrap(view), _bag_of(unwrap(view), tiles))
+def _splits(view: Any, tiles: Any) -> bool:
+    return requests.splits(unwrap(view), _bag_of(unwrap(view), tiles))
+
+
+method(ViewType, "candidates", _candidates)
+method(ViewType, "splits", _splits)
+method(ViewType, "random", lambda view: uniform(unwrap(view).random))
 
 
 def _solver(is_real: bool, is_limited: bool) -> Any:

@@ -6,7 +6,7 @@ Overloads pass `strict=False`, or numba would compare their annotations as well 
 
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -61,9 +61,18 @@ present = intrinsic(lambda context, optional: (optional.type(optional.type), _re
 def attribute(owner: type[Wrapper], name: str, getter: Callable[[Any], Any]) -> None:
     """Give a type a read-only attribute, computed from its inner value when it is read."""
     compiled = register_jitable(getter)
-    extending.overload_attribute(owner, name)(
-        lambda wrapper: lambda wrapper: compiled(unwrap(wrapper))
-    )
+    declare = extending.overload_attribute(owner, name)
+    declare(lambda wrapper: lambda wrapper: compiled(unwrap(wrapper)))
+
+
+def method(owner: type[Wrapper], name: str, body: Callable[..., Any]) -> None:
+    """Give a type a method that is the same for all types of argument."""
+    overload_method(owner, name, strict=False)(wraps(body)(lambda *args, **keywords: body))
+
+
+def operation(owner: type[Wrapper], function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    """Say what a function such as `len` does when its first argument is of a type."""
+    overload(function, strict=False)(lambda one, *rest: body if isinstance(one, owner) else None)
 
 
 def printed_as(kind: type[Wrapper], convert: Callable[[str, Any], object]) -> None:
@@ -94,6 +103,7 @@ attribute(TileType, "color", lambda code: code % ROW if code >= ROW else 0)
 attribute(TileType, "number", lambda code: code // ROW)
 attribute(TileType, "is_joker", lambda code: code < ROW)
 attribute(TileType, "kind", lambda code: _KINDS[code] if code < ROW else "")
+method(TileType, "__hash__", lambda tile: unwrap(tile))
 
 
 @register_jitable
@@ -111,11 +121,6 @@ def _compare_tiles(compare: Callable[[Any, Any], Any]) -> None:
 
 for _comparison in (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge):
     _compare_tiles(_comparison)
-
-
-@overload_method(TileType, "__hash__", strict=False)
-def _hash_tile(tile: Any) -> Any:
-    return lambda tile: unwrap(tile)
 
 
 def accept_tile_class(tile_class: type) -> None:
@@ -171,16 +176,6 @@ def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return iterator
 
 
-@overload(len, strict=False)
-def _length(row: Any) -> Any:
-    return (lambda row: len(unwrap(row))) if isinstance(row, RowType) else None
-
-
-@overload(bool, strict=False)
-def _has_items(row: Any) -> Any:
-    return (lambda row: len(row) > 0) if isinstance(row, RowType) else None
-
-
 @overload(sum, strict=False)
 def _total(row: Any) -> Any:
     return (lambda row: sum(unwrap(row))) if row in (NUMBERS, FLAGS) else None
@@ -202,20 +197,17 @@ def _item(row: Any, index: Any) -> Any:
     return checked_item if isinstance(index, types.Integer) else None
 
 
-@overload_method(RowType, "count", strict=False)
-def _count(row: Any, item: Any) -> Any:
-    def count(row: Any, item: Any) -> int:
-        total = 0
-        for each in row:
-            total += each == item
-        return total
-
-    return count
+def _count(row: Any, item: Any) -> int:
+    total = 0
+    for each in row:
+        total += each == item
+    return total
 
 
-@overload(operator.contains, strict=False)
-def _contains(row: Any, item: Any) -> Any:
-    return (lambda row, item: row.count(item) > 0) if isinstance(row, RowType) else None
+method(RowType, "count", _count)
+operation(RowType, operator.contains, lambda row, item: row.count(item) > 0)
+operation(RowType, len, lambda row: len(unwrap(row)))
+operation(RowType, bool, lambda row: len(row) > 0)
 
 
 @register_jitable

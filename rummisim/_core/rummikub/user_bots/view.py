@@ -5,7 +5,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import types
-from numba.extending import overload, register_jitable
+from numba.extending import register_jitable
 
 from rummisim._core import rules as core_rules
 from rummisim._core.rummikub import history
@@ -91,11 +91,7 @@ attribute(_MoveType, "points", lambda move: value(played_by(move), move[0].rules
 attribute(_MoveType, "rack", _rack_after)
 attribute(_MoveType, "taken", lambda move: as_tiles(_taken_by(move)))
 attribute(_MoveType, "exact", lambda move: move[1][INEXACT] == 0)
-
-
-@overload(bool, strict=False)
-def _is_play(move: Any) -> Any:
-    return (lambda move: size(played_by(unwrap(move))) > 0) if move == MOVE else None
+values.operation(_MoveType, bool, lambda move: size(played_by(unwrap(move))) > 0)
 
 
 # The view

@@ -31,6 +31,7 @@ _SCHEDULE = (_BY_PLAN, _BY_ADDING, _BY_PLAN, _FREELY, _BY_PLAN, _FREELY)
 MEMORY = struct(
     plain=LINK,  # the solver for separate sets
     held=BAG,  # the rack and the table
+    barred=BAG,  # the jokers that an opening may not use
     threshold=np.int64,
     bound=np.int64,  # no play has a lower loss
     # The best so far: the table, the rack that it leaves, and that rack's price.
@@ -50,6 +51,7 @@ def find_play(solver: Record, work: Record) -> None:
     copy(work.left, solver.rack)
     work.loss, work.bound = price_of_bag(solver, work.left), 0
     work.threshold = 0 if solver.opened else max(1, solver.rules.opening_points)
+    work.barred[JOKER] = 0 if solver.opened or solver.rules.opening_jokers else solver.rack[JOKER]
     work.table.count = 0
     if solver.opened:
         copy_layout(work.table, solver.old)
@@ -74,11 +76,10 @@ def find_play(solver: Record, work: Record) -> None:
 def _plan_everything(solver: Record, work: Record) -> bool:
     """Set the bound, and say whether any play is to be hoped for."""
     plan = work.plan
-    copy(work.held, solver.rack)
+    subtract(work.held, solver.rack, work.barred)
     if solver.opened:
         add(work.held, solver.table, 1)
-    barred = _barred_jokers(solver, work)
-    work.held[JOKER] -= work.spare[JOKER]
+    barred = price_of_bag(solver, work.barred)
     plan.threshold, plan.enough, plan.variation = work.threshold, 0, 0
     plan.loss = min(work.loss, FORCED) - barred
     has_plan = make_plan(plan, work.held, solver)
@@ -86,15 +87,6 @@ def _plan_everything(solver: Record, work: Record) -> bool:
     if not has_plan and not plan.is_best:
         plan.loss = FORCED
     return has_plan or not plan.is_best
-
-
-@kernel
-def _barred_jokers(solver: Record, work: Record) -> int:
-    """Put the jokers that an opening may not use in `spare`, and return their price."""
-    clear(work.spare)
-    if not solver.opened and not solver.rules.opening_jokers:
-        work.spare[JOKER] = solver.rack[JOKER]
-    return price_of_bag(solver, work.spare)
 
 
 @kernel
@@ -131,7 +123,7 @@ def _is_settled(solver: Record, work: Record) -> bool:
 @kernel
 def _follow_plan(solver: Record, work: Record, variation: int) -> None:
     plan, weave = work.plan, work.weave
-    barred = _barred_jokers(solver, work)
+    barred = price_of_bag(solver, work.barred)
     if variation:
         plan.loss, plan.enough, plan.variation = work.loss - barred, work.bound - barred, variation
         if not make_plan(plan, work.held, solver):
@@ -139,7 +131,7 @@ def _follow_plan(solver: Record, work: Record, variation: int) -> None:
     elif plan.loss == FORCED:
         return
     subtract(weave.left, work.held, plan.laid)
-    weave.left[JOKER] = work.spare[JOKER]
+    weave.left[JOKER] = work.barred[JOKER]
     pick_up_for_plan(work.pickup, work.table, plan, work.left, solver.rules.colors)
     _weave_plan(solver, work, variation)
 
@@ -156,7 +148,7 @@ def _weave_plan(solver: Record, work: Record, variation: int) -> None:
 @kernel
 def _rebuild_nearby(solver: Record, work: Record, variation: int) -> None:
     wipe(work.weave.crossword, solver.rules)
-    _loosen_rack(solver, work)
+    _loosen_rack(work)
     pick_up_nearby(work.pickup, work.table, work.weave.crossword.loose, variation)
     _weave(solver, work, variation)
 
@@ -167,7 +159,7 @@ def _add_tiles(solver: Record, work: Record, variation: int, may_move: bool) -> 
     weave, rules = work.weave, solver.rules
     table = work.table if may_move else solver.old
     is_certain = pin_layout(weave.crossword, weave.board, table, rules, variation)
-    _loosen_rack(solver, work)
+    _loosen_rack(work)
     if not may_move:
         copy(weave.crossword.loose, solver.rack)
         weave.threshold = 0
@@ -205,11 +197,10 @@ def _try_every_addition(solver: Record, work: Record) -> None:
 
 
 @kernel
-def _loosen_rack(solver: Record, work: Record) -> None:
+def _loosen_rack(work: Record) -> None:
     """Offer the tiles not yet played to the crossword."""
-    _barred_jokers(solver, work)
-    copy(work.weave.left, work.spare)
-    subtract(work.weave.crossword.loose, work.left, work.spare)
+    copy(work.weave.left, work.barred)
+    subtract(work.weave.crossword.loose, work.left, work.barred)
 
 
 @kernel

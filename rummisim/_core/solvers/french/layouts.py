@@ -115,9 +115,8 @@ def _pin_cluster(crossword: Record, board: Record, layout: Record, first: int, g
             line = crosswords.add_line(crossword, kind, ROW * number + color)
             for tile in layout.sets[index, : layout.sizes[index]]:
                 if cell_at(board, number, row) == NONE:
-                    cell = crosswords.add_cell(
-                        crossword, tile or ROW * number + color, tile == JOKER
-                    )
+                    face = tile or ROW * number + color
+                    cell = crosswords.add_cell(crossword, face, tile == JOKER)
                     crossword.cells[cell].home, crossword.cells[cell].row = home, row
                     put(board, number, row, cell)
                 crosswords.join(crossword, line, cell_at(board, number, row))

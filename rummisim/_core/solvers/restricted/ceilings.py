@@ -63,20 +63,15 @@ def _list_hopes(ceilings: Record, free: Record) -> bool:
     combine(held, free.table, free.rack)
     combine(must, free.table, free.forced)
     aces_are_high = rules.wrap == ACE_HIGH
-    for color in range(
-        boards.COLORS if aces_are_high else 0
-    ):  # let every 1 be at both ends, or neither
+    # Let every 1 be at both ends, or at neither.
+    for color in range(boards.COLORS if aces_are_high else 0):
         held[ROW * (rules.values + 1) + color], must[ROW + color] = held[ROW + color], 0
     if not boards.fill_boards(ceilings.boards, held, must):
         return True
     if not boards.survey(ceilings.boards, rules.values + aces_are_high):
         return False
-    stuck = (
-        boards.board(free.rack, 1)
-        & ~boards.joinable(ceilings.boards)
-        & -1 << boards.STEP * (1 + aces_are_high)
-    )
-    for place in bits_of(stuck):
+    stuck = boards.board(free.rack, 1) & ~boards.joinable(ceilings.boards)
+    for place in bits_of(stuck & -1 << boards.STEP * (1 + aces_are_high)):
         ceilings.hopes[boards.tile_at(place)] = free.forced[boards.tile_at(place)]
     return True
 

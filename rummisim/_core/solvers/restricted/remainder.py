@@ -92,8 +92,9 @@ def _describe(lock: Record, joker: Record, solver: Record) -> None:
 
 
 @kernel
-def take_out(locks: Record, fates: Record, solver: Record, decided: int, covers: Bag) -> bool:
+def take_out(solver: Record, work: Record, decided: int) -> bool:
     """Take out the first locked sets. Return False if an extension is impossible or needless."""
+    locks, fates, covers = work.locks, work.fates, work.search.listing.covers
     copy(locks.table, fates.table)
     copy(locks.rack, solver.rack)
     copy(locks.forced, fates.forced)
@@ -185,20 +186,19 @@ def lay_extended(layout: Record, lock: Record, old: Record, rules: Record) -> No
 
 
 @kernel
-def list_anchored_sets(anchors: Record, table: Bag, solver: Record, covers: Bag) -> None:
+def list_anchored_sets(solver: Record, work: Record) -> None:
     """List the sets that hold a wild joker and an anchor, those with the fewest jokers first."""
-    rules = solver.rules
+    anchors, rules = work.anchors, solver.rules
     anchors.count, anchors.incomplete = 0, False
-    for wilds in range(1, table[JOKER] + solver.rack[JOKER] + 1):
+    for wilds in range(1, work.fates.table[JOKER] + solver.rack[JOKER] + 1):
         for line in range(LINES):
             if line < rules.colors or ROW < line <= ROW + rules.values:
-                _list_anchored(anchors, table, solver, covers, line, wilds)
+                _list_anchored(solver, work, line, wilds)
 
 
 @kernel
-def _list_anchored(
-    anchors: Record, table: Bag, solver: Record, covers: Bag, line: int, wilds: int
-) -> None:
+def _list_anchored(solver: Record, work: Record, line: int, wilds: int) -> None:
+    anchors, table, covers = work.anchors, work.fates.table, work.search.listing.covers
     is_run, rules = line < ROW, solver.rules
     longest = rules.values if is_run else rules.colors
     on_table = in_rack = 0

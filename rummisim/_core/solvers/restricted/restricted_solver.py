@@ -25,8 +25,10 @@ from rummisim._core.solvers.restricted.search import SEARCH
 from rummisim._core.tiles import BAG, JOKER, Bag, add, clear, combine, copy, size, subtract
 
 STEPS = 50_000_000  # for one question
+_FEW_STEPS = 20_000
 _TAKING_STEPS = 20  # to take anchored sets out of a position
 _FEW_COMBINATIONS = 4  # combinations of fates that are quicker to try than to bound
+_ANY_NUMBER = layouts.MAX_SETS  # of sets disturbed, which takes one search and not one for each
 
 # Which fates, if they lock a set, are left to the search.
 _NO_FATES, _WILDS_IN_LOCKS, _ALL_FATES = range(3)
@@ -47,11 +49,6 @@ MEMORY = struct(
     ceilings=CEILINGS,
     search=SEARCH,
 )
-
-_FEW_STEPS = 20_000
-_ANY_NUMBER = (
-    layouts.MAX_SETS
-)  # of sets disturbed, which takes one search and not one for each number
 
 
 @entry_point
@@ -158,9 +155,7 @@ def _try_extensions(solver: Record, work: Record) -> None:
     ceiling = merit(solver, solver.rack)
     while True:
         if decided < locks.groups:
-            is_open = remainder.take_out(
-                locks, work.fates, solver, decided, work.search.listing.covers
-            )
+            is_open = remainder.take_out(solver, work, decided)
         else:
             is_open = _may_improve(solver, work, decided, True)
             if decided == 0:
@@ -180,7 +175,7 @@ def _try_extensions(solver: Record, work: Record) -> None:
 @kernel
 def _try_anchors(solver: Record, work: Record) -> None:
     """Take out anchored sets one by one. Freed jokers still in the position bound what follows."""
-    anchors, rest, covers = work.anchors, work.locks, work.search.listing.covers
+    anchors, rest = work.anchors, work.locks
     if not _may_improve(solver, work, 0, False):
         return
     ceiling, chosen, depth = work.ceiling, anchors.chosen, 0
@@ -189,7 +184,7 @@ def _try_anchors(solver: Record, work: Record) -> None:
         ceiling = min(ceiling, work.unproven)
         if ceiling <= work.best:
             return
-    remainder.list_anchored_sets(anchors, work.fates.table, solver, covers)
+    remainder.list_anchored_sets(solver, work)
     work.unproven = max(work.unproven, ceiling * anchors.incomplete)
     chosen[0] = -1
     while depth >= 0 and work.best < ceiling and not _gives_up(solver, work):
@@ -198,7 +193,7 @@ def _try_anchors(solver: Record, work: Record) -> None:
             depth -= 1
             continue
         work.ceilings.steps += _TAKING_STEPS
-        remainder.take_out(rest, work.fates, solver, 0, covers)
+        remainder.take_out(solver, work, 0)
         if not remainder.take_out_anchored(anchors, rest, depth + 1):
             continue
         work.ceiling = find_ceiling(work.ceilings, solver, rest, work.best)
@@ -213,7 +208,7 @@ def _try_anchors(solver: Record, work: Record) -> None:
 def _may_improve(solver: Record, work: Record, decided: int, takes_answer: bool) -> bool:
     """Ask the free solver, and say whether a play better than the answer may still be found."""
     locks, ceilings = work.locks, work.ceilings
-    if not remainder.take_out(locks, work.fates, solver, decided, work.search.listing.covers):
+    if not remainder.take_out(solver, work, decided):
         return False
     if decided > 0 and remainder.may_lack_room(locks, solver.rules):
         work.postponed = _ALL_FATES
@@ -265,16 +260,15 @@ def _improve(solver: Record, work: Record, hoped: Bag) -> None:
     ceiling, listing.thorough = merit(solver, hoped), True
     most = solver.rules.max_disturbed if timed else _ANY_NUMBER
     _search(solver, work, hoped, hoped, ceiling, most, _steps_left(work) // 8)
-    is_exact = work.best == ceiling or _search(
-        solver, work, solver.rack, fates.forced, ceiling, most, _steps_left(work) // 2
-    )
+    rack, forced, steps = solver.rack, fates.forced, _steps_left(work) // 2
+    is_exact = work.best == ceiling or _search(solver, work, rack, forced, ceiling, most, steps)
     solver.inexact |= not is_exact
     if timed or (is_exact and work.best == before):
         return
     list_ways(listing.keeping, fates, solver, False)
     listing.thorough, most = False, solver.old.count
     if not is_exact:  # a play that disturbs few sets is easier to find
-        _search(solver, work, solver.rack, fates.forced, ceiling, most, _steps_left(work) // 2)
+        _search(solver, work, rack, forced, ceiling, most, _steps_left(work) // 2)
     if work.best > before:  # prefer a table that disturbs fewer sets
         best, work.best = work.best, work.best - 1
         _search(solver, work, solver.played, solver.played, best, most, _FEW_STEPS)

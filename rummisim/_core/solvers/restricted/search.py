@@ -12,7 +12,7 @@ import numpy as np
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount, unsigned
-from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.randomness import scramble
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.solvers.restricted import candidate_sets
@@ -168,10 +168,8 @@ def _fits(search: Record, frame: Record, entry: Record) -> bool:
 
 @kernel
 def _descend(frame: Record, child: Record, picked: int) -> None:
-    copy_rows(child.pending, frame.pending, WORDS)
-    child.allowance, child.loss, child.digest = frame.allowance, frame.loss, frame.digest
-    child.position, child.cursor = frame.position, 0
-    child.picked, child.least = picked, _NEVER
+    copy_record(child, frame)
+    child.cursor, child.picked, child.least = 0, picked, _NEVER
 
 
 @kernel

@@ -10,6 +10,8 @@ from rummisim._core.compiler.jit import Record, inlined, lowest_bit
 from rummisim._core.compiler.vectors import Vector, popcounts
 from rummisim._core.tiles import COLOR_CHANGE, DOUBLE, JOKER, MIRROR
 
+Boards = tuple[int, int, int]
+
 COLORS, COPIES = 4, 2
 LANE = 16
 NUMBER = LANE - 1  # masks the number out of a bit's place
@@ -61,9 +63,7 @@ def without_set(once: int, twice: int, taken: int) -> tuple[int, int]:
 
 
 @inlined
-def without_spares(
-    once: int, twice: int, spare: int, both_spare: int, left_out: int
-) -> tuple[int, int, int]:
+def without_spares(once: int, twice: int, spare: int, both_spare: int, left_out: int) -> Boards:
     """Leave out one copy of some tiles, and return `once`, `twice` and `spare`."""
     once, twice = without_set(once, twice, left_out)
     return once, twice, spare & ~left_out | both_spare & left_out
@@ -90,7 +90,7 @@ def _in_full_groups(board: int) -> int:
 
 
 @inlined
-def _neighbours(board: int) -> tuple[int, int, int]:
+def _neighbours(board: int) -> Boards:
     """Mark the tiles that would be last, in the middle and first in a run of three."""
     return board << 1 & board << 2, board << 1 & board >> 1, board >> 1 & board >> 2
 
@@ -137,12 +137,6 @@ def one(kind: int) -> int:
 @inlined
 def count_of(jokers: int, kind: int) -> int:
     return jokers >> JOKER_BITS * kind & (1 << JOKER_BITS) - 1
-
-
-@inlined
-def count_all(jokers: int) -> int:
-    special = count_of(jokers, DOUBLE) + count_of(jokers, COLOR_CHANGE) + count_of(jokers, MIRROR)
-    return count_of(jokers, JOKER) + special
 
 
 @inlined

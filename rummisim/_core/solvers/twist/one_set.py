@@ -10,15 +10,17 @@ from rummisim._core import tiles
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
+from rummisim._core.solvers.twist.boards import JOKER_BITS, count_of, one
 from rummisim._core.solvers.twist.shapes import KINDS
 from rummisim._core.tiles import BAG, CODES, COLOR_CHANGE, DOUBLE, JOKER, MIRROR, ROW
 
 NO_SET = -1
 
-# A state holds the colour, a bit for each side on which a double joker is half laid, and two bits
-# for each kind of joker used. A path holds four bits a number: 0, or its colour and copies.
-_HALF_LAID, _USED = 3, 5
-_STATES = 1 << _USED + 2 * KINDS
+# A state holds the jokers used, as in boards.py, then a bit for each side on which a double joker
+# is half laid, then the colour. A path holds four bits a number: 0, or its colour and copies.
+_HALF_LAID = JOKER_BITS * KINDS
+_COLOR = _HALF_LAID + 2
+_STATES = ROW << _COLOR
 _BY_TILE, _BY_PLAIN, _BY_DOUBLE, _WAYS = range(4)
 
 # Under `max_disturbed`, the same extensions of the same sets are judged turn after turn.
@@ -69,13 +71,8 @@ def find_set(work: Record, rules: Record, with_groups: bool) -> bool:
             work.musts[number] += copies
             numbers, colors = numbers | (copies > 0) << number, colors | (copies > 0) << color
     held = work.held
-    fillers = (
-        tiles.size(held)
-        - tiles.size(work.must)
-        + held[JOKER]
-        + 2 * held[DOUBLE]
-        + held[COLOR_CHANGE]
-    )
+    optional = tiles.size(held) - tiles.size(work.must)
+    fillers = optional + held[JOKER] + 2 * held[DOUBLE] + held[COLOR_CHANGE]
     lowest = lowest_bit(numbers) if numbers else rules.values
     may_run = popcount(colors) <= 1 + held[COLOR_CHANGE]
     may_run &= numbers >> lowest + popcount(numbers) + min(fillers, rules.values) == 0
@@ -133,30 +130,19 @@ def _try_group(work: Record, rules: Record, number: int, sides: int, left: int, 
 @kernel
 def _try_runs(work: Record, rules: Record, first: int, sides: int, numbers: int) -> None:
     """Try the runs from a first number on. They have to cover `numbers`, as bits."""
-    work.count = 0
+    work.count, mirrors = 0, sides - 1
     for color in range(rules.colors):
-        mirrors = sides - 1
-        _reach(work, first - 1, color + _one(MIRROR) * mirrors, mirrors * work.weights[JOKER], 0)
+        state = (color << _COLOR) + one(MIRROR) * mirrors
+        _reach(work, first - 1, state, mirrors * work.weights[JOKER], 0)
     for number in range(first, rules.values + 1):
         count, work.count = work.count, 0
-        for index in range(count):
-            step = work.steps[number - 1 & 1, index]
+        for step in work.steps[number - 1 & 1, :count]:
             _cover(work, step, number, sides)
             _change_color(work, rules, step, number, sides)
         width = sides * (number - first + 1)
         if numbers >> number + 1 == 0 and width * (first + number) >= 2 * work.least_worth:
-            for index in range(work.count):
-                _end_run(work, rules, work.steps[number & 1, index], width)
-
-
-@kernel
-def _one(kind: int) -> int:
-    return 1 << _USED + 2 * kind
-
-
-@kernel
-def _used(state: int, kind: int) -> int:
-    return state >> _USED + 2 * kind & 3
+            for step in work.steps[number & 1, : work.count]:
+                _end_run(work, rules, step, width)
 
 
 @kernel
@@ -173,7 +159,7 @@ def _reach(work: Record, number: int, state: int, merit: int, path: int) -> None
 @kernel
 def _cover(work: Record, step: Record, number: int, sides: int) -> None:
     """Cover a number, on each side, with a tile, a plain joker or half of a double one."""
-    color = step.state % ROW
+    color = step.state >> _COLOR
     face = ROW * number + color
     if work.musts[number] > work.must[face]:
         return
@@ -189,10 +175,10 @@ def _cover(work: Record, step: Record, number: int, sides: int) -> None:
                 state += half * (way == _BY_DOUBLE)
         if (
             work.must[face] <= real <= work.held[face]
-            and _used(state, JOKER) + plain <= work.held[JOKER]
-            and _used(state, DOUBLE) + doubles <= work.held[DOUBLE]
+            and count_of(state, JOKER) + plain <= work.held[JOKER]
+            and count_of(state, DOUBLE) + doubles <= work.held[DOUBLE]
         ):
-            state += plain * _one(JOKER) + doubles * _one(DOUBLE)
+            state += plain * one(JOKER) + doubles * one(DOUBLE)
             gain = real * work.weights[number] + (plain + doubles) * work.weights[JOKER]
             mark = 2 * color + real if real else 0
             _reach(work, number, state, step.merit + gain, step.path | mark << 4 * number)
@@ -202,27 +188,27 @@ def _cover(work: Record, step: Record, number: int, sides: int) -> None:
 def _change_color(work: Record, rules: Record, step: Record, number: int, sides: int) -> None:
     if work.musts[number] or step.state >> _HALF_LAID & 3:
         return
-    if _used(step.state, COLOR_CHANGE) + sides <= work.held[COLOR_CHANGE]:
-        state, old = step.state + sides * _one(COLOR_CHANGE), step.state % ROW
+    if count_of(step.state, COLOR_CHANGE) + sides <= work.held[COLOR_CHANGE]:
+        state, old = step.state + sides * one(COLOR_CHANGE), step.state >> _COLOR
         merit = step.merit + sides * work.weights[JOKER]
         for color in range(rules.colors):
             if color != old:
-                _reach(work, number, state - old + color, merit, step.path)
+                _reach(work, number, state + (color - old << _COLOR), merit, step.path)
 
 
 @kernel
 def _end_run(work: Record, rules: Record, step: Record, width: int) -> None:
     state = step.state
-    length = width - _used(state, DOUBLE) + _used(state, MIRROR)
+    length = width - count_of(state, DOUBLE) + count_of(state, MIRROR)
     if step.merit <= work.merit or state >> _HALF_LAID & 3 or length < MIN_SET:
         return
     for kind in range(KINDS):
-        if _used(state, kind) < work.must[kind]:
+        if count_of(state, kind) < work.must[kind]:
             return
     work.merit = step.merit
     tiles.clear(work.tiles)
     for kind in range(KINDS):
-        work.tiles[kind] = _used(state, kind)
+        work.tiles[kind] = count_of(state, kind)
     for number in range(1, rules.values + 1):
         mark = (step.path >> 4 * number & 15) - 1
         if mark >= 0:

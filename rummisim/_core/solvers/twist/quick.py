@@ -143,9 +143,8 @@ def _expand(work: Record, index: int, end: int) -> int:
         rest, seconds = without_set(node.once, node.twice, once)
         firsts, jokers = rest & ~twice, node.jokers - load(work.fitting_jokers, start)
         most_lost = (work.loss - node.loss - 1) // work.weights[1]
-        hopeless = boards.are_hopeless(
-            firsts, seconds, jokers, node.spare, work.both_spare, most_lost
-        )
+        spare, both_spare = node.spare, work.both_spare
+        hopeless = boards.are_hopeless(firsts, seconds, jokers, spare, both_spare, most_lost)
         for lane in bits_of(~true_lanes(hopeless) & _first_lanes(count - start)):
             _take_option(work, work.nodes[unsigned(end)], node, unsigned(start + lane))
             end += _is_open(work, end, index)
@@ -226,7 +225,7 @@ def _is_open(work: Record, index: int, parent: int) -> bool:
         node.once, node.twice = node.once & ~dead, node.twice & ~dead
     if node.jokers == 0 or (node.once == 0 and count_of(node.jokers, MIRROR) == 0):
         limit = work.loss - node.loss
-        loss = _least_loss(work, node.once, node.twice, node.spare, work.both_spare, limit)
+        loss = _least_loss(work, node.once, node.twice, node.spare, limit)
         if loss < limit:
             _record(work, index, loss)
         return False
@@ -240,9 +239,9 @@ def _is_open(work: Record, index: int, parent: int) -> bool:
     node.floor = node.loss + unserved
     if node.floor >= work.loss:
         return False
-    outlook = (
-        _PER_NEEDY * count + _PER_REQUIRED * required + _PER_JOKER * boards.count_all(node.jokers)
-    )
+    outlook = _PER_NEEDY * count + _PER_REQUIRED * required
+    for kind in range(KINDS):
+        outlook += _PER_JOKER * count_of(node.jokers, kind)
     node.rank = _QUARTERS * node.loss + outlook * work.weights[_TYPICAL_NUMBER]
     node.choice = _choice(work, node, unfit, needy)
     return True
@@ -265,11 +264,10 @@ def _lightest(work: Record, once: int, twice: int, count: int) -> int:
     total = 0
     while count > 0 and once:
         number = lowest_bit(boards.all_colors(once))
-        tiles = popcount(once & boards.of_number(number)) + popcount(
-            twice & boards.of_number(number)
-        )
+        column = boards.of_number(number)
+        tiles = popcount(once & column) + popcount(twice & column)
         total += min(count, tiles) * work.weights[number & NUMBER]
-        count, once = count - tiles, once & ~boards.of_number(number)
+        count, once = count - tiles, once & ~column
     return int(total)
 
 
@@ -278,11 +276,8 @@ def _choice(work: Record, node: Record, unfit: int, needy: int) -> int:
     """Mark the tiles that are likely to have the fewest options."""
     once, required = node.once, _required(work, node)
     if needy == 0:
-        return (
-            0
-            if count_of(node.jokers, MIRROR)
-            else int(boards.with_one_way(once) & required or once)
-        )
+        easiest = boards.with_one_way(once) & required or once
+        return 0 if count_of(node.jokers, MIRROR) else int(easiest)
     # Each step narrows the choice, unless that would leave nothing: lonely tiles come first.
     choice = unfit & required or unfit or needy & ~node.spare or needy
     choice = choice & ~boards.apart(once, 1) or choice
@@ -304,14 +299,12 @@ def _slot_of(key: int) -> int:
 
 
 @kernel
-def _least_loss(
-    work: Record, once: int, twice: int, spare: int, both_spare: int, limit: int
-) -> int:
+def _least_loss(work: Record, once: int, twice: int, spare: int, limit: int) -> int:
     """Return the least loss if that is below the limit, and otherwise _IMPOSSIBLE.
 
     `spare` marks the tiles of which one copy may be left over, and `both_spare` two.
     """
-    loss = 0
+    loss, both_spare = 0, work.both_spare
     while True:
         unfit, crowded = boards.needy_tiles(once, twice)
         needy, both = unfit | crowded, unfit & twice
@@ -320,9 +313,8 @@ def _least_loss(
         if needy & ~spare | both & ~both_spare:
             return _IMPOSSIBLE
         loss += weigh(needy, work.weights) + weigh(both, work.weights)
-        once, twice, spare = boards.without_spares(
-            once & ~unfit, twice & ~unfit, spare, both_spare, needy
-        )
+        once, twice = once & ~unfit, twice & ~unfit
+        once, twice, spare = boards.without_spares(once, twice, spare, both_spare, needy)
     urgent = boards.with_one_way(once) & (~spare | twice & ~both_spare)
     while once and loss < limit:
         choice = urgent & once or once
@@ -342,13 +334,12 @@ def _least_loss(
             taken = work.options.once[unsigned(option)]
             if taken & ~island == 0 and best > 0:
                 rest, seconds = without_set(island, doubled, taken)
-                best = min(best, _least_loss(work, rest, seconds, spare, both_spare, best))
+                best = min(best, _least_loss(work, rest, seconds, spare, best))
         weight = work.weights[place & NUMBER]
         if spare >> place & 1 and weight < best:
-            rest, seconds, spares = boards.without_spares(
-                island, doubled, spare, both_spare, 1 << place
-            )
-            rest_loss = _least_loss(work, rest, seconds, spares, both_spare, best - weight)
+            tile = 1 << place
+            rest, seconds, spares = boards.without_spares(island, doubled, spare, both_spare, tile)
+            rest_loss = _least_loss(work, rest, seconds, spares, best - weight)
             best = min(best, weight + rest_loss)
         known.key, known.loss = key + work.salt, 2 * best + (best < limit - loss)
         loss += best
@@ -364,7 +355,7 @@ def lay_answer(layout: Record, work: Record, judge: Record, rules: Record) -> bo
             _lay(layout, node.laid_once, node.laid_twice, node.laid_jokers)
     steps, work.steps = work.steps, _IMPOSSIBLE
     work.salt += steps < 0  # a search cut short may have stored losses that are too high
-    _lay_jokerless(layout, work, last.once, last.twice, last.spare, work.loss - last.loss)
+    _lay_jokerless(layout, work, last)
     work.steps = steps
     for kind in range(MIRROR - 1, -1, -1):  # the plain joker is the easiest to place
         for _ in range(count_of(last.jokers, kind)):
@@ -385,18 +376,17 @@ def _lay(layout: Record, once: int, twice: int, jokers: int) -> None:
 
 
 @kernel
-def _lay_jokerless(
-    layout: Record, work: Record, once: int, twice: int, spare: int, loss: int
-) -> None:
+def _lay_jokerless(layout: Record, work: Record, node: Record) -> None:
     """Retrace the way to a known loss: take any step after which it can still be had."""
     options, both_spare = work.options, work.both_spare
+    once, twice, spare, loss = node.once, node.twice, node.spare, work.loss - node.loss
     while once:
         place = boards.lowest_tile(once)
         for option in range(options.starts[place, 0], options.starts[place, 1]):
             taken = options.once[option]
             rest, seconds = without_set(once, twice, taken)
             fits = taken & ~once == 0
-            if fits and _least_loss(work, rest, seconds, spare, both_spare, loss + 1) <= loss:
+            if fits and _least_loss(work, rest, seconds, spare, loss + 1) <= loss:
                 _lay(layout, taken, 0, 0)
                 once, twice = rest, seconds
                 break

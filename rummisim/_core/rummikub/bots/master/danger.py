@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import kernel, popcount
 from rummisim._core.rules import FULL_WRAP, LOWEST_VALUE, NO_WRAP, Rules
-from rummisim._core.rummikub.bots.features import completing, shared_numbers
+from rummisim._core.rummikub.bots.expert import completing, shared_numbers
 from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN, Mind, evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
 from rummisim._core.rummikub.view import View

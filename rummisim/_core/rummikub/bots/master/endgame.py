@@ -17,7 +17,7 @@ from rummisim._core.rummikub.bots.master import standing
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.mind import SEARCHED_RACK, Endgame, Mind
 from rummisim._core.rummikub.bots.master.standing import burden_of, turns_left
-from rummisim._core.rummikub.candidates import best_of, order_by_cost
+from rummisim._core.rummikub.candidates import PART, best_of, order_by_cost
 from rummisim._core.rummikub.view import View
 from rummisim._core.solvers.question import ANY_PLAY, clear_table, solve_unlimited
 from rummisim._core.tiles import CODES, ROW, Bag, clear, combine, copy, size, subtract
@@ -43,11 +43,8 @@ def plays_endgame(view: View, mind: Mind) -> bool:
     if size(view.unseen) > public.rack_sizes[1 - public.seat]:
         # Locks do not hold if a take from the river would add tiles, or some are out of the game.
         return bool(size(view.rack) > public.rack_sizes[public.seat])
-    if (
-        standing.pass_blocks(view)
-        and not standing.is_obliged(view)
-        and standing.lead(view, mind) > 0
-    ):
+    is_ahead = standing.lead(view, mind) > 0
+    if is_ahead and standing.pass_blocks(view) and not standing.is_obliged(view):
         return True
     return (_is_searchable(view) and _win_endgame(view, mind)) or _keep_a_lock(view, mind)
 
@@ -187,8 +184,7 @@ def _keep_a_lock(view: View, mind: Mind) -> bool:
     clear(view.play)
     if splits_without(view, view.rack):
         return False
-    is_last = turns_left(view) <= view.rules.players
-    has_to_play = standing.is_obliged(view)
+    is_last, has_to_play = standing.is_last_round(view), standing.is_obliged(view)
     is_ahead = standing.lead(view, mind) > 0 and view.public.opened[view.public.seat]
     if is_ahead and not has_to_play and not is_last:
         return True
@@ -218,10 +214,7 @@ def _shed_to_lock(view: View, mind: Mind, is_last: bool) -> bool:
             continue
         subtract(mind.spare, view.rack, mind.lock)
         found.count = 0
-        if (
-            size(mind.spare) == 0
-            or candidates.offer_best(view, found, mind.spare, candidates.PART) == 0
-        ):
+        if size(mind.spare) == 0 or not candidates.offer_best(view, found, mind.spare, PART):
             continue
         safe = _first_safe(view, mind, 0)
         if safe == _NONE:

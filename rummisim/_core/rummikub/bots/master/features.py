@@ -13,7 +13,7 @@ from rummisim._core import rules as choices
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import kernel
 from rummisim._core.rules import MAX_TILES, Rules
-from rummisim._core.rummikub.bots.features import FEATURES, describe
+from rummisim._core.rummikub.bots.expert import FEATURES, describe
 from rummisim._core.rummikub.bots.master import inputs, standing
 from rummisim._core.rummikub.bots.master.danger import kept_share, mark_stuck
 from rummisim._core.rummikub.bots.master.mind import Mind
@@ -220,11 +220,9 @@ def describe_play(view: View, mind: Mind, play: Bag) -> None:
 @kernel
 def _describe_activity(view: View) -> inputs.Activity:
     """Describe our own play so far, and the extremes of the rivals'."""
-    public, players = view.public, view.rules.players
-    own = public.seat
+    public, own = view.public, view.public.seat
     fewest_plays, most_plays = MAX_TILES, 0
-    for step in range(1, players):
-        seat = (own + step) % players
+    for seat in range(view.rules.players):
         if standing.is_rival(view, seat):
             fewest_plays = min(fewest_plays, public.plays[seat])
             most_plays = max(most_plays, public.plays[seat])

@@ -5,7 +5,7 @@ A new one changes the size of a network, which must then be trained again.
 
 from collections import namedtuple
 
-from rummisim._core.rummikub.bots.features import FEATURES
+from rummisim._core.rummikub.bots.expert import FEATURES
 
 Standing = namedtuple(
     "Standing",

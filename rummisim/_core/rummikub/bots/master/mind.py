@@ -13,8 +13,7 @@ from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES
-from rummisim._core.rummikub.bots.expert import PLANS
-from rummisim._core.rummikub.bots.features import SURVEY
+from rummisim._core.rummikub.bots.expert import PLANS, SURVEY
 from rummisim._core.rummikub.bots.master.inputs import PLAY_FEATURES, POSITION_FEATURES
 from rummisim._core.rummikub.candidates import CANDIDATES, KINDS
 from rummisim._core.tiles import BAG, CODES

@@ -52,12 +52,10 @@ def play_best(view: View, mind: Mind) -> None:
 @kernel
 def size_up(view: View, mind: Mind) -> int:
     """Make the move if reasoning settles it. Otherwise describe the position to the gate."""
-    rules, public = view.rules, view.public
-    has_to_play = standing.is_obliged(view) or (
-        standing.turns_left(view) <= rules.players and not standing.pass_blocks(view)
-    )
+    blocks = standing.pass_blocks(view)
+    has_to_play = standing.is_obliged(view) or (standing.is_last_round(view) and not blocks)
     is_waiting = False
-    if public.pool_size == 0:
+    if view.public.pool_size == 0:
         if goes_out(view):
             return NOTHING_MORE
         count_unseen(view)
@@ -73,12 +71,9 @@ def size_up(view: View, mind: Mind) -> int:
     else:
         return NOTHING_MORE
     clear(view.play)
-    if (
-        standing.pass_blocks(view)
-        and not has_to_play
-        and abs(standing.lead(view, mind)) > standing.doubt(view, mind)
-    ):
-        return NOTHING_MORE if standing.lead(view, mind) > 0 else PLAY
+    lead = standing.lead(view, mind)
+    if blocks and not has_to_play and abs(lead) > standing.doubt(view, mind):
+        return NOTHING_MORE if lead > 0 else PLAY
     return PLAY if has_to_play or _is_overloaded(view) else DECIDE
 
 
@@ -129,7 +124,7 @@ def list_plays(view: View, mind: Mind, plan: int) -> None:
             return
         copy(largest, view.solver.played)
     is_only_play = size(largest) == 1 and jokers_in(largest) == 0 and view.public.pool_size > 0
-    is_last = standing.turns_left(view) <= view.rules.players
+    is_last = standing.is_last_round(view)
     if is_last or (plan != ALL and not is_only_play):
         assess_rack(view, mind)
         candidates.order_by_cost(found, view.rack)
@@ -153,10 +148,7 @@ def _offer_larger_plays(view: View, mind: Mind) -> None:
         candidates.offer_cheapest(view, found, (held + 1) * 2 // 3)
     if view.public.pool_size < 2 * view.rules.players:
         _offer_to_lead(view, mind)
-    if (
-        view.rules.blocked_winner != FEWEST_TILES
-        and standing.turns_left(view) <= view.rules.players
-    ):
+    if view.rules.blocked_winner != FEWEST_TILES and standing.is_last_round(view):
         solve(pose(view, MOST_POINTS))
         offer(found, view.solver.played, candidates.HIGHEST_VALUE)
 

@@ -122,6 +122,11 @@ def turns_left(view: View) -> int:
 
 
 @kernel
+def is_last_round(view: View) -> bool:
+    return bool(turns_left(view) <= view.rules.players)
+
+
+@kernel
 def is_obliged(view: View) -> bool:
     """Say whether the rules forbid a draw or pass to a player who can play."""
     rules = view.rules
