@@ -16,7 +16,7 @@ TABLE = {
     "Cy": "family(miss=0.3, blind=0.05, joker=keep)",
     "Di": "family(miss=0.5, blind=0.1)",
 }
-GAMES, RECORDS = 60, 8
+GAMES, RECORDS = 60, 16
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
@@ -32,4 +32,4 @@ for game in range(RECORDS):
     record = rs.Record.of(run.replay(game), seat=names.index("Ann"), names=names)
     lines = [line for line in str(record).splitlines() if not line.startswith("rivals:")]
     text = "\n".join(["# A simulated game, as Ann saw it.", *lines, ""])
-    (folder / f"ann-{game + 1}.txt").write_text(text, "utf-8")
+    (folder / f"ann-{game + 1:02}.txt").write_text(text, "utf-8")

@@ -11,7 +11,7 @@ says(
 )
 given("twelve players")
 minutes = anywhere.estimate("30 points to open", "minutes")
-says("12 to 69 minutes", minutes.least, minutes.most)
+says("12 to 68 minutes", minutes.least, minutes.most)
 fewer = anywhere.difference("any set opens", "shut out")
 says("cuts the shut-outs at every one", fewer.holds, fewer.direction == "lower")
 says(

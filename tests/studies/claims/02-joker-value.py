@@ -40,7 +40,7 @@ keen = last_tile[last_tile["lasting"] <= 0.5].set_index("statistic")
 dozy = last_tile[last_tile["lasting"] > 0.5].set_index("statistic")["value"][won]
 keen_wins, keen_points = keen["value"][won], keen["value"][score]
 says("At the five tables", len(keen_wins), keen["low"].min() > 0)
-says("adds 2 to 4 more wins in 100", 100 * keen_wins.min(), keen_wins.max())
+says("adds another 2 to 4 wins in 100", 100 * keen_wins.min(), keen_wins.max())
 says("gains 2 to 4 wins in 100", 100 * keen_wins.min(), keen_wins.max())
 says("and 1 to 3 points", keen_points.min(), keen_points.max())
 says("At the other seven", len(dozy))

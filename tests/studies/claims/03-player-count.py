@@ -60,3 +60,4 @@ says(
 )
 says("about 23 minutes", pace.estimate("thinks twice as long"))
 says("44% of their duels", masters.estimate(2, "blocked"))
+given("a game for two")

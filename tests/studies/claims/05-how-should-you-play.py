@@ -58,7 +58,7 @@ says("wins 12% of", strong, weak < 0.01)
 level = levels.differences_by_table.set_index(["statistic", "table", "arm"])
 looking = level["value"].xs(("won", LOOK), level=("statistic", "arm"))
 says(
-    "adds 6 wins in 100, against over 20",
+    "adds 7 wins in 100, against over 20",
     looking["champion"],
     100 * looking[["beginner", "club"]].min(),
 )
