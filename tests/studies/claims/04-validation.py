@@ -1,7 +1,14 @@
 # What the sources say, and the setups.
-given("a million racks", "solved two positions", "The Computer Journal, 2006", "zory.com.pl, 2023")
-given("games for three", "four office regulars", "40 seconds", "2018 World Championship")
-given("7 seconds for a draw and 9 for a play", "three players", "four games")
+given("a million racks", "solved two positions", "The Computer Journal, 2006")
+given("games for three", "four office regulars", "40 seconds", "three players", "four games")
+given("twelve of them", "among the twelve", "other eleven", "Two public programs", "two duels")
+given("10 to 30 minutes; about 45; 20 to 90", "another 30 minutes", "60 to 800 deals")
+given("The two logs", "just six tiles", "one of them 12 times", "The last three")
+says("by a factor of nine", 90 / 10)
+says("took 95 and 123 turns", people.filter(like="turns in", axis=0))
+says("14.7 seconds", people.loc["seconds in a turn"])
+champion = people.loc["a champion's wins"]
+says("6 of 10", 10 * champion["value"], champion["n"])
 says("score sheet of 29 games", sheet["n"].item())
 says("Losers hold 23.2 points", sheet)
 office = people.query("source == 'office games'")
@@ -16,13 +23,11 @@ laid = [len(play.tiles) for play in plays]
 says("lay 6 and 9 tiles, and so do ours", laid, laid == list(examples["tiles"]))
 
 rack = racks.set_index("arm")
-real, ending = rack.loc["real people"], endings.set_index(["arm", "statistic"])
+real = rack.loc["real people"]
 inside = rack["value"].between(real["low"], real["high"])
 says("loser holds 20 points", rack.loc["family"])
 says("about as much left as real people", inside["family"])
 says("below the score sheet's mean", rack.loc["family", "high"] < real["value"])
-says("about 58 turns", ending.loc["family", "turns"])
-says("hardly any is blocked", ending.loc["family", "blocked"]["high"] < 0.002)
 says("over 80 points", rack.loc["hoarder"])
 says("is also outside the band", rack.loc["champion", "low"] > real["high"])
 says("the score sheet cannot tell", inside["beginner"], inside["club"])
@@ -31,7 +36,9 @@ says("sits at its edge", abs(rack.loc["greedy", "value"] - real["low"]) < 1)
 weak, strong, best = shares["value"]
 says("takes 0.70 fair shares and a `club` player 1.34", weak, strong)
 says("close to the spread in the office", max(abs(office["value"] - [weak, strong])) < 0.1)
-says("takes 2.2 fair shares", best, best > office["value"].max() + 0.5)
+says("wins 55% of its games", best / 4)
+qualifier = proportion(6, 10)
+says("from 31% to 83%", qualifier.low, qualifier.high, qualifier.low < best / 4 < qualifier.high)
 
 time = clock["value"]
 says("fit every time", time["club", "share that fit"] == 1)
@@ -39,36 +46,36 @@ says("in 26 minutes on average", time["club", "minutes for four games"])
 says("need 51 minutes", time["family", "minutes for four games"])
 says("overrun more often than not", clock["high"]["family", "share that fit"] < 0.5)
 
-says("44 of the 49 rows", values["source"].str.startswith("prototype").sum(), len(values))
-written = pd.read_csv("../data/reference/values.csv", dtype=str).query(
-    "source == 'prototype count'"
-)
-digits = [len(text.partition("e")[0].replace(".", "").lstrip("0")) for text in written["value"]]
-rounded = [float(f"{value:.{n}g}") for value, n in zip(exact["rummisim"], digits, strict=True)]
-says("agree to every digit that the prototype kept", rounded == list(written["value"].map(float)))
+says("the other schedule with ease", clock["high"]["family", "minutes for four games"] < 60)
+usual = rs.compare(["family"], statistic="minutes", deals=2_000, seed=1)
+says("takes 13 minutes", usual.estimate())
 
-gaps = abs(new["value"].to_numpy() - old["value"].to_numpy())
-says("within half a turn", gaps.max())
-blocked = pd.DataFrame(
-    {
-        name: [lengths.estimate(name, "blocked").value, values["value"][f"blocked, {name}"]]
-        for name in tables
-    }
-)
+gaps = (programs["value"] / programs["theirs"] - 1).abs()
+says("first five rows agree to within 6%", 5, gaps.iloc[:5].max(), gaps.iloc[5:].min() > 0.06)
+says("gave 63.5 turns for two", theirs.loc["turns for two, second run"], 2)
+stuck, saver, paid = (programs.iloc[row] for row in (5, 6, 7))
+margins = theirs["margin"].dropna()
+says("98% of their duels are blocked and 87% of ours", stuck["theirs"], stuck["value"])
+says("wins 57% of its duels (±4)", saver["theirs"], margins.iloc[0])
+says("loses 5 points a game (±3)", -paid["theirs"], margins.iloc[1])
+says("ours wins 61% and gains 5", saver["value"], paid["value"])
+
+model = models.pivot(index="table", columns="statistic", values="value")
+says("show 96 turns", logs["turns"].sum())
+says("On 37% of the turns", his["plain"])
+says("those 24 turns", logs["drew"]["plain"])
+says("all but never does", model["plain"]["family"] < 0.001)
+says("as most of the tables do", (model["plain"] > 0.05).sum() == 11)
+harder = logs.index[1:]
 says(
-    "about one game in 200",
-    blocked["no jokers"].mean(),
-    blocked["no jokers"].between(0.004, 0.006).all(),
+    "he is within the models' range",
+    all(model[play].min() <= his[play] <= model[play].max() for play in harder),
 )
-says("hardly any otherwise", blocked.drop(columns="no jokers").max().max() < 0.001)
+says("only 9 to 13 turns", logs["turns"][harder].min(), logs["turns"][harder].max())
+says("averages 79 turns, and only 0.2%", model.loc["family", ["turns", "as long as his"]].tolist())
+says("up to 23% do", model["as long as his"].max())
+says("is near `family`'s 16", model["seconds a turn"]["family"])
 
-apart = (rates.set_index("check")["value"] - before.set_index("check")["value"]).abs()
-says("Some pairs agree", (apart < 0.01).sum() >= 2)
-says("more than 10 percentage points apart", apart["minimal wins, 2 players"])
-agrees = jokers["prototype"].between(jokers["low"], jokers["high"])
-says("interpretation, the programs agree", agrees.filter(like="greedy").all())
-one = jokers.loc["keeper table, wins with jokers=1"]
-says("more than 40% of the wins, and the prototype's 33%", one["value"], one["prototype"])
-closed = retried["prototype"].between(retried["low"], retried["high"])
-says("closes the gap for racks with no joker or with one", list(closed) == [True, True, False])
-says("It overshoots", bool(retried["high"].iloc[2] < retried["prototype"].iloc[2]))
+apart = (own[list(counts)] - pd.Series(counts)).abs()
+says("to every digit that they kept", apart.filter(like="opens").max() < 1e-12)
+says("within half a turn", apart.filter(like="turns").max())

@@ -63,7 +63,7 @@ says("saves 1.0 round", effect("jokers=4", "opening_jokers=False"))
 says("double draws matter more", effect("opening_jokers=False", "draw_count=2") < 0)
 says(
     "block 4.4 percentage",
-    100 * effect("opening_points=50", "opening_jokers=False", statistic="blocked"),
+    effect("opening_points=50", "opening_jokers=False", statistic="blocked"),
 )
 says("a million games", len(house_rules) * house.deals)
 says("lasts 4 minutes longer", added["rack_size=10"])
