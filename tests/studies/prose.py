@@ -7,7 +7,8 @@ notebook's variables, and quotes the prose:
     says("it helps", joker.difference("one joker").low > 0)
     given("four players", "30 points")
 
-The prose is the Markdown cells and the figures' titles. Every number in it must lie in a quotation.
+The prose is the Markdown cells, the figures' titles and the README's findings that link to the
+notebook. Every number in it must lie in a quotation.
 """
 
 import ast
@@ -208,11 +209,16 @@ def _values(evidence: object) -> list[float | bool]:
     return [bool(evidence) if isinstance(evidence, bool | np.bool_) else float(evidence)]
 
 
+def margin(found: object) -> tuple[float, int]:
+    """Return an estimate's 95% margin and its sample size."""
+    return max(found.high - found.value, found.value - found.low), found.n
+
+
 def check(prose: str, claims_file: Path, variables: dict[str, object]) -> list[str]:
     """Run a file of claims among a notebook's variables, and return what is wrong."""
     claims = Claims(prose)
     if not claims_file.exists():
         return [f"There is no {claims_file}", *claims.problems()]
     code = compile(claims_file.read_text("utf-8"), claims_file, "exec")
-    exec(code, {**variables, "says": claims.says, "given": claims.given})
+    exec(code, {**variables, "says": claims.says, "given": claims.given, "margin": margin})
     return claims.problems()

@@ -42,10 +42,18 @@ class Outcome:
     seconds: float
 
 
+def findings() -> list[str]:
+    """Return the README's findings. Each is checked with the notebook that it links to."""
+    section = (ROOT / "README.md").read_text("utf-8").partition("## The main findings")[2]
+    return re.findall(r"^- (.*(?:\n  .*)*)", section.partition("\n## ")[0], re.MULTILINE)
+
+
 def run(path: Path, *, strict: bool, claims: Path = CLAIMS) -> Outcome:
     """Execute a notebook, and then its claims in the same kernel. No file of its own changes."""
     notebook, start = nbformat.read(path, as_version=4), time.perf_counter()
-    arguments = (prose.prose_of(notebook.cells), str(claims / f"{path.stem}.py"))
+    quoted = [text for text in findings() if f"(notebooks/{path.name})" in text]
+    cells = [*notebook.cells, *map(nbformat.v4.new_markdown_cell, quoted)]
+    arguments = (prose.prose_of(cells), str(claims / f"{path.stem}.py"))
     last = _LAST_CELL.format(root=str(ROOT), arguments=arguments)
     notebook.cells.append(nbformat.v4.new_code_cell(last))
     # With no folders to search, the kernel is this Python rather than one the user registered.

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
 
-from tests.studies.rebuild import CLAIMS, NOTEBOOKS, ROOT, rebuild, run, stray_output
+from tests.studies.rebuild import CLAIMS, NOTEBOOKS, ROOT, findings, rebuild, run, stray_output
 
 MAX_CACHE_BYTES = 1_000_000  # for each notebook, since the wheel ships them
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -15,6 +15,11 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 def test_notebooks_and_claims_go_in_pairs():
     assert ROOT / "notebooks" / "00-tour.ipynb" in NOTEBOOKS
     assert {path.stem for path in CLAIMS.glob("*.py")} == {path.stem for path in NOTEBOOKS}
+
+
+def test_each_finding_of_the_readme_is_held_with_a_notebook():
+    links = [f"(notebooks/{path.name})" for path in NOTEBOOKS]
+    assert {sum(link in text for link in links) for text in findings()} == {1}
 
 
 def test_the_caches_are_small():

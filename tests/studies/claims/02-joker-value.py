@@ -93,3 +93,6 @@ says(
     bool((cell[:, "up to 10 tiles"] < cell[:, "jokers, unless to open"]).all()),
 )
 says("brings 42, but", 100 * letting_go.estimate("never even open with it", won).value)
+
+# The README's finding.
+says("(±0.1; 500,000 deals", margin(joker.estimate("one joker", won)))

@@ -61,3 +61,7 @@ says(
 says("about 23 minutes", pace.estimate("thinks twice as long"))
 says("44% of their duels", masters.estimate(2, "blocked"))
 given("a game for two")
+
+# The README's finding.
+given("Three make")
+says("(±0.2 of each; 2,000 deals", max(margin(rounds), margin(minutes)))

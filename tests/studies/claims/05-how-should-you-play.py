@@ -112,3 +112,7 @@ says(
     "Every oversight that you cure pays",
     sight.estimates.query("statistic == 'won'")["value"].is_monotonic_increasing,
 )
+
+# The README's finding.
+says("(±1.2; 1,500 deals", margin(gain[LOOK]))
+says("It helps at every table", gain[LOOK].holds)

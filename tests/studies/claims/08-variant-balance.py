@@ -96,3 +96,6 @@ says("saves most of all", longer.idxmin() == "mso")
 says("takes 1.4 times", best.loc["turn_seconds=30", "value"])
 says("in place of 2.7 times", best.loc["no change", "value"])
 given("to 1.25 shares")
+
+# The README's finding.
+says("save 4.0 rounds (±0.2; 1,500 deals", -large.value, margin(large))

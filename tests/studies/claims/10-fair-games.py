@@ -34,3 +34,6 @@ says("9 are enough", enough["club against beginner"])
 given("at most two sets")
 mixed = 0.75 * restraint.estimate(2, "won").value + 0.25 * restraint.estimate(1, "won").value
 says("wins 49% of them all", mixed)
+
+# The README's finding.
+says("(±0.3; 20,000 deals", margin(fair.estimate(help_, "won")))

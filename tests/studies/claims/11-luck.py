@@ -63,3 +63,8 @@ says("gains up to 7", 100 * after_dull.most)
 says("you do better at 10", 12 - len(after_dull.unclear), not after_dull.reversed)
 says("by 4 wins in 100 for", after_dull)
 says("the other two are unclear", len(after_dull.unclear))
+
+# The README's finding.
+start = known.query("arm == 'the deal'").iloc[0]
+spread, games = margin(start)
+says("settle 7% of who wins (±2; 300 games", dealt["family"], spread / 0.75, games)

@@ -44,3 +44,6 @@ reach = {
 keenest = reach[costs.loc["regroup"].idxmin()]
 says("keep track of many sets at once", keenest["sets"] >= 4 and keenest["miss"] <= 0.15)
 says("are hardly missed", min(lost[name].least for name in ("shift_run", "substitute")) > -0.03)
+
+# The README's finding.
+says("they bring 16 wins in 100 (±1.3; 800 deals", three, margin(three))
