@@ -16,7 +16,6 @@ from rummisim.odds import (
     draws_to_open,
     opening_odds,
     rack_odds,
-    store,
     winning_hands,
 )
 from rummisim.rules import Rules, as_rules
@@ -63,7 +62,7 @@ QUESTIONS: dict[str, Callable[[], object]] = {
 
 def main() -> None:
     for label, question in QUESTIONS.items():
-        store._MEMORY.clear()
+        counting._MEMORY.clear()
         counting._try_every_size.cache_clear()
         with (
             tempfile.TemporaryDirectory() as folder,

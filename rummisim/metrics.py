@@ -15,15 +15,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rummisim import estimates
 from rummisim._base.checks import flag, one_of, quoted
-from rummisim.estimates import Estimate, counts, proportion
-from rummisim.estimates.tallies import clustered_mean
+from rummisim.estimates import Estimate, clustered_mean, proportion
 from rummisim.experiments.comparisons import compare
 from rummisim.experiments.shared import by_seat, check_rivals
 from rummisim.experiments.standings import NOBODY, Standings, table_of, winners_of
-from rummisim.games.lineups import read_players
-from rummisim.games.players import PlayersLike
 from rummisim.games.run_settings import checked_seed
+from rummisim.games.strategies import PlayersLike, read_players
 from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.results import Results
 
@@ -63,7 +62,7 @@ def balance(results: Results) -> Estimate:
     results
         A run, from `simulate` or `load`.
     """
-    gap = counts.seat_gap(np.bincount(_winning_sides(results), minlength=results.rules.sides))
+    gap = estimates.seat_gap(np.bincount(_winning_sides(results), minlength=results.rules.sides))
     return Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low, gap.n)
 
 
@@ -110,7 +109,7 @@ def duration(results: Results, *, unit: str = "turns", quantile: float | None = 
         return clustered_mean(turns / per)
     if not isinstance(quantile, numbers.Real) or not 0 < quantile < 1:
         raise ValueError(f"quantile must be between 0 and 1, got {quoted(quantile)}")
-    found = counts.quantile(np.bincount(turns), quantile)
+    found = estimates.quantile(np.bincount(turns), quantile)
     return Estimate(found.value / per, found.low / per, found.high / per, found.n)
 
 

@@ -1,21 +1,32 @@
-"""Paths, and files that appear whole or not at all."""
+"""Paths, reading files as people save them, and writing files whole or not at all."""
 
 import os
 import re
 import secrets
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import webencodings
 
 from rummisim._base.cache_hook import note
-from rummisim._base.checks import flag, quoted
+from rummisim._base.checks import flag, quoted, shortened
 
 PathLike = str | os.PathLike[str]
 MAX_BYTES = 1 << 20
 _LONGEST_PATH = 4096
+
+_MAX_DEPTH = 20
+# Strings and comments come first, so that nothing inside them is taken for anything else.
+_TOKENS = re.compile(
+    r"""(?P<kept>\"{3}.*?\"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*)
+    | (?P<flag>\b(?:true|false)\b)
+    | [“„‘](?P<quoted>[^“”‘’"\n]*)[”“’]
+    | (?P<space>[^\S\n])""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 
 
 def as_path(path: PathLike) -> Path:
@@ -98,3 +109,32 @@ def inert(cell: object) -> object:
     """Keep a spreadsheet from running text as a formula."""
     is_formula = isinstance(cell, str) and re.match(r"[\t\r\n]|\s*[=+\-@]", cell)
     return f"'{cell}" if is_formula else cell
+
+
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """Return a file's fields, or raise ValueError naming the file and the cause."""
+    text = read_text(path)
+    too_deep = ValueError(f"{path} has a value that is nested too deeply")
+    try:
+        fields = tomllib.loads(_TOKENS.sub(_as_meant, text))
+    except ValueError as error:
+        raise ValueError(f"{path} is not valid TOML: {shortened(str(error), 200)}") from None
+    except RecursionError:
+        raise too_deep from None
+    if _is_deeper(fields, _MAX_DEPTH):  # dotted keys nest without troubling the parser
+        raise too_deep
+    return fields
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    inner = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(inner, list):
+        return False
+    return levels == 0 or any(_is_deeper(each, levels - 1) for each in inner)
+
+
+def _as_meant(token: re.Match[str]) -> str:
+    """Undo what word processors and other languages do: True, curly quotes, no-break spaces."""
+    if token["quoted"] is not None:
+        return f'"{token["quoted"]}"'
+    return token["kept"] or (token["flag"] or " ").lower()

@@ -137,6 +137,12 @@ def printable(text: object) -> str:
     return _NOT_IN_XML.sub("\ufffd", str(text).replace("\r\n", "\n").replace("\t", " "))
 
 
+def listed(words: Iterable[str]) -> str:
+    """Write "a, b and c"."""
+    *others, last = [*words] or [""]
+    return " and ".join(filter(None, [", ".join(others), last]))
+
+
 def column_in_words(column: object) -> str:
     text = str(column)
     return _COLUMNS.get(text, _capitalised(text.replace("_", " ")))
@@ -188,7 +194,8 @@ class Numbers:
 
     def suited_to(self, values: Iterable[float], margins: Iterable[float] = ()) -> "Numbers":
         """Keep three digits of the largest value, but no more than two of the usual margin."""
-        sizes, widths = (_finite(each) * self.scale for each in (values, margins))
+        given = (np.abs(np.fromiter(each, np.float64)) for each in (values, margins))
+        sizes, widths = (each[np.isfinite(each)] * self.scale for each in given)
         largest = max(sizes.max(initial=0), widths.max(initial=0))
         if not largest or (
             not widths.any() and np.allclose(sizes, sizes.round(), 0, 1e-9 * largest)
@@ -227,8 +234,3 @@ class Numbers:
         rounded = round(value * self.scale, 9) + 0
         text = f"{rounded:{'+' * bool(self.is_difference and rounded)},.9g}".replace("-", "−")
         return text + "%" * (self.is_share and not self.is_difference)
-
-
-def _finite(values: Iterable[float]) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
-    array = np.abs(np.fromiter(values, np.float64))
-    return np.extract(np.isfinite(array), array)

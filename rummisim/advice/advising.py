@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rummisim._base.checks import one_of, whole_number
-from rummisim.advice.moves import in_words, moves_to_weigh
+from rummisim.advice.moves import how, in_words, moves_to_weigh, plain_reason
 from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
 from rummisim.advice.playouts import lineup_of, names_from, playouts_for, recorded_rivals
 from rummisim.advice.race import Standing, rank
-from rummisim.advice.reasons import how, plain_reason
 from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.run_settings import checked_seed
@@ -19,8 +18,7 @@ from rummisim.games.view import View
 from rummisim.positions.notation import TableLike, TilesLike
 from rummisim.positions.solver import Move
 from rummisim.records.record import Record
-from rummisim.rules import Rules, RulesLike
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import Rules, RulesLike, check_has_table
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
 
@@ -224,14 +222,8 @@ def advise(
     >>> advice.best.tiles, advice.toss_up
     (Tiles(R6 B7 J), False)
     """
-    position = {
-        "table": table,
-        "opened": opened,
-        "rival_tiles": rival_tiles,
-        "rivals_opened": rivals_opened,
-        "river": river,
-        "passes": passes,
-    }
+    position: dict[str, Any] = {"table": table, "opened": opened, "river": river, "passes": passes}
+    position |= {"rival_tiles": rival_tiles, "rivals_opened": rivals_opened}
     view, own_rules = _view(rack, position, rules)
     aim, deals = one_of("aim", aim, _MEASURES), whole_number("deals", deals, *DEALS)
     seed, threads = checked_seed(seed), checked_threads(threads)

@@ -100,5 +100,5 @@ def _without(table: Table, tiles: Tiles, rules: Rules) -> Table | None:
 
 def _as_sets(tiles: Counter[Tile], rules: Rules) -> Table | None:
     rack = in_order(tiles.elements(), rules)
-    move = best_move(rules, rack, parse_table((), rules), opened=True, objective="tiles")
+    move = best_move(rules, rack, parse_table((), rules))
     return move.table if len(move.tiles) == len(rack) else None

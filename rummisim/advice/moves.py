@@ -1,15 +1,16 @@
-"""Choosing the moves that are played out."""
+"""Choosing the moves that are played out, and saying in plain words what they do."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from typing import Any
 
-from rummisim.games.rummikub.desks import desk_for
-from rummisim.games.rummikub.found_moves import FoundMove
+from rummisim.games.rummikub.desks import FoundMove, desk_for
 from rummisim.games.rummikub.playouts import Seat
 from rummisim.games.strategies import Strategy, limits_of
 from rummisim.games.view import View
 from rummisim.positions.bridge.limits import DEFAULT_PACE
 from rummisim.positions.solver import Move, move_of
+from rummisim.tiles import Tiles
 
 MOST_MOVES = 12  # once opened; before that, every candidate is weighed
 _DEEPEST = 5  # searches for an easier way to lay the same tiles
@@ -52,17 +53,10 @@ def in_words(move: Move, view: View) -> str:
     return f"take {move.taken}, play {move.tiles}" if move.taken else str(move.tiles)
 
 
-def plain(move: Move, view: View) -> Move:
+def plain(move: Move, view: View, rack: Tiles | None = None) -> Move:
     """Return a move that stands by itself, and that the engine checks like any user's."""
-    return move_of(
-        move.tiles,
-        move.table,
-        view.rack,
-        view.rules,
-        taken=move.taken,
-        before=view.table,
-        opened=view.opened,
-    )
+    start: dict[str, Any] = {"before": view.table, "opened": view.opened}
+    return move_of(move.tiles, move.table, rack or view.rack, view.rules, taken=move.taken, **start)
 
 
 def easiest(move: Move, view: View) -> Move:
@@ -91,3 +85,38 @@ def _not_part_of_another(plays: list[Move]) -> list[Move]:
         if not any(bags[index] <= bags[other] for other in kept):
             kept.append(index)
     return [plays[index] for index in kept]
+
+
+def how(move: Move) -> str:
+    """Name a play's techniques, and say how hard it is."""
+    apart = move.sets_apart
+    effort = f"{apart or 'no'} set{'s' * (apart > 1)} taken apart"
+    return f"{', '.join(move.techniques).replace('_', ' ')}; {effort}".removeprefix("; ")
+
+
+def plain_reason(best: Move, weighed: Sequence[Move], view: View) -> str:
+    """Say what sets the best move apart from the others, or nothing if that is not plain."""
+    plays = [move for move in weighed if move]
+    if not plays and view.solve():
+        return "Every play is beyond your limits."
+    if not plays:
+        return "There is no play to make." if view.opened else "There is no opening to make."
+    if not best.rack:
+        return "It goes out."
+    keeps = _jokers(best) < max(map(_jokers, plays))
+    if not best:
+        if all(map(_jokers, plays)):
+            return "It keeps a joker, which every play would use up."
+        return "It holds back tiles that could be laid."
+    if keeps:
+        return "It keeps a joker." if view.opened else "It opens, and keeps a joker."
+    if not view.opened:
+        return "It opens."
+    if len(weighed) == 1:
+        return "The rules oblige a play."
+    spare = max(len(move.tiles) for move in plays) - len(best.tiles)
+    return "It holds back tiles that could be laid." if spare else "It lays the most tiles."
+
+
+def _jokers(move: Move) -> int:
+    return sum(not tile.number for tile in move.tiles)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import overload
 
 from rummisim._base.files import PathLike, as_path, checked_target, saved
+from rummisim.positions import pictures
 from rummisim.positions.notation import TilesLike, parse_tiles
-from rummisim.positions.pictures import sections
 from rummisim.positions.solver import Move, best_move
 from rummisim.positions.techniques import DESCRIPTIONS
 from rummisim.rules import Rules
@@ -58,9 +58,8 @@ class Puzzle(Drawn):
     def goal(self) -> str:
         """What to do, in a sentence that gives nothing away."""
         if self.least > 1:
-            return (
-                "Go out." if self.least == len(self.rack) else f"Lay at least {self.least} tiles."
-            )
+            is_all = self.least == len(self.rack)
+            return "Go out." if is_all else f"Lay at least {self.least} tiles."
         return f"Find {'a play' if self.opened else 'an opening'}, or say that there is none."
 
     @cached_property
@@ -96,7 +95,7 @@ class Puzzle(Drawn):
             return not laid and not self.solution
         if Counter(laid) == Counter(self.solution.tiles):
             return True
-        best = best_move(self.rules, laid, self.table, opened=self.opened, objective="tiles")
+        best = best_move(self.rules, laid, self.table, opened=self.opened)
         return len(best.tiles) == len(laid) >= self.least
 
     def __repr__(self) -> str:
@@ -106,9 +105,8 @@ class Puzzle(Drawn):
         return f"{self.goal}\n  Table: {self.table or 'empty'}\n  Rack: {self.rack}"
 
     def _scene(self) -> Scene:
-        return Scene(
-            (sections.sets("Table", self.table), sections.row("Rack", self.rack)), self.goal
-        )
+        parts = pictures.sets("Table", self.table), pictures.row("Rack", self.rack)
+        return Scene(parts, self.goal)
 
 
 class Puzzles(Sequence[Puzzle]):

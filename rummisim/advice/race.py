@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from rummisim import estimates
 from rummisim._core.rummikub.playouts import OUTCOME
-from rummisim.estimates import Estimate, counts
-from rummisim.estimates.tallies import clustered_mean, paired_difference
+from rummisim.estimates import Estimate, clustered_mean, paired_difference
 from rummisim.games.rummikub.playouts import Outcomes, Playouts
 from rummisim.positions.solver import Move
 
@@ -150,7 +150,7 @@ def _standing(move: Move, own: Outcomes, best: Outcomes, measure: str) -> Standi
     if len(own) == len(best):
         win, score = clustered_mean(own["win"]), clustered_mean(own["score"])
     else:  # the gap on the deals that they share says more than the move's few deals do alone
-        win, score = (counts.difference(clustered_mean(best[name]), gaps[name]) for name in gaps)
+        win, score = (estimates.difference(clustered_mean(best[name]), gaps[name]) for name in gaps)
         win = Estimate(*np.clip([win.value, win.low, win.high], 0, 1).tolist(), win.n)  # type: ignore[call-arg]
     if _is_sure_win(move, own):
         win = Estimate(1.0, 1.0, 1.0, len(own))

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import base64
-import io
-from collections.abc import Callable, Iterator, Sequence
-from html import escape
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import pandas as pd
+
+from rummisim.advice.moves import how
 from rummisim.advice.overlooked import Oversight
 from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
-from rummisim.advice.reasons import how
 from rummisim.advice.reviewed_turns import ReviewedTurn
 from rummisim.estimates import Estimate
 from rummisim.positions.solver import Move
@@ -19,6 +18,7 @@ from rummisim.tiles.drawing import html
 Row = dict[Any, Any]
 
 _FOUND_HEADS = ("Player", "Plays found", "Tiles laid")
+_MISSED: dict[str, Any] = {"color": "0.35"}
 
 
 class Lesson(NamedTuple):
@@ -48,18 +48,18 @@ def as_text(title: str, sections: Sequence[Section], method: str) -> str:
     return "\n".join([*lines, "", method])
 
 
-def as_html(title: str, chart: bytes, sections: Sequence[Section], method: str) -> str:
-    source = f"data:image/png;base64,{base64.b64encode(chart).decode()}"
-    parts = [
-        html.title_html(title),
-        f'<img src="{source}" alt="The chance of winning, turn by turn" '
-        'style="width:440px;max-width:100%">',
-    ]
+def as_html(title: str, draw: Callable[..., Any], sections: Sequence[Section], method: str) -> str:
+    from matplotlib.figure import Figure  # Deferred: it is slow to import.
+
+    figure = Figure(figsize=(4.4, 3), layout="constrained")
+    draw(ax=figure.add_subplot(), title="")
+    about, size = "The chance of winning, turn by turn", "width:440px;max-width:100%"
+    parts = [html.title_html(title), html.figure_html(figure, about, size, 170)]
     for section in sections:
         parts += [html.title_html(section.heading), paragraph(section.text)]
         for place, (line, move) in enumerate(section.lessons):
-            picture = html.scene_html(move._scene()._replace(title=""))
-            parts.append(html.fold_html(escape(line), picture, is_open=place == 0 and bool(move)))
+            scene = move._scene()._replace(title="")
+            parts.append(html.fold_scene(line, scene, is_open=place == 0 and bool(move)))
         parts += [table_html(_FOUND_HEADS, section.rows)] * bool(section.rows)
     return html.page("".join(parts) + paragraph(method))
 
@@ -121,22 +121,11 @@ def found_section(found: Sequence[Row], games: int, level: str) -> Section:
         f"On the {where} with a play that went out or needed no joker, beside what each named "
         f"player can be expected to find there. {level}"
     )
-    return Section("Plays found", text, rows=list(_found_rows(found)))
-
-
-def chart_png(draw: Callable[..., object]) -> bytes:
-    from matplotlib.figure import Figure  # Deferred: it is slow to import.
-
-    figure, content = Figure(figsize=(4.4, 3), layout="constrained"), io.BytesIO()
-    draw(ax=figure.add_subplot(), title="")
-    figure.savefig(content, format="png", dpi=170, facecolor="white")
-    return content.getvalue()
-
-
-def _found_rows(found: Sequence[Row]) -> Iterator[list[Cell]]:
+    rows = []
     for row in found:
         share = f"{row['share']:.0%}", between(row["low"], row["high"], ".0%")
-        yield [(str(row["player"]), ""), share, (f"{row['tiles']:.0%}", "")]
+        rows.append([(str(row["player"]), ""), share, (f"{row['tiles']:.0%}", "")])
+    return Section("Plays found", text, rows=rows)
 
 
 def _in_100(share: Estimate, times: float = 1, spec: str = ".0f") -> str:
@@ -148,3 +137,28 @@ def _also(shown: int, turns: Sequence[int]) -> str:
     others = [str(turn) for turn in turns if turn != shown]
     where = f"turn{'s' * (len(others) > 1)} {', '.join(others)}"
     return f" Some of the same tiles were at stake on {where}." * bool(others)
+
+
+def win_chances(turns: pd.DataFrame, missed: pd.DataFrame, fair: float, title: str, ax: Any) -> Any:
+    """Draw the chance after each move, and above a missed move the chance that it offered."""
+    from rummisim.plots import _layout, curves  # Deferred: matplotlib is slow to import.
+
+    ylabel = "Chance of winning, after the move"
+    ax = curves(turns, x="turn", fair=fair, percent=True, title=title, ylabel=ylabel, ax=ax)
+    with _layout.styled():
+        tops = (missed["win"] + missed["loss"]).to_numpy()
+        ax.vlines(missed["turn"], missed["win"], tops, **_MISSED, linestyle=":")
+        ax.plot(missed["turn"], tops, **_MISSED, marker="^", linestyle="")
+        if len(missed):
+            turn, top = missed["turn"].iloc[tops.argmax()], tops.max()
+            side = -1 if turn > turns["turn"].median() else 1
+            ax.annotate(
+                "with the best move",
+                (turn, top),
+                xytext=(7 * side, 0),
+                textcoords="offset points",
+                ha="left" if side > 0 else "right",
+                va="center",
+            )
+        ax.set_ylim(0, 1.05)
+    return ax

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import stdtrit
 
 from rummisim.advice.moves import identity, in_words, moves_to_weigh, plain
 from rummisim.advice.playouts import playouts_for
 from rummisim.advice.race import Values, difference, is_clear, race
 from rummisim.advice.typed_view import view_of
-from rummisim.estimates import UPPER_TAIL, Estimate, mean
-from rummisim.estimates.tallies import clustered_mean
+from rummisim.estimates import Estimate, clustered_mean, mean, student_t
 from rummisim.games.rummikub.playouts import Lineup, Trial
 from rummisim.games.view import View
 from rummisim.positions.solver import Move, move_of, solve
@@ -51,7 +49,10 @@ class ReviewedTurn:
         return in_words(self.best, self.view) if self.loss().value else self.made_in_words()
 
     def row(self) -> dict[str, object]:
-        win, loss = clustered_mean(self.win), self.loss()
+        win, loss, view = clustered_mean(self.win), self.loss(), self.view
+        most = solve(
+            view.rack, table=view.table, opened=view.opened, rules=view.rules, river=view.river
+        )
         return {
             "turn": self.view.turn,
             "play": self.made_in_words(),
@@ -64,7 +65,7 @@ class ReviewedTurn:
             "loss_low": loss.low,
             "loss_high": loss.high,
             "laid": len(self.made.tiles),
-            "possible": max(len(self.made.tiles), _most_tiles(self.view)),
+            "possible": max(len(self.made.tiles), len(most.tiles)),
             "deals": win.n,
         }
 
@@ -145,13 +146,6 @@ def skill_from(gains: Sequence[Values]) -> Estimate:
     and losses. Their sizes tell how far from 0 their sum can stray with no difference in skill.
     """
     summed, spread = total(gains), math.hypot(*(gain.mean() for gain in gains))
-    by_chance = float(stdtrit(len(gains), UPPER_TAIL)) * spread
+    by_chance = student_t(len(gains)) * spread
     margin = max(summed.high - summed.value, by_chance)
     return Estimate(summed.value, summed.value - margin, summed.value + margin, summed.n)
-
-
-def _most_tiles(view: View) -> int:
-    move = solve(
-        view.rack, table=view.table, opened=view.opened, rules=view.rules, river=view.river
-    )
-    return len(move.tiles)

@@ -6,33 +6,25 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import whole_number
 from rummisim.advice import review_page as page
+from rummisim.advice import reviewed_turns
 from rummisim.advice.advising import DEALS
-from rummisim.advice.found_plays import found_plays
-from rummisim.advice.overlooked import Oversight, oversight_table, oversights
+from rummisim.advice.overlooked import Oversight, found_plays, oversight_table, oversights
 from rummisim.advice.playouts import lineup_of, names_from, recorded_rivals
-from rummisim.advice.reviewed_turns import (
-    ReviewedTurn,
-    better_moves,
-    own_turns,
-    review_turn,
-    skill_from,
-    total,
-)
-from rummisim.estimates import Estimate
-from rummisim.estimates.tallies import clustered_mean
+from rummisim.advice.reviewed_turns import ReviewedTurn, own_turns, review_turn, skill_from, total
+from rummisim.estimates import Estimate, clustered_mean
 from rummisim.fitting.fits import fit
 from rummisim.fitting.rehearsal import STORED_RULES
 from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.run_settings import checked_seed
 from rummisim.records.record import Record, as_record
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import check_has_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -121,23 +113,18 @@ class Review:
         title
             The title. By default it says how the game ended.
         """
-        from rummisim.advice.review_plot import win_chances
-
-        fair = 1 / self.record.rules.sides
-        about = {
-            "rules": str(self.record.rules),
-            "strategies": ", ".join([self.player, *self.rivals]),
-            "seed": self.seed,
-        }
+        players, rules = ", ".join([self.player, *self.rivals]), self.record.rules
+        table = self.turns.rename(columns={"win": "value", "deals": "n"})
+        table = table[["turn", "low", "high", "value", "n"]]
+        table = table.assign(rules=str(rules), strategies=players, seed=self.seed)
         title = self._title() if title is None else title
-        return win_chances(self.turns, self.missed, fair, title, about, ax)
+        return cast("Axes", page.win_chances(table, self.missed, 1 / rules.sides, title, ax))
 
     def __repr__(self) -> str:
         return page.as_text(self._title(), self._sections(), self._method())
 
     def _repr_html_(self) -> str:
-        chart = page.chart_png(self.plot)
-        return page.as_html(self._title(), chart, self._sections(), self._method())
+        return page.as_html(self._title(), self.plot, self._sections(), self._method())
 
     def _title(self) -> str:
         name = self.record.names[self.record.seat]
@@ -233,7 +220,7 @@ def review(
     result = turns[-1].win if won is None else np.full(deals, float(won))
     luck = [-gain for gain in gains[:-1]] + [result - gains[-1] - 1 / rules.sides]
     table, names = _table(turns, won), names_from(record.seat, lineup)
-    better = better_moves(turns)
+    better = reviewed_turns.better_moves(turns)
     overlooked = oversights([turn[:2] for turn in made])
     pooled = [*(turn for each in records[:-1] for turn in own_turns(each._knowledge())), *made]
     return Review(
@@ -264,11 +251,10 @@ def _earlier(games: Any, seat: int | None) -> list[Record]:
 def _record(game: Any, seat: int | None) -> Record:
     if isinstance(game, list | tuple):
         raise ValueError("review goes through one game; pass the others as earlier=[...]")
-    game = as_record(game, seat or 0)
-    check_has_table(game.rules, "a review")
-    if seat not in (None, game.seat):
-        raise ValueError(f"this record holds only what seat {game.seat} knew, not seat {seat}")
-    record: Record = game
+    record = as_record(game, seat or 0)
+    check_has_table(record.rules, "a review")
+    if seat not in (None, record.seat):
+        raise ValueError(f"this record holds only what seat {record.seat} knew, not seat {seat}")
     return record
 
 

@@ -7,13 +7,13 @@ from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.view import View, snapshot
+from rummisim.positions import notation
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.memory import new_records
-from rummisim.positions.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
+from rummisim.positions.notation import TableLike, TilesLike, parse_table, parse_tiles
 from rummisim.records.entries import Entry
 from rummisim.records.knowledge import Knowledge, in_order
-from rummisim.rules import PRESETS, Rules, RulesLike, as_rules
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import PRESETS, Rules, RulesLike, as_rules, check_has_table
 
 
 def typed_position(
@@ -31,16 +31,13 @@ def typed_position(
     counts = None if rival_tiles is None else _listed("rival_tiles", rival_tiles)
     rules = _rules_for(rules, counts)
     held, sets = in_order(parse_tiles(rack, rules), rules), parse_table(table, rules)
-    upstream = parse_tiles(river, rules)
+    upstream = notation.parse_river(river, rules)
     if not held:
         raise ValueError("the rack is empty, so there is no move to make")
-    if upstream and rules.draw != "river":
-        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
-    check_supply([*held, *sets.tiles, *upstream], rules)
+    notation.check_supply([*held, *sets.tiles, *upstream], rules)
     if counts is None:
-        counts = [min(len(held), rules.rack_size) if sets else rules.rack_size] * (
-            rules.players - 1
-        )
+        usual = min(len(held), rules.rack_size) if sets else rules.rack_size
+        counts = [usual] * (rules.players - 1)
     sizes = [whole_number("each of rival_tiles", count, 1, rules.tiles) for count in counts]
     unseen = rules.tiles - len(held) - len(sets.tiles) - len(upstream)
     if sum(sizes) > unseen:
@@ -51,10 +48,8 @@ def typed_position(
     pool, passes = unseen - sum(sizes), whole_number("passes", passes, 0, rules.players - 1)
     if passes and pool:
         raise ValueError(f"nobody passes while the pool has tiles, and it has {pool}")
-    seats_opened = [
-        flag("opened", opened),
-        *_rivals_opened(rivals_opened, sizes, bool(sets), rules),
-    ]
+    others_opened = _rivals_opened(rivals_opened, sizes, bool(sets), rules)
+    seats_opened = [flag("opened", opened), *others_opened]
     return Knowledge(
         rules=rules,
         seat=0,

@@ -62,22 +62,12 @@ def _imported(name: str) -> ModuleType:
     """Import only the module of the command that is run, and openly, for the check of layers."""
     module: ModuleType
     match name:
-        case "advice":
-            from rummisim.cli import advice as module
-        case "compilation":
-            from rummisim.cli import compilation as module
         case "experiments":
             from rummisim.cli import experiments as module
-        case "fitting":
-            from rummisim.cli import fitting as module
-        case "notebooks":
-            from rummisim.cli import notebooks as module
-        case "puzzles":
-            from rummisim.cli import puzzles as module
+        case "installation":
+            from rummisim.cli import installation as module
         case "racks":
             from rummisim.cli import racks as module
-        case "reports":
-            from rummisim.cli import reports as module
         case "runs":
             from rummisim.cli import runs as module
     return module
@@ -87,8 +77,26 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{shortened(message, 400)} (see {self.prog} --help)")
 
+    def flag(self, name: str, meaning: str) -> None:
+        self.add_argument(name, action="store_true", help=meaning)
 
-def _parser() -> argparse.ArgumentParser:
+    def denial(self, name: str, of: str, meaning: str) -> None:
+        self.add_argument(name, dest=of, action="store_false", help=meaning)
+
+    def value(self, name: str, shown: str, meaning: str, **more: Any) -> None:
+        self.add_argument(name, metavar=shown, help=meaning, **more)
+
+    def number(self, name: str, shown: str, meaning: str, **more: Any) -> None:
+        self.value(name, shown, meaning, type=values.number, **more)
+
+    def repeated(self, name: str, shown: str, meaning: str, **more: Any) -> None:
+        self.value(name, shown, meaning, action="append", default=[], **more)
+
+    def names(self, name: str, meaning: str) -> None:
+        self.value(name, "A,B,...", meaning, type=values.names, action="extend")
+
+
+def _parser() -> _Parser:
     parser = _Parser(prog="rummisim", description="A laboratory for Rummikub.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"rummisim {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -102,16 +110,16 @@ def _parser() -> argparse.ArgumentParser:
         ("tournament", "experiments", _tournament, "seat each strategy against each other one"),
         ("ratings", "experiments", _ratings, "say who is best, from a score sheet"),
         ("solve", "racks", _solve, "find the best play for a rack and a table"),
-        ("advise", "advice", _advise, "rank the moves of a position by their chance of winning"),
-        ("review", "advice", _review, "find what you overlooked in a game that you wrote down"),
-        ("puzzles", "puzzles", _puzzles, "find positions to practise on, with their answers"),
-        ("fit", "fitting", _fit, "find the model players that could have played your games"),
+        ("advise", "racks", _advise, "rank the moves of a position by their chance of winning"),
+        ("review", "racks", _review, "find what you overlooked in a game that you wrote down"),
+        ("puzzles", "racks", _puzzles, "find positions to practise on, with their answers"),
+        ("fit", "experiments", _fit, "find the model players that could have played your games"),
         ("odds", "racks", _odds, "count the exact chance of being able to open"),
         ("okey", "racks", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
         ("dice", "racks", _dice, "find the best reroll, or the dice game's exact odds"),
-        ("report", "reports", _report, "study some rules, and write the findings as one page"),
-        ("compile", "compilation", _compile, "compile ahead, so that no first use has to wait"),
-        ("notebooks", "notebooks", _notebooks, "copy the notebooks and their tables to a folder"),
+        ("report", "experiments", _report, "study some rules, and write the findings as one page"),
+        ("compile", "installation", _compile, "compile ahead, so that no first use has to wait"),
+        ("notebooks", "installation", _notebooks, "copy the notebooks and their data to a folder"),
     ):
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(
@@ -122,299 +130,232 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _simulate(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    _number(parser, "--games", "N", "how many, as in 500, 1,000,000 or 1e6", required=True)
+def _simulate(parser: _Parser) -> None:
+    parser.number("--games", "N", "how many, as in 500, 1,000,000 or 1e6", required=True)
     _rule_arguments(parser)
-    _names(parser, "--strategies", "one for all seats, or one per seat (default: greedy)")
-    add("--no-rotate", dest="rotate", action="store_false", help="keep each strategy in its seat")
+    parser.names("--strategies", "one for all seats, or one per seat (default: greedy)")
+    parser.denial("--no-rotate", "rotate", "keep each strategy in its seat")
     _batch_arguments(parser)
 
 
-def _sweep(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a sweep in TOML; options here override it")
-    _number(parser, "--games", "N", "games in each cell")
+def _sweep(parser: _Parser) -> None:
+    parser.value("file", "FILE", "a sweep in TOML; options here override it")
+    parser.number("--games", "N", "games in each cell")
     _batch_arguments(parser)
 
 
-def _summary(parser: argparse.ArgumentParser) -> None:
+def _summary(parser: _Parser) -> None:
     _saved_arguments(parser)
     _json(parser)
 
 
-def _export(parser: argparse.ArgumentParser) -> None:
+def _export(parser: _Parser) -> None:
     _saved_arguments(parser)
-    add = parser.add_argument
-    add("file", metavar="FILE", help="the CSV file to write")
-    add(
-        "--table",
-        default="games",
-        help="games (the default), players, turns, tiles, moves or summary",
-    )
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    parser.value("file", "FILE", "the CSV file to write")
+    tables = "games (the default), players, turns, tiles, moves or summary"
+    parser.value("--table", "TABLE", tables, default="games")
+    parser.flag("--overwrite", "replace FILE if it exists")
 
 
-def _replay(parser: argparse.ArgumentParser) -> None:
+def _replay(parser: _Parser) -> None:
     _saved_arguments(parser)
-    _number(parser, "game", "GAME", "the game's index, from 0")
-    _number(parser, "--cell", "C", "in a sweep: the cell, from 0")
-    add = parser.add_argument
-    add("--out", metavar="FILE", help="write it as a web page (.html) or an animation (.gif)")
-    _names(parser, "--names", "in FILE: a name for each seat")
-    add("--no-chances", dest="chances", action="store_false", help="in FILE: no chances of winning")
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    parser.number("game", "GAME", "the game's index, from 0")
+    parser.number("--cell", "C", "in a sweep: the cell, from 0")
+    parser.value("--out", "FILE", "write it as a web page (.html) or an animation (.gif)")
+    parser.names("--names", "in FILE: a name for each seat")
+    parser.denial("--no-chances", "chances", "in FILE: no chances of winning")
+    parser.flag("--overwrite", "replace FILE if it exists")
 
 
-def _compare(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "arms",
-        nargs="+",
-        metavar="ARM",
-        help="a preset, a rules file, a rule as in jokers=4, or strategies as in keeper,greedy",
-    )
+def _compare(parser: _Parser) -> None:
+    kinds = "a preset, a rules file, a rule as in jokers=4, or strategies as in keeper,greedy"
+    parser.value("arms", "ARM", kinds, nargs="+")
     _rule_arguments(parser)
-    _names(parser, "--strategies", "for arms that name none (default: greedy)")
+    parser.names("--strategies", "for arms that name none (default: greedy)")
     _across(parser, "; in an arm, same or same(miss=0) is the table's player")
-    _names(parser, "--statistic", "columns of the games or the players (default: turns)")
-    _number(parser, "--seat", "S", "read players' columns at this seat")
-    _number(parser, "--deals", "N", "how many (default: 10,000); with --precision, the most")
-    add("--precision", type=float, metavar="P", help="stop once every interval is within ±P")
+    parser.names("--statistic", "columns of the games or the players (default: turns)")
+    parser.number("--seat", "S", "read players' columns at this seat")
+    parser.number("--deals", "N", "how many (default: 10,000); with --precision, the most")
+    parser.value("--precision", "P", "stop once every interval is within ±P", type=float)
     _playing_arguments(parser)
 
 
-def _tournament(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("strategies", type=values.names, nargs="+", metavar="A,B,...", help="the entrants")
-    _names(parser, "--against", "their opponents (default: each other)")
-    add("--mixed", action="store_true", help="seat them all at one table, one per seat")
+def _tournament(parser: _Parser) -> None:
+    parser.value("strategies", "A,B,...", "the entrants", type=values.names, nargs="+")
+    parser.names("--against", "their opponents (default: each other)")
+    parser.flag("--mixed", "seat them all at one table, one per seat")
     _rule_arguments(parser)
-    _number(parser, "--deals", "N", "for each table (default: 2,000)")
+    parser.number("--deals", "N", "for each table (default: 2,000)")
     _playing_arguments(parser)
 
 
-def _ratings(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", help="a score sheet, as CSV or .xlsx")
-    add("--winner", choices=["highest", "lowest"], help="which score wins, if that is in doubt")
-    add("--running", choices=["yes", "no"], help="whether they are running totals, if in doubt")
-    add("--tab", metavar="NAME", help="the tab with the games, in an Excel file that has several")
+def _ratings(parser: _Parser) -> None:
+    parser.value("file", "FILE", "a score sheet, as CSV or .xlsx")
+    parser.add_argument("--winner", choices=["highest", "lowest"], help="which wins, if in doubt")
+    parser.add_argument("--running", choices=["yes", "no"], help="whether they are running totals")
+    parser.value("--tab", "NAME", "the tab with the games, in an Excel file that has several")
     _json(parser)
 
 
-def _solve(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("rack", nargs="+", metavar="RACK", help=f"tiles, as in R6 B7 J ({_TILES})")
+def _solve(parser: _Parser) -> None:
+    parser.value("rack", "RACK", f"tiles, as in R6 B7 J ({_TILES})", nargs="+")
     _position_arguments(parser)
-    add("--objective", default="tiles", help="most tiles (the default), or most points")
-    _number(parser, "--sets", "N", "take at most so many sets apart")
-    _number(parser, "--tiles", "N", "lay at most so many tiles")
-    add("--miss", type=float, metavar="P", help="the chance of stopping short at each further set")
-    add("--blind", type=float, metavar="P", help="the chance of overlooking each number tile")
-    add("--without", metavar="NAMES", help="techniques not to use, as in split_run,free_joker")
-    _number(parser, "--seed", "S", "for --miss and --blind")
+    parser.value("--objective", "AIM", "most tiles (the default), or most points", default="tiles")
+    parser.number("--sets", "N", "take at most so many sets apart")
+    parser.number("--tiles", "N", "lay at most so many tiles")
+    parser.value("--miss", "P", "the chance of stopping short at each further set", type=float)
+    parser.value("--blind", "P", "the chance of overlooking each number tile", type=float)
+    parser.value("--without", "NAMES", "techniques not to use, as in split_run,free_joker")
+    parser.number("--seed", "S", "for --miss and --blind")
     _rule_arguments(parser)
 
 
-def _advise(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("rack", nargs="*", metavar="RACK", help=f"tiles, as in R6 B7 J ({_TILES})")
-    add("--record", metavar="FILE", help="instead of a position: the game so far, written down")
+def _advise(parser: _Parser) -> None:
+    parser.value("rack", "RACK", f"tiles, as in R6 B7 J ({_TILES})", nargs="*")
+    parser.value("--record", "FILE", "instead of a position: the game so far, written down")
     _position_arguments(parser)
-    add(
-        "--rival-tiles",
-        type=values.words,
-        metavar="N,N,...",
-        help="the sizes of the other racks, from the next player on",
-    )
-    add(
-        "--rivals-opened",
-        type=values.flags,
-        metavar="YES,NO,...",
-        help="who has opened; by default those who hold fewer tiles than were dealt",
-    )
-    _number(parser, "--passes", "N", "how many have just passed in a row")
-    add("--aim", help="wins (the default) or score")
+    sizes = "the sizes of the other racks, from the next player on"
+    parser.value("--rival-tiles", "N,N,...", sizes, type=values.words)
+    openers = "who has opened; by default those who hold fewer tiles than were dealt"
+    parser.value("--rivals-opened", "YES,NO,...", openers, type=values.flags)
+    parser.number("--passes", "N", "how many have just passed in a row")
+    parser.add_argument("--aim", help="wins (the default) or score")
     _playout_arguments(parser)
     _rule_arguments(parser)
 
 
-def _review(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a game record, in plain text")
-    parser.add_argument(
-        "--earlier", nargs="+", metavar="FILE", help="your other records, to tell your level"
-    )
+def _review(parser: _Parser) -> None:
+    parser.value("file", "FILE", "a game record, in plain text")
+    parser.value("--earlier", "FILE", "your other records, to tell your level", nargs="+")
     _playout_arguments(parser)
 
 
-def _fit(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="one person's game records, or folders of them")
-    add("--scores", metavar="FILE", help="a score sheet, as CSV or Excel")
-    add("--turns", nargs="+", type=values.number, metavar="N", help="each game's turns, in all")
-    add("--minutes", nargs="+", type=float, metavar="M", help="each game's minutes")
+def _fit(parser: _Parser) -> None:
+    parser.value("files", "FILE", "one person's game records, or folders of them", nargs="*")
+    parser.value("--scores", "FILE", "a score sheet, as CSV or Excel")
+    parser.value("--turns", "N", "each game's turns, in all", nargs="+", type=values.number)
+    parser.value("--minutes", "M", "each game's minutes", nargs="+", type=float)
     _rule_arguments(parser)
     _playing_arguments(parser)
 
 
-def _position_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--table", action="append", default=[], help='sets in quotes, as in "R3-5, K7 O7 R7"')
-    add(
-        "--river",
-        action="append",
-        default=[],
-        metavar="TILES",
-        help="the river, from left to right",
-    )
-    add("--unopened", dest="opened", action="store_false", help="you have not opened yet")
+def _position_arguments(parser: _Parser) -> None:
+    parser.repeated("--table", "TABLE", 'sets in quotes, as in "R3-5, K7 O7 R7"')
+    parser.repeated("--river", "TILES", "the river, from left to right")
+    parser.denial("--unopened", "opened", "you have not opened yet")
 
 
-def _playout_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    _names(
-        parser, "--rivals", "one strategy for all, or one each (default: the record's, or family)"
-    )
-    add("--player", metavar="NAME", help="your own strategy; moves beyond its limits are left out")
-    _number(parser, "--deals", "N", "the most imagined deals for a turn")
+def _playout_arguments(parser: _Parser) -> None:
+    parser.names("--rivals", "one strategy for all, or one each (default: the record's, or family)")
+    parser.value("--player", "NAME", "your own strategy; moves beyond its limits are left out")
+    parser.number("--deals", "N", "the most imagined deals for a turn")
     _seed(parser)
     _json(parser)
 
 
-def _odds(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("rack", nargs="*", metavar="RACK", help=f"tiles ({_TILES}); default: a random rack")
-    add("--seen", action="append", default=[], metavar="TILES", help="tiles not in the pool")
-    _number(parser, "--draws", "N", "look N draws ahead (default with a RACK: 10)")
-    _number(parser, "--effort", "E", "allow E times the time and memory, up to 20", default=1)
+def _odds(parser: _Parser) -> None:
+    parser.value("rack", "RACK", f"tiles ({_TILES}); default: a random rack", nargs="*")
+    parser.repeated("--seen", "TILES", "tiles not in the pool")
+    parser.number("--draws", "N", "look N draws ahead (default with a RACK: 10)")
+    parser.number("--effort", "E", "allow E times the time and memory, up to 20", default=1)
     _rule_arguments(parser)
 
 
-def _okey(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("tiles", nargs="+", metavar="TILES", help=f"the hand ({_TILES}, F false joker)")
-    add("--indicator", metavar="TILE", help="the face-up tile, which fixes the okey")
-    add("--okey", metavar="TILE", help="the wild tile, instead of the indicator")
-    add("--seen", action="append", default=[], metavar="TILES", help="tiles not in the stock")
-    add("--table", action="append", default=[], help="in okey101: the sets and pairs laid so far")
-    add("--opened", action="store_const", const="sets", help="in okey101: you opened with sets")
-    add("--opened-pairs", dest="opened", action="store_const", const="pairs", help="or with pairs")
+def _okey(parser: _Parser) -> None:
+    parser.value("tiles", "TILES", f"the hand ({_TILES}, F false joker)", nargs="+")
+    parser.value("--indicator", "TILE", "the face-up tile, which fixes the okey")
+    parser.value("--okey", "TILE", "the wild tile, instead of the indicator")
+    parser.repeated("--seen", "TILES", "tiles not in the stock")
+    parser.repeated("--table", "TABLE", "in okey101: the sets and pairs laid so far")
+    for name, how in (("--opened", "sets"), ("--opened-pairs", "pairs")):
+        meaning = f"in okey101: you opened with {how}"
+        parser.add_argument(name, dest="opened", action="store_const", const=how, help=meaning)
     _rule_arguments(parser, "okey")
 
 
-def _dice(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("roll", nargs="*", metavar="ROLL", help=f"nine faces ({_TILES}); without them, the odds")
-    _number(parser, "--rerolls", "N", "with a ROLL: how many are left (default: 2)")
-    add("--strategy", metavar="NAME", help="without a ROLL: whose odds (default: expert)")
+def _dice(parser: _Parser) -> None:
+    parser.value("roll", "ROLL", f"nine faces ({_TILES}); without them, the odds", nargs="*")
+    parser.number("--rerolls", "N", "with a ROLL: how many are left (default: 2)")
+    parser.value("--strategy", "NAME", "without a ROLL: whose odds (default: expert)")
     _rule_arguments(parser, "dice")
 
 
-def _puzzles(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("count", nargs="?", type=values.number, metavar="N", help="how many (default: 10)")
-    add("--technique", metavar="NAME", help="what each one needs, as in split_run")
-    _number(parser, "--sets", "N", "how many sets it takes apart, from 0 to 4")
-    add("--no-play", type=float, metavar="P", help="the chance that a puzzle has no play")
-    add("--record", metavar="FILE", help="instead, the plays overlooked in a game written down")
+def _puzzles(parser: _Parser) -> None:
+    parser.value("count", "N", "how many (default: 10)", nargs="?", type=values.number)
+    parser.value("--technique", "NAME", "what each one needs, as in split_run")
+    parser.number("--sets", "N", "how many sets it takes apart, from 0 to 4")
+    parser.value("--no-play", "P", "the chance that a puzzle has no play", type=float)
+    parser.value("--record", "FILE", "instead, the plays overlooked in a game written down")
     _seed(parser)
-    add("--out", metavar="FILE", help="write a sheet to print, such as puzzles.html")
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    parser.value("--out", "FILE", "write a sheet to print, such as puzzles.html")
+    parser.flag("--overwrite", "replace FILE if it exists")
     _rule_arguments(parser)
 
 
-def _report(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+def _report(parser: _Parser) -> None:
     _rule_arguments(parser)
-    _names(parser, "--strategies", "each fills a table in turn (default: family, or else greedy)")
+    parser.names("--strategies", "each fills a table in turn (default: family, or else greedy)")
     _across(parser)
-    add("--size", help="tiny, quick (the default) or full")
+    parser.add_argument("--size", help="tiny, quick (the default) or full")
     _seed(parser, "1")
     _threads(parser)
-    add("--out", default="report.html", metavar="FILE", help="the page (default: report.html)")
-    add("--overwrite", action="store_true", help="replace FILE even if it is not a report")
+    parser.value("--out", "FILE", "the page (default: report.html)", default="report.html")
+    parser.flag("--overwrite", "replace FILE even if it is not a report")
 
 
-def _compile(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "presets", nargs="*", metavar="PRESET", help="those to prepare (default: all)"
-    )
+def _compile(parser: _Parser) -> None:
+    parser.value("presets", "PRESET", "those to prepare (default: all)", nargs="*")
     _threads(parser)
 
 
-def _notebooks(parser: argparse.ArgumentParser) -> None:
+def _notebooks(parser: _Parser) -> None:
     meaning = "where to put them, never replacing a file (default: rummisim-notebooks)"
-    parser.add_argument(
-        "folder", nargs="?", default="rummisim-notebooks", metavar="DIR", help=meaning
-    )
+    parser.value("folder", "DIR", meaning, nargs="?", default="rummisim-notebooks")
 
 
-def _rule_arguments(parser: argparse.ArgumentParser, preset: str = "standard") -> None:
+def _rule_arguments(parser: _Parser, preset: str = "standard") -> None:
     choices = f"a rules file ending in .toml, or one of {', '.join(PRESETS)} (default: {preset})"
     parser.add_argument("--preset", default=preset, metavar="NAME", help=choices)
-    parser.add_argument(
-        "--set",
-        type=values.switch,
-        action="append",
-        default=[],
-        metavar="FIELD=VALUE",
-        help="change a rule, as in players=2 or 'hands=[]'; may be repeated",
-    )
+    change = "change a rule, as in players=2 or 'hands=[]'; may be repeated"
+    parser.repeated("--set", "FIELD=VALUE", change, type=values.switch)
 
 
-def _playing_arguments(parser: argparse.ArgumentParser) -> None:
+def _playing_arguments(parser: _Parser) -> None:
     _seed(parser)
     _threads(parser)
     _json(parser)
 
 
-def _batch_arguments(parser: argparse.ArgumentParser) -> None:
+def _batch_arguments(parser: _Parser) -> None:
     _playing_arguments(parser)
-    add = parser.add_argument
-    add("--out", metavar="PATH", help="stream to this folder; repeat to resume or extend the run")
-    add("--overwrite", action="store_true", help="replace a different run saved at PATH")
-    add("--record-turns", action="store_true", help="also save a row per turn")
-    add("--record-tiles", action="store_true", help="also save a row per tile that reached a rack")
-    add("--record-moves", action="store_true", help="also save each move, and what was possible")
-    add("--summary-only", action="store_true", help="keep totals instead of rows")
-    add("--dry-run", action="store_true", help="only estimate the time and the disk space")
-    add("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
-    add("--shard", type=values.shard, metavar="I/N", help="play only part I of N, for a job array")
+    parser.value("--out", "PATH", "stream to this folder; repeat to resume or extend the run")
+    parser.flag("--overwrite", "replace a different run saved at PATH")
+    parser.flag("--record-turns", "also save a row per turn")
+    parser.flag("--record-tiles", "also save a row per tile that reached a rack")
+    parser.flag("--record-moves", "also save each move, and what was possible")
+    parser.flag("--summary-only", "keep totals instead of rows")
+    parser.flag("--dry-run", "only estimate the time and the disk space")
+    parser.value("--scheduler", "ADDRESS", "play on the workers of this Dask scheduler")
+    parser.value("--shard", "I/N", "play only part I of N, for a job array", type=values.shard)
 
 
-def _saved_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="a folder written by --out")
-    parser.add_argument("--partial", action="store_true", help="read a run that is unfinished")
+def _saved_arguments(parser: _Parser) -> None:
+    parser.value("path", "PATH", "a folder written by --out")
+    parser.flag("--partial", "read a run that is unfinished")
 
 
-def _across(parser: argparse.ArgumentParser, more: str = "") -> None:
-    parser.add_argument(
-        "--across",
-        type=values.names,
-        nargs="?",
-        const=True,
-        metavar="A,B,...",
-        help=f"repeat at a table of each of these players, or else of each plausible one{more}",
-    )
+def _across(parser: _Parser, more: str = "") -> None:
+    meaning = f"repeat at a table of each of these players, or else of each plausible one{more}"
+    parser.value("--across", "A,B,...", meaning, type=values.names, nargs="?", const=True)
 
 
-def _names(parser: argparse.ArgumentParser, option: str, meaning: str) -> None:
-    parser.add_argument(option, type=values.names, action="extend", metavar="A,B,...", help=meaning)
+def _seed(parser: _Parser, default: str = "a new one, which is printed") -> None:
+    parser.number("--seed", "S", f"fixes the deals (default: {default})")
 
 
-def _number(
-    parser: argparse.ArgumentParser, option: str, letter: str, meaning: str, **more: Any
-) -> None:
-    parser.add_argument(option, type=values.number, metavar=letter, help=meaning, **more)
+def _threads(parser: _Parser) -> None:
+    parser.number("--threads", "T", "how many cores to use (default: all)")
 
 
-def _seed(parser: argparse.ArgumentParser, default: str = "a new one, which is printed") -> None:
-    _number(parser, "--seed", "S", f"fixes the deals (default: {default})")
-
-
-def _threads(parser: argparse.ArgumentParser) -> None:
-    _number(parser, "--threads", "T", "how many cores to use (default: all)")
-
-
-def _json(parser: argparse.ArgumentParser) -> None:
+def _json(parser: _Parser) -> None:
     parser.add_argument("--json", dest="as_json", action="store_true", help="print only JSON")

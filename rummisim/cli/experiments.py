@@ -1,11 +1,12 @@
-"""Commands that compare rules or strategies."""
+"""Commands that compare, rate and fit players, or study rules."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import rummisim as rs
 from rummisim.cli import values
-from rummisim.cli.notices import given, print_json
+from rummisim.cli.values import given, print_json
 from rummisim.rules import Rules
 
 
@@ -43,3 +44,31 @@ def _arm(text: str, rules: Rules) -> object:
     if all("=" in part.partition("(")[0] for part in parts):
         return rules.replace(**dict(map(values.switch, parts)))
     return parts if len(parts) > 1 else text
+
+
+def fit(*, files: list[str], rules: Rules, as_json: bool, **options: Any) -> None:
+    records = [path for name in files for path in _records_in(Path(name))]
+    found = rs.fit(records, rules=None if rules == Rules() else rules, **given(**options))
+    players = {"player": str(found.player), "plausible": list(map(str, found.plausible))}
+    if as_json:
+        print_json(vars(found) | players)
+    else:
+        print(found, "Plausible players:", *(f"  {each}" for each in found.plausible), sep="\n")
+
+
+def _records_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if not (found := sorted(path.glob("*.txt"))):
+        raise ValueError(f"the folder {path} holds no records, as .txt files")
+    return found
+
+
+def report(*, rules: Rules, across: Any, out: str, overwrite: bool, **options: Any) -> None:
+    from rummisim.studies.report import checked_page  # Deferred: it imports matplotlib.
+
+    checked_page(out, overwrite)  # before the games, not after
+    options["across"] = rs.fit() if across is True else across
+    found = rs.report(rules, **given(**options))
+    path = found.save(out, overwrite=overwrite)
+    print(f"{found}\n\nWrote {path}, with the figures")

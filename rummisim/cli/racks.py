@@ -1,16 +1,17 @@
-"""Commands that answer a question about one rack, hand or roll."""
+"""Commands that answer a question about a rack, a hand, a roll or a game that was written down."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 import rummisim as rs
 from rummisim._base.checks import whole_number
 from rummisim._base.interrupts import listening
-from rummisim.cli.notices import color_key, given
+from rummisim.advice.puzzles import checked_sheet
+from rummisim.cli.values import color_key, given, number, print_json
 from rummisim.positions.notation import parse_table, parse_tiles
-from rummisim.rules import Rules
+from rummisim.rules import Rules, traits_of
 from rummisim.rules.grids import Grid
-from rummisim.rules.traits import traits_of
 from rummisim.tiles import Table, Tiles, spoken, tile_name
 
 _INDENT = 13
@@ -132,3 +133,51 @@ def _show_table(label: str, table: Table) -> None:
             print()
             for row in rows:
                 _show("", " ".join(name.ljust(width) for name in row).rstrip())
+
+
+def advise(
+    *, rack: list[str], record: str | None, as_json: bool, rules: Rules, **typed: Any
+) -> None:
+    counts = [number(count) for count in typed["rival_tiles"] or ()]
+    table, river = ", ".join(typed["table"]) or None, " ".join(typed["river"]) or None
+    options = given(**typed | {"table": table, "river": river, "rival_tiles": counts or None})
+    if bool(rack) == (record is not None):
+        raise ValueError("give either a RACK or --record FILE")
+    position = " ".join(rack) if record is None else rs.Record.read(record)
+    if counts and len(counts) + 1 != rules.players:
+        rules = rules.replace(players=len(counts) + 1)
+    if record is None or rules != Rules():
+        options["rules"] = rules
+    advice = listening(lambda: rs.advise(position, **options))
+    if as_json:
+        about = {name: getattr(advice, name) for name in ("aim", "player", "rivals", "seed")}
+        best = {"toss_up": advice.toss_up, "table": str(advice.best.table)}
+        print_json(about | best | {"options": advice.options})
+    else:
+        print(*color_key(getattr(position, "rules", rules)), advice, sep="\n")
+
+
+def review(*, file: str, as_json: bool, **options: Any) -> None:
+    record = rs.Record.read(file)
+    result = listening(lambda: rs.review(record, **given(**options)))
+    if as_json:
+        totals = {name: asdict(getattr(result, name)) for name in ("error", "skill", "luck")}
+        names = ("won", "player", "rivals", "seed", "overlooked", "missed", "turns", "found")
+        print_json(totals | {name: getattr(result, name) for name in names})
+    else:
+        print(*color_key(record.rules), result, sep="\n")
+
+
+def puzzles(
+    *, count: int | None, record: str | None, out: str | None, overwrite: bool, **options: Any
+) -> None:
+    if out is not None:
+        checked_sheet(out, overwrite)  # before the search, not after
+    if count is not None and record is not None:
+        raise ValueError("a record's puzzles are its overlooked plays, so give no number")
+    source = given(count=count if record is None else rs.Record.read(record))
+    found = listening(lambda: rs.puzzles(**source, **given(**options)))
+    if out is None:
+        print(found, *color_key(found[0].rules if found else options["rules"]), sep="\n")
+    else:
+        print(f"Wrote {found.save(out, overwrite=overwrite)}: {found.title}")

@@ -4,69 +4,51 @@ import dataclasses
 import logging
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from rummisim._base.interrupts import listening, unwinding
-from rummisim.cli.notices import color_key, given, print_json
-from rummisim.rules import Rules
+from rummisim.cli.values import color_key, given, print_json
 from rummisim.runs.forecasts import Forecast, forecast
-from rummisim.runs.loading import load
 from rummisim.runs.recording import RECORDABLE
 from rummisim.runs.results import Results
 from rummisim.runs.simulation import plan
 from rummisim.runs.simulation import simulate as play
-from rummisim.runs.sweep_results import SweepResults
+from rummisim.runs.sweep_results import SweepResults, load
 from rummisim.runs.sweeps import Sweep
 
 _CONNECT_SECONDS = 30
 
 
 def simulate(
-    *,
-    games: int,
-    rules: Rules,
-    strategies: list[str] | None,
-    threads: int | None,
-    scheduler: str | None,
-    dry_run: bool,
-    as_json: bool,
-    **options: Any,
+    *, games: int, scheduler: str | None, dry_run: bool, as_json: bool, **options: Any
 ) -> None:
-    options |= {"rules": rules, "strategies": strategies or "greedy"}
-    out = options["out"]
+    options["strategies"] = options["strategies"] or "greedy"
+    out, threads = options["out"], options["threads"]
     for name in RECORDABLE:
         if out is None and options[f"record_{name}"] and not dry_run:
             raise ValueError(f"--record-{name} needs --out PATH")
-    request = plan(games, deal=None, **options)
+    request = plan(games, options)
     if dry_run:
-        _check_dry_run(scheduler)
-        found = forecast(request, threads=threads, progress=None)
-        return _print_forecast(found, as_json)
+        return _dry_run(
+            lambda: forecast(request, threads=threads, progress=None), scheduler, as_json
+        )
     with _executor(scheduler, threads) as executor, _interruptible(out):
-        results = play(games, threads=threads, executor=executor, **options)
+        results = play(games, executor=executor, **options)
     _print_summary(results, as_json)
     _print_saved(out, options["shard"], as_json)
 
 
 def sweep(
-    *,
-    file: str,
-    games: int | None,
-    seed: int | None,
-    out: str | None,
-    scheduler: str | None,
-    dry_run: bool,
-    as_json: bool,
-    **options: Any,
+    *, file: str, scheduler: str | None, dry_run: bool, as_json: bool, **options: Any
 ) -> None:
+    games, seed, out = options.pop("games"), options.pop("seed"), options.pop("out")
     flags = ("summary_only", *(f"record_{name}" for name in RECORDABLE))
     kept = {name: True for name in flags if options.pop(name)}  # the others are left to the file
     grid = Sweep.read(file, **given(games=games, seed=seed), **kept)
     if dry_run:
-        _check_dry_run(scheduler)
-        return _print_forecast(grid.forecast(out, **options), as_json)
+        return _dry_run(lambda: grid.forecast(out, **options), scheduler, as_json)
     if out is None:
         raise ValueError("a sweep needs --out PATH, or --dry-run")
     with _executor(scheduler, options["threads"]) as executor, _interruptible(out):
@@ -107,9 +89,10 @@ def replay(
     print(f"Wrote {listening(lambda: played.save(out, **options))}")
 
 
-def _check_dry_run(scheduler: str | None) -> None:
+def _dry_run(project: Callable[[], Forecast], scheduler: str | None, as_json: bool) -> None:
     if scheduler is not None:
         raise ValueError("a dry run times this machine; give the cluster's cores as --threads")
+    print_json(vars(project())) if as_json else print(project())
 
 
 @contextmanager
@@ -145,10 +128,6 @@ def _interruptible(out: str | None) -> Iterator[None]:
         )
         signal.raise_signal(signal.SIGINT)
         raise
-
-
-def _print_forecast(found: Forecast, as_json: bool) -> None:
-    print_json(vars(found)) if as_json else print(found)
 
 
 def _print_saved(out: str | None, shard: tuple[int, int] | None, as_json: bool) -> None:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rummisim._base.words import column_in_words
 from rummisim.estimates import Estimate, tidy
-from rummisim.estimates.sheets import Sheet
+from rummisim.estimates.tidy import Sheet
 
 HIGHER, LOWER, UNCLEAR = "higher", "lower", "unclear"
 

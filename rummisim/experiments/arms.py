@@ -5,16 +5,22 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rummisim._base.checks import one_of, quoted, whole_number
+from rummisim._base.checks import concerning, one_of, quoted, whole_number
 from rummisim.experiments.statistics import Measure
-from rummisim.games.lineups import describes_one, holds_counts, read_players
-from rummisim.games.players import Player
+from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings
-from rummisim.games.strategies import SAME, STRATEGIES, Same, Strategy
+from rummisim.games.strategies import (
+    SAME,
+    STRATEGIES,
+    Player,
+    Same,
+    Strategy,
+    describes_one,
+    holds_counts,
+    read_players,
+)
 from rummisim.positions.deals import Deal
-from rummisim.rules import PRESETS, Rules, _is_path, as_rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import PRESETS, Rules, _is_path, as_rules, traits_of
 
 MAX_ARMS, MAX_TABLES = 1000, 60
 _AND_SO_ON = ("...", "…", ...)
@@ -52,12 +58,10 @@ def checked_arms(arms: Mapping[Hashable, Options], seed: int) -> list[Arm]:
     for label, options in arms.items():
         own = dict(options)
         seat = own.pop("seat")
-        try:
+        with concerning(f"arm {quoted(label)}"):
             settings = checked_settings(seed=seed, **own)
             if seat is not None:
                 seat = whole_number("seat", seat, 0, settings.rules.players - 1)
-        except ValueError as error:
-            raise ValueError(f"arm {quoted(label)}: {error}") from None
         checked.append(Arm(label, settings, seat))
     unsaid = [arm for arm in checked if arms[arm.label]["rotate"] is None]
     if all(arm.settings.rotate for arm in unsaid):

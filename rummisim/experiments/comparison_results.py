@@ -12,8 +12,7 @@ import pandas as pd
 from rummisim._base.checks import flag
 from rummisim.estimates import Estimate
 from rummisim.estimates.ranges import Range, over_tables, range_of, range_sheet
-from rummisim.estimates.sheets import Sheet, html_of
-from rummisim.estimates.tidy import MAX_LABELS, in_words, rows_of
+from rummisim.estimates.tidy import MAX_LABELS, Sheet, html_of, in_words, rows_of
 from rummisim.experiments import shared
 
 if TYPE_CHECKING:
@@ -84,7 +83,7 @@ class Comparison:
         return self._draw(rows_of(self._rows(flag("differences", differences)), statistic), options)
 
     def _draw(self, rows: pd.DataFrame, options: dict[str, Any]) -> Axes:
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         return named(rows, "arm", **options)
 
@@ -163,12 +162,12 @@ class Ranges(Comparison):
         return range_of(shared.rows_with(self._rows(True), statistic=statistic, arm=arm))
 
     def _draw(self, rows: pd.DataFrame, options: dict[str, Any]) -> Axes:
-        from rummisim.plots import _named, ranges
+        from rummisim.plots import _curves, ranges
 
         if "kind" not in options:
             return ranges(rows, **options)
         options.setdefault("series", "arm" if rows["arm"].nunique() > 1 else None)
-        return _named.named(rows, "table", **options)
+        return _curves.named(rows, "table", **options)
 
     def _tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         return self.estimates_by_table, self.differences_by_table

@@ -12,32 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rummisim import estimates
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import quoted, whole_number
-from rummisim._base.warnings import warn
-from rummisim.estimates import Estimate, counts
-from rummisim.estimates.counts import CountTally
-from rummisim.estimates.tallies import Floats, PairedTally, Tally
+from rummisim._base.checks import concerning, quoted, warn, whole_number
+from rummisim.estimates import CountTally, Estimate, Floats, PairedTally, Tally
+from rummisim.experiments import arms as reading
 from rummisim.experiments import shared
-from rummisim.experiments.arms import (
-    Arm,
-    Options,
-    checked_arms,
-    has_same,
-    read_arms,
-    read_tables,
-    refuse_foregone,
-    seated,
-)
+from rummisim.experiments.arms import Arm, Options, checked_arms, has_same, read_arms, seated
 from rummisim.experiments.comparison_results import Comparison as Comparison
 from rummisim.experiments.comparison_results import Ranges
-from rummisim.experiments.qualities import with_guest
-from rummisim.experiments.statistics import Measure, Statistics, as_measures
+from rummisim.experiments.statistics import Measure, Statistics, as_measures, with_guest
 from rummisim.games.engine import Recorded
-from rummisim.games.lineups import read_players
-from rummisim.games.players import Player, PlayersLike
 from rummisim.games.run_settings import Settings, checked_seed
-from rummisim.games.strategies import SAME
+from rummisim.games.strategies import SAME, PlayersLike, read_players
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.recording import asked_for, recorded_among
@@ -122,31 +109,28 @@ def compare(
         "seat": seat,
     }
     own, *others = common["strategies"]
+    records = {"turns": record_turns, "tiles": record_tiles, "moves": record_moves}
     if across is not None:
         if not others:
             common["strategies"] = (own if has_same(common) else replace(own, strategy=SAME),)
-        running: Options = {
-            "statistic": {each.name: each.statistic for each in measures},
-            "deals": deals,
-            "precision": precision,
-        }
-        running |= {"record_turns": record_turns, "record_tiles": record_tiles}
-        running |= {"record_moves": record_moves, "threads": threads, "executor": executor}
-        return _across(read_arms(arms, common), read_tables(across), seed, progress, running)
+        running: Options = {"statistic": {each.name: each.statistic for each in measures}}
+        running |= {"deals": deals, "precision": precision}
+        running |= {"threads": threads, "executor": executor}
+        running |= {f"record_{name}": is_asked for name, is_asked in records.items()}
+        return _across(read_arms(arms, common), across, seed, progress, running)
     options = read_arms(arms, common)
     if any(map(has_same, options.values())):
         if others or has_same(common):
             raise ValueError(f"{quoted(SAME)} needs across=, or a single player in strategies=")
         options = seated(options, own)
     entries = checked_arms(options, seed)
-    refuse_foregone(measures, entries)
+    reading.refuse_foregone(measures, entries)
     targets = _checked_precision(precision, measures)
     if deals is None:
         deals = DEFAULT_CAP if targets else DEFAULT_DEALS
     most = whole_number("deals", deals, 1, shared.MAX_DEALS)
     workforce = Workforce(threads, executor, progress)
-    recorded = asked_for(turns=record_turns, tiles=record_tiles, moves=record_moves)
-    tallies = _Tallies(entries, measures, recorded)
+    tallies = _Tallies(entries, measures, asked_for(**records))
     done, shortfall = 0, math.inf
     with workforce.showing(None if targets else most * tallies.games_per_deal):
         while done < most and shortfall > 1:
@@ -161,12 +145,9 @@ def compare(
 
 
 def _across(
-    arms: dict[Hashable, Options],
-    tables: dict[Hashable, Player],
-    seed: int,
-    progress: bool | None,
-    running: Options,
+    arms: dict[Hashable, Options], across: Any, seed: int, progress: bool | None, running: Options
 ) -> Ranges:
+    tables = reading.read_tables(across)
     for label, options in arms.items():
         if not has_same(options):
             raise ValueError(
@@ -175,11 +156,9 @@ def _across(
             )
     each_tables, found = {}, {}
     for label, player in tables.items():  # so that a mistake shows before any game
-        try:
+        with concerning(f"at the table of {player}"):
             each_tables[label] = seated(arms, player)
             checked_arms(each_tables[label], seed)
-        except ValueError as error:
-            raise ValueError(f"at the table of {player}: {error}") from None
     with ProgressBar(len(tables), progress, unit="tables") as bar:
         for label, own in each_tables.items():
             found[label] = compare(_briefly(own), seed=seed, progress=False, **running)
@@ -259,7 +238,7 @@ class _Tallies:
         return [
             paired.estimate()
             if (paired := self._paired.get((name, arm)))
-            else counts.difference(tally.estimate(), first.estimate())
+            else estimates.difference(tally.estimate(), first.estimate())
             for arm, tally in enumerate(later, 1)
         ]
 

@@ -15,20 +15,15 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
-from rummisim._base.checks import one_of, quoted, whole_number
-from rummisim._base.warnings import warn
+from rummisim._base.checks import one_of, quoted, warn, whole_number
 from rummisim.estimates import Estimate
-from rummisim.estimates.sheets import Sheet, sheet_of
-from rummisim.estimates.tidy import checked_table, rows_of
+from rummisim.estimates.tidy import Sheet, checked_table, rows_of, sheet_of
 from rummisim.experiments import shared
-from rummisim.experiments.qualities import QUALITIES, Quality, edge_of, measure_all
 from rummisim.experiments.replies import MIN_GAMES, Reply, _hoarding_version, tune
-from rummisim.games.lineups import one_player
-from rummisim.games.players import Player, PlayerLike
+from rummisim.experiments.statistics import QUALITIES, Quality, edge_of, measure_all
 from rummisim.games.run_settings import MAX_SEED, checked_seed
-from rummisim.games.strategies import STRATEGIES
-from rummisim.rules import Rules, RulesLike, as_rules, switch_named
-from rummisim.rules.traits import traits_of
+from rummisim.games.strategies import STRATEGIES, Player, PlayerLike, one_player
+from rummisim.rules import Rules, RulesLike, as_rules, switch_named, traits_of
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce
@@ -100,7 +95,7 @@ class Designs:
         statistic, **options
             As for `Comparison.plot`.
         """
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         return named(rows_of(self.confirmed, statistic).drop_duplicates("arm"), "arm", **options)
 
@@ -115,10 +110,8 @@ class Designs:
 
     def __repr__(self) -> str:
         first = self.confirmed.iloc[0]
-        shown = self.confirmed[["arm", "target", "value", "low", "high", "n", "verdict"]]
-        shown = shown.assign(
-            verdict=shown["verdict"].mask(self.confirmed["overall"] == UNPLAYABLE, UNPLAYABLE),
-        )
+        shown = self.confirmed[["arm", "target", "value", "low", "high", "n", "verdict"]].copy()
+        shown.loc[self.confirmed["overall"] == UNPLAYABLE, "verdict"] = UNPLAYABLE
         heading = (
             f"{len(self.rules):,} rule sets tried with {first['strategies']}; the best, on fresh "
             f"deals (seed {first['seed']}) with 95% intervals"
@@ -212,9 +205,7 @@ def design(
 
     def tried(entrants: list[_Candidate], size: int, seed: int) -> list[_Trial]:
         rule_sets, trials = [each.rules for each in entrants], []
-        outcomes = measure_all(
-            qualities, rule_sets, player, games=size, seed=seed, workforce=workforce
-        )
+        outcomes = measure_all(qualities, rule_sets, player, size, seed, workforce)
         for each, found in zip(entrants, outcomes, strict=True):
             if isinstance(found, ValueError):
                 failed[each.label] = found
@@ -227,16 +218,11 @@ def design(
     def answered(trial: _Trial) -> _Trial:
         """Put a tuned reply's edge in place of the hoarder's that stood in for it."""
         own, effort = trial.candidate.rules, max(MIN_GAMES, _TUNING_EFFORT * games)
-        reply = replies[trial.candidate.label] = tune(
-            player,
-            rules=own,
-            games=effort,
-            seed=(seed + 2) % (MAX_SEED + 1),
-            threads=threads,
-            progress=False,
-        )
+        unused = (seed + 2) % (MAX_SEED + 1)
+        reply = tune(player, rules=own, games=effort, seed=unused, threads=threads, progress=False)
+        replies[trial.candidate.label] = reply
         edge, quietly = {REPLY: edge_of(reply)}, Workforce(threads, executor, False)
-        (found,) = measure_all(edge, [own], player, games=games, seed=trial.seed, workforce=quietly)
+        (found,) = measure_all(edge, [own], player, games, trial.seed, quietly)
         if isinstance(found, ValueError):
             raise found
         return replace(trial, found=trial.found | found)

@@ -14,13 +14,11 @@ import pandas as pd
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import quoted, whole_number
 from rummisim._base.words import Numbers, rules_in_words
-from rummisim.estimates import Estimate, tidy
-from rummisim.estimates.sheets import Sheet, Tabled, sheet_of
-from rummisim.estimates.tallies import Floats, Tally, paired_difference
+from rummisim.estimates import Estimate, Floats, Tally, paired_difference, tidy
+from rummisim.estimates.tidy import Sheet, Tabled, sheet_of
 from rummisim.experiments import shared
 from rummisim.experiments.arms import Arm, Options, checked_arms, refuse_foregone
-from rummisim.experiments.qualities import with_guest
-from rummisim.experiments.statistics import Measure, Statistics, as_measures
+from rummisim.experiments.statistics import Measure, Statistics, as_measures, with_guest
 from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import checked_seed
 from rummisim.rules import PRESETS
@@ -85,7 +83,7 @@ class Effects(Tabled):
         top
             How many effects to draw.
         """
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         rows = tidy.rows_of(self.estimates, statistic)
         shown = rows.head(whole_number("top", top, 1, tidy.MAX_LABELS))

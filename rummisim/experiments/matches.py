@@ -15,15 +15,13 @@ from numpy.typing import NDArray
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, whole_number
-from rummisim.estimates.sheets import html_of
-from rummisim.estimates.tallies import clustered_mean
-from rummisim.estimates.tidy import rows_of
+from rummisim.estimates import clustered_mean
+from rummisim.estimates.tidy import html_of, rows_of
 from rummisim.experiments import shared
-from rummisim.games.players import PlayersLike
+from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings
-from rummisim.rules import Rules, RulesLike
-from rummisim.rules.traits import traits_of
+from rummisim.games.strategies import PlayersLike
+from rummisim.rules import Rules, RulesLike, traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat
 from rummisim.runs.tasks import Games, Played
@@ -99,7 +97,7 @@ class Matches:
         by
             As for `summary`; by default the strategies if they differ, and otherwise the seats.
         """
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         if by is None:
             by = "strategy" if self.summary()["strategy"].nunique() > 1 else "seat"
@@ -151,9 +149,7 @@ def match(
     >>> len(played.players), int(played.players["wins"].sum())
     (40, 30)
     """
-    settings = checked_settings(
-        rules=rules, strategies=strategies, seed=seed, rotate=True, deal=None
-    )
+    settings = checked_settings(rules, strategies, seed)
     matches, seats = whole_number("matches", matches, 1, MAX_MATCHES), settings.rules.players
     counts_down = traits_of(settings.rules).counts_down
     if games is None:

@@ -4,23 +4,34 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
+from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
+from scipy.special import logsumexp, softmax
 
 from rummisim._base.words import Numbers, printable
 from rummisim.estimates import UPPER_TAIL, tidy
-from rummisim.estimates.sheets import Sheet, Tabled
-from rummisim.estimates.strengths import draw_strengths, fair_shares, fit_strengths
+from rummisim.estimates.tidy import Sheet, Tabled
 from rummisim.experiments.tournaments import Tournament
 from rummisim.records.score_sheets import read_sheet
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+Floats = NDArray[np.float64]
+Tables = Mapping[tuple[int, ...], float]  # how many games each company of players had
+
+# The greatest leaves room for a bot that never wins.
+_SPREADS = (0.25, 0.5, 1.0, 2.0, 4.0)
+_DRAWS = 10_000
 
 
 class _Played(NamedTuple):
@@ -143,9 +154,8 @@ def ratings(
     played = []
     for game in sheet.games:
         winners = Counter(game.players[place] for place in game.winners)
-        played.append(
-            _Played(game.players, 1, {n: c / winners.total() for n, c in winners.items()})
-        )
+        shares = {name: count / winners.total() for name, count in winners.items()}
+        played.append(_Played(game.players, 1, shares))
     return _rated(played, sheet.reading)
 
 
@@ -184,12 +194,12 @@ def _rated(played: Iterable[_Played], reading: str) -> Ratings:
         games[[*table]] += count
         met[table[0], [*table]] = 1
 
-    fits, seats = fit_strengths(tables, wins), int(sizes.argmax())
-    strengths = draw_strengths(fits)
-    value = np.median(fair_shares(strengths, games, seats), axis=0)
+    fits, seats = _fit_strengths(tables, wins), int(sizes.argmax())
+    strengths = _draw_strengths(fits)
+    value = np.median(_fair_shares(strengths, games, seats), axis=0)
     # A narrow prior keeps a lucky guest from the top, but would pull the intervals of a club's
     # best and worst in too far to hold.
-    freer = fair_shares(draw_strengths([fit for fit in fits if fit.spread >= 1]), games, seats)
+    freer = _fair_shares(_draw_strengths([fit for fit in fits if fit.spread >= 1]), games, seats)
     low, high = np.quantile(freer, [1 - UPPER_TAIL, UPPER_TAIL], axis=0)
     low, high = np.minimum(low, value), np.maximum(high, value)
     best = np.bincount(strengths.argmax(axis=1), minlength=len(names)) / len(strengths)
@@ -209,3 +219,78 @@ def _rated(played: Iterable[_Played], reading: str) -> Ratings:
 def _chance(share: float) -> str:
     """Keep a chance from being rounded into a certainty."""
     return Numbers(True, False).value(min(max(share, 1e-9), 1 - 1e-9))
+
+
+# A player wins in proportion to their strength among those at the table. The logarithms of the
+# strengths have a normal prior, whose spread is itself unknown. For each of a few spreads the
+# posterior is taken as normal about its peak, and the spreads are weighed by their evidence.
+
+
+class _Likelihood:
+    def __init__(self, tables: Tables, wins: Floats) -> None:
+        width = max(map(len, tables))
+        # An empty seat holds one more player, who has no strength.
+        self._seats = np.array([[*table, *[len(wins)] * (width - len(table))] for table in tables])
+        self._games, self._wins = np.array([*tables.values()]), wins
+
+    def cost(self, logs: Floats, spread: float) -> tuple[float, Floats]:
+        """Return minus the logarithm of the posterior, and its gradient."""
+        seated = np.append(logs, -np.inf)[self._seats]
+        cost = self._games @ logsumexp(seated, axis=1) - self._wins @ logs
+        expected = self._games[:, None] * softmax(seated, axis=1)
+        slope = np.bincount(self._seats.ravel(), expected.ravel())[: len(logs)] - self._wins
+        return cost + logs @ logs / (2 * spread**2), slope + logs / spread**2
+
+    def curvature(self, logs: Floats, spread: float) -> Floats:
+        chances, size = softmax(np.append(logs, -np.inf)[self._seats], axis=1), len(logs) + 1
+        pairs = np.zeros(size * size)
+        for seats, own in zip(self._seats.T, chances.T, strict=True):
+            both = (self._games * own)[:, None] * chances
+            pairs += np.bincount(
+                (seats[:, None] * size + self._seats).ravel(), both.ravel(), size**2
+            )
+        together = pairs.reshape(size, size)[:-1, :-1]
+        return np.asarray(np.diag(together.sum(axis=1) + spread**-2) - together)
+
+
+class Fit(NamedTuple):
+    """The posterior under one spread: its peak, the root of its precision, and its weight's log."""
+
+    spread: float
+    peak: Floats
+    root: Floats
+    evidence: float
+
+
+def _fit_strengths(tables: Tables, wins: Floats) -> list[Fit]:
+    likelihood, peak, fits = _Likelihood(tables, wins), np.zeros(len(wins)), []
+    for spread in _SPREADS:
+        found = minimize(
+            likelihood.cost, peak, (spread,), "trust-exact", jac=True, hess=likelihood.curvature
+        )
+        peak = found.x
+        root: NDArray[Any] = np.linalg.cholesky(likelihood.curvature(peak, spread))
+        fits.append(Fit(spread, peak, root, -found.fun - np.log(spread * root.diagonal()).sum()))
+    return fits
+
+
+def _draw_strengths(fits: Sequence[Fit]) -> Floats:
+    """Return strengths by draw and player, drawn from the posterior. They are always the same."""
+    random = np.random.default_rng(0)
+    counts = np.ceil(_DRAWS * softmax([fit.evidence for fit in fits])).astype(int)
+    draws = [
+        fit.peak + solve_triangular(fit.root.T, random.standard_normal((len(fit.peak), count))).T
+        for fit, count in zip(fits, counts, strict=True)
+        if count > 1
+    ]
+    return np.asarray(softmax(np.vstack(draws), axis=1))
+
+
+def _fair_shares(strengths: Floats, games: Floats, seats: int) -> Floats:
+    """Return each player's wins over the fair share, among average rivals at a table of `seats`.
+
+    The rivals' strength is the mean of the other players', weighted by their `games`.
+    """
+    weighted = strengths * games
+    rivals = (weighted.sum(axis=-1, keepdims=True) - weighted) / (games.sum() - games)
+    return np.asarray(seats * strengths / (strengths + (seats - 1) * rivals))

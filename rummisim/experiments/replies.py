@@ -11,17 +11,22 @@ import pandas as pd
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, whole_number
-from rummisim.estimates import Estimate
-from rummisim.estimates.tallies import Floats, Tally, clustered_mean, paired_difference
+from rummisim.estimates import Estimate, Floats, Tally, clustered_mean, paired_difference
 from rummisim.experiments import shared
-from rummisim.games.lineups import one_player, read_players
-from rummisim.games.players import Player, PlayerLike, PlayersLike
+from rummisim.games.families import checked_settings
 from rummisim.games.rummikub.ladder import HABITS, LADDER, TRAINED, Value
 from rummisim.games.run_settings import MAX_SEED, checked_seed
-from rummisim.games.settings import checked_settings
-from rummisim.games.strategies import Strategy, as_player, limits_of
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import traits_of
+from rummisim.games.strategies import (
+    Player,
+    PlayerLike,
+    PlayersLike,
+    Strategy,
+    as_player,
+    limits_of,
+    one_player,
+    read_players,
+)
+from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.runs.simulation import play
 from rummisim.runs.workers import ProgressBar
 
@@ -132,7 +137,10 @@ def tune(
     if not traits_of(rules).has_table:
         raise ValueError(f"tune knows the habits of the table games only, not of {rules.game}")
     shared.check_rivals(rules, "tune")
-    others = _checked_rivals(player if rivals is None else rivals, rules)
+    given, seats = read_players(player if rivals is None else rivals), rules.players - 1
+    if len(given) not in (1, seats):
+        raise ValueError(f"got {len(given)} rivals for {seats} other seats; give one, or one each")
+    others = [*given] * (seats // len(given))
     aim = one_of("aim", aim, _COLUMNS)
     if games is None:
         games = _default_games(rules, [seated, *others])
@@ -161,13 +169,8 @@ class _Table:
 
     def outcomes(self, player: Strategy, games: range) -> Floats:
         """Return what the player wins or scores in each game, moving one seat down each time."""
-        settings = checked_settings(
-            rules=self.rules,
-            strategies=[replace(self.seated, strategy=player, name="candidate"), *self.rivals],
-            seed=self.seed,
-            rotate=True,
-            deal=None,
-        )
+        candidate = replace(self.seated, strategy=player, name="candidate")
+        settings = checked_settings(self.rules, [candidate, *self.rivals], self.seed)
         results = play(settings, games, threads=self.threads, progress=False)
         self.bar.update(len(games))
         by_seat = shared.by_seat(results, _COLUMNS[self.aim])
@@ -235,13 +238,6 @@ def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:
         yield _changed(player, style)
     for name in TRAINED:
         yield Strategy(name, aim=aim, **limits_of(player))
-
-
-def _checked_rivals(rivals: PlayersLike, rules: Rules) -> list[Player]:
-    given, seats = read_players(rivals), rules.players - 1
-    if len(given) not in (1, seats):
-        raise ValueError(f"got {len(given)} rivals for {seats} other seats; give one, or one each")
-    return [*given] * (seats // len(given))
 
 
 def _default_games(rules: Rules, players: list[Player]) -> int:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import quoted
-from rummisim.estimates import Estimate
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import Estimate, Floats
 from rummisim.estimates.tidy import PROVENANCE
 from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import Settings

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import Floats
 from rummisim.experiments.shared import check_rivals
 from rummisim.positions.deals import _places
-from rummisim.rules.traits import traits_of
+from rummisim.rules import traits_of
 from rummisim.runs.results import Results
 
 NOBODY = -1

@@ -13,14 +13,19 @@ import pandas as pd
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
 from rummisim._base.words import column_in_words
-from rummisim.estimates import Estimate
-from rummisim.estimates.sheets import html_of
-from rummisim.estimates.tallies import Floats, Tally
+from rummisim.estimates import Estimate, Floats, Tally
+from rummisim.estimates.tidy import html_of
 from rummisim.experiments import shared
-from rummisim.games.lineups import listed_players, one_player, read_players
-from rummisim.games.players import Player, PlayerLike, PlayersLike
+from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings, checked_seed
-from rummisim.games.settings import checked_settings
+from rummisim.games.strategies import (
+    Player,
+    PlayerLike,
+    PlayersLike,
+    listed_players,
+    one_player,
+    read_players,
+)
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.results import Results
 from rummisim.runs.totals import warn_of_fallbacks
@@ -185,9 +190,7 @@ def tournament(
     tables: dict[tuple[str, ...], _Table] = {}
     seated = {}
     for pair, lineup in lineups.items():
-        settings = checked_settings(
-            rules=rules, strategies=lineup, seed=seed, rotate=True, deal=None
-        )
+        settings = checked_settings(rules, lineup, seed)
         # With two players, a against b and b against a are one table.
         seated[pair] = tables.setdefault(tuple(sorted(map(str, lineup))), _Table(settings))
     workforce, played = Workforce(threads, executor, progress), list(tables.values())

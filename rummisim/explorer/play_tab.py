@@ -12,15 +12,12 @@ import ipywidgets
 from rummisim._base.checks import whole_number
 from rummisim._base.files import as_path, read_text
 from rummisim.explorer import widgets
-from rummisim.explorer.play_pages import INSTRUCTIONS, Pages
-from rummisim.explorer.rack_buttons import RackButtons
-from rummisim.explorer.session import Session
-from rummisim.explorer.widgets import NARROW, Panel, Widget, set_visible, show
+from rummisim.explorer.session import INSTRUCTIONS, Pages, Session
+from rummisim.explorer.widgets import NARROW, Panel, RackButtons, Widget, set_visible, show
 from rummisim.games.game import Game
 from rummisim.games.strategies import STRATEGIES
 from rummisim.records.record import Record
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 from rummisim.tiles import Tile, Tiles, tile_name
 
 _QUESTION = "Your game is neither over nor saved. Discard it?"

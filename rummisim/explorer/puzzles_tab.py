@@ -13,9 +13,8 @@ import ipywidgets
 from rummisim.advice.puzzle_search import puzzles
 from rummisim.advice.puzzles import Puzzle
 from rummisim.explorer import widgets
-from rummisim.explorer.rack_buttons import RackButtons
-from rummisim.explorer.widgets import Panel, Widget, show
-from rummisim.positions.pictures import sections
+from rummisim.explorer.widgets import Panel, RackButtons, Widget, show
+from rummisim.positions import pictures
 from rummisim.positions.reasons import why_not_these
 from rummisim.positions.solver import Move, solve
 from rummisim.positions.techniques import DESCRIPTIONS
@@ -97,7 +96,7 @@ class _PuzzlesTab:
     def _pose(self) -> None:
         self._puzzle = puzzle = self._waiting.pop(0)
         self._hints, self._is_helped = 0, False
-        scene = Scene((sections.sets("Table", puzzle.table),), puzzle.goal)
+        scene = Scene((pictures.sets("Table", puzzle.table),), puzzle.goal)
         label = html.label_html("Your rack: click the tiles to lay")
         show(self._board, html.page(html.scene_html(scene) + label))
         self._rack.show(puzzle.rack, cards=puzzle.rules.cards)

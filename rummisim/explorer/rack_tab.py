@@ -1,4 +1,4 @@
-"""The tab that answers a question about typed tiles."""
+"""The tabs that answer a question about typed tiles, or about how many dealt racks can open."""
 
 from __future__ import annotations
 
@@ -13,13 +13,18 @@ from rummisim.explorer.replay_tab import SEED, replay_of
 from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, WIDE, Page, Widget
 from rummisim.games.game import Game
 from rummisim.games.okey import okey_hand
-from rummisim.odds import rack_odds
+from rummisim.odds import TooLargeToCount, as_percent, opening_odds, rack_odds
+from rummisim.odds.scope import joker_counts
 from rummisim.positions.notation import parse_table, parse_tiles
 from rummisim.positions.solver import OBJECTIVES, solve
-from rummisim.rules import Rules
+from rummisim.rules import Rules, traits_of
 from rummisim.rules.sets import declares_jokers
-from rummisim.rules.traits import traits_of
-from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
+from rummisim.runs.racks import simulate_deals
+from rummisim.tiles import NAME_OF_COLOR
+
+RACKS = 200_000  # behind an estimate: quick, and within a quarter of a point
+_SLOW_RACKS = 20_000  # where judging a rack takes a search
+_HIGHEST = 120
 
 
 def rack_tab(rules: Rules) -> list[Widget]:
@@ -103,7 +108,7 @@ def _roll_tab(rules: Rules) -> list[Widget]:
 
 
 def _hint(rules: Rules) -> str:
-    colors = [f"{each} {COLOR_NAMES[COLOR_LETTERS.index(each)]}" for each in rules.color_letters]
+    colors = [f"{each} {NAME_OF_COLOR[each]}" for each in rules.color_letters]
     has_table = rules.game in ("rummikub", "okey101")
     sentences = [
         "Type cards like QH, 10S or 3-7D, and a joker as *."
@@ -117,3 +122,49 @@ def _hint(rules: Rules) -> str:
         "Press Enter.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def threshold_tab(rules: Rules) -> list[Widget]:
+    if not traits_of(rules).opens:
+        return [widgets.note(f"There is no opening in {rules.game}, and so no threshold to move.")]
+    points = ipywidgets.IntSlider(
+        rules.opening_points,
+        max=max(_HIGHEST, rules.opening_points),
+        description="Points",
+        continuous_update=False,
+        layout=WIDE,
+    )
+
+    def pages() -> Iterator[Page]:
+        return _opening_pages(rules.replace(opening_points=points.value))
+
+    return [points, widgets.live_pane(pages, points)]
+
+
+def _opening_pages(rules: Rules) -> Iterator[Page]:
+    """Yield a quick estimate to look at during the count, and then the count or its refusal."""
+    points = rules.opening_points
+    goal = f"can open with {points} point{'s' * (points != 1)}" if points else "holds a set"
+    question = f"<p>The chance that a dealt rack of {rules.rack_size} tiles {goal}</p>"
+    yield f"{question}<p>Working…</p>"
+    racks = _SLOW_RACKS if rules.twist or rules.grid else RACKS
+    estimate = simulate_deals(racks, rules=rules, seed=SEED, progress=False)
+    simulated = f"{question}<p><b>Simulated estimate:</b> {estimate:.2%}</p>"
+    yield f"{simulated}<p>Working on the exact count, which can take half a minute…</p>"
+    yield lambda: _counted(rules, question, simulated)
+
+
+def _counted(rules: Rules, question: str, simulated: str) -> str:
+    counts = joker_counts(rules.rack_size, None, rules)
+    try:
+        by_jokers = {held: opening_odds(jokers=held, rules=rules) for held in counts}
+        exact = opening_odds(rules=rules)
+    except TooLargeToCount:
+        return f"{simulated}<p>This threshold is too large to count exactly here.</p>"
+    except ValueError as refusal:
+        return f"{simulated}<p>No exact count: {escape(str(refusal).partition(';')[0])}.</p>"
+    rows = "".join(
+        f"<li>with {held} joker{'s' * (held != 1)}: {escape(as_percent(chance))}</li>"
+        for held, chance in reversed(by_jokers.items())
+    )
+    return f"{question}<p><b>Exact:</b> {escape(as_percent(exact))}</p><ul>{rows}</ul>"

@@ -11,15 +11,13 @@ import ipywidgets
 from rummisim._base.checks import whole_number
 from rummisim.explorer import widgets
 from rummisim.explorer.widgets import BUSY_NOTICE, NARROW, Widget
-from rummisim.games.families import family_of
+from rummisim.games.families import checked_settings, family_of
 from rummisim.games.game import Game
 from rummisim.games.replays import Replay
-from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import STRATEGIES
-from rummisim.positions.pictures import sections
-from rummisim.positions.pictures.turns import Shown, follow
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.positions import pictures
+from rummisim.positions.pictures import Shown, follow
+from rummisim.rules import Rules, traits_of
 from rummisim.runs.simulation import MAX_GAMES
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
@@ -58,7 +56,7 @@ def replay_tab(rules: Rules) -> list[Widget]:
 @lru_cache(maxsize=8)
 def replay_of(rules: Rules, seed: int, game: int, first: str, others: str) -> Any:
     lineup = [first] + [others] * (rules.players - 1)
-    settings = checked_settings(rules=rules, strategies=lineup, seed=seed, rotate=False, deal=None)
+    settings = checked_settings(rules, lineup, seed, rotate=False)
     return family_of(rules).play_again(settings, whole_number("game", game, 0, MAX_GAMES - 1))[0]
 
 
@@ -73,10 +71,10 @@ def _position_html(replay: Replay, step: int) -> str:
     racks, table = game.racks, game.table
     last = _followed(replay)[step - 1] if step else None
     labels = [f"Seat {seat} ({name})" for seat, name in enumerate(replay.strategies)]
-    held = [sections.row(label, rack) for label, rack in zip(labels, racks, strict=True)]
+    held = [pictures.row(label, rack) for label, rack in zip(labels, racks, strict=True)]
     if last is None:
         title = f"The deal · pool {len(replay.pool)}"
-        return html.page(html.scene_html(Scene((*held, sections.sets("Table", table)), title)))
+        return html.page(html.scene_html(Scene((*held, pictures.sets("Table", table)), title)))
     held[last.turn.seat] = last.rack(labels[last.turn.seat])
     *apart, after = last.table()
     page = html.scene_html(

@@ -35,9 +35,8 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
         ) from error
     from rummisim.explorer.play_tab import play_tab
     from rummisim.explorer.puzzles_tab import puzzles_tab
-    from rummisim.explorer.rack_tab import rack_tab
+    from rummisim.explorer.rack_tab import rack_tab, threshold_tab
     from rummisim.explorer.replay_tab import replay_tab
-    from rummisim.explorer.threshold_tab import threshold_tab
     from rummisim.explorer.widgets import tabbed
 
     tabs = {

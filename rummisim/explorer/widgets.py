@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from html import escape
@@ -13,6 +14,8 @@ from typing import Any
 import ipywidgets
 
 from rummisim._base.checks import quoted
+from rummisim.tiles import Tile, face_of
+from rummisim.tiles.drawing.scene import EDGE, FACE, LOOKS, NEW_FACE, OUTLINE
 
 Widget = Any
 Page = str | Callable[[], str]  # HTML, or a long count that gives it
@@ -36,6 +39,26 @@ _STYLE = (
     ".rsim-tabs .jupyter-button{padding:0 7px}.rsim-tabs i{display:none}"
     ".rsim-tabs .jupyter-button.mod-active{font-weight:bold;box-shadow:inset 0 -3px #29f}"
     ".rsim-busy{pointer-events:none}.rsim-busy button{opacity:.5;transition:opacity 0s .3s}</style>"
+)
+
+_TILE = ".rsim-rack .jupyter-button.rsim-tile"
+_RACK_STYLE = (
+    f"{_TILE}{{display:flex;flex-direction:column;align-items:center;justify-content:center;"
+    "position:relative;overflow:visible;width:38px;height:52px;margin:14px 2px 4px;padding:0;"
+    f"border:1px solid {EDGE};border-radius:6px;background:{FACE};box-shadow:none;"
+    "font:700 20px/24px system-ui,sans-serif}"
+    f"{_TILE} i{{display:none}}{_TILE}::after{{font-size:12px;line-height:14px}}"
+    f"{_TILE}.rsim-card{{font-size:16px}}"
+    f"{_TILE}.mod-active{{top:-11px;border:3px solid {OUTLINE};background:{NEW_FACE};"
+    "box-shadow:0 0 0 1px #fff}"
+    f"{_TILE}:focus-visible{{outline:2px solid #29f}}"
+    f'{_TILE}.rsim-new::before{{content:"+";position:absolute;top:-7px;right:-4px;width:14px;'
+    f"border:1px solid #fff;border-radius:8px;background:{OUTLINE};color:#fff;font-size:12px;"
+    "line-height:14px}"
+) + "".join(
+    f"{_TILE}.rsim-{name}{{color:{look.ink}}}"
+    f'{_TILE}.rsim-{name}:not(.rsim-card)::after{{content:"{look.sign}"}}'
+    for name, look in LOOKS.items()
 )
 
 
@@ -200,3 +223,37 @@ class Panel:
         if button is self._latest:
             return was_waiting or now < self._began + _DOUBLE_CLICK
         return was_waiting and self._ended - self._began > _LONG_WAIT
+
+
+class RackButtons:
+    def __init__(self) -> None:
+        self._tiles: list[Tile] = []
+        self._buttons: list[Widget] = []  # reused, since a widget lives until it is closed
+        self._style = ipywidgets.HTML(f"<style>{_RACK_STYLE}</style>", layout={"display": "none"})
+        self.widget = ipywidgets.HBox(layout={"flex_flow": "row wrap", "overflow": "visible"})
+        self.widget.add_class("rsim-rack")
+
+    @property
+    def chosen(self) -> list[Tile]:
+        return [t for t, button in zip(self._tiles, self._buttons, strict=False) if button.value]
+
+    def show(
+        self,
+        tiles: Sequence[Tile],
+        *,
+        cards: bool,
+        chosen: Iterable[Tile] = (),
+        new: Iterable[Tile] = (),
+    ) -> None:
+        self._tiles, to_raise, to_mark = list(tiles), Counter(chosen), Counter(new)
+        self._buttons += [ipywidgets.ToggleButton() for _ in tiles[len(self._buttons) :]]
+        for tile, button in zip(tiles, self._buttons, strict=False):
+            face = face_of(tile, "", card=cards)
+            classes = ["tile", face.look] + ["card"] * cards + ["new"] * (to_mark[tile] > 0)
+            with button.hold_sync():
+                button.description = face.text + face.note * (not tile.is_joker)
+                button.tooltip, button.value = face.spoken, to_raise[tile] > 0
+                button._dom_classes = tuple(f"rsim-{name}" for name in classes)
+            to_raise[tile] -= 1
+            to_mark[tile] -= 1
+        self.widget.children = (self._style, *self._buttons[: len(tiles)])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import Floats
 from rummisim.games.strategies import Strategy
 
 Places = NDArray[np.int64]

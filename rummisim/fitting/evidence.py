@@ -15,8 +15,7 @@ from rummisim.positions.bridge.examining import offered
 from rummisim.positions.solver import move_of
 from rummisim.records.record import Record, as_record
 from rummisim.records.score_sheets import ScoreSheet, read_sheet
-from rummisim.rules import Rules
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import Rules, check_has_table
 
 MAX_RECORDS, MAX_LENGTHS, MAX_RULE_SETS = 2_000, 100_000, 8
 _LONGEST = 10_000  # turns or minutes

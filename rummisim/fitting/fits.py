@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rummisim.estimates.sheets import Sheet
+from rummisim._base.words import listed
+from rummisim.estimates.tidy import Sheet
 from rummisim.fitting import evidence, posterior, rehearsal
-from rummisim.fitting.likelihood import match
+from rummisim.fitting.candidates import SETTINGS
+from rummisim.fitting.posterior import LEVELS, match
 from rummisim.games.run_settings import checked_seed
-from rummisim.games.strategies import Strategy
+from rummisim.games.strategies import Strategy, limits_of
 from rummisim.records.record import Record
 from rummisim.records.score_sheets import ScoreSheet
 from rummisim.rules import Rules, RulesLike, as_rules
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _PLAUSIBLE = 12
+_MARGIN = 0.04  # of a plot, beyond the candidates' range
 _MEANINGS = {
     "sets": "the most sets taken apart in a turn",
     "miss": "the chance of stopping short at each set",
@@ -81,9 +84,27 @@ class Fit:
         ax
             The axes to draw on; by default those of a new figure.
         """
-        from rummisim.fitting.chart import draw_players
+        from rummisim.plots import _layout  # Deferred: matplotlib is slow to import.
 
-        return draw_players(self.estimates, self.plausible, f"Fitted to {self.basis}.", title, ax)
+        rows = self.estimates.set_index("statistic")
+        miss, blind = rows.loc["miss"], rows.loc["blind"]
+        limits = pd.DataFrame(map(limits_of, self.plausible))
+        named = pd.DataFrame([limits_of(Strategy(level)) for level in LEVELS], index=LEVELS)
+        with _layout.drawing(ax, self.estimates, title, f"Fitted to {self.basis}.") as (ax, panel):
+            (look,) = panel.looks(["plausible"])
+            corners = [miss["low"], miss["high"]], blind["low"], blind["high"]
+            box = ax.fill_between(*corners, color=look["color"], alpha=0.12, linewidth=0)
+            (dots,) = ax.plot(limits["miss"], limits["blind"], "o", color=look["color"])
+            (marks,) = ax.plot(named["miss"], named["blind"], "^", color=_layout.MUTED, zorder=1.5)
+            panel.legend |= {"plausible players": dots, "95% intervals": box}
+            panel.legend["named players"] = marks
+            for place, (level, own) in enumerate(named.iterrows()):
+                side = "above" if place % 2 else "below"
+                panel.labels.add_value(ax, level, (own["miss"], own["blind"]), side)
+            ax.set_xlim(-_MARGIN, SETTINGS["miss"][-1] + _MARGIN)
+            ax.set_ylim(-_MARGIN, SETTINGS["blind"][-1] + _MARGIN)
+            _layout.label_axes(ax, "miss: stops short of a harder play", "blind: overlooks a tile")
+        return ax
 
     def __repr__(self) -> str:
         return "\n".join([repr(self._sheet()), *self._notes()])
@@ -108,7 +129,7 @@ class Fit:
             yield f"The fit is poor, so do not trust these intervals. {self.misfit}"
         unknown = self.estimates.query("not informative")["statistic"]
         if len(unknown) and self.estimates["n"].any():
-            yield f"These games say little about {_listed(unknown)}, so that stays wide."
+            yield f"These games say little about {listed(unknown)}, so that stays wide."
         chances = (f"{habit} {chance:.0%}" for habit, chance in self.jokers.items())
         yield f"The habit with a joker: {', '.join(chances)}."
         if self.level:
@@ -201,18 +222,14 @@ def _games_with_racks(sheet: ScoreSheet | None) -> int:
 
 
 def _basis(records: list[Record], sheet: ScoreSheet | None, lengths: dict[str, Any]) -> str:
-    parts = [f"{_counted(len(records), 'record')}"] if records else []
+    parts = [_counted(len(records), "record")] if records else []
     if sheet:
         parts.append(f"the losers' racks in {_counted(_games_with_racks(sheet), 'game')}")
     parts += [
         f"the {unit} of {_counted(len(each), 'game')}" for unit, each in lengths.items() if each
     ]
-    return _listed(parts) or "the published evidence alone"
+    return listed(parts) or "the published evidence alone"
 
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _listed(words: Iterable[str]) -> str:
-    return " and ".join(", ".join(words).rsplit(", ", 1))

@@ -28,8 +28,6 @@ SHARES = {
     "joker_draws": "draws with a joker that it could lay",
     "joker_stays": "keeps a joker back from a play",
 }
-# These overlap the shares above, and so are predicted but never weighed.
-SUMMARIES = ("plain", "needless")
 MEANS = {
     "loss": "the points that a loser pays",
     "turns": "the turns in a game",
@@ -58,6 +56,7 @@ def of_turns(turns: pd.DataFrame) -> pd.DataFrame:
         "left_over": (plain, had_played & ~has_joker),
         "joker_draws": (drew, could & has_joker),
         "joker_stays": (turns["jokers_played"] == 0, has_joker & ~drew & (played < turns["rack"])),
+        # These two overlap the shares, and so are predicted but never weighed.
         "plain": (drew, plain),
         "needless": (drew, seen),
     }

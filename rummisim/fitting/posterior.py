@@ -1,21 +1,26 @@
-"""Weighing every candidate by the evidence, and reading the answer from those weights."""
+"""Weighing every candidate by the user's games and the published ones, and reading the answer."""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+from numpy.typing import NDArray
+from scipy.special import chdtrc, xlogy
 
-from rummisim.estimates import UPPER_TAIL
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import UPPER_TAIL, Floats, proportion
 from rummisim.fitting import candidates
 from rummisim.fitting.candidates import SETTINGS, SHAPE
-from rummisim.fitting.likelihood import Match
 from rummisim.fitting.measures import MEANS, SHARES
-from rummisim.fitting.public import not_ruled_out
-from rummisim.fitting.rehearsal import stored_emulator
+from rummisim.fitting.rehearsal import Emulator, stored_emulator
 from rummisim.games.strategies import Strategy, limits_of
+
+# A real seat has other rivals than copies of itself. On the emulator's scales, that moves a
+# measure by about this much, however many games there are.
+_OTHER_COMPANY = 0.025
+_PACE_STEP = 0.1  # how far the minutes may be off, since the candidates' paces lie far apart
 
 LEVELS = ("beginner", "family", "club", "champion")
 # The published evidence is about other people, so a user's own games may overrule it.
@@ -23,6 +28,58 @@ _RULED_OUT = 0.25
 _NARROWER = 0.75  # games are informative about a limit if they leave this share of its spread
 _POOR = 0.01  # the chance of so bad a match, below which a fit is poor
 _FREE = 3  # about so many settings are free to follow the data
+
+# One person's turns in two duels (AlainDelree/Rummikub on GitHub): draws, and turns with a play.
+_LOGGED = {"plain": (24, 65), "one_set": (9, 13), "two_sets": (5, 9), "more_sets": (9, 9)}
+_TURNS_PER_OVERSIGHT = 4  # his 24 plain ones concern six tiles, so the turns are not independent
+_LOSERS_RACK = (18.0, 28.4)  # the 95% interval of one group's 29 games for three
+_STATED_MINUTES = (10, 90)  # the shortest and the longest that any source gives for a game
+
+
+@dataclass(frozen=True)
+class Match:
+    """Some observed measures beside every candidate. A surprise is in standard deviations."""
+
+    observed: pd.Series
+    trials: pd.Series
+    expected: dict[str, Floats]
+    surprises: dict[str, Floats]
+    misfit: Floats  # chi-squared
+
+
+def match(measures: pd.DataFrame, emulator: Emulator) -> Match:
+    sums, trials = measures["sum"].sum(), measures["trials"].sum()
+    weighed = [name for name in emulator.names if name in SHARES or name in MEANS]
+    names = [name for name in weighed if trials.get(name, 0)]
+    observed = (sums / trials)[names]
+    expected = {name: emulator.predict(name) for name in names}
+    surprises = {
+        name: _surprise(name, observed[name], trials[name], expected[name], emulator)
+        for name in names
+    }
+    if not names:
+        return Match(observed, trials[names], {}, {}, np.zeros(1))
+    places = [emulator.names.index(name) for name in names]
+    together = np.array(list(surprises.values()))
+    unwound = np.linalg.inv(emulator.correlations[np.ix_(places, places)]) @ together
+    return Match(observed, trials[names], expected, surprises, (together * unwound).sum(axis=0))
+
+
+def _surprise(
+    name: str, seen: float, trials: float, expected: Floats, emulator: Emulator
+) -> Floats:
+    """Return the signed root of the deviance, which is near normal even for a few trials."""
+    slack = emulator.errors[emulator.names.index(name)] ** 2 + _OTHER_COMPANY**2
+    if name in MEANS:  # as for a gamma distribution
+        slack += _PACE_STEP**2 * (name == "minutes")
+        ratio = max(seen, 1e-3) / expected
+        deviance = 2 * (ratio - 1 - np.log(ratio))
+    else:
+        deviance = 2 * (xlogy(seen, seen / expected) + xlogy(1 - seen, (1 - seen) / (1 - expected)))
+        slack *= 4
+    variance = emulator.noise(name) / trials + slack
+    found: Floats = np.sign(seen - expected) * np.sqrt(np.maximum(deviance, 0) / variance)
+    return found
 
 
 class Posterior:
@@ -128,3 +185,29 @@ def _nearest(level: str) -> dict[str, object]:
         for name in ("sets", "miss", "blind")
     }
     return candidates.FAMILY | sight
+
+
+# The sources are those of the validation notebook. The bounds were set before any finding was
+# played with the players that they admit.
+
+
+def _bounds() -> dict[tuple[int, str], tuple[float, float]]:
+    """Return the range that the evidence allows for a measure at a table of so many players."""
+    allowed = {(3, "loss"): _LOSERS_RACK, (4, "minutes"): _STATED_MINUTES}
+    for name, (drew, turns) in _LOGGED.items():
+        worth = round(turns / _TURNS_PER_OVERSIGHT)
+        share = proportion(drew / turns * worth, worth)
+        # He may have held a plain tile back on purpose, so those draws only give a ceiling.
+        allowed[2, name] = (0.0 if name == "plain" else share.low, share.high)
+    return allowed
+
+
+@cache
+def not_ruled_out() -> NDArray[np.bool_]:
+    """Say of every candidate whether all its measures lie within the bounds."""
+    within = []
+    for (players, name), (low, high) in _bounds().items():
+        predicted = stored_emulator(players).predict(name)
+        within.append((low <= predicted) & (predicted <= high))
+    found: NDArray[np.bool_] = np.logical_and.reduce(within)
+    return found

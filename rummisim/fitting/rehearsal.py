@@ -1,9 +1,13 @@
-"""Playing a spread of candidates under some rules, to learn what each would leave on record.
+"""Playing a spread of candidates under some rules, to predict what any one would leave on record.
 
 For the standard rules with two to four players that has been done ahead, with more games.
 """
 
+from __future__ import annotations
+
 import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -11,18 +15,139 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rummisim.estimates import Floats
 from rummisim.fitting import candidates, measures
-from rummisim.fitting.emulator import Emulator, Sample, emulate
-from rummisim.games.settings import checked_settings
+from rummisim.fitting.candidates import SETTINGS, Places, column, everyone
+from rummisim.fitting.measures import MEANS
+from rummisim.games.families import checked_settings
 from rummisim.rules import Rules
 from rummisim.runs.batches import play_runs
 from rummisim.runs.results import Results
 from rummisim.runs.sources import InMemory
 from rummisim.runs.workers import Workforce
 
+_SLIPS = 0.01  # no share is quite 0 or 1, since people slip in playing and in writing down
+_RIDGE = 1e-4
+_DESIGN_EFFECTS = (1, 8)  # how many trials of one game may be worth a single independent one
+
 STORED = Path(__file__).with_name("emulators.json")
 STORED_RULES = tuple(Rules(players=players) for players in (2, 3, 4))
 CANDIDATES, GAMES = 120, 100  # where nothing is stored
+
+# Each measure is regressed on the settings, on a scale where its noise hardly depends on its size:
+# the arcsine of the root for a share, and the logarithm for a mean.
+
+
+@dataclass(frozen=True)
+class Emulator:
+    """For each measure in `names`: regressions for its value and for the logarithm of its noise.
+
+    The noise is the variance of one trial, as a multiple of a coin's for a share and of the squared
+    mean for a mean. `errors` is how far the regression misses a candidate's true value.
+    """
+
+    names: list[str]
+    values: Floats
+    noises: Floats
+    errors: Floats
+    correlations: Floats
+
+    def predict(self, name: str) -> Floats:
+        """Return a measure for every candidate."""
+        scaled = _all_features() @ self.values[self.names.index(name)]
+        if name in MEANS:
+            return np.asarray(np.exp(scaled))
+        return np.asarray(np.sin(np.clip(scaled, 0, np.pi / 2)) ** 2).clip(_SLIPS, 1 - _SLIPS)
+
+    def noise(self, name: str) -> Floats:
+        found: Floats = np.exp(_all_features() @ self.noises[self.names.index(name)])
+        return found if name in MEANS else np.clip(found, *_DESIGN_EFFECTS)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One candidate's games: for each measure, and each pair, what a regression needs."""
+
+    values: pd.Series
+    trials: pd.Series
+    noises: pd.Series
+    correlations: pd.DataFrame
+
+    @classmethod
+    def of(cls, tables: Sequence[pd.DataFrame]) -> Sample:
+        """Reduce tables of measures. Those of different tables count as independent."""
+        sums, trials = (pd.concat([each[part] for each in tables]) for part in ("sum", "trials"))
+        values = sums.sum() / trials.sum()
+        residuals = (sums - values * trials).fillna(0)
+        products = residuals.T @ residuals
+        squares = pd.Series(np.diag(products), values.index)
+        is_mean = values.index.isin(MEANS)
+        noises = squares / trials.sum() / np.where(is_mean, values**2, values * (1 - values))
+        return cls(values, trials.sum(), noises, products / np.sqrt(np.outer(squares, squares)))
+
+
+def _emulate(candidates: Places, samples: Sequence[Sample]) -> Emulator:
+    """Fit the regressions. A measure that these games seldom have is left out."""
+    features = _features(candidates)
+    values, trials, noises = (
+        pd.DataFrame([getattr(each, part) for each in samples])
+        for part in ("values", "trials", "noises")
+    )
+    names = [name for name in values if (trials[name] > 0).sum() > 2 * features.shape[1]]
+    fits = [_fit(features, name, values[name], trials[name], noises[name]) for name in names]
+    correlations = pd.concat(each.correlations for each in samples).groupby(level=0).mean()
+    is_share = np.array([name not in MEANS for name in names])  # means may be of different games
+    kept = correlations.loc[names, names].fillna(0).to_numpy() * np.outer(is_share, is_share)
+    np.fill_diagonal(kept, 1)
+    for_values, for_noises, errors = map(np.array, zip(*fits, strict=True))
+    return Emulator(names, for_values, for_noises, errors, kept)
+
+
+def _fit(
+    features: Floats, name: str, values: pd.Series, trials: pd.Series, noises: pd.Series
+) -> tuple[Floats, Floats, float]:
+    known = (trials > 0).to_numpy()
+    features, values, trials, noises = features[known], values[known], trials[known], noises[known]
+    if name in MEANS:
+        scaled, noises = np.log(values.clip(lower=_SLIPS)), noises.fillna(1).clip(lower=_RIDGE)
+        variances = noises / trials
+    else:
+        scaled, noises = np.arcsin(np.sqrt(values)), noises.fillna(1).clip(*_DESIGN_EFFECTS)
+        variances = noises / (4 * trials)
+    weights = (1 / (variances + variances.median())).to_numpy()
+    fitted = _regress(features, scaled.to_numpy(), weights)
+    misses = (scaled - features @ fitted) ** 2 * len(scaled) / (len(scaled) - features.shape[1])
+    unexplained = max(0.0, float(np.average(misses - variances, weights=weights)))
+    imprecision = float(np.average(misses, weights=weights)) * features.shape[1] / len(scaled)
+    error = (unexplained + imprecision) ** 0.5
+    return fitted, _regress(features, np.log(noises.to_numpy()), weights), error
+
+
+def _regress(features: Floats, targets: Floats, weights: Floats) -> Floats:
+    weighted = features.T * (weights / weights.sum())
+    ridge = _RIDGE**2 * np.eye(features.shape[1])
+    found: Floats = np.linalg.solve(weighted @ features + ridge, weighted @ targets)
+    return found
+
+
+def _features(candidates: Places) -> Floats:
+    miss, blind = column(candidates, "miss"), column(candidates, "blind")
+    root = np.sqrt(blind)  # a rare event's arcsine grows as the root of its chance
+    lasting = np.log(column(candidates, "blind_turns") / 5)
+    pace = np.log(column(candidates, "think_seconds") / 14)
+    columns = [miss**2, miss * root, miss**2 * root, miss * blind, blind, blind * root]
+    columns += [root * lasting, blind * lasting, root * lasting**2, miss * root * lasting]
+    columns += [pace, pace**2]
+    for name, values in (("sets", SETTINGS["sets"]), ("joker", SETTINGS["joker"][1:])):
+        for value in values:
+            has = column(candidates, name) == value
+            columns += [has, has * miss, has * root]
+    return np.column_stack(columns).astype(np.float64)
+
+
+@cache
+def _all_features() -> Floats:
+    return _features(everyone())
 
 
 @cache
@@ -55,9 +180,7 @@ def rehearse(
     runs = []
     for number, places in enumerate(chosen):
         player = candidates.as_strategy(places)
-        settings = checked_settings(
-            rules=rules, strategies=player, seed=seed, rotate=True, deal=None
-        )
+        settings = checked_settings(rules, player, seed)
         runs.append((settings, range(number * games, (number + 1) * games), recorded))
     samples: dict[int, Sample] = {}
 
@@ -67,7 +190,7 @@ def rehearse(
         samples[number] = Sample.of([of_games(run), *of_turns])
 
     play_runs(runs, take, workforce)
-    return emulate(chosen, [samples[number] for number in range(players)])
+    return _emulate(chosen, [samples[number] for number in range(players)])
 
 
 def of_games(run: Results) -> pd.DataFrame:

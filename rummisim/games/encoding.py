@@ -17,8 +17,7 @@ from rummisim.games.view import View
 from rummisim.positions.bridge import conversion
 from rummisim.positions.notation import box
 from rummisim.positions.solver import Move
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import Rules, RulesLike, as_rules, check_has_table
 from rummisim.tiles import Tile, Tiles
 
 Observation = dict[str, NDArray[Any]]

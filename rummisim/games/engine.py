@@ -1,16 +1,23 @@
-"""Driving a family's `play_games` kernel from Python."""
+"""What each family of games provides: an engine that drives its kernel, and positions."""
 
+from __future__ import annotations
+
+import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from rummisim._core.batches import DEALING, LOG_FULL, NEEDS_MOVE, PAUSED
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Bot
+from rummisim.games.strategies import Bot, Policy
 from rummisim.positions.bridge.memory import new_records
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
 
 Rows = NDArray[np.void]
 Recorded = tuple[str, ...]  # those of "turns", "tiles" and "moves" that a run keeps, in that order
@@ -100,3 +107,103 @@ class BaseEngine(ABC):
                         batch[f"{name}_written"] = 0
                 if status != LOG_FULL:
                     return
+
+
+class Position(Protocol):
+    """A moment at which a player is to move, or the end. It never changes, and it pickles.
+
+    `Game` documents the properties. `mover` is the built-in strategy, if any, that last moved.
+    """
+
+    rules: Rules
+    over: bool
+
+    @property
+    def mover(self) -> object: ...
+    @property
+    def seat(self) -> int: ...
+    @property
+    def turns(self) -> int: ...
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+    @property
+    def racks(self) -> tuple[Tiles, ...]: ...
+    @property
+    def table(self) -> Table: ...
+    @property
+    def pool(self) -> Tiles: ...
+
+    def view(self) -> Any: ...
+
+    def after(self, view: Any, chosen: object) -> Position:
+        """Return the position after what a bot returned for `view`, or raise ValueError."""
+
+
+class Family(NamedTuple):
+    """How one kind of game is played.
+
+    Among its engine's rows, a game's has at least `turns`, `blocked`, `winner` (negative for
+    nobody) and `fingerprint`. A player's has `score`, and may have `opening_turn` (0 for never). A
+    turn's has `game`, `turn` and `seat`.
+    """
+
+    engine: type[BaseEngine]
+    # Returns the settings with their deal in plain form, or raises what the game cannot take.
+    checked: Callable[[Settings], Settings]
+    first_position: Callable[[Settings, int], Position]  # of the game with an index
+    play_again: Callable[[Settings, int], tuple[Any, int]]  # its replay and its fingerprint
+    replay_of: Callable[..., Any]  # some positions, with their seed, index and players' labels
+
+
+def check_off_table(player: Policy, game: str, strategies: Collection[str], task: str) -> None:
+    """Refuse a player that a game without Rummikub's table cannot seat."""
+    if isinstance(player, Bot):
+        if is_jitted(player.function):
+            raise ValueError(
+                f"bots for {game} run as plain Python; remove @numba.njit from {player}"
+            )
+    elif player.name not in strategies:
+        raise ValueError(
+            f"{player.name} is a way to play on Rummikub's table, and cannot {task}; "
+            f"the strategies of {game} are {', '.join(strategies)}"
+        )
+    elif player.parameters:
+        raise ValueError(f"{player.name} takes no parameters in {game}, got {player}")
+
+
+class BotError(ValueError):
+    """A player made an illegal move or raised an exception."""
+
+
+def bot_error(settings: Settings, game: int, turn: int, seat: int, cause: object) -> BotError:
+    """Return the error for a cause, which is an exception or its text. Turns count from 1."""
+    kind = "" if isinstance(cause, ValueError | str) else f"{type(cause).__name__}: "
+    player = settings.labels(int(game))[seat]
+    return BotError(
+        f"game {game}, seed {settings.seed}, turn {turn}, seat {seat} ({player}): {kind}{cause}"
+    )
+
+
+class PackedPosition:
+    """A position that holds the bytes of a `STATE` record. Its `_arguments` make it again."""
+
+    STATE: ClassVar[np.dtype[Any]]
+    _arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        return _unpickled, (type(self), _layout_of(self.STATE), *self._arguments)
+
+
+@cache
+def _layout_of(state: np.dtype[Any]) -> int:
+    return zlib.crc32(str(state).encode())
+
+
+def _unpickled(kind: Any, layout: int, *arguments: Any) -> Any:
+    if layout != _layout_of(kind.STATE):
+        raise ValueError(
+            "this game was pickled by another version of rummisim; load it with that version"
+        )
+    return kind(*arguments)

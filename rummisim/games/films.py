@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.checks import flag, number_between, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, checked_target, saved
 from rummisim._base.words import printable
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
-from rummisim.tiles.drawing import html, stepper
-from rummisim.tiles.drawing.frames import Frame
+from rummisim.rules import Rules, traits_of
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.frames import Frame, stepper_html
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +33,7 @@ class Film:
         return f"<Film: {self._title}>"
 
     def _repr_html_(self) -> str:
-        return stepper.stepper_html(self._frames, self._title, self._note, self._start)
+        return stepper_html(self._frames, self._title, self._note, self._start)
 
     def save(
         self, path: PathLike, *, overwrite: bool = False, dark: bool = False, seconds: float = 1.5
@@ -54,28 +52,49 @@ class Film:
             How long a GIF shows each turn, from 0.1 to 60.
         """
         file, dark = _checked_target(path, overwrite), flag("dark", dark)
-        if not isinstance(seconds, Real) or not 0.1 <= float(seconds) <= 60:
-            raise ValueError(f"seconds must be from 0.1 to 60, got {quoted(seconds)}")
+        seconds = number_between("seconds", seconds, 0.1, 60)
         if file.suffix.lower() == ".gif":
             from rummisim.tiles.drawing.gif import gif  # Deferred: it is slow to import.
 
-            content = gif(self._frames, self._title, self._note, dark=dark, seconds=float(seconds))
+            content = gif(self._frames, self._title, self._note, dark=dark, seconds=seconds)
         else:
             content = html.document(self._title, self._repr_html_()).encode()
         return saved(file, content)
 
 
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Filmed:
-    """What the replay of any game can do, once it says what its frames show."""
+    """What the replay of any game has and can do, once it says what its lines and frames show."""
 
     game: int
     seed: int
     rules: Rules
     strategies: tuple[str, ...]
     turns: tuple[Any, ...]
-    blocked: bool
+    blocked: bool = False
     winner: int | None
     scores: tuple[int, ...]
+    _positions: tuple[Any, ...] = field(default=(), compare=False)
+
+    def _ending(self) -> str:
+        raise NotImplementedError
+
+    def _lines(self) -> Iterator[str]:
+        raise NotImplementedError
+
+    def _name(self) -> str:
+        return f"Game {self.game} of seed {self.seed} ({self.rules})"
+
+    def _title(self) -> str:
+        who = "" if self.winner is None else f"seat {self.winner} ({self.strategies[self.winner]}) "
+        return f"{self._name()}: {who}{self._ending()}"
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self._title()}>"
+
+    def __str__(self) -> str:
+        scores = [f"Scores: {', '.join(map(str, self.scores))}"] if self.scores else []
+        return "\n".join([self._title(), *self._lines(), *scores])
 
     def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
         """Yield the deal and then each turn, with these labels on the racks."""
@@ -131,13 +150,16 @@ class Filmed:
         ]
         if self.scores:
             frames[-1] = frames[-1]._replace(title=f"{frames[-1].title}. {self._outcome(called)}")
-        note = "+ marks a new tile" + ", and ↔ one that moved" * self._has_table + "."
-        if (table := self._chances_from(chances)) is not None:
+        has_table = traits_of(self.rules).has_table
+        note = "+ marks a new tile" + ", and ↔ one that moved" * has_table + "."
+        table: Any = chances if hasattr(chances, "columns") else None
+        if table is None and flag("chances", chances) and has_table:
+            table = self.chances(seed=self.seed, stand_in=_STAND_IN)
+        if table is not None:
             for now, frame in enumerate(frames):
                 frames[now] = frame._replace(chances=_after(table, now, len(seats)))
             note += _method(table)
-        usual = f"Game {self.game} of seed {self.seed} ({self.rules})"
-        return Film(tuple(frames), printable(usual if title is None else title), note, start)
+        return Film(tuple(frames), printable(self._name() if title is None else title), note, start)
 
     def save(self, path: PathLike, *, overwrite: bool = False, **options: Any) -> Path:
         """Write the game as a web page or an animated GIF, and return the path.
@@ -154,21 +176,10 @@ class Filmed:
         _checked_target(path, overwrite)  # before the chances are played out, not after
         return self.film(**options).save(path, overwrite=overwrite)
 
-    @property
-    def _has_table(self) -> bool:
-        return traits_of(self.rules).has_table
-
     def _outcome(self, called: Sequence[str]) -> str:
         who = "Nobody" if self.winner is None else called[self.winner]
         scores = ", ".join(map(str, self.scores))
         return f"{who} wins{' a blocked game' * self.blocked}. Scores: {scores}"
-
-    def _chances_from(self, chances: Any) -> pd.DataFrame | None:
-        if hasattr(chances, "columns"):
-            return chances
-        if flag("chances", chances) and self._has_table:
-            return self.chances(seed=self.seed, stand_in=_STAND_IN)
-        return None
 
 
 def _after(chances: pd.DataFrame, turn: int, players: int) -> tuple[tuple[float, str], ...]:

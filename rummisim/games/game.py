@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from html import escape
 from itertools import pairwise
 from typing import Any
 
-from rummisim._base.checks import whole_number
-from rummisim.games.families import Position, family_of
-from rummisim.games.players import PlayersLike
-from rummisim.games.rummikub.table_position import racks_by_seat, set_position
-from rummisim.games.run_settings import MAX_SEED, Settings
-from rummisim.games.settings import checked_settings
+from rummisim._base.checks import quoted, whole_number
+from rummisim.games.engine import Position
+from rummisim.games.families import checked_settings, family_of
+from rummisim.games.rummikub.table_position import set_position
+from rummisim.games.run_settings import MAX_SEED
+from rummisim.games.strategies import PlayersLike
 from rummisim.positions.deals import Deal
 from rummisim.positions.notation import TableLike, TilesLike
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import Rules, RulesLike, as_rules, check_has_table
 from rummisim.tiles import Table, Tiles
 
 _UNNAMED = "player"
@@ -60,7 +59,8 @@ class Game:
         deal: Deal | None = None,
         players: PlayersLike | None = None,
     ) -> None:
-        settings = _settings(rules, seed, deal, "greedy" if players is None else players)
+        lineup = "greedy" if players is None else players
+        settings = checked_settings(rules, lineup, seed, rotate=False, deal=deal)
         index = whole_number("index", index, 0, MAX_SEED)
         first = family_of(settings.rules).first_position(settings, index)
         self._begin(settings.seed, index, (first,), () if players is None else settings.labels())
@@ -118,14 +118,20 @@ class Game:
         >>> game.racks
         (Tiles(R6 K1), Tiles(B9 O2))
         """
-        rules, by_seat = as_rules(rules), racks_by_seat(racks)
+        if isinstance(racks, str) or not isinstance(racks, Iterable):
+            raise ValueError(
+                f"racks must list each seat's tiles, as in ['R1 B2', 'K3']; got {quoted(racks)}"
+            )
+        rules = as_rules(rules)
+        by_seat = dict(racks if isinstance(racks, Mapping) else enumerate(racks))
         check_has_table(rules, "starting in the middle", instead="Game.from_replay, or a Deal")
         if len(by_seat) != rules.players:
             raise ValueError(
                 f"got {len(by_seat)} racks for {rules.players} players; give one for each seat, "
                 "or rules with that many players"
             )
-        settings = _settings(rules, seed, Deal(racks=by_seat, table=table, opened=opened))
+        deal = Deal(racks=by_seat, table=table, opened=opened)
+        settings = checked_settings(rules, "greedy", seed, rotate=False, deal=deal)
         first = set_position(settings, seat=seat, pool=pool, river=river)
         return cls.__new__(cls)._begin(settings.seed, 0, (first,))
 
@@ -259,9 +265,3 @@ def _labels_by_moves(positions: tuple[Position, ...]) -> tuple[str, ...]:
     for before, after in pairwise(positions):
         movers[before.seat].add(str(after.mover or _UNNAMED))
     return tuple(names.pop() if len(names) == 1 else _UNNAMED for names in movers)
-
-
-def _settings(
-    rules: RulesLike, seed: int | None, deal: Deal | None, players: PlayersLike = "greedy"
-) -> Settings:
-    return checked_settings(rules=rules, strategies=players, seed=seed, rotate=False, deal=deal)

@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import TYPE_CHECKING, Literal, overload
+from itertools import chain, combinations
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rummisim._base.checks import flag, one_of
-from rummisim._core.discards.searches import SETS, WHOLE_PAIRS
-from rummisim.games.discards.advice import Adviser, Option
-from rummisim.games.discards.advice_101 import Okey101Hand, judge_hand
-from rummisim.games.discards.conversion import Faces, okey_of, read_tiles
+from rummisim._core.discards.boards import BOX, COLUMN, JOKER, LINE, VALUES, Rack
+from rummisim._core.discards.distance import measure
+from rummisim._core.discards.searches import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
+from rummisim.games.discards.advice_101 import judge_hand
+from rummisim.games.discards.conversion import Faces, allowed_places, bits, okey_of, read_tiles
 from rummisim.games.discards.moves import read_melds, read_rows
+from rummisim.positions import pictures
+from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TableLike, TilesLike, parse_tiles
-from rummisim.positions.pictures.html_parts import picture, row, sets
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import traits_of
-from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles
+from rummisim.rules import Rules, RulesLike, as_rules, traits_of
+from rummisim.rules.sets import SMALLEST_SET, in_reading_order, set_value
+from rummisim.tiles import FALSE_JOKER, Table, Tile, Tiles
+from rummisim.tiles import JOKER as WILD
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _SHOWN_OPTIONS = 5
+_EITHER = SETS | WHOLE_PAIRS
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -88,16 +94,15 @@ class OkeyHand:
         return "\n".join([*lines, *self._alternatives()])
 
     def _repr_html_(self) -> str:
-        rows = [row(label, tiles) for label, tiles in self._rows()]
-        rows.append(sets(self._sets_label(), self.sets, self.missing))
-        return picture(
-            self._verdict(), *rows, *(f"<div>{line}</div>" for line in self._alternatives())
-        )
+        parts = [pictures.row(label, tiles) for label, tiles in self._rows()]
+        parts.append(pictures.sets(self._sets_label(), self.sets, self.missing))
+        alternatives = "".join(f"<div>{line}</div>" for line in self._alternatives())
+        return html.page(html.scene_html(Scene(tuple(parts), self._verdict())) + alternatives)
 
     def _verdict(self) -> str:
         if self.wins:
             how = "seven pairs" if len(self.sets[0]) == 2 else "sets"
-            return f"This hand wins with {how}" + " and an okey discard" * (self.discard == JOKER)
+            return f"This hand wins with {how}" + " and an okey discard" * (self.discard == WILD)
         return (
             f"{self.distance} tile{'s' * (self.distance > 1)} from winning "
             f"({self.sets_distance} by sets, {self.pairs_distance} by pairs)"
@@ -118,30 +123,6 @@ class OkeyHand:
             yield f"Or discard {option.discard}: distance {option.distance}, {option.outs} helpful"
 
 
-@overload
-def okey_hand(
-    tiles: TilesLike,
-    *,
-    indicator: TilesLike = None,
-    okey: TilesLike = None,
-    seen: TilesLike = (),
-    rules: Literal["okey"] = "okey",
-) -> OkeyHand: ...
-
-
-@overload
-def okey_hand(
-    tiles: TilesLike,
-    *,
-    indicator: TilesLike = None,
-    okey: TilesLike = None,
-    seen: TilesLike = (),
-    table: TableLike = (),
-    opened: bool | str = False,
-    rules: RulesLike,
-) -> OkeyHand | Okey101Hand: ...
-
-
 def okey_hand(
     tiles: TilesLike,
     *,
@@ -151,7 +132,7 @@ def okey_hand(
     table: TableLike = (),
     opened: bool | str = False,
     rules: RulesLike = "okey",
-) -> OkeyHand | Okey101Hand:
+) -> Any:
     """Judge a hand of Okey or Okey 101, and choose its discard.
 
     Parameters
@@ -208,7 +189,11 @@ def okey_hand(
             )
     if rules.game == "okey":
         return _judge_okey(held, known, shown, faces, rules)
-    return judge_hand(held, melds, known, _opened_with(opened), shown, faces, rules)
+    if isinstance(opened, str):
+        how: str | None = one_of("opened", opened, ("sets", "pairs"))
+    else:
+        how = "sets" if flag("opened", opened) else None
+    return judge_hand(held, melds, known, how, shown, faces, rules)
 
 
 def _judge_okey(
@@ -218,7 +203,7 @@ def _judge_okey(
         raise ValueError(f"a hand of Okey has 14 tiles, or 15 before its discard; got {len(held)}")
     adviser, rack = Adviser(faces, known, rules), faces.rack(held)
     options = adviser.options(rack) if len(held) > rules.rack_size else ()
-    kept = adviser.without(rack, options[0].discard) if options else rack
+    kept = _minus(rack, faces.bit(options[0].discard)) if options else rack
     distance, helpful, outs = adviser.outlook(kept)
     layout, missing = adviser.nearest_win(kept)
     return OkeyHand(
@@ -252,7 +237,101 @@ def _one_tile(name: str, value: TilesLike, rules: Rules) -> Tile | None:
     return tiles[0] if tiles else None
 
 
-def _opened_with(opened: bool | str) -> str | None:
-    if isinstance(opened, str):
-        return one_of("opened", opened, ("sets", "pairs"))
-    return "sets" if flag("opened", opened) else None
+class Option(NamedTuple):
+    discard: Tile
+    distance: int
+    outs: int
+    helpful: Tiles
+
+
+class Adviser:
+    """Answers for one deal, given the tiles that are `known` and so cannot be drawn."""
+
+    def __init__(self, faces: Faces, known: Iterable[Tile], rules: Rules) -> None:
+        self._faces, self._rules, self._search = faces, rules, new_records(SEARCH)[0]
+        self._search["allowed"] = allowed_places(rules)
+        self._unseen = Counter([*bits(BOX)] * rules.copies) - Counter(map(faces.bit, known))
+
+    def distance(self, rack: Rack, rights: int = _EITHER) -> int:
+        search = self._search
+        search["rack"], search["rights"] = rack, rights
+        search["keep"], search["limit"], search["explains"] = self._rules.rack_size, NO_LIMIT, True
+        measure(search)
+        return int(search["distance"])
+
+    def outlook(self, rack: Rack) -> tuple[int, Tiles, int]:
+        """Return the distance of 14 tiles, the unseen tiles that lower it, and their copies."""
+        distance = self.distance(rack)
+        helpful = [tile for tile in bits(int(self._search["helpful"])) if self._unseen[tile]]
+        board = sum(1 << tile for tile in helpful)
+        return distance, self._faces.tiles([board]), sum(self._unseen[tile] for tile in helpful)
+
+    def options(self, rack: Rack) -> tuple[Option, ...]:
+        """Rank the discards by distance, then outs, then how few unseen tiles lie next to them."""
+        ranked = []
+        for tile in bits(rack[0]):
+            kept = _minus(rack, tile)
+            distance, helpful, outs = self.outlook(kept)
+            doubles = distance == 0 and (tile == JOKER or self.distance(kept, WHOLE_PAIRS) == 0)
+            neighbours = 0 if kept[0] >> tile & 1 else self._neighbours(tile)
+            rank = distance, not doubles, -outs, tile == JOKER, neighbours, tile
+            ranked.append((rank, Option(self._faces.tile(tile), distance, outs, helpful)))
+        return tuple(option for _, option in sorted(ranked))
+
+    def nearest_win(self, rack: Rack) -> tuple[Table, Tiles]:
+        """Return a winning hand that keeps the most of 14 tiles, and the tiles that it adds."""
+        missing: list[int] = []
+        by_pairs = self.distance(rack, WHOLE_PAIRS) < max(self.distance(rack, SETS), 1)
+        rights = WHOLE_PAIRS if by_pairs else SETS
+        while self.distance(rack, rights):
+            left = self._unseen - Counter(missing)
+            draws = bits(int(self._search["helpful"]) & ~rack[1])
+            draw = max(draws, key=lambda tile: (left[tile] > 0, tile != JOKER, left[tile]))
+            rack = rack[0] | 1 << draw, rack[1] | rack[0] & 1 << draw
+            self.distance(rack, rights)
+            rack = _minus(rack, int(self._search["spare"]).bit_length() - 1)
+            missing.append(draw)
+        plain = Faces().tiles(rack)
+        rows = _in_pairs(plain) if by_pairs else _in_sets(list(plain), self._rules)
+        assert rows is not None
+        table = Table([self._faces.tile(Faces().bit(tile)) for tile in row] for row in rows)
+        return table, self._faces.tiles(1 << tile for tile in missing)
+
+    def _neighbours(self, tile: int) -> int:
+        number, line = tile % LINE, tile - tile % LINE
+        last = VALUES + (self._rules.wrap == "ace_high")
+        near = {*bits(COLUMN << number)} | {
+            line + (other - 1) % VALUES + 1
+            for centre in {number, last if number == 1 and last > VALUES else number}
+            for other in range(max(centre - 2, 1), min(centre + 2, last) + 1)
+        }
+        return sum(self._unseen[each] for each in near - {tile})
+
+
+def _minus(rack: Rack, tile: int) -> Rack:
+    return rack[0] & ~(1 << tile) | rack[1] & 1 << tile, rack[1] & ~(1 << tile)
+
+
+def _in_pairs(tiles: Tiles) -> list[Tiles]:
+    counts = Counter(tile for tile in tiles if tile.number)
+    jokers = [tile for tile in tiles if tile.is_joker]
+    pairs = [Tiles([tile, tile if count == 2 else jokers.pop()]) for tile, count in counts.items()]
+    return pairs + [Tiles(jokers)] * bool(jokers)
+
+
+def _in_sets(tiles: list[Tile], rules: Rules) -> list[Tiles] | None:
+    """Split sorted tiles into sets, longer ones first, by trying each for the first tile."""
+    if not tiles:
+        return []
+    first, *others = tiles
+    in_line = [tile for tile in dict.fromkeys(others) if tile.number and tile.color == first.color]
+    in_column = [tile for tile in dict.fromkeys(others) if tile.number == first.number != 0]
+    jokers = [tile for tile in others if tile.is_joker]
+    for partners in (in_line + jokers, in_column + jokers):
+        for count in range(len(partners), SMALLEST_SET - 2, -1):
+            for chosen in combinations(partners, count):
+                if set_value([first, *chosen], rules) is not None:
+                    rest = _in_sets(list((Counter(others) - Counter(chosen)).elements()), rules)
+                    if rest is not None:
+                        return [in_reading_order([first, *chosen], rules), *rest]
+    return None

@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from rummisim._base.checks import whole_number
+from rummisim.estimates import Estimate, proportion
+from rummisim.games.engine import Family
 from rummisim.games.films import Filmed
-from rummisim.games.rummikub.chances import chances
-from rummisim.games.rummikub.handicaps import rules_by_seat
+from rummisim.games.rummikub import handicaps, table_position
+from rummisim.games.rummikub import playouts as playing_out
+from rummisim.games.rummikub.playouts import Playouts, checked_threads, playouts_by, seated
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.rummikub.table_position import Position
-from rummisim.games.run_settings import Settings
+from rummisim.games.run_settings import Settings, checked_seed
 from rummisim.games.strategies import Strategy, StrategyLike
+from rummisim.positions import pictures
 from rummisim.positions.bridge import conversion
-from rummisim.positions.pictures import replay_html, sections
-from rummisim.positions.pictures.turns import follow
+from rummisim.positions.pictures import follow, replay_html
 from rummisim.positions.turns import Turn
-from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing.frames import Frame
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+MOST_DEALS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -48,20 +54,12 @@ class Replay(Filmed):
         How many deals were thrown in first, under the rule `redeal_pairs`.
     """
 
-    game: int
-    seed: int
-    rules: Rules
-    strategies: tuple[str, ...]
     racks: tuple[Tiles, ...]
     table: Table
     opened: tuple[bool, ...]
     pool: Tiles
     turns: tuple[Turn, ...]
-    blocked: bool
-    winner: int | None
-    scores: tuple[int, ...]
     redeals: int = 0
-    _positions: tuple[Position, ...] = field(default=(), compare=False)
     # The built-in strategy that made all of each seat's moves, where there is one.
     _players: tuple[Strategy | None, ...] = field(default=(), compare=False)
 
@@ -103,46 +101,48 @@ class Replay(Filmed):
         >>> last["value"].tolist()[replay.winner]
         1.0
         """
-        options: dict[str, Any] = {"turns": turns, "stand_in": stand_in, "threads": threads}
-        return chances(self._positions, self._players, deals=deals, seed=seed, **options)
+        import pandas as pd  # Deferred: the command line does without it.
 
-    def __repr__(self) -> str:
-        return f"<Replay: {self._title()}>"
-
-    def __str__(self) -> str:
-        return "\n".join(self._lines())
+        deals, seed = whole_number("deals", deals, 1, MOST_DEALS), checked_seed(seed)
+        threads, positions = checked_threads(threads), self._positions
+        given = range(len(positions)) if turns is None else turns
+        listed = given if isinstance(given, Iterable) else [given]
+        numbers = [whole_number("each of turns", turn, 0, len(positions) - 1) for turn in listed]
+        lineup = tuple(map(seated, _standing_in(self._players, stand_in), positions[0].own_rules))
+        playouts = playouts_by(lineup)
+        rows = [
+            (turn, seat, *astuple(chance))
+            for turn in numbers
+            for seat, chance in enumerate(_chances(positions[turn], playouts, deals, seed, threads))
+        ]
+        table = pd.DataFrame(rows, columns=["turn", "seat", "value", "low", "high", "n"])
+        table.attrs |= {"strategies": [str(seat.strategy) for seat in lineup], "seed": seed}
+        return table
 
     def _repr_html_(self) -> str:
         return replay_html(self._title(), self.racks, self.turns, table=self.table)
 
     def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
-        held = list(map(sections.row, labels, self.racks))
+        held = list(map(pictures.row, labels, self.racks))
         rivers = self.rules.draw == "river"
-        river = sections.river(self._positions[0].view().river if self._positions else Tiles())
-        shared = (sections.sets("Table", self.table), *[river] * rivers)
+        river = pictures.river(self._positions[0].view().river if self._positions else Tiles())
+        shared = (pictures.sets("Table", self.table), *[river] * rivers)
         yield Frame(f"The deal · pool {len(self.pool)}", tuple(held), shared)
         for turn, shown in zip(self.turns, follow(self.turns, self.table), strict=True):
-            seats, river = held.copy(), sections.river(turn.river, len(turn.discarded))
+            seats, river = held.copy(), pictures.river(turn.river, len(turn.discarded))
             seats[turn.seat] = shown.rack()._replace(label=labels[turn.seat])
             shared = (shown.table_alone(), *[river] * rivers)
-            yield Frame(
-                f"{turn} · pool {turn.pool}", tuple(seats), shared, shown.steps(), turn.seat
-            )
-            held[turn.seat] = sections.row(labels[turn.seat], turn.rack)
+            title = f"{turn} · pool {turn.pool}"
+            yield Frame(title, tuple(seats), shared, shown.steps(), turn.seat)
+            held[turn.seat] = pictures.row(labels[turn.seat], turn.rack)
 
-    def _title(self) -> str:
+    def _ending(self) -> str:
         if self.winner is None:
-            game = f"Game {self.game} of seed {self.seed} ({self.rules})"
-            return f"{game}: unfinished after {len(self.turns)} turn{'s' * (len(self.turns) != 1)}"
-        ending = "wins a blocked game" if self.blocked else "goes out"
+            return f"unfinished after {len(self.turns)} turn{'s' * (len(self.turns) != 1)}"
         last = next((turn.number for turn in self.turns if not turn.rack), len(self.turns))
-        return (
-            f"Game {self.game} of seed {self.seed} ({self.rules}): seat {self.winner} "
-            f"({self.strategies[self.winner]}) {ending} on turn {last}"
-        )
+        return f"{'wins a blocked game' if self.blocked else 'goes out'} on turn {last}"
 
     def _lines(self) -> Iterator[str]:
-        yield self._title()
         if self.redeals:
             yield f"Deals thrown in for their pairs: {self.redeals}"
         for seat, rack in enumerate(self.racks):
@@ -155,15 +155,13 @@ class Replay(Filmed):
                 yield f"    Table: {turn.table}"
             if turn.taken or turn.discarded:
                 yield f"    River: {turn.river or 'empty'}"
-        if self.scores:
-            yield f"Scores: {', '.join(map(str, self.scores))}"
 
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return game `index` of a run's `settings`, and the fingerprint of how it went."""
     rules, engine = settings.rules, Engine(settings, pauses=True)
     steps = engine.steps(index, *engine.new_rows(1))
-    by_seat = rules_by_seat(settings, index)
+    by_seat = handicaps.rules_by_seat(settings, index)
     players = tuple(_built_in([player.strategy]) for player in settings.seated(index))
     positions: list[Position] = []
     for _ in steps:
@@ -228,3 +226,34 @@ def _turns(positions: tuple[Position, ...], table: Table, river: Tiles) -> Itera
             taken=taken,
             discarded=Tiles(river[len(old_river) :], cards=rules.cards),
         )
+
+
+FAMILY = Family(Engine, handicaps.checked, table_position.first_position, play_again, replay_of)
+
+
+def _standing_in(players: Sequence[object], stand_in: Any) -> list[object]:
+    unable = [seat for seat, each in enumerate(players) if not playing_out.can_play_out(each)]
+    if unable and stand_in is None:
+        raise ValueError(
+            f"seat {unable[0]} was not played by one built-in strategy that is quick enough to "
+            "play games out; say who plays on for it, as in stand_in='family'"
+        )
+    return [stand_in if seat in unable else player for seat, player in enumerate(players)]
+
+
+def _chances(
+    position: Position, playouts: Playouts, deals: int, seed: int, threads: int
+) -> Iterator[Estimate]:
+    rules, places = position.rules, position.state["public"]["places"].tolist()
+    if 1 in places:  # under `play_on` the winner is known before the game is over
+        for seat in range(rules.players):
+            won = float((places.index(1) - seat) % rules.sides == 0)
+            yield Estimate(won, won, won, deals)
+        return
+    others = [rack for seat, rack in enumerate(position.racks) if seat != position.seat]
+    hidden = [tile for tiles in (*others, sorted(position.pool)) for tile in tiles]
+    playouts.begin(position.view(), threads, hidden)
+    own_deals = range(position.turns * MOST_DEALS, position.turns * MOST_DEALS + deals)
+    winners = playouts.play(["own"], seed, own_deals)["winner"] % rules.sides
+    for seat in range(rules.players):
+        yield proportion(int((winners == seat % rules.sides).sum()), deals)

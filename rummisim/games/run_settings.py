@@ -6,8 +6,7 @@ from typing import cast
 
 from rummisim._base.cache_hook import note
 from rummisim._base.checks import whole_number
-from rummisim.games.players import Player
-from rummisim.games.strategies import Policy
+from rummisim.games.strategies import Player, Policy
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 

@@ -1,15 +1,16 @@
-"""Naming the players: the built-in ladder with its parameters, and users' own bots."""
+"""Who plays: built-in strategies, users' bots, their names and handicaps, and lineups of them."""
 
 from __future__ import annotations
 
 import ast
+import numbers
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, KeysView, Mapping, Set
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any
 
 from rummisim._base.cache_hook import note
-from rummisim._base.checks import one_of, quoted
+from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.preparing import install_bot
@@ -18,6 +19,9 @@ from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)
 SAME = "same"
+_HANDICAPS = {"rack_size": (1, 160), "opening_points": (0, 10_000), "dealt_jokers": (0, 8)}
+_MAX_NAME = 200
+_MAX_COUNT = 100
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -192,3 +196,135 @@ def check_playable(player: Policy) -> None:
             f"the bot {player} is not saved with its results, so its games cannot be "
             "played again; pass its function as the strategy"
         )
+
+
+@dataclass(frozen=True, repr=False)
+class Player:
+    """A strategy with a name, a handicap, or both. They follow it from seat to seat.
+
+    A handicap gives this one player another value of a rule. What is left as None is as the rules
+    say. Handicaps apply to the games with a shared table, and not to Okey and its kin or to dice.
+
+    Parameters
+    ----------
+    strategy : str, Strategy or function
+        How the player plays.
+    name : str, optional
+        Its label in every result. By default that is the strategy's, followed by the handicap.
+    rack_size : int, optional
+        How many tiles it is dealt.
+    opening_points : int, optional
+        How many points it needs to open.
+    dealt_jokers : int, optional
+        How many of its tiles are jokers for certain. The others may be jokers too.
+
+    Examples
+    --------
+    >>> print(Player("casual", name="child", rack_size=10))
+    child
+    >>> print(Player("casual", rack_size=10))
+    casual with rack_size=10
+    """
+
+    strategy: StrategyLike
+    _: KW_ONLY
+    name: str | None = None
+    rack_size: int | None = None
+    opening_points: int | None = None
+    dealt_jokers: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "strategy", as_player(self.strategy))
+        for rule, value in self.handicap.items():
+            object.__setattr__(self, rule, whole_number(rule, value, *_HANDICAPS[rule]))
+        name = self.name
+        if name is not None and not (
+            isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= _MAX_NAME
+        ):
+            raise ValueError(
+                f"a player's name must be a line of 1 to {_MAX_NAME} characters, got {quoted(name)}"
+            )
+
+    @property
+    def handicap(self) -> dict[str, int]:
+        """The rules that are different for this player, with their values."""
+        return {rule: value for rule in _HANDICAPS if (value := getattr(self, rule)) is not None}
+
+    def __str__(self) -> str:
+        handicap = " ".join(f"{rule}={value}" for rule, value in self.handicap.items())
+        return self.name or f"{self.strategy}{' with ' * bool(handicap)}{handicap}"
+
+    def __repr__(self) -> str:
+        given = ({"name": self.name} if self.name else {}) | self.handicap
+        options = "".join(f", {key}={value!r}" for key, value in given.items())
+        return f"Player({str(self.strategy)!r}{options})"
+
+
+PlayerLike = StrategyLike | Player
+PlayersLike = PlayerLike | Iterable[PlayerLike] | Mapping[Any, PlayerLike | int]
+
+
+def read_lineup(given: PlayersLike, rules: Rules) -> tuple[Player, ...]:
+    """Return a Player for each seat."""
+    players = read_players(given)
+    if len(players) not in (1, rules.players):
+        raise ValueError(
+            f"got {len(players)} strategies for {rules.players} players; "
+            "give one for all seats, or one per seat"
+        )
+    return players * (rules.players // len(players))
+
+
+def read_players(given: PlayersLike) -> tuple[Player, ...]:
+    """Return one player or many as Players, with different labels for different players."""
+    listed = listed_players(given)
+    # Two bots whose functions share a name are told apart by a number.
+    strategies = as_players([player.strategy for player in listed])
+    players = tuple(
+        replace(player, strategy=strategy) if isinstance(strategy, Bot) else player
+        for player, strategy in zip(listed, strategies, strict=True)
+    )
+    by_label: dict[str, Player] = {}
+    for player in players:
+        other = by_label.setdefault(str(player), player)
+        if (other.strategy, other.handicap) != (player.strategy, player.handicap):
+            raise ValueError(f"two different players are called {quoted(str(player))}; rename one")
+    return players
+
+
+def listed_players(given: Any) -> list[Player]:
+    if isinstance(given, Set) and not isinstance(given, KeysView) and len(given) > 1:
+        raise ValueError("a set of strategies has no order, but the seats have; give a list")
+    if isinstance(given, str) or not isinstance(given, Iterable) or describes_one(given):
+        return [one_player(given)]
+    if not isinstance(given, Mapping):
+        return [one_player(each) for each in given]
+    if not holds_counts(given):
+        return [replace(one_player(each), name=name) for name, each in given.items()]
+    return [
+        one_player(each)
+        for each, count in given.items()
+        for _ in range(whole_number(f"the count of {each}", count, 0, _MAX_COUNT))
+    ]
+
+
+def holds_counts(given: Mapping[Any, Any]) -> bool:
+    counts = [isinstance(value, numbers.Number) for value in given.values()]
+    if any(counts) and not all(counts):
+        raise ValueError(
+            "a dict of strategies gives names, as in {'child': 'novice', 'parent': 'casual'}, or "
+            "counts, as in {'expert': 1, 'greedy': 3}, but not both"
+        )
+    return any(counts)
+
+
+def describes_one(given: object) -> bool:
+    """A file spells out a Player as a table of its arguments."""
+    return isinstance(given, Mapping) and "strategy" in given
+
+
+def one_player(given: Any) -> Player:
+    if describes_one(given):
+        known = [field.name for field in fields(Player)]
+        return Player(**{one_of("option of a player", key, known): given[key] for key in given})
+    return given if isinstance(given, Player) else Player(given)

@@ -20,28 +20,20 @@ from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import CODES, Bag
-from rummisim.games.rummikub.desks import desk_for
-from rummisim.games.rummikub.found_moves import FoundMove, lazy
+from rummisim.games.rummikub.desks import FoundMove, desk_for, lazy
 from rummisim.games.rummikub.histories import seen_turns
 from rummisim.games.rummikub.legality import arrangement, check_play, disturbed
 from rummisim.games.strategies import Strategy
+from rummisim.positions import notation, pictures
 from rummisim.positions.bridge import conversion
-from rummisim.positions.notation import (
-    TableLike,
-    TilesLike,
-    box,
-    check_supply,
-    parse_table,
-    parse_tiles,
-)
-from rummisim.positions.pictures import Picture, sections
-from rummisim.positions.solver import OBJECTIVES, Move, move_of, solve
+from rummisim.positions.notation import TableLike, TilesLike, check_supply, parse_table, parse_tiles
+from rummisim.positions.solver import NO_LIMITS, OBJECTIVES, Move, move_of, solve
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
 
 _STREAM = slice(CODES, CODES + VIEW_HEAD["random"].itemsize)
-_NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
 
 
 @dataclass(frozen=True)
@@ -256,7 +248,7 @@ class View:
         if rack is not None or table is not None or opened is not None:
             view = self._supposing(rack, table, opened)
         limited = None
-        if (sets, miss, tiles, blind, blind_turns, without) != _NO_LIMITS:
+        if (sets, miss, tiles, blind, blind_turns, without) != NO_LIMITS:
             oversights = {"miss": miss, "blind": blind, "blind_turns": blind_turns}
             limited = Strategy("greedy", sets=sets, tiles=tiles, without=without, **oversights)
         desk = desk_for(self.rules, limited)
@@ -330,13 +322,7 @@ class View:
         if taken and taken[0] not in tiles:
             raise ValueError(f"taking {taken} means playing the Key, {taken[0]}, at once")
         if tiles:
-
-            def holds_opening(part: Tiles) -> bool:
-                return bool(solve(part, opened=False, rules=rules))
-
-            check_play(
-                tiles, self.table, sets, rules, opened=self.opened, holds_opening=holds_opening
-            )
+            check_play(tiles, self.table, sets, rules, opened=self.opened)
         elif arrangement(sets) != arrangement(self.table):
             raise ValueError("cannot rearrange the table without playing a tile")
         return move_of(
@@ -372,9 +358,9 @@ class View:
         return f"<View: {self._title()}; rack {self.rack}; table {self.table or 'empty'}>"
 
     def _repr_html_(self) -> str:
-        river = [sections.river(self.river)] if self.river else []
-        parts = sections.sets("Table", self.table), *river, sections.row("Rack", self.rack)
-        return Picture(Scene(parts, self._title()))._repr_html_()
+        river = [pictures.river(self.river)] if self.river else []
+        parts = pictures.sets("Table", self.table), *river, pictures.row("Rack", self.rack)
+        return html.picture(Scene(parts, self._title()))
 
     def _title(self) -> str:
         return f"Turn {self.turn}, seat {self.seat}, {'opened' if self.opened else 'not opened'}"
@@ -474,4 +460,4 @@ def _sorted(tiles: Iterable[Tile], rules: Rules) -> Tiles:
 
 @lru_cache(maxsize=8)
 def _box(rules: Rules) -> Bag:
-    return conversion.pack_bag(box(rules))
+    return conversion.pack_bag(notation.box(rules))

@@ -272,9 +272,7 @@ class RackOdds:
         return f"It cannot open yet. {copies} of the {self.unseen} unseen tiles would let it."
 
     def _waits(self) -> list[tuple[int, str]]:
-        if self.can_open:
-            return []
-        return [(draws, as_percent(chance)) for draws, chance in enumerate(self.within) if draws]
+        return [] if self.can_open else list(enumerate(map(as_percent, self.within[1:]), 1))
 
 
 def rack_odds(
@@ -309,7 +307,7 @@ def rack_odds(
     """
     rules, effort = as_rules(rules), _checked_effort(effort)
     scope.check_openings(rules)
-    scope.check_single_draws(rules)
+    scope.check_draws(rules, tile_by_tile=True)
     mine, others = parse_tiles(rack, rules), parse_tiles(seen, rules)
     check_supply(mine + others, rules)
     unseen = rules.tiles - len(mine + others) - _jokers_out_of_reach(mine, others, rules)

@@ -1,18 +1,21 @@
-"""The counts behind `rummisim.odds`: which diagram to build, how far, and at what cost."""
+"""The counts behind `rummisim.odds`: which diagram to build, how far, and which to keep."""
 
 import contextlib
 import dataclasses
+import json
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from math import comb
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from rummisim._core.disk_cache import CacheFolder, digest
 from rummisim.odds.diagram import Diagram, Racks, Tally, TooLargeToCount
 from rummisim.odds.one_set import one_set_diagram
-from rummisim.odds.store import Counts, keep, recall
-from rummisim.odds.sweep import opening_diagram, splitting_diagram
+from rummisim.odds.sweep import Sweep
 from rummisim.rules import Rules
 
 MAX_EFFORT = 20
@@ -21,6 +24,10 @@ _WORK = 1_250_000_000  # about five seconds
 _WORK_ON_EVERY_SIZE = 800_000_000
 _FEW_TILES = 15
 _SECONDS_WORTH_A_FILE = 0.1
+
+Counts = list[list[Any]]  # columns of numbers, indexed by tiles drawn
+
+_MEMORY: dict[str, Counts] = {}
 
 
 def number_tiles(rules: Rules) -> int:
@@ -51,7 +58,7 @@ def winning_counts(tiles: int, jokers: int, rules: Rules, effort: int) -> tuple[
     rules = _tile_rules(rules)
 
     def count() -> Counts:
-        diagram = splitting_diagram(_any_racks(tiles, jokers, rules), rules, effort * _WORK)
+        diagram = Sweep(_any_racks(tiles, jokers, rules), rules, whole=True).diagram(effort * _WORK)
         return [diagram.exact_count(tiles, multisets=multisets) for multisets in (True, False)]
 
     with _refusal_explained(effort):
@@ -91,8 +98,9 @@ def _any_racks(tiles: int, jokers: int, rules: Rules) -> Racks:
 
 
 def _build_openings(racks: Racks, rules: Rules, work: int) -> Diagram:
-    build = opening_diagram if rules.opening_sets == "any" else one_set_diagram
-    return build(racks, rules, work)
+    if rules.opening_sets == "any":
+        return Sweep(racks, rules, whole=False).diagram(work)
+    return one_set_diagram(racks, rules, work)
 
 
 def _count_openings(question: str, tiles: int, jokers: int, rules: Rules, work: int) -> Counts:
@@ -128,3 +136,37 @@ def _refusal_explained(effort: int) -> Iterator[None]:
         if effort < MAX_EFFORT:
             advice += f", or a higher effort (up to {MAX_EFFORT}) allows more time and memory"
         raise TooLargeToCount(f"too large to count exactly at effort={effort}; {advice}") from None
+
+
+def recall(question: str, draws: int) -> Counts | None:
+    """Return the kept counts, if they go as far as `draws`."""
+    for look_up in (_MEMORY.get, _read):
+        counts = look_up(question)
+        if counts is not None and len(counts[0]) > draws:
+            _MEMORY[question] = counts
+            return counts
+    return None
+
+
+def keep(question: str, counts: Counts, *, on_disk: bool) -> None:
+    _MEMORY[question] = counts
+    if on_disk:
+        _folder().write(digest(question), json.dumps(counts).encode())
+
+
+def _read(question: str) -> Counts | None:
+    content = _folder().read(digest(question))
+    return None if content is None else json.loads(content)
+
+
+def _folder() -> CacheFolder:
+    return CacheFolder("counts", _code_digest())
+
+
+@cache
+def _code_digest() -> str:
+    package = Path(__file__).parents[1]
+    folders = package / "odds", package / "_core" / "counting"
+    sources = [path for folder in folders for path in folder.iterdir() if path.suffix == ".py"]
+    sources = sorted([*sources, package / "rules" / "sets.py"])
+    return digest(*(path.read_bytes() for path in sources))

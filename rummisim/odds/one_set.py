@@ -11,7 +11,7 @@ from rummisim._core.counting.layers import NO, SETTLED, YES
 from rummisim.odds.diagram import Diagram, Edges, Racks, TooLargeToCount, distinct_rows
 from rummisim.rules import Rules
 from rummisim.rules.sets import SMALLEST_SET
-from rummisim.tiles.runs import run_numbers
+from rummisim.tiles.box import run_numbers
 
 _WORK_PER_EDGE = 60  # in the units of the sweep, so that both give up after a similar time
 _MAX_NODES = 2_000_000

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from rummisim._base.checks import whole_number
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 
 _ESTIMATE = "rummisim.simulate_deals gives a simulated estimate instead"
 
@@ -23,7 +22,7 @@ class JokerDeal(NamedTuple):
 def joker_counts(size: int, jokers: int | None, rules: Rules) -> range:
     """Return how many jokers the rack may hold, most first: those counts fail soonest, if any."""
     given, loose = JokerDeal.of(rules)
-    numbered = rules.tiles - rules.jokers - is_okey(rules)  # less the indicator
+    numbered = rules.tiles - rules.jokers - traits_of(rules).has_indicator  # less the indicator
     fewest, most = max(size - numbered, given), min(size, given + loose)
     if jokers is not None:
         dealt = f" with dealt_jokers={given}" * bool(given)
@@ -34,12 +33,10 @@ def joker_counts(size: int, jokers: int | None, rules: Rules) -> range:
 def checked_size(rack_size: int | None, rules: Rules) -> int:
     if rack_size is None:
         return rules.rack_size
-    largest = rules.tiles - rules.dealt_jokers * (rules.players - 1) - is_okey(rules)
+    largest = (
+        rules.tiles - rules.dealt_jokers * (rules.players - 1) - traits_of(rules).has_indicator
+    )
     return whole_number("rack_size", rack_size, max(1, rules.dealt_jokers), largest)
-
-
-def is_okey(rules: Rules) -> bool:
-    return traits_of(rules).has_indicator
 
 
 def check_sets(rules: Rules, *, uses_jokers: bool, may_cross: bool = True) -> None:
@@ -71,16 +68,7 @@ def check_deal(rules: Rules) -> None:
         )
 
 
-def check_single_draws(rules: Rules) -> None:
-    check_draws(rules)
-    if rules.draw_count > 1:
-        raise ValueError(
-            f"a rack's odds are counted tile by tile, not {rules.draw_count} at a time; set "
-            "draw_count=1, and read the draws as tiles"
-        )
-
-
-def check_draws(rules: Rules) -> None:
+def check_draws(rules: Rules, *, tile_by_tile: bool = False) -> None:
     if rules.draw == "until_playable":
         raise ValueError(
             "with draw='until_playable' one draw lasts until the rack can open; to count the "
@@ -90,4 +78,9 @@ def check_draws(rules: Rules) -> None:
         raise ValueError(
             "with a river, what a player draws depends on their choices, so the wait for an "
             "opening has no exact odds; rummisim.simulate measures it for a strategy"
+        )
+    if tile_by_tile and rules.draw_count > 1:
+        raise ValueError(
+            f"a rack's odds are counted tile by tile, not {rules.draw_count} at a time; set "
+            "draw_count=1, and read the draws as tiles"
         )

@@ -21,16 +21,6 @@ _WORK_PER_PLAN = 250  # bounds memory along with time: a plan takes 24 bytes
 _WORK_PER_CALL = 20_000_000
 
 
-def opening_diagram(racks: Racks, rules: Rules, work: int) -> Diagram:
-    """Return the diagram of "do sets from the rack reach the opening points?"."""
-    return _Sweep(racks, rules, whole=False).diagram(work)
-
-
-def splitting_diagram(racks: Racks, rules: Rules, work: int) -> Diagram:
-    """Return the diagram of "does the rack split wholly into sets?"."""
-    return _Sweep(racks, rules, whole=True).diagram(work)
-
-
 @dataclass(frozen=True)
 class _Column:
     """One number's turn in the sweep. Wrapping runs make some numbers come twice."""
@@ -66,7 +56,9 @@ def _columns(rules: Rules) -> list[_Column]:
     ]
 
 
-class _Sweep:
+class Sweep:
+    """Asks "does the rack split `whole` into sets?", or else "do its sets reach the opening?"."""
+
     def __init__(self, racks: Racks, rules: Rules, *, whole: bool) -> None:
         self.racks, self.rules, self.whole = racks, rules, whole
         self.columns = _columns(rules)

@@ -5,12 +5,10 @@ and returns the axes.
 """
 
 from rummisim.plots._curves import curves, distribution
-from rummisim.plots._dots import bars, dots
+from rummisim.plots._dots import bars, dots, ranges
 from rummisim.plots._export import export
-from rummisim.plots._grid import heatmap, tournament
-from rummisim.plots._ranges import ranges
-from rummisim.plots._style import STYLE
-from rummisim.plots._table import table
+from rummisim.plots._grid import heatmap, table, tournament
+from rummisim.plots._layout import STYLE
 
 __all__ = [
     "STYLE",

@@ -1,4 +1,4 @@
-"""Estimates against x, and distributions."""
+"""Estimates against x, distributions, and the choice of a plot for a result's own estimates."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -12,13 +12,12 @@ from matplotlib.ticker import MaxNLocator
 
 from rummisim._base.checks import flag, one_of
 from rummisim._base.words import column_in_words
-from rummisim.estimates import tidy
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import Floats, tidy
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
-from rummisim.plots._dots import highlighted
+from rummisim.plots._dots import bars, dots, highlighted
 from rummisim.plots._labels import ANY_SIDE
-from rummisim.plots._style import FAIR_LINE, MUTED
+from rummisim.plots._layout import FAIR_LINE, MUTED
 
 _MARKERS_PER_LINE = 15
 _MAX_BINS = 50
@@ -213,3 +212,12 @@ def _draw_fair(ax: Axes, places: pd.Series, fair: pd.Series) -> Any:
     if (by_place.nunique() > 1).any():
         raise ValueError("fair differs between series; plot value minus fair, with fair=0")
     return ax.plot(by_place.first(), zorder=1, **FAIR_LINE)[0]
+
+
+def named(rows: pd.DataFrame, column: str, kind: str = "dots", **options: Any) -> Axes:
+    """Draw an estimate for each label in `column`."""
+    kind = one_of("kind", kind, ("dots", "bars", "curves"))
+    if kind == "curves":
+        return curves(rows, **{"x": column, **options})
+    axis = {} if "x" in options else {"y": column}
+    return (dots if kind == "dots" else bars)(rows, **{**axis, **options})

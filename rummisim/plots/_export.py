@@ -3,25 +3,37 @@
 import copy
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import is_color_like, to_rgba
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from rummisim._base.checks import one_of, quoted
+from rummisim._base.checks import number_between, one_of, quoted
 from rummisim._base.files import PathLike, inert, saved
 from rummisim._base.words import printable
 from rummisim.estimates import tidy
-from rummisim.plots import _layout, _restyle
-from rummisim.plots._style import SETTINGS, styled
+from rummisim.plots import _layout
+from rummisim.plots._layout import SETTINGS, styled
 from rummisim.rules import RulesLike
+from rummisim.tiles.drawing.axes import OWN_COLOR
+
+Color = tuple[float, float, float, float]
+
+_LUMA = np.array([0.30, 0.59, 0.11])
+_PALEST_INK = 0.94
+_DARKEST_ON_DARK = 0.56  # a colour of less luma is lightened to this
+_TICK_POINTS = 3.5
 
 
 class _Page(NamedTuple):
@@ -103,7 +115,7 @@ def export(
 
     printed = _resized_copy(figure, page)
     if background is not None:
-        _restyle.repaint(printed, to_rgba(_BACKGROUNDS.get(background, background)))
+        _repaint(printed, to_rgba(_BACKGROUNDS.get(background, background)))
     contents = {suffix: _rendered(printed, suffix) for suffix in _NO_DATE}
     table = data.rename(columns=inert).astype(object).map(inert)
     contents[".csv"] = table.to_csv(index=False).encode(errors="replace")
@@ -113,24 +125,17 @@ def export(
 
 
 def _page(width: str | float, height: float | None, font_size: float | None) -> _Page:
-    def within(name: str, value: object, low: float, high: float) -> float:
-        if not isinstance(value, int | float | np.number) or not low <= float(value) <= high:
-            raise ValueError(
-                f"{name} must be a number from {low:g} to {high:g}, got {quoted(value)}"
-            )
-        return float(value)
-
     if isinstance(width, str):
         page = _PAGES[one_of("width", width, _PAGES)]
     else:
-        inches = within("width in inches", width, *_INCHES)
+        inches = number_between("width in inches", width, *_INCHES)
         points = max(SETTINGS["font.size"], inches * _POINTS_PER_INCH_OF_WIDTH)
         page = _Page(inches, None, points, 300 if inches <= 12 else 150)
     if height is not None:
-        page = page._replace(height=within("height in inches", height, 1, _INCHES[1]))
+        page = page._replace(height=number_between("height in inches", height, 1, _INCHES[1]))
     if font_size is not None:
         largest = min(_POINTS[1], page.width * 72 // _FEWEST_LETTERS)
-        page = page._replace(font_size=within("font_size", font_size, _POINTS[0], largest))
+        page = page._replace(font_size=number_between("font_size", font_size, _POINTS[0], largest))
     return page
 
 
@@ -159,7 +164,7 @@ def _resized_copy(figure: Figure, page: _Page) -> Figure:
         text.set_text(printable(text.get_text()))
     for text in printed.texts:
         text.set_wrap(True)
-    _restyle.enlarge(printed, scale)
+    _enlarge(printed, scale)
     _layout.fit(printed, printed.axes, may_grow=page.height is None)
     return printed
 
@@ -217,3 +222,76 @@ def _provenance(data: pd.DataFrame) -> Iterable[str]:
 def _sentence(text: str) -> str:
     text = " ".join(text.split())
     return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _is_dark(color: Color) -> bool:
+    return float(_LUMA @ color[:3]) < 0.5
+
+
+def _enlarge(figure: Figure, scale: float) -> None:
+    """Scale all text, and the lines and markers with it."""
+    for artist in list(_artists(figure)):
+        if isinstance(artist, Text):
+            artist.set_fontsize(float(artist.get_fontsize()) * scale)
+        elif isinstance(artist, Line2D):
+            artist.set_markersize(artist.get_markersize() * scale)
+            artist.set_markeredgewidth(artist.get_markeredgewidth() * scale)
+        elif isinstance(artist, PathCollection):
+            artist.set_sizes(artist.get_sizes() * scale**2)
+        if isinstance(artist, Line2D | Patch):
+            artist.set_linewidth(artist.get_linewidth() * scale)
+        elif isinstance(artist, Collection):
+            artist.set_linewidth(list(np.multiply(artist.get_linewidth(), scale)))
+    for ax in figure.axes:
+        ax.tick_params(pad=_TICK_POINTS * scale)
+        ax.xaxis.labelpad *= scale
+        ax.yaxis.labelpad *= scale
+        if panel := _layout.panel_of(ax):
+            panel.scale = scale
+
+
+def _repaint(figure: Figure, background: Color) -> None:
+    """Put the figure on this background. On a dark one, greys turn over and colours lighten."""
+    flips = _is_dark(background) != _is_dark(to_rgba(figure.get_facecolor()))
+
+    def ink(color: Any) -> Color:
+        *rgb, alpha = to_rgba(color)
+        luma, behind = float(_LUMA @ rgb), np.array(background[:3])
+        if flips and np.ptp(rgb) < 0.05:
+            front, share = (_PALEST_INK, 1 - luma) if _is_dark(background) else (0, luma)
+            rgb = list(behind + share * (front - behind))
+        elif _is_dark(background) and luma < _DARKEST_ON_DARK:
+            rgb = list(1 - (1 - np.array(rgb)) * (1 - _DARKEST_ON_DARK) / (1 - luma))
+        return (*rgb, alpha)  # type: ignore[return-value]
+
+    for artist in list(_artists(figure)):
+        if isinstance(artist, Text):
+            artist.set_color(ink(artist.get_color()))
+            if box := artist.get_bbox_patch():
+                box.set_facecolor(background)
+        elif isinstance(artist, Line2D):
+            face, edge = artist.get_markerfacecolor(), artist.get_markeredgecolor()
+            artist.set(color=ink(artist.get_color()))
+            artist.set(markerfacecolor=ink(face), markeredgecolor=ink(edge))
+        elif isinstance(artist, Patch):
+            artist.set(facecolor=ink(artist.get_facecolor()), edgecolor=ink(artist.get_edgecolor()))
+        elif isinstance(artist, Collection) and artist.get_array() is None:
+            faces, edges = np.array(artist.get_facecolor()), np.array(artist.get_edgecolor())
+            artist.set(facecolor=list(map(ink, faces)), edgecolor=list(map(ink, edges)))
+    figure.set_facecolor(background)
+    for ax in figure.axes:
+        ax.set_facecolor(background)
+
+
+def _artists(artist: Artist, seen: set[int] | None = None) -> Iterator[Artist]:
+    """Yield each artist once, but not tiles, which keep their own colours."""
+    seen = set() if seen is None else seen
+    if id(artist) in seen or artist.get_label() == OWN_COLOR:
+        return
+    seen.add(id(artist))
+    yield artist
+    children = artist.get_children()
+    if isinstance(artist, Axes):  # ticks out of use now may be used at the new size
+        children += [tick for axis in (artist.xaxis, artist.yaxis) for tick in axis.majorTicks]
+    for child in children:
+        yield from _artists(child, seen)

@@ -1,4 +1,4 @@
-"""Heat maps that are also tables."""
+"""Estimates in rows and columns: as a heat map, or as a table of text."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -11,6 +11,7 @@ from matplotlib.patches import Rectangle
 from rummisim._base.checks import flag, one_of
 from rummisim._base.words import column_in_words
 from rummisim.estimates import tidy
+from rummisim.estimates.tidy import Sheet, sheet_of
 from rummisim.plots import _layout
 from rummisim.plots._docs import with_shared_parameters
 
@@ -167,3 +168,37 @@ def _key(table: pd.DataFrame, statistic: str) -> str:
         return f"Row's {what}; bold is clear of its table's mean"
     clear = "" if np.isnan(fair) else f"; bold is clear of the fair {scale * fair:.3g}"
     return f"Row's {what}{clear}"
+
+
+@with_shared_parameters
+def table(
+    data: pd.DataFrame,
+    *,
+    rows: str = "arm",
+    columns: str | None = "statistic",
+    value: str = "value",
+    percent: bool | str | list[str] | None = None,
+    decimals: int | None = None,
+    names: tidy.Names | None = None,
+    title: str | None = None,
+    note: str | None = None,
+) -> Sheet:
+    """Lay estimates out as a table that shows itself in Jupyter and prints as text.
+
+    Each cell has a value and, after ±, the longer side of its interval.
+
+    Parameters
+    ----------
+    {data}
+    rows, columns
+        The columns whose labels name the table's rows and columns. Without such a column as
+        `columns`, there is one column of values.
+    percent
+        Whether to write shares as percentages, or a list of the columns that hold shares. By
+        default, win rates and the like. Differences of shares are in percentage points.
+    {value, decimals, names, title, note}
+    """
+    is_absent = columns == "statistic" and "statistic" not in getattr(data, "columns", [columns])
+    columns = None if is_absent else columns
+    checked = tidy.checked_table(data, rows, columns, value=value)
+    return sheet_of(checked, rows, columns, percent, decimals, names, title=title, note=note)

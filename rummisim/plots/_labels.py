@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from rummisim.estimates.tallies import Floats
+from rummisim.estimates import Floats
 
 # For each side of a mark: a label's offset in font sizes, its alignment, and its way of retreat.
 _SIDES = {

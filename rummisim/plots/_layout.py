@@ -1,13 +1,15 @@
-"""Making axes, and fitting titles, labels and legends to whatever size the figure has."""
+"""Making axes in the package's style, and fitting their text to whatever size the figure has."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Collection, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -21,7 +23,20 @@ from matplotlib.transforms import Bbox
 from rummisim._base.words import printable
 from rummisim.estimates import tidy
 from rummisim.plots._labels import Labels
-from rummisim.plots._style import NOTE_COLOR, NOTE_SIZE, SETTINGS, looks, styled
+
+STYLE = Path(__file__).with_name("rummisim.mplstyle")
+SETTINGS: Any = mpl.rc_params_from_file(STYLE, use_default_template=False)
+FAIR_LINE: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "-", "marker": ""}
+
+MUTED = "0.62"  # for what is not highlighted
+NOTE_COLOR, NOTE_SIZE = "0.4", 6.5
+
+_LOOKS = list(SETTINGS["axes.prop_cycle"])
+# In the order of the style's cycle, so that the most plotted get the most distinct looks.
+_STRATEGIES = (
+    *("family", "club", "beginner", "champion", "greedy"),
+    *("master", "casual", "expert", "hoarder", "keeper"),
+)
 
 _PANEL = "_rummisim_panel"
 _GROWS = "_grows to fit"
@@ -31,6 +46,20 @@ _LABEL_SHARE = 0.36  # of a panel's width, at most, goes to the names of rows
 _TITLE_SHARE = 0.97  # the rest keeps it apart from the next panel's
 _LINE_NAME_SHARE = 0.24  # and this much to the names beside lines
 _PASSES = 3  # wrapping text moves the axes, which changes the room for text
+
+
+def styled() -> AbstractContextManager[None]:
+    """Apply the style for a moment. Labels are users' text, so a $ in them is not mathematics."""
+    return mpl.rc_context({**SETTINGS, "text.parse_math": False, "text.usetex": False})
+
+
+def looks(labels: Sequence[Hashable]) -> list[dict[str, Any]]:
+    """Give the main strategies their own colour, marker and dashes, and the rest what is free."""
+    if len(labels) > len(_LOOKS):
+        raise ValueError(f"a plot can tell {len(_LOOKS)} series apart, got {len(labels)}")
+    fixed = {name: _LOOKS[index] for index, name in enumerate(_STRATEGIES) if name in labels}
+    free = (look for look in _LOOKS if look not in fixed.values())
+    return [fixed.get(str(label)) or next(free) for label in labels]
 
 
 @dataclass

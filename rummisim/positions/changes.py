@@ -7,7 +7,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from rummisim._base.words import listed
 from rummisim.positions.bridge.accounts import Fate, account_of
 from rummisim.rules.grids import Cluster, Grid, cells_of, cluster_text, lines_of
 from rummisim.tiles import Table, Tile, Tiles
@@ -72,7 +74,7 @@ class Change:
         in_turn = sorted(apart, key=waiting.__contains__)  # a set gives before another takes
         handled = [self._handled(old) for old in in_turn if old not in regrouped]
         if regrouped:
-            handled.insert(0, f"Regroup the tiles of {_listed([*map(self.old_name, regrouped)])}.")
+            handled.insert(0, f"Regroup the tiles of {listed(map(self.old_name, regrouped))}.")
         return [*first, *handled, *last]
 
     def _made(self, part: Part) -> str:
@@ -116,7 +118,7 @@ class Change:
             names.append(
                 f"your {tiles}" if source is None else f"{tiles} from {self.old_name(source)}"
             )
-        return _listed(names) if names else ""
+        return listed(names)
 
     def old_name(self, index: int) -> str:
         """Put a set in brackets, to tell it from the tiles that are taken from it."""
@@ -131,8 +133,10 @@ def parts_of(table: Table) -> tuple[Cluster, ...]:
     return table.clusters if isinstance(table, Grid) else tuple((tiles,) for tiles in table)
 
 
-def trace(before: Sequence[Cluster], after: Table) -> Change:
-    """Return how the parts `before` became the table `after`, which holds all their tiles."""
+def change_of(before: Sequence[Cluster], after: Table, played: Sequence[Tile]) -> Change | None:
+    """Return what a play did, or None if the parts `before` are not what it started from."""
+    if Counter(chain(played, *map(_tiles, before))) != Counter(after.tiles):
+        return None
     new = parts_of(after)
     if isinstance(after, Grid):
         account, fates = account_of(Grid(before), after), _fates_of_clusters(before, new)
@@ -225,7 +229,3 @@ def _in_place(parts: list[Part], old_count: int) -> tuple[Part, ...]:
 
 def _tiles(rows: Cluster) -> list[Tile]:
     return [tile for row in rows for tile in row if tile]
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

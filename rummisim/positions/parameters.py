@@ -1,9 +1,8 @@
 """The kinds of parameter that a player has, and the limits that every player takes."""
 
-import numbers
 from dataclasses import dataclass
 
-from rummisim._base.checks import flag, one_of, quoted, whole_number
+from rummisim._base.checks import flag, number_between, one_of, whole_number
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim.positions.techniques import technique_names
@@ -27,11 +26,7 @@ class Parameter:
             return flag(name, value)
         if isinstance(self.default, int):
             return whole_number(name, value, int(self.low), int(self.high))
-        if not isinstance(value, numbers.Real) or not self.low <= float(value) <= self.high:
-            raise ValueError(
-                f"{name} must be a number from {self.low} to {self.high}, got {quoted(value)}"
-            )
-        return float(value)
+        return number_between(name, value, self.low, self.high)
 
 
 @dataclass(frozen=True)

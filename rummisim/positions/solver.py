@@ -13,33 +13,25 @@ from typing import NamedTuple
 from rummisim._base.cache_hook import note
 from rummisim._base.checks import flag, one_of, whole_number
 from rummisim._core.solvers.question import ANY_PLAY, BLIND_TURNS, MOST_POINTS, MOST_TILES
+from rummisim.positions import notation, pictures
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.limits import are_binding
 from rummisim.positions.bridge.solving import Limits, best_play
-from rummisim.positions.changes import Change, parts_of
-from rummisim.positions.notation import (
-    TableLike,
-    TilesLike,
-    box,
-    check_supply,
-    parse_table,
-    parse_tiles,
-    table_value,
-)
+from rummisim.positions.changes import Change, change_of, parts_of
+from rummisim.positions.notation import TableLike, TilesLike, parse_table, parse_tiles, table_value
 from rummisim.positions.parameters import LIMITS
-from rummisim.positions.pictures import move_scene, sections
 from rummisim.positions.reasons import best_opening, why_no_play
 from rummisim.positions.techniques import check_possible, technique_names
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import check_has_table
+from rummisim.rules import Rules, RulesLike, as_rules, check_has_table
 from rummisim.tiles import Table, Tile, Tiles, codes_of
 from rummisim.tiles.drawing.drawn import Drawn
 from rummisim.tiles.drawing.scene import Scene
 
 OBJECTIVES = {"tiles": MOST_TILES, "points": MOST_POINTS}
 _NO_TILES = Tiles()
+_TAKEN = "Taken from the river: the Key, then the Plunder"
 _LIMITS = ("sets", "miss", "tiles", "blind", "blind_turns", "without")
-_NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
+NO_LIMITS = (None, 0, None, 0, BLIND_TURNS, "")
 
 
 class _Start(NamedTuple):
@@ -133,7 +125,7 @@ class Move(Drawn):
         if self or start is None or start.river is None:
             return {}
         rules, table, opened = start.rules, start.table, start.opened
-        unseen = Counter(box(rules)) - Counter([*self.rack, *table.tiles, *start.river])
+        unseen = Counter(notation.box(rules)) - Counter([*self.rack, *table.tiles, *start.river])
         return {
             tile: copies
             for tile, copies in unseen.items()
@@ -144,7 +136,7 @@ class Move(Drawn):
     def _change(self) -> Change | None:
         if self._start is None:
             return None
-        return sections.change_of(parts_of(self._start.table), self.table, self.tiles)
+        return change_of(parts_of(self._start.table), self.table, self.tiles)
 
     def __bool__(self) -> bool:
         return bool(self.tiles)
@@ -161,12 +153,14 @@ class Move(Drawn):
         return f"{verb} {self.tiles} ({count}, {worth}{doubt})"
 
     def _scene(self) -> Scene:
-        scene = move_scene(self.tiles, self.table, self.rack, taken=self.taken, change=self._change)
-        parts = scene.sections
+        parts = [pictures.row(_TAKEN, self.taken)] if self.taken else []
+        parts += pictures.play(self.table, self.tiles, self._change)
+        plunder = self.taken[1:]
+        parts.append(pictures.row("Rack" + " (+ the Plunder)" * bool(plunder), self.rack, plunder))
         if self.helpful:
             label = f"Draws that would give a play ({sum(self.helpful.values())} unseen tiles)"
-            parts += (sections.row(label, Tiles(self.helpful, cards=self.rack.cards)),)
-        return Scene(parts, str(self), (self.reason,) if self.reason else self.steps)
+            parts.append(pictures.row(label, Tiles(self.helpful, cards=self.rack.cards)))
+        return Scene(tuple(parts), str(self), (self.reason,) if self.reason else self.steps)
 
 
 def solve(
@@ -224,10 +218,10 @@ def solve(
     rules = as_rules(rules)
     check_has_table(rules, "solve")
     held, before = parse_tiles(rack, rules), parse_table(table, rules)
-    upstream = _NO_TILES if type(river) is tuple and not river else parse_tiles(river, rules)
-    if upstream and rules.draw != "river":
-        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
-    check_supply(chain(held, *([before.tiles] if rules.grid else before), upstream), rules)
+    upstream = (
+        _NO_TILES if type(river) is tuple and not river else notation.parse_river(river, rules)
+    )
+    notation.check_supply(chain(held, *([before.tiles] if rules.grid else before), upstream), rules)
     opened, objective = flag("opened", opened), one_of("objective", objective, OBJECTIVES)
     limits = _checked_limits((sets, miss, tiles, blind, blind_turns, without), seed, rules)
     find = partial(
@@ -250,7 +244,7 @@ def solve(
 
 
 def _checked_limits(given: tuple[object, ...], seed: int | None, rules: Rules) -> Limits | None:
-    if given == _NO_LIMITS:
+    if given == NO_LIMITS:
         return None
     values = {
         name: LIMITS[name].checked(name, value) for name, value in zip(_LIMITS, given, strict=True)
@@ -268,8 +262,8 @@ def best_move(
     rack: Tiles,
     table: Table,
     *,
-    opened: bool,
-    objective: str,
+    opened: bool = True,
+    objective: str = "tiles",
     taken: Sequence[Tile] = (),
     limits: Limits | None = None,
 ) -> Move:
@@ -288,7 +282,7 @@ def move_of(
     rack: Tiles,
     rules: Rules,
     *,
-    taken: Sequence[Tile],
+    taken: Sequence[Tile] = (),
     exact: bool = True,
     before: Table | None = None,
     opened: bool = True,

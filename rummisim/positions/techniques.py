@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from rummisim._base.checks import quoted
 from rummisim._core.techniques import NAMES
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 
 TECHNIQUES: tuple[str, ...] = NAMES
 """The names of the ways to play, from the simplest to the hardest."""

@@ -17,8 +17,7 @@ from rummisim.records.knowledge import in_order, seats_rules
 from rummisim.records.lines import Field, check_name
 from rummisim.records.names import OWN_NAMES, find_name, listed_names, seat_named
 from rummisim.records.plays import read_table
-from rummisim.rules import PRESETS, Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import PRESETS, Rules, traits_of
 from rummisim.tiles import Table, Tile, Tiles
 
 _Value = TypeVar("_Value")

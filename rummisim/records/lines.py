@@ -7,9 +7,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from rummisim._base.checks import one_of, quoted
-from rummisim.records import wording
 from rummisim.records.entries import VERSION, Mistakes
-from rummisim.records.names import composed, find_name, folded, listed_names
+from rummisim.records.names import OWN_NAMES, composed, find_name, folded, listed_names
 from rummisim.tiles.grammar import only_tile_words
 from rummisim.tiles.vocabulary import CARD_GRAMMAR, LONG_COLOR, NUMBER_WORDS
 
@@ -54,6 +53,43 @@ _UNFINISHED = re.compile(r"(?:[,:-]|\b(?:and|on|onto|to|with))$", re.I)
 _GOES_ON = re.compile(r"[(,]|(?:and|on|onto|to|with)\b", re.I)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 
+Actions = list[tuple[str, str]]  # each with the text that follows its verb
+
+_GO = r"(?:go(?:es)?|went|c[oa]mes?)"
+# Where two begin alike, the longer comes first.
+_ACTIONS = {
+    "failed": r"(?:runs?|ran) out of time",
+    "stuck": r"(?:can['’]?t|can ?not|could(?:n['’]t| not)) (?:play|go|open)",
+    "draws": r"draws?|drew",
+    "takes": r"takes?|took",
+    "picks": r"pick(?:s|ed)?(?: up)?",
+    "plays": r"(?:plays?|played|lays?|laid|melds?|melded)(?: down| out| off)?|puts? down"
+    rf"|open(?:s|ed)?(?: with)?|{_GO} down(?: with)?",
+    "adds": r"adds?|added|places?|placed",
+    "extends": r"extend(?:s|ed)?",
+    "puts": r"puts?",
+    "discards": r"discards?|discarded",
+    "passes": r"pass(?:es|ed)?",
+    "rolls": r"(?:re)?roll(?:s|ed)?",
+    "out": rf"(?:{_GO}|is|am|to go) out",
+    "wins": r"(?:wins?|won)(?: the game)?",
+    "starts": rf"starts?|started|begins?|began|{_GO} first",
+    "table": r"table(?<!the table)(?: now| is)*|the table(?= ?:| is| now)(?: now| is)*",
+}
+_ACTION = re.compile(
+    "|".join(rf"\b(?P<{name}>{words})\b" for name, words in _ACTIONS.items()), re.I
+)
+_LEAD_IN = re.compile(r"[\s,;:–—-]*(?:(?:then|also|finally|has to|had to|have to|must) )?", re.I)
+_FILLER = re.compile(
+    r"\bin(?:to)? the river\b|\bthe trump\b|\bagain\b|^ with\b|(?:\b(?:and|then|so|also)\W*)+$",
+    re.I,
+)
+_NEXT_TURN = re.compile(r"(?:[;.,]|(?<= )and|(?<= )then) (?:then )?")
+_WORD_END = re.compile(r"(?<=\S)(?=[\s,;:–—-]|$)")
+_LONGEST_NAME = 200
+# Not the "to" of "red 3 to 5".
+_TO = re.compile(r"\bto\b(?! \d+(?:$|,| to\b| on| and\b))", re.I)
+
 
 class Field(NamedTuple):
     text: str
@@ -65,7 +101,7 @@ class TypedTurn:
     """Who moved and what they did. A line that could not be read has no actions."""
 
     name: str
-    actions: wording.Actions
+    actions: Actions
     line: int
     table: Field | None = None
 
@@ -153,15 +189,15 @@ def _continues(text: str, line: str, indented: bool, names: Sequence[str]) -> bo
     name, rest = _as_field(start)[0], _unnumbered(line)
     if name in ("scores", "sizes", "openings") and re.fullmatch(r"me ?[:=] ?\W?\d+", line, re.I):
         return True
-    if not rest or _as_field(line)[0] or wording.mover_of(rest, names) or _as_table(line):
+    if not rest or _as_field(line)[0] or _mover_of(rest, names) or _as_table(line):
         return False
     if name in ("scores", "sizes", "openings") and re.search(r"\d$", line):
         return True
-    if name == "note" or not (name or wording.has_verb(start)):
+    if name == "note" or not (name or _has_verb(start)):
         return False
-    if wording.begins_with_verb(rest) and not name:
+    if _begins_with_verb(rest) and not name:
         return indented or rest != line or bool(_UNFINISHED.search(end))
-    is_open = _UNFINISHED.search(end) and not wording.has_verb(line)
+    is_open = _UNFINISHED.search(end) and not _has_verb(line)
     is_tiles = only_tile_words(line) and not re.fullmatch(r"\d+[.):]", line)
     return bool(is_open or is_tiles or _GOES_ON.match(line))
 
@@ -191,7 +227,7 @@ def _add_line(typed: TypedRecord, line: Field, names: Sequence[str]) -> bool:
     (name, value), text = _as_field(line.text), _unnumbered(line.text)
     # A player may be called Hand, and "me: Drew" is a field, while "me: draws R5" is a turn.
     names_me = name == "me" and find_name(value, names) is not None
-    is_turn = bool(wording.mover_of(text, names)) and not names_me
+    is_turn = bool(_mover_of(text, names)) and not names_me
     if name == "note" and not is_turn:
         return True
     if name and not is_turn:
@@ -209,13 +245,13 @@ def _is_title(text: str, typed: TypedRecord) -> bool:
     """A title stands above the heading, and is not what a slip has made of one of its lines."""
     named = _FIELD.fullmatch(text)
     is_slip = named and (typed.fields or get_close_matches(named[1].lower(), FIELDS, cutoff=0.7))
-    if named and is_slip and not wording.has_verb(named[2]):
+    if named and is_slip and not _has_verb(named[2]):
         one_of("field", named[1], FIELDS)
     return not (typed.fields or _A_TILE.search(text) or text.split()[0].lower() in _RESERVED)
 
 
 def _add_turns(typed: TypedRecord, line: Field, names: Sequence[str]) -> None:
-    turns = wording.turns_in(line.text, names)
+    turns = _turns_in(line.text, names)
     if not turns:
         if typed.fields:
             typed.turns.append(TypedTurn("", [], line.line))
@@ -249,3 +285,58 @@ def _add_field(typed: TypedRecord, name: str, given: Field) -> None:
         raise ValueError(f"{name} was already given on line {typed.fields[name].line}")
     else:
         typed.fields[name] = given
+
+
+def _begins_with_verb(text: str) -> bool:
+    return bool(_ACTION.match(text))
+
+
+def _has_verb(text: str) -> bool:
+    return bool(_ACTION.search(text))
+
+
+def _mover_of(text: str, names: Sequence[str]) -> tuple[str, str] | None:
+    """Return the player that `text` begins with, and the rest, if that begins with a verb."""
+    ends = [found.start() for found in _WORD_END.finditer(text[:_LONGEST_NAME])]
+    for end in reversed(ends):
+        lead_in = _LEAD_IN.match(text, end)
+        if lead_in and _ACTION.match(text, lead_in.end()):
+            name = text[:end]
+            if folded(name) in OWN_NAMES or find_name(name, names) is not None:
+                return name, text[lead_in.end() :]
+    return None
+
+
+def _turns_in(text: str, names: Sequence[str]) -> list[tuple[str, Actions]]:
+    """Return who did what in "Ann draws; Bob plays R3-5". A stranger's name ends at a verb."""
+    if not (mover := _mover_of(text, names)):
+        verb = _ACTION.search(text, 1)
+        name = text[: verb.start()].strip(" ,;:-–") if verb else ""
+        return [(name, _actions(text[verb.start() :]))] if verb and name else []
+    turns, (name, rest), start = [], mover, 0
+    for gap in _NEXT_TURN.finditer(rest):
+        if gap.start() > start and (mover := _mover_of(rest[gap.end() :], names)):
+            turns.append((name, _actions(rest[start : gap.start()])))
+            name, start = mover[0], len(rest) - len(mover[1])
+    return [*turns, (name, _actions(rest[start:]))]
+
+
+def _actions(text: str) -> Actions:
+    verbs = list(_ACTION.finditer(text))
+    ends = [verb.start() for verb in verbs[1:]] + [len(text)]
+    actions = []
+    for verb, end in zip(verbs, ends, strict=True):
+        action, words = str(verb.lastgroup), text[verb.end() : end]
+        if action != "table":
+            words = _FILLER.sub("", words.replace("\n", " "))
+        words = words.strip(" \n,;:.!")
+        if action == "extends" and (parts := re.fullmatch(r"(.+) (?:with|by) (.+)", words, re.I)):
+            action, words = "plays", f"{parts[2]} on {parts[1]}"
+        elif action == "adds" or (action == "puts" and re.search(r"\bon(to)?\b", words, re.I)):
+            action, words = "plays", _TO.sub("on", words)
+        elif action in ("out", "wins") and text[verb.end() :].lower().startswith(" with"):
+            # To "come out" is to open, and to "go out" is to finish.
+            actions += [] if verb[0].lower().startswith("c") else [(action, "")]
+            action = "plays"
+        actions.append((action, words))
+    return actions

@@ -10,14 +10,13 @@ from typing import NamedTuple
 from rummisim._base.checks import quoted
 from rummisim.games.rummikub.legality import check_play
 from rummisim.positions.notation import check_supply, parse_table, parse_tiles, typed_sets
-from rummisim.positions.solver import best_move, solve
+from rummisim.positions.solver import best_move
 from rummisim.records.knowledge import Knowledge, in_order
 from rummisim.rules import Rules
 from rummisim.rules.grids import Grid
 from rummisim.rules.sets import SMALLEST_SET, is_run, set_value
 from rummisim.tiles import JOKER, Table, Tile, Tiles, color_letter, undeclared
-from rummisim.tiles.color_words import LETTER_OF_WORD
-from rummisim.tiles.vocabulary import JOKER_WORD, LONG_COLOR
+from rummisim.tiles.vocabulary import JOKER_WORD, LETTER_OF_WORD, LONG_COLOR
 
 Sets = list[list[Tile]]
 
@@ -180,7 +179,7 @@ def find_table(position: Knowledge, play: Play) -> Table:
             table = parse_table(", ".join(map(str, sets)), rules)
             check_table(position, play, table)
             return table
-    move = best_move(rules, played, position.table, opened=opened, objective="tiles")
+    move = best_move(rules, played, position.table, opened=opened)
     if len(move.tiles) == len(played):
         check_meanings(declared, move.table, rules)
         return move.table
@@ -212,16 +211,15 @@ def _as_declared(position: Knowledge, play: Play) -> Iterator[Table]:
     if not jokers or rules.grid:
         return
     for index in range(len(table)):
-        yield Table(
-            [*table[:index], [*table[index], *play.typed], *table[index + 1 :]], cards=rules.cards
-        )
+        longer = [*table[index], *play.typed]
+        yield Table([*table[:index], longer, *table[index + 1 :]], cards=rules.cards)
     plain = [tile for tile in play.typed if not tile.declared]
     for meant in islice(product(*(_meanings(joker, rules) for joker in jokers)), _MOST_TRIES):
         with suppress(ValueError):
             rack = in_order([*plain, *meant], rules)
             check_supply([*rack, *table.tiles], rules)
             opened = position.opened[position.mover]
-            laid = best_move(rules, rack, table, opened=opened, objective="tiles").table
+            laid = best_move(rules, rack, table, opened=opened).table
             sets = [[*tiles] for tiles in laid]
             for joker, tile in zip(jokers, meant, strict=True):
                 homes = [tiles for tiles in sets if tile in tiles]
@@ -233,9 +231,8 @@ def _as_declared(position: Knowledge, play: Play) -> Iterator[Table]:
 def _meanings(joker: Tile, rules: Rules) -> list[Tile]:
     if isinstance(joker.declared, Tile):
         return [joker.declared]
-    return [
-        *parse_tiles([Tile(color, joker.declared or 0) for color in range(rules.colors)], rules)
-    ]
+    number = joker.declared or 0
+    return list(parse_tiles([Tile(color, number) for color in range(rules.colors)], rules))
 
 
 def check_meanings(declared: Sequence[Tile], table: Table, rules: Rules) -> None:
@@ -267,11 +264,4 @@ def check_table(position: Knowledge, play: Play, table: Table) -> None:
         ]
         raise ValueError(f"after the play of {played}, this table {' and '.join(told)}")
     check_meanings([tile for tile in play.typed if tile.declared], table, rules)
-    check_play(
-        played,
-        position.table,
-        table,
-        rules,
-        opened=position.opened[position.mover],
-        holds_opening=lambda tiles: bool(solve(tiles, opened=False, rules=rules)),
-    )
+    check_play(played, position.table, table, rules, opened=position.opened[position.mover])

@@ -9,21 +9,15 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from rummisim._base.checks import flag, quoted, whole_number
-from rummisim._base.files import (
-    PathLike,
-    as_path,
-    checked_target,
-    read_text,
-    saved,
-)
+from rummisim._base.checks import concerning, flag, quoted, whole_number
+from rummisim._base.files import PathLike, as_path, checked_target, read_text, saved
 from rummisim.games.game import Game
-from rummisim.records import endings, headings, lines, other_turns, resuming, table_turns, writer
+from rummisim.games.view import View
+from rummisim.records import headings, knowledge, lines, turns, writer
 from rummisim.records.entries import Entry, Heading, Mistakes
 from rummisim.records.knowledge import Knowledge, at_the_deal
 from rummisim.records.names import composed, seat_named
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,13 +75,13 @@ class Record:
         winner = fields.read("winner", lambda name: seat_named(name, names, seat), None)
         scores = fields.read("scores", lambda t: headings.by_seat("scores", t, names, seat), None)
         if traits_of(heading.rules).has_table:
-            end = table_turns.follow(heading, typed, mistakes)
+            end = turns.follow(heading, typed, mistakes)
             entries = end.past
             winner = winner if mistakes else _winner(end, winner, scores, names, fields)
         elif heading.rules.game == "dice":
-            entries = other_turns.follow_dice(heading, typed.turns, mistakes)
+            entries = turns.follow_dice(heading, typed.turns, mistakes)
         else:
-            entries = other_turns.follow_discards(heading, typed.turns, mistakes)
+            entries = turns.follow_discards(heading, typed.turns, mistakes)
         if mistakes:
             raise mistakes.error()
         return cls(heading, entries, winner, scores)
@@ -102,10 +96,8 @@ class Record:
             A text file of up to 1 MB.
         """
         text = read_text(path)
-        try:
+        with concerning(path):
             return cls._parsed(text, as_path(path).parent)
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
 
     @classmethod
     def of(
@@ -148,16 +140,29 @@ class Record:
             heading = replace(heading, rivals=headings.checked_rivals(rivals, rules))
         if flag("resumable", resumable):
             heading = replace(heading, seed=replay.seed, index=replay.game)
-        return cls(
-            heading,
-            tuple(writer.entry_of(turn, rules, seat) for turn in replay.turns),
-            replay.winner,
-            replay.scores or None,
-        )
+        entries = tuple(writer.entry_of(turn, rules, seat) for turn in replay.turns)
+        return cls(heading, entries, replay.winner, replay.scores or None)
 
     def resume(self) -> Game:
         """Return the game as it stood after the last turn, from a record that has its seed."""
-        return resuming.resumed(self._heading, self._entries)
+        rules, own = self.rules, self.seat
+        if self.seed is None or not traits_of(rules).has_table:
+            raise ValueError(
+                "this record cannot be played on, since it does not hold the hidden tiles; that "
+                "takes a game with a shared table and a 'seed:' line, as the explorer saves it"
+            )
+        game = Game(rules, seed=self.seed, index=self._heading.index)
+        if sorted(game.racks[own]) != sorted(self._heading.rack):
+            raise ValueError(f"seed {self.seed} does not deal this record's rack")
+        for number, entry in enumerate(self._entries, 1):
+            view = game.view()
+            # A rival's own move brings its pace and its memory along.
+            asks = entry.seat != own and self.rivals
+            rival = self.rivals[(entry.seat - own - 1) % rules.players] if asks else None
+            game.play(view.ask(rival) if rival else _move(view, entry))
+            if writer.entry_of(game.replay().turns[-1], rules, own) != entry:
+                raise ValueError(f"turn {number} is not what this record's seed and rivals give")
+        return game
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the record to a text file.
@@ -239,7 +244,7 @@ def _winner(
     fields: headings.Fields,
 ) -> int | None:
     """Return the winner that the turns and the scores show, which must be any that is named."""
-    winners = endings.possible_winners(end)
+    winners = knowledge.possible_winners(end)
     if named is not None and named not in winners:
         shown = " or ".join(names[seat] for seat in winners)
         fields.mistakes.add(fields.given["winner"].line, f"by these turns the winner is {shown}")
@@ -247,6 +252,14 @@ def _winner(
         winners = [named]
     if scores is not None:
         with fields.mistakes.at(fields.given["scores"].line):
-            winners = endings.winners_by_scores(end, scores, winners, names)
+            winners = knowledge.winners_by_scores(end, scores, winners, names)
     is_settled = end.over and len({seat % end.rules.sides for seat in winners}) == 1
     return winners[0] if is_settled else named
+
+
+def _move(view: View, entry: Entry) -> object:
+    if entry.played:
+        return view.move_to(entry.table, take=len(entry.taken) or None)
+    if entry.discarded:
+        return view.draw(keep=lambda first, second: second if first in entry.discarded else first)
+    return None

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rummisim._base.checks import flag, one_of
-from rummisim.records.cells import read_cells
-from rummisim.records.sheet_layouts import LOST, WON, Line, read_lines
+from rummisim.records.sheet_layouts import LOST, WON, Line, read_cells, read_lines
 
 MAX_PLAYERS, MAX_SEATS = 200, 16
 _SURE = math.log(50)  # how much likelier games must be than running totals

@@ -9,8 +9,7 @@ from typing import Any
 from rummisim.records.entries import NO_SETS, NO_TILES, VERSION, Entry, Heading
 from rummisim.records.headings import face_up_field, starts_opened, usual_sizes
 from rummisim.records.knowledge import in_order
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 from rummisim.tiles import Tiles
 
 
@@ -34,15 +33,9 @@ def heading_of(replay: Any, names: tuple[str, ...], seat: int) -> Heading:
     first = replay._positions[0]
     start = first.view()
     openings = tuple(own.opening_points for own in first._own_rules)
-    heading = replace(
-        heading,
-        starter=start.seat,
-        river=start.river,
-        openings=openings if set(openings) - {rules.opening_points} else (),
-    )
-    return (
-        heading if start.pool_size == heading.unplaced else replace(heading, pool=start.pool_size)
-    )
+    openings = openings if set(openings) - {rules.opening_points} else ()
+    heading = replace(heading, starter=start.seat, river=start.river, openings=openings)
+    return replace(heading, pool=None if start.pool_size == heading.unplaced else start.pool_size)
 
 
 def entry_of(turn: Any, rules: Rules, seat: int) -> Entry:

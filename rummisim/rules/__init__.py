@@ -1,4 +1,4 @@
-"""The rules of a game as frozen data, and the named presets."""
+"""The rules of a game as frozen data, the named presets, and what kind of game they describe."""
 
 from __future__ import annotations
 
@@ -7,20 +7,22 @@ import inspect
 import json
 import os
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Literal, TypeVar
 
 from rummisim._base.cache_hook import note
-from rummisim._base.checks import flag, one_of, quoted, whole_number
+from rummisim._base.checks import concerning, flag, one_of, properly_named, quoted, whole_number
+from rummisim._base.files import read_toml
 from rummisim.rules.conflicts import conflicts, idle_switches
-from rummisim.rules.dice import LAYOUT, checked_layout
-from rummisim.rules.discards import HANDS, checked_hands
 from rummisim.rules.presets import SWITCHES
-from rummisim.rules.toml import read_toml
+from rummisim.rules.relatives import HANDS, LAYOUT, checked_hands, checked_layout
 from rummisim.tiles.box import Box, checked_by
 
 _UNLIMITED = "unlimited"  # for files and the command line, which have no None
+_Rules = TypeVar("_Rules", bound=Hashable)
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -145,7 +147,7 @@ class Rules(Box):
     dice_layout: tuple[str, ...] = checked_by(checked_layout, LAYOUT)
 
     def __init__(self, **switches: Any) -> None:
-        given = _named(switches)
+        given = properly_named("rule", switches, _FIELDS)
         game = _checked("game", given.get("game", "rummikub"))
         usual = SWITCHES.get(game, {})  # another game starts from its own preset
         for name, spec in _FIELDS.items():
@@ -173,7 +175,7 @@ class Rules(Box):
             return _read(name).replace(**switches)
         name = one_of("preset", name, SWITCHES)
         note("preset", name)
-        return cls(**{**SWITCHES[name], **_named(switches)})
+        return cls(**{**SWITCHES[name], **properly_named("rule", switches, _FIELDS)})
 
     def replace(self, **switches: Any) -> Rules:
         """Return these rules with some switches changed.
@@ -183,10 +185,8 @@ class Rules(Box):
         **switches
             The switches to change, as `Rules` takes them.
         """
-        return Rules(
-            **{**_differences(self, SWITCHES.get(self.game, {})), "game": self.game}
-            | _named(switches)
-        )
+        own = _differences(self, SWITCHES.get(self.game, {})) | {"game": self.game}
+        return Rules(**own | properly_named("rule", switches, _FIELDS))
 
     def to_toml(self) -> str:
         """Return the text of a rules file for these rules."""
@@ -272,43 +272,23 @@ def _is_path(name: object) -> bool:
 
 def _read(path: str | os.PathLike[str]) -> Rules:
     fields = read_toml(path)
-    try:
-        switches = _named(fields, also=("preset",))
-        if not switches:
+    with concerning(path):
+        if not (switches := properly_named("rule", fields, ["preset", *_FIELDS])):
             raise ValueError('it sets nothing; for the usual rules, write preset = "standard"')
-        return Rules.preset(
-            one_of("preset", switches.pop("preset", "standard"), SWITCHES), **switches
-        )
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-def _named(switches: Mapping[str, Any], also: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Return switches under their proper names, which may be typed in any letter case."""
-    named = {}
-    for typed, value in switches.items():
-        name = one_of("rule", typed, [*also, *_FIELDS])
-        if name in named:
-            raise ValueError(f"{name} is given twice")
-        named[name] = value
-    return named
+        preset = one_of("preset", switches.pop("preset", "standard"), SWITCHES)
+        return Rules.preset(preset, **switches)
 
 
 def _checked(name: str, value: object) -> Any:
     declared = _FIELDS[name].metadata
-    if "none" in declared and _means_none(value):
+    said = value.strip().lower() if isinstance(value, str) else "none" * (value is None)
+    if "none" in declared and said in (_UNLIMITED, "none"):
         return None
     if "range" in declared:
         return whole_number(name, value, *declared["range"])
     if "choices" in declared:
         return one_of(name, value, declared["choices"])
     return declared["check"](value) if "check" in declared else flag(name, value)
-
-
-def _means_none(value: object) -> bool:
-    return (
-        value.strip().lower() in (_UNLIMITED, "none") if isinstance(value, str) else value is None
-    )
 
 
 def _differences(rules: Rules, base: Mapping[str, Any]) -> dict[str, Any]:
@@ -320,3 +300,62 @@ def _differences(rules: Rules, base: Mapping[str, Any]) -> dict[str, Any]:
 
 
 _READY = {name: Rules.preset(name) for name in PRESETS}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    family: Literal["table", "discards", "dice"]  # whose engine plays it
+    opens: bool = True  # players make an opening
+    blocks: bool = True  # a game can end with nobody going out
+    has_racks: bool = True
+    has_indicator: bool = False  # which names the wild tile; and seat 0 is dealt one tile more
+    has_fixed_sum: bool = False  # every game's scores add up to the same
+    counts_down: bool = False  # a match starts everyone with points to lose
+    standing: Literal["rack_size", "distance", "score"] = "rack_size"  # what shows the lead
+    adviser: str = "rs.simulate"  # where to send a user who asks about one position
+
+    @property
+    def has_table(self) -> bool:
+        """Whether there is a table to rearrange, and so a solver, advice and handicaps."""
+        return self.family == "table"
+
+
+_OKEY = Traits(family="discards", has_indicator=True, adviser="rs.okey_hand")
+_DICE = Traits(family="dice", has_racks=False, standing="score", adviser="rs.dice.solve")
+_TRAITS = {
+    "rummikub": Traits(family="table", has_fixed_sum=True, adviser="rs.solve"),
+    "okey": replace(_OKEY, opens=False, counts_down=True, standing="distance"),
+    "okey101": _OKEY,
+    "american": Traits(family="discards", has_fixed_sum=True),
+    "international": Traits(family="discards"),
+    "dice": replace(_DICE, opens=False, blocks=False),
+}
+
+
+def traits_of(rules: Rules) -> Traits:
+    traits = _TRAITS[rules.game]
+    is_one_sided = rules.draw_penalty or rules.unopened_shared or rules.scoring == "count"
+    return replace(traits, has_fixed_sum=False) if is_one_sided else traits
+
+
+def check_has_table(rules: Rules, what: str, *, instead: str = "") -> None:
+    """Refuse rules under which `what` has no meaning, and say what to use."""
+    if not (traits := traits_of(rules)).has_table:
+        raise ValueError(
+            f"{what} needs a table to rearrange; for {rules.game} use {instead or traits.adviser}"
+        )
+
+
+def per_rules(make: Callable[[_Rules], _Value]) -> Callable[[_Rules], _Value]:
+    """Cache a function of the rules. The latest is known by identity, since hashing is slow."""
+    cached = lru_cache(maxsize=16)(make)
+    latest: tuple[_Rules, _Value] | None = None
+
+    def look_up(rules: _Rules) -> _Value:
+        nonlocal latest
+        known = latest  # read once, since another thread may replace it
+        if known is None or known[0] is not rules:
+            known = latest = rules, cached(rules)
+        return known[1]
+
+    return look_up

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from rummisim.rules import dice, discards
 from rummisim.tiles.box import Box
 
 TWIST_KINDS = 4
 _SUITS = 4
-_MAY_CHANGE = {**discards.SWITCHES, "dice": dice.SWITCHES}
+_OF_DISCARDS = ("players", "wrap", "palette")
+_MAY_CHANGE = {
+    "okey": _OF_DISCARDS,
+    "okey101": (*_OF_DISCARDS, "opening_points"),
+    "american": (*_OF_DISCARDS, "opening_points", "joker_penalty"),
+    "international": (*_OF_DISCARDS, "opening_points", "joker_penalty", "hands", "strict_wins"),
+    "dice": ("players", "dice_layout"),
+}
 _OWNERS = {"hands": "international", "strict_wins": "international", "dice_layout": "dice"}
 
 
@@ -22,14 +28,16 @@ def conflicts(rules: Box, changed: Collection[str]) -> Iterator[str]:
                 yield f"{name} belongs to the {owner} game, and means nothing in Rummikub"
         yield from _of_the_deal(rules)
         yield from _of_the_table(rules)
-        yield from _of_the_turn(rules)
-        yield from _of_the_scores(rules)
+        yield from _of_the_play(rules)
         return
     allowed = _MAY_CHANGE[rules.game]
     for name in changed:
         if name not in allowed:
             yield f"{name} does not apply to {rules.game}, whose switches are {', '.join(allowed)}"
-    yield from (dice if rules.game == "dice" else discards).conflicts(rules)
+    if not (fewest := 1 if rules.game == "dice" else 2) <= rules.players <= 4:
+        yield f"{rules.game} is for {fewest} to 4 players, got {rules.players}"
+    if rules.wrap == "full":
+        yield f"in {rules.game} a 1 can only end a run, so wrap must be 'none' or 'ace_high'"
 
 
 def idle_switches(rules: Box, changed: Collection[str]) -> Iterator[str]:
@@ -108,12 +116,9 @@ def _of_the_table(rules: Box) -> Iterator[str]:
             yield "on a grid runs ascend rightwards, so wrap must be 'none'"
 
 
-def _of_the_turn(rules: Box) -> Iterator[str]:
+def _of_the_play(rules: Box) -> Iterator[str]:
     if rules.draw_count > 1 and rules.draw != "single":
         yield f"draw={rules.draw!r} decides how many tiles are drawn, so draw_count must be 1"
-
-
-def _of_the_scores(rules: Box) -> Iterator[str]:
     if rules.partners and (rules.players < 4 or rules.players % 2):
         yield f"partners sit opposite each other, so players must be 4, 6 or 8, got {rules.players}"
     if rules.partners and rules.play_on:

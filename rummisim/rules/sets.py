@@ -1,13 +1,19 @@
 """What makes tiles a run or a group, what a set is worth, and the order it is shown in."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, pairwise, permutations, product
 from typing import NamedTuple
 
-from rummisim.rules import Rules, twist_sets
-from rummisim.tiles import FALSE_JOKER, JOKER, Tile, Tiles, painted
-from rummisim.tiles.runs import run_numbers
+from rummisim.rules import Rules
+from rummisim.tiles import COLOR_CHANGE, DOUBLE, FALSE_JOKER, JOKER, MIRROR, Tile, Tiles, painted
+from rummisim.tiles.box import run_numbers
 
 SMALLEST_SET = 3
+_Line = tuple[Tile, ...]
+_Column = tuple[Tile | None, ...]  # a place on each side; None is a double joker's second half
+_FILLERS = (JOKER, DOUBLE, COLOR_CHANGE)
 
 
 class _Reading(NamedTuple):
@@ -39,8 +45,8 @@ def in_reading_order(tiles: Sequence[Tile], rules: Rules) -> Tiles:
 
 def reads_in_order(tiles: Sequence[Tile], rules: Rules, *, as_run: bool = False) -> bool:
     """Return whether `tiles` are a group, or a run ascending with each joker in a valid place."""
-    if twist_sets.has_twist_joker(tiles):
-        return len(tiles) >= SMALLEST_SET and twist_sets.reads_in_order(tiles, rules)
+    if _has_twist_joker(tiles):
+        return len(tiles) >= SMALLEST_SET and _lies_as_twist_set(tiles, rules)
     readings = [each for each in _readings(tiles, rules) if each.is_run or not as_run]
     return any(_lies_as_read(tiles, each) for each in readings)
 
@@ -86,19 +92,11 @@ def _lies_as_read(tiles: Sequence[Tile], reading: _Reading) -> bool:
 
 
 def _declare(reading: _Reading, color: int, rules: Rules) -> Tiles:
-    return Tiles(
-        [
-            Tile(
-                0,
-                0,
-                declared=painted(Tile(color, number), rules.palette) if reading.is_run else number,
-            )
-            if tile == JOKER
-            else tile
-            for tile, number in zip(reading.tiles, reading.numbers, strict=True)
-        ],
-        cards=rules.cards,
-    )
+    tiles = []
+    for tile, number in zip(reading.tiles, reading.numbers, strict=True):
+        meaning = painted(Tile(color, number), rules.palette) if reading.is_run else number
+        tiles.append(Tile(0, 0, declared=meaning) if tile == JOKER else tile)
+    return Tiles(tiles, cards=rules.cards)
 
 
 def _readings(tiles: Sequence[Tile], rules: Rules) -> list[_Reading]:
@@ -111,10 +109,10 @@ def _readings(tiles: Sequence[Tile], rules: Rules) -> list[_Reading]:
     colors = [color for color, _ in faces if color is not None]
     if len(tiles) < SMALLEST_SET or max(colors, default=0) >= rules.colors:
         return []
-    if twist_sets.has_twist_joker(tiles):
+    if _has_twist_joker(tiles):
         if any(tile.declared for tile in tiles):
             raise ValueError("Twist's jokers move freely, so none is declared; leave out the '='")
-        return [_Reading(*each) for each in twist_sets.readings(tiles, rules)]
+        return list(_twist_readings(tiles, rules))
     numbers = [number for _, number in faces if number]
     return [*_groups(tiles, colors, numbers, rules), *_runs(tiles, colors, numbers, rules)]
 
@@ -139,3 +137,119 @@ def _groups(
     fits = len(tiles) <= rules.colors and number <= rules.values
     if fits and len(set(numbers)) <= 1 and len(set(colors)) == len(colors):
         yield _Reading(tuple(sorted(tiles)), (number,) * len(tiles), False)
+
+
+# A set is a line of *places*: the numbers of a run, or the colours of a group. A double joker fills
+# two places. A mirror makes two *sides* that each fill the same line, the second one backwards.
+
+
+def _has_twist_joker(tiles: Sequence[Tile]) -> bool:
+    return any(tile.kind in ("D", "C", "M") for tile in tiles)
+
+
+def _twist_readings(tiles: Sequence[Tile], rules: Rules) -> Iterator[_Reading]:
+    """Yield the best group, and then every run."""
+    counts = Counter(tiles)
+    sides = 1 + counts[MIRROR]
+    width, odd = divmod(len(tiles) - counts[MIRROR] + counts[DOUBLE], sides)
+    real = [tile for tile in tiles if tile.number]
+    numbers, colors = {tile.number for tile in real}, {tile.color for tile in real}
+    if sides > 2 or odd or max(numbers, default=0) > rules.values:
+        return
+    if len(numbers) <= 1 and not counts[COLOR_CHANGE]:
+        for order in filter(colors.issubset, permutations(range(rules.colors), width)):
+            places = [[tile for tile in real if tile.color == color] for color in order]
+            if line := _arranged(places, counts, is_run=False):
+                yield _Reading(line, (max(numbers, default=rules.values),) * width * sides, False)
+                break
+    for start in range(1, rules.values - width + 2):
+        run = tuple(range(start, start + width))
+        places = [[tile for tile in real if tile.number == number] for number in run]
+        if numbers.issubset(run) and (line := _arranged(places, counts, is_run=True)):
+            yield _Reading(line, run * sides, True)
+
+
+def _lies_as_twist_set(tiles: Sequence[Tile], rules: Rules) -> bool:
+    """Return whether the tiles are a set just as they lie."""
+    places = [half for tile in tiles for half in ([JOKER] * 2 if tile == DOUBLE else [tile])]
+    if MIRROR in places:
+        middle = places.index(MIRROR)
+        left, right = places[:middle], places[:middle:-1]
+        facing = list(zip(left, right, strict=False))
+        if (
+            len(left) != len(right)
+            or MIRROR in right
+            or not all(_may_face(*pair) for pair in facing)
+        ):
+            return False
+        places = [min(pair) for pair in facing]
+    real = [(place, tile) for place, tile in enumerate(places) if tile.number]
+    colors = [tile.color for _, tile in real]
+    is_group = (
+        COLOR_CHANGE not in places
+        and len({tile.number for _, tile in real}) <= 1
+        and len(set(colors)) == len(colors)
+        and len(places) <= rules.colors
+    )
+    starts = {tile.number - place for place, tile in real} or {1}
+    ascends = len(starts) == 1 and 1 <= min(starts) <= rules.values - len(places) + 1
+    return is_group or (
+        ascends
+        and all(
+            _may_follow(tile.color, places[first:second].count(COLOR_CHANGE), after.color)
+            for (first, tile), (second, after) in pairwise(real)
+        )
+    )
+
+
+def _may_face(tile: Tile, other: Tile) -> bool:
+    """Return whether two tiles may face each other across a mirror."""
+    return tile == other or (JOKER in (tile, other) and COLOR_CHANGE not in (tile, other))
+
+
+def _may_follow(before: int | None, changes: int, color: int) -> bool:
+    """Between two changes lies a stretch of any colour, so whatever follows them will do."""
+    return before is None or changes > 1 or (before != color) == changes
+
+
+def _arranged(places: list[list[Tile]], counts: Counter[Tile], *, is_run: bool) -> _Line:
+    """Return the tiles in order, with jokers in the places that lack a tile, or else ()."""
+
+    @cache
+    def fill(
+        index: int,
+        spare: tuple[int, ...],
+        halves: tuple[bool, ...],
+        color: int | None,
+        changes: int,
+    ) -> tuple[_Column, ...] | None:
+        if index == len(places):
+            return None if any(halves) else ()
+        real = places[index]
+        if real and is_run and not _may_follow(color, changes, real[0].color):
+            return None
+        for column in _columns(real, halves):
+            left = tuple(n - column.count(kind) for n, kind in zip(spare, _FILLERS, strict=True))
+            so_far = (real[0].color, 0) if real else (color, changes + (COLOR_CHANGE in column))
+            doubles = tuple(tile == DOUBLE for tile in column)
+            if min(left) >= 0 and (rest := fill(index + 1, left, doubles, *so_far)) is not None:
+                return (column, *rest)
+        return None
+
+    spare = tuple(counts[kind] for kind in _FILLERS)
+    columns = fill(0, spare, (False,) * (1 + counts[MIRROR]), None, 0)
+    if not columns:
+        return ()
+    first, *mirrored = zip(*columns, strict=True)
+    return tuple(filter(None, chain(first, *([MIRROR, *side[::-1]] for side in mirrored))))
+
+
+def _columns(real: list[Tile], halves: tuple[bool, ...]) -> Iterator[_Column]:
+    """Yield the ways to fill one place on every side, using all its real tiles."""
+    choices: list[list[Tile | None]] = [
+        [None] if half else [*real[:1], *_FILLERS] for half in halves
+    ]
+    for column in product(*choices):
+        uses_all = [tile for tile in column if tile and tile.number] == real
+        if uses_all and column.count(COLOR_CHANGE) in (0, len(column)):
+            yield column

@@ -12,17 +12,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import quoted, whole_number
-from rummisim._core.rummikub.racks import Counts, find_openings
+from rummisim._core.deck import DEALER
+from rummisim._core.randomness import RANDOM
+from rummisim._core.rules import RULES
+from rummisim._core.rummikub.racks import Counts, deal_first_racks, draw_racks, find_openings
 from rummisim._core.solvers.question import SOLVER
 from rummisim.estimates import Estimate, mean_from_moments, proportion
-from rummisim.games.rummikub.rack_dealer import RackDealer
 from rummisim.games.run_settings import checked_seed
 from rummisim.odds import scope
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.memory import new_records, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.deals import Deal, pack_deal
+from rummisim.positions.notation import jokers_in_box
 from rummisim.positions.reasons import opening_rules
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.workers import Workforce
 from rummisim.tiles import JOKERS, Tile, Tiles, painted
@@ -32,6 +35,7 @@ _BLOCK = 10_000  # racks shown to a pattern at once, however many threads there 
 _LARGEST_VALUE = 1e100  # so that sums of squares stay finite
 _OWNER = np.dtype([("rules", SOLVER["rules"]), ("solver", SOLVER)], align=True)
 _OPENING_PAIRS = 5  # in Okey 101
+_JOKER_STREAMS = 2**40  # beyond every rack's own index
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -232,12 +236,8 @@ class _DealJob:
         for first in range(indices.start * _BLOCK, indices.stop * _BLOCK, _BLOCK):
             counts, kinds = dealer.deal(first, min(_BLOCK, self.racks - first))
             dealt = Racks(counts, kinds.sum(axis=1), self.rules, joker_kinds=kinds)
-            values = (
-                _checked(self.pattern(dealt), len(dealt))
-                if self.pattern is not None
-                else dealt.can_open
-            )
-            sums.append(_Sums.of(values))
+            values = dealt.can_open if self.pattern is None else self.pattern(dealt)
+            sums.append(_Sums.of(_checked(values, len(dealt))))
         return _added(sums)
 
     def product(self, indices: range, parts: list[_Sums]) -> _Sums:
@@ -254,3 +254,46 @@ def _checked(returned: Any, count: int) -> NDArray[Any]:
     if values.dtype.kind == "f" and not np.abs(values, dtype=np.float64).max() <= _LARGEST_VALUE:
         raise ValueError(f"pattern must not return NaN, infinity or more than {_LARGEST_VALUE:g}")
     return values
+
+
+class RackDealer:
+    """Deals racks of `size` tiles, of which `jokers`, if it is not None, are jokers."""
+
+    def __init__(self, rules: Rules, size: int, jokers: int | None, seed: int) -> None:
+        self._rules, self._size, self._jokers, self._seed = rules, size, jokers, seed
+        self._numbered = rules.colors * rules.values  # the jokers' columns come after these
+        loose = list(jokers_in_box(rules).values())
+        loose[0] -= rules.dealt_jokers * rules.players
+        self._columns = self._numbered + len(loose)
+        self._deck = np.repeat(np.arange(self._columns), [rules.copies] * self._numbered + loose)
+        self._random = new_records(RANDOM)[0]
+
+    def deal(self, first: int, count: int) -> tuple[Counts, Counts]:
+        """Return the racks from index `first`: tiles by colour and number, and jokers by kind."""
+        rules, drawn = self._rules, np.zeros((count, self._columns), np.int8)
+        (self._deal_games if rules.redeal_pairs else self._deal_racks)(drawn, first)
+        counts = drawn[:, : self._numbered].reshape(count, rules.colors, rules.values)
+        return counts, drawn[:, self._numbered :]
+
+    def _deal_racks(self, drawn: Counts, first: int) -> None:
+        rules, given = self._rules, self._rules.dealt_jokers
+        numbered = self._numbered * rules.copies
+        # As they play, Okey's tiles are the usual box less the indicator.
+        indicators = numbered * traits_of(rules).has_indicator
+
+        def draw(deck: Counts, tiles: int, first: int, indicators: int) -> None:
+            places = np.zeros(tiles + bool(indicators), np.intp)
+            draw_racks(drawn, deck, places, self._random, self._seed, first, indicators)
+
+        drawn[:, self._numbered] = given
+        if self._jokers is None:
+            draw(self._deck, self._size - given, first, indicators)
+        else:
+            draw(self._deck[:numbered], self._size - self._jokers, first, indicators)
+            draw(self._deck[numbered:], self._jokers - given, first + _JOKER_STREAMS, 0)
+
+    def _deal_games(self, drawn: Counts, first: int) -> None:
+        dealer, packed = new_records(DEALER)[0], new_records(RULES)[0]
+        pack_rules(packed, self._rules)
+        pack_deal(dealer, Deal(), self._rules)
+        deal_first_racks(drawn, dealer, packed, self._seed, first)

@@ -15,9 +15,7 @@ from rummisim.games.engine import Recorded, Rows
 from rummisim.games.families import family_of
 from rummisim.positions.notation import box
 from rummisim.positions.techniques import TECHNIQUES
-from rummisim.rules import Rules
-from rummisim.rules.memo import per_rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, per_rules, traits_of
 from rummisim.tiles import (
     COLOR_LETTERS,
     COLOR_NAMES,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,19 +14,16 @@ import pandas as pd
 from rummisim._base.checks import flag, one_of, whole_number
 from rummisim._base.version import BEHAVIOR_VERSION
 from rummisim.games.families import family_of
-from rummisim.games.lineups import read_lineup
-from rummisim.games.players import PlayersLike
 from rummisim.games.replays import Replay
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Bot, Policy
+from rummisim.games.strategies import Bot, PlayersLike, Policy, read_lineup
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
-from rummisim.runs.histograms import Spread
 from rummisim.runs.sources import InMemory, Source
 from rummisim.runs.storage import writer
-from rummisim.runs.storage.csv import write_csv
 from rummisim.runs.storage.manifest import TABLES, UnknownStrategy
-from rummisim.runs.summaries import Summary, describe_run, summarize
+from rummisim.runs.storage.writer import write_csv
+from rummisim.runs.summaries import Spread, Summary, describe_run, summarize
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +33,86 @@ class _NotRecorded(ValueError, AttributeError):
     """Also an AttributeError, so that hasattr and tab completion keep working."""
 
 
-class Results:
+class TabledRun(ABC):
+    """The tables of a run or a sweep. A sweep's rows begin with the columns of its `cells`."""
+
+    @abstractmethod
+    def _whole(self, name: str) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
+        """Return a table chunk by chunk, or raise at once if it was not kept."""
+
+    @abstractmethod
+    def _figures(self) -> pd.DataFrame: ...
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row per game.
+
+        Its columns include the `game`'s index, its length in `turns`, whether it was `blocked`, the
+        `winner`'s seat, and its `minutes` where every player has a pace.
+        """
+        return self._whole("games")
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row per game and seat.
+
+        Its columns include the `game`, the `seat`, the player's label as `strategy`, whether it
+        `won`, and its `score`.
+        """
+        return self._whole("players")
+
+    @cached_property
+    def turns(self) -> pd.DataFrame:
+        """A row per turn, if the run recorded them."""
+        return self._whole("turns")
+
+    @cached_property
+    def tiles(self) -> pd.DataFrame:
+        """A row for each tile that reached a rack, if the run recorded them.
+
+        Its columns are the `game` and `seat`; the `tile`, as "R5" or "J", with its `color` and
+        `number`, which a joker lacks; the turn on which it `arrived`, 0 if it was dealt; and the
+        turn on which it was `played`, missing if it never was. The discard games add the turn on
+        which it was `discarded`. Of two equal tiles, the one that came first leaves first.
+        """
+        return self._whole("tiles")
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """A row per turn that sets the move beside what was possible, if the run recorded them.
+
+        After the `game`, `turn` and `seat` come the count of tiles `played`; `available`, the most
+        that could be laid; `sets_apart`; and `easiest`, the fewest sets apart of any play found,
+        missing if there was none. `table_tiles` and `had_opened` are as the turn began. Each of
+        `rummisim.TECHNIQUES` has a column that says whether the move used it.
+        """
+        return self._whole("moves")
+
+    def to_csv(
+        self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
+    ) -> None:
+        """Write one of the tables, or the summary, as CSV, a chunk at a time.
+
+        Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+        Parameters
+        ----------
+        path : path
+            The file to write. It cannot be one of a saved run's own.
+        table : {"games", "players", "turns", "tiles", "moves", "summary"}
+            Which table.
+        overwrite : bool
+            Whether a file that is there may be replaced.
+        """
+        name = one_of("table", table, (*TABLES, "summary"))
+        pieces = [self._figures()] if name == "summary" else self._pieces(name)
+        write_csv(path, pieces, overwrite=overwrite)
+
+
+class Results(TabledRun):
     """What `simulate` and `load` return.
 
     The tables are yours to sort, filter and add to: the methods always use the run as it was
@@ -66,51 +143,6 @@ class Results:
         results._tables, results._settings = source, source.settings
         results._behavior_version = behavior_version
         return results
-
-    @cached_property
-    def games(self) -> pd.DataFrame:
-        """A row per game.
-
-        Its columns include the `game`'s index, its length in `turns`, whether it was `blocked`, the
-        `winner`'s seat, and its `minutes` where every player has a pace.
-        """
-        return self._tables[self._kept("games")].copy(deep=False)
-
-    @cached_property
-    def players(self) -> pd.DataFrame:
-        """A row per game and seat.
-
-        Its columns include the `game`, the `seat`, the player's label as `strategy`, whether it
-        `won`, and its `score`.
-        """
-        return self._tables[self._kept("players")].copy(deep=False)
-
-    @cached_property
-    def turns(self) -> pd.DataFrame:
-        """A row per turn, if the run recorded them."""
-        return self._tables[self._kept("turns")].copy(deep=False)
-
-    @cached_property
-    def tiles(self) -> pd.DataFrame:
-        """A row for each tile that reached a rack, if the run recorded them.
-
-        Its columns are the `game` and `seat`; the `tile`, as "R5" or "J", with its `color` and
-        `number`, which a joker lacks; the turn on which it `arrived`, 0 if it was dealt; and the
-        turn on which it was `played`, missing if it never was. The discard games add the turn on
-        which it was `discarded`. Of two equal tiles, the one that came first leaves first.
-        """
-        return self._tables[self._kept("tiles")].copy(deep=False)
-
-    @cached_property
-    def moves(self) -> pd.DataFrame:
-        """A row per turn that sets the move beside what was possible, if the run recorded them.
-
-        After the `game`, `turn` and `seat` come the count of tiles `played`; `available`, the most
-        that could be laid; `sets_apart`; and `easiest`, the fewest sets apart of any play found,
-        missing if there was none. `table_tiles` and `had_opened` are as the turn began. Each of
-        `rummisim.TECHNIQUES` has a column that says whether the move used it.
-        """
-        return self._tables[self._kept("moves")].copy(deep=False)
 
     @property
     def rules(self) -> Rules:
@@ -191,26 +223,6 @@ class Results:
         version, overwrite = self._behavior_version, flag("overwrite", overwrite)
         writer.save(path, self._tables, behavior_version=version, overwrite=overwrite)
 
-    def to_csv(
-        self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
-    ) -> None:
-        """Write one of the tables, or the summary, as CSV, a chunk at a time.
-
-        Text that a spreadsheet would run as a formula gets a leading apostrophe.
-
-        Parameters
-        ----------
-        path : path
-            The file to write. It cannot be one of a saved run's own.
-        table : {"games", "players", "turns", "tiles", "moves", "summary"}
-            Which table.
-        overwrite : bool
-            Whether a file that is there may be replaced.
-        """
-        name = one_of("table", table, (*TABLES, "summary"))
-        pieces = [self.summary()._figures()] if name == "summary" else self._pieces(name)
-        write_csv(path, pieces, overwrite=overwrite)
-
     def plot(self, statistic: str | None = None, **options: Any) -> Axes:
         """Draw how a column is spread, and return the axes.
 
@@ -241,6 +253,12 @@ class Results:
         if name not in self._tables:
             raise _NotRecorded(f"this run kept no {name}; pass record_{name}=True to simulate")
         return name
+
+    def _whole(self, name: str) -> pd.DataFrame:
+        return self._tables[self._kept(name)].copy(deep=False)
+
+    def _figures(self) -> pd.DataFrame:
+        return self.summary()._figures()
 
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
         return (tables[name] for _, tables in self._tables.pieces([self._kept(name)]))

@@ -2,24 +2,24 @@
 
 import os
 from concurrent.futures import Executor
+from operator import itemgetter
 from typing import Any
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
 from rummisim.games.engine import Recorded
-from rummisim.games.players import PlayersLike
+from rummisim.games.families import checked_settings
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings
+from rummisim.games.strategies import PlayersLike
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs
 from rummisim.runs.frames import check_memory, columns_of
-from rummisim.runs.recording import asked_for
+from rummisim.runs.recording import RECORDABLE, asked_for
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
-from rummisim.runs.storage.bot_code import playing
-from rummisim.runs.storage.manifest import Cell, Manifest
+from rummisim.runs.storage.manifest import Cell, Manifest, playing
 from rummisim.runs.storage.stream import Request, checked_request, left_unsaid, stream
 from rummisim.runs.totals import warn_of_fallbacks
 from rummisim.runs.workers import Workforce
@@ -103,9 +103,7 @@ def simulate(
     >>> len(results.games), int(results.players["won"].sum())
     (100, 100)
     """
-    settings = checked_settings(
-        rules=rules, strategies=strategies, seed=seed, rotate=rotate, deal=deal
-    )
+    settings = checked_settings(rules, strategies, seed, rotate, deal)
     games = whole_number("games", games, 1, MAX_GAMES)
     workforce = Workforce(threads, executor, progress)
     recorded = asked_for(
@@ -113,8 +111,7 @@ def simulate(
     )
     source: Source
     if out is not None or flag("overwrite", overwrite) or shard is not None:
-        cell = cell_of(settings, recorded, summary_only=summary_only)
-        manifest = Manifest((cell,), games)
+        manifest = Manifest((cell_of(settings, recorded, summary_only=summary_only),), games)
         unsaid = left_unsaid(seed=seed, rotate=rotate)
         request = checked_request(manifest, unsaid, out, overwrite, shard, same_bots)
         (source,) = stream(request, workforce)
@@ -130,27 +127,15 @@ def simulate(
     return Results._of(source)
 
 
-def plan(
-    games: int,
-    *,
-    seed: int | None,
-    record_turns: bool,
-    record_tiles: bool,
-    record_moves: bool,
-    summary_only: bool,
-    out: str | os.PathLike[str] | None,
-    overwrite: bool,
-    shard: tuple[int, int] | None,
-    **options: Any,
-) -> Request:
-    """Check the arguments of `simulate` that say what to play, for a dry run."""
-    settings = checked_settings(seed=seed, **options)
-    recorded = asked_for(
-        turns=record_turns, tiles=record_tiles, moves=record_moves, summary_only=summary_only
-    )
-    cell = cell_of(settings, recorded, summary_only=summary_only)
+def plan(games: int, options: dict[str, Any]) -> Request:
+    """Check those `options` of `simulate` that the command line has, for a dry run."""
+    rules, strategies, seed, rotate = itemgetter("rules", "strategies", "seed", "rotate")(options)
+    settings, is_bare = checked_settings(rules, strategies, seed, rotate), options["summary_only"]
+    tables = {name: options[f"record_{name}"] for name in RECORDABLE}
+    cell = cell_of(settings, asked_for(**tables, summary_only=is_bare), summary_only=is_bare)
     manifest = Manifest((cell,), whole_number("games", games, 1, MAX_GAMES))
-    return checked_request(manifest, left_unsaid(seed=seed), out, overwrite, shard)
+    where = itemgetter("out", "overwrite", "shard")(options)
+    return checked_request(manifest, left_unsaid(seed=seed), *where)
 
 
 def cell_of(settings: Settings, recorded: Recorded, *, summary_only: bool) -> Cell:
@@ -159,16 +144,10 @@ def cell_of(settings: Settings, recorded: Recorded, *, summary_only: bool) -> Ce
 
 
 def play(
-    settings: Settings,
-    games: range,
-    *,
-    threads: int | None,
-    progress: bool | None,
-    recorded: Recorded = (),
+    settings: Settings, games: range, *, threads: int | None, progress: bool | None
 ) -> Results:
     """Play the games with these indices. The other arguments are as in `simulate`."""
-    workforce = Workforce(threads, None, progress)
-    return Results._of(_in_memory(settings, games, recorded, workforce))
+    return Results._of(_in_memory(settings, games, (), Workforce(threads, None, progress)))
 
 
 def _in_memory(

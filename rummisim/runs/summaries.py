@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from rummisim._base.checks import one_of
+from rummisim._base.checks import one_of, quoted
 from rummisim.estimates import Estimate, proportion
-from rummisim.estimates.sheets import Sheet, Tabled
-from rummisim.estimates.tidy import rows_of
+from rummisim.estimates.tidy import Sheet, Tabled, rows_of
 from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import Deal
-from rummisim.rules.traits import traits_of
-from rummisim.runs.totals import Totals, describe_fallbacks, mean_of
+from rummisim.rules import traits_of
+from rummisim.runs.sources import Source
+from rummisim.runs.totals import (
+    NOT_NUMBERS,
+    Totals,
+    add_to,
+    describe_fallbacks,
+    mean_of,
+    ratio_moments,
+    value_counts,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -103,7 +113,7 @@ class Summary(Tabled):
         **options
             As for `Comparison.plot`.
         """
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         rows = rows_of(self.estimates, statistic or "win_rate")
         if rows["seat"].isna().all() and rows["strategy"].isna().all():
@@ -205,8 +215,63 @@ def _divided(total: Estimate, by: float) -> Estimate:
 
 def _cells(estimate: Estimate, spec: str) -> tuple[str, str, str]:
     interval = f"{estimate.low:{spec}} to {estimate.high:{spec}}"
-    return (
-        format(estimate.value, spec),
-        "none" if math.isnan(estimate.low) else interval,
-        f"{estimate.n:,}",
-    )
+    interval = "none" if math.isnan(estimate.low) else interval
+    return format(estimate.value, spec), interval, f"{estimate.n:,}"
+
+
+class Spread:
+    """What a plot needs to know of one column of a run: its `table`, and its values' `counts`."""
+
+    def __init__(self, source: Source, column: str) -> None:
+        self._source, self._column = source, column
+        self.table, self.provenance = _table_with(source, column), provenance(source.settings)
+        totals = {column: dict(source.totals.get(f"counts/{self.table}/{column}", {}))}
+        for _, tables in source.pieces([self.table]) if source else ():
+            add_to(totals, {column: value_counts(tables[self.table][column])})
+        if not totals[column]:
+            raise ValueError(f"every value of {column} is missing")
+        self.counts = {int(value): count for value, count in totals[column].items()}
+
+    def shares(self, starts: range) -> Iterator[Estimate]:
+        """Estimate the share of values in each bin, with the game as the unit.
+
+        The interval is Wilson's, for the number of independent values that would give the variance
+        seen (Kish). Without rows to tell that, a game counts as one value, which is cautious.
+        """
+        values, inside = sum(self.counts.values()), Counter[int]()
+        for value, count in self.counts.items():
+            inside[(value - starts.start) // starts.step] += count
+        source, by_player = self._source, self.table == "players"
+        games = source.games if by_player else values
+        clusters = _cluster_sums(source, self._column, starts) if by_player and source else {}
+        for index in range(len(starts)):
+            share, independent = inside[index] / values, min(games, values)
+            if clusters and (variance := ratio_moments(clusters[str(index)])[1] / games**2):
+                independent = max(1, round(share * (1 - share) / variance))
+            yield replace(proportion(share * independent, independent), value=share, n=games)
+
+
+def _table_with(source: Source, column: str) -> str:
+    """Return "games" or "players", whichever has this column."""
+    kept = [key.split("/")[1:] for key in source.totals if key.startswith("counts/")]
+    kept += [[name, each] for name in ("games", "players") for each in source.columns.get(name, ())]
+    tables = {each: name for name, each in kept if each not in NOT_NUMBERS}
+    if column not in tables:
+        raise ValueError(f"column must be one of {', '.join(tables)}; got {quoted(column)}")
+    return tables[column]
+
+
+def _cluster_sums(source: Source, column: str, starts: range) -> Totals:
+    """Return, by bin, the sums for a ratio of each game's values inside to all its values."""
+    totals: Totals = {}
+    for indices, tables in source.pieces(["players"]):
+        values = tables["players"][column].to_numpy(np.float64, na_value=np.nan)
+        bins = ((values - starts.start) // starts.step).reshape(len(indices), -1).T.copy()
+        weights = (~np.isnan(bins)).sum(axis=0)
+        shared = {"n": len(indices), "weights": int(weights.sum())}
+        shared["weight_squares"] = int(weights @ weights)
+        for index in range(len(starts)):
+            inside = (bins == index).sum(axis=0)
+            sums = {"sum": inside.sum(), "squares": inside @ inside, "products": inside @ weights}
+            add_to(totals, {str(index): shared | {key: int(each) for key, each in sums.items()}})
+    return totals

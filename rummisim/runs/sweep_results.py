@@ -1,25 +1,23 @@
-"""The outcome of a sweep: one dataset, which is also a run for each cell of the grid."""
+"""The outcome of a sweep, which is a run for each cell of its grid, and opening what was saved."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rummisim._base.checks import one_of, whole_number
+from rummisim._base.checks import flag, whole_number
 from rummisim._base.words import rules_in_words
 from rummisim.estimates.tidy import rows_of
 from rummisim.rules import PRESETS
 from rummisim.runs.frames import as_read
-from rummisim.runs.results import Results
-from rummisim.runs.storage import parquet
-from rummisim.runs.storage.csv import write_csv
-from rummisim.runs.storage.manifest import TABLES, Manifest
-from rummisim.runs.storage.reader import OnDisk, check_room
+from rummisim.runs.results import Results, TabledRun
+from rummisim.runs.storage import chunks
+from rummisim.runs.storage.manifest import Manifest
+from rummisim.runs.storage.reader import OnDisk, check_room, open_run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,13 +25,13 @@ if TYPE_CHECKING:
 
 def cell_table(manifest: Manifest) -> pd.DataFrame:
     labels = pd.DataFrame([cell.labels for cell in manifest.cells])
-    for name, kind in parquet.label_types(manifest.cells).items():
+    for name, kind in chunks.label_types(manifest.cells).items():
         order = pd.CategoricalDtype(labels[name].dropna().unique())  # the grid's, for plots
         labels[name] = labels[name].astype(order if kind == "category" else kind)
     return labels
 
 
-class SweepResults:
+class SweepResults(TabledRun):
     """What `Sweep.run` and `load` return for a sweep. Indexing it gives one cell's `Results`.
 
     Each table starts with the columns of `cells`, which say where in the grid a row belongs.
@@ -63,52 +61,11 @@ class SweepResults:
         """For each cell that stopped short in the call that gave these results, the error."""
         return {cell: each.failure for cell, each in enumerate(self._sources) if each.failure}
 
-    @cached_property
-    def games(self) -> pd.DataFrame:
-        """A row per cell and game."""
-        return self._whole("games")
-
-    @cached_property
-    def players(self) -> pd.DataFrame:
-        """A row per cell, game and seat."""
-        return self._whole("players")
-
-    @cached_property
-    def turns(self) -> pd.DataFrame:
-        """A row per cell and turn, if the sweep recorded them."""
-        return self._whole("turns")
-
-    @cached_property
-    def tiles(self) -> pd.DataFrame:
-        """A row per cell and tile that reached a rack, if the sweep recorded them."""
-        return self._whole("tiles")
-
-    @cached_property
-    def moves(self) -> pd.DataFrame:
-        """A row per cell and move, if the sweep recorded them."""
-        return self._whole("moves")
-
     def summary(self) -> pd.DataFrame:
         """Return every cell's summary in one tidy table, which `rummisim.plots` can draw."""
-        parts = [run.summary()._figures().assign(cell=cell) for cell, run in enumerate(self._runs)]
+        parts = [run._figures().assign(cell=cell) for cell, run in enumerate(self._runs)]
         estimates = pd.concat(parts).astype({"cell": "int32"})
         return self.cells.merge(estimates, on="cell").assign(seed=self.seed)
-
-    def to_csv(
-        self, path: str | os.PathLike[str], *, table: str = "games", overwrite: bool = False
-    ) -> None:
-        """Write a table for all cells.
-
-        Parameters
-        ----------
-        path, table, overwrite
-            As for `Results.to_csv`.
-        """
-        name = one_of("table", table, (*TABLES, "summary"))
-        if name != "summary":
-            self._runs[0]._kept(name)
-        pieces = [self.summary()] if name == "summary" else self._pieces(name)
-        write_csv(path, pieces, overwrite=overwrite)
 
     def __getitem__(self, cell: int) -> Results:
         return self._runs[whole_number("cell", cell, 0, len(self) - 1)]
@@ -127,7 +84,7 @@ class SweepResults:
         statistic, **options
             As for `Comparison.plot`.
         """
-        from rummisim.plots._named import named
+        from rummisim.plots._curves import named
 
         rows = rows_of(self.summary(), statistic)
         varied = [name for name in ("rules", "strategies") if rows[name].nunique() > 1] or ["rules"]
@@ -155,15 +112,40 @@ class SweepResults:
         check_room(name, 2 * sum(source.bytes_of(name) for source in self._sources))  # with labels
         pieces = list(self._pieces(name))
         if not pieces:
-            return pd.DataFrame(columns=list(parquet.shared_columns(self._manifest.cells)[name]))
+            return pd.DataFrame(columns=list(chunks.shared_columns(self._manifest.cells)[name]))
         for column in pieces[0].select_dtypes("category"):
             names = dict.fromkeys(text for each in pieces for text in each[column].cat.categories)
             for piece in pieces:
                 piece[column] = piece[column].cat.set_categories(list(names))
         return pd.concat(pieces, ignore_index=True)
 
+    def _figures(self) -> pd.DataFrame:
+        return self.summary()
+
     def _pieces(self, name: str) -> Iterator[pd.DataFrame]:
-        types = as_read(parquet.shared_columns(self._manifest.cells))[name]
-        for cell, run in zip(self._manifest.cells, self._runs, strict=True):
-            for piece in run._pieces(name):
-                yield parquet.labelled(piece, cell.labels, types)
+        types = as_read(chunks.shared_columns(self._manifest.cells))[self._runs[0]._kept(name)]
+        runs = zip(self._manifest.cells, self._runs, strict=True)
+        return (
+            chunks.labelled(piece, cell.labels, types)
+            for cell, run in runs
+            for piece in run._pieces(name)
+        )
+
+
+def load(path: str | os.PathLike[str], *, partial: bool = False) -> Any:
+    """Return the `Results` of a saved run, or the `SweepResults` of a sweep.
+
+    Every file is checked.
+
+    Parameters
+    ----------
+    path : path
+        The folder.
+    partial : bool
+        Whether to open what there is of an unfinished run, which is otherwise refused.
+    """
+    cells = open_run(path, partial=flag("partial", partial))
+    manifest = cells[0].manifest
+    if manifest.is_sweep:
+        return SweepResults(cells)
+    return Results._of(cells[0], manifest.behavior_version)

@@ -6,28 +6,38 @@ import dataclasses
 import itertools
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
 import pandas as pd
 
-from rummisim._base.checks import flag, one_of, quoted, whole_number
-from rummisim._base.files import as_path, reporting, write_whole
-from rummisim._base.warnings import warn
-from rummisim.games.families import family_of
-from rummisim.games.lineups import describes_one, holds_counts, listed_players, read_players
-from rummisim.games.players import Player, PlayersLike
+from rummisim._base.checks import (
+    concerning,
+    flag,
+    properly_named,
+    quoted,
+    warn,
+    whole_number,
+)
+from rummisim._base.files import as_path, read_toml, reporting, write_whole
+from rummisim.games.families import checked_settings, family_of
 from rummisim.games.run_settings import checked_seed
-from rummisim.games.settings import checked_settings
+from rummisim.games.strategies import (
+    Player,
+    PlayersLike,
+    describes_one,
+    holds_counts,
+    listed_players,
+    read_players,
+)
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.toml import read_toml
 from rummisim.runs.forecasts import Forecast, forecast
 from rummisim.runs.frames import columns_of
 from rummisim.runs.recording import asked_for
 from rummisim.runs.simulation import MAX_GAMES, cell_of
-from rummisim.runs.storage import parquet, reader
+from rummisim.runs.storage import chunks, reader
 from rummisim.runs.storage.chunks import places
 from rummisim.runs.storage.folders import SUMMARY
 from rummisim.runs.storage.manifest import Cell, Manifest, checksum, settings_fields
@@ -101,22 +111,18 @@ class Sweep:
         points = itertools.product(*axes.values())
         for base, values, (label, seats, goes_on) in itertools.product(bases, points, tables):
             switches = dict(zip(axes, values, strict=True))
-            try:
+            point = ", ".join([str(base), *(f"{k}={v}" for k, v in switches.items())])
+            with concerning(f"in the cell {point} with {label}"):
                 own = base.replace(**switches)
                 spare = own.players - len(seats) if goes_on else 0
                 seated = seats + seats[-1:] * spare
-                settings = checked_settings(
-                    rules=own, strategies=seated, seed=seed, rotate=rotate, deal=deal
-                )
-            except ValueError as error:
-                point = ", ".join([str(base), *(f"{k}={v}" for k, v in switches.items())])
-                raise ValueError(f"in the cell {point} with {label}: {error}") from None
+                settings = checked_settings(own, seated, seed, rotate, deal)
             labels = {"cell": len(cells), "preset": str(base), "rules": str(own)}
             labels |= {"strategies": label} | {name: _plain(getattr(own, name)) for name in axes}
             cell = cell_of(settings, recorded, summary_only=summary_only)
             key = checksum(settings_fields(settings))  # cells that come out alike are played once
             cells.setdefault(key, dataclasses.replace(cell, labels=labels))
-        self._manifest = Manifest(_without_clashes(list(cells.values())), games)
+        self._manifest = Manifest(tuple(_without_clashes(list(cells.values()))), games)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], **options: Any) -> Sweep:
@@ -131,15 +137,13 @@ class Sweep:
         """
         as_path(path)
         fields = read_toml(path)
-        try:
-            given = _named("option", fields, _FILE_KEYS)
+        with concerning(path):
+            given = properly_named("option", fields, _FILE_KEYS)
             if "rules" in given:
                 given["rules"] = [_beside(path, each) for each in _listed("rules", given["rules"])]
             if "games" not in given | options:
                 raise ValueError("it does not say how many games; write, say, games = 10_000")
             return cls(**given | options)
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
 
     @property
     def cells(self) -> pd.DataFrame:
@@ -201,7 +205,7 @@ class Sweep:
             if not reader.missing_games(manifest, held, range(manifest.games)):
                 if shard is not None:
                     cells = reader.open_cells(folder, manifest, held, verify=False)
-                write_whole(folder / SUMMARY, parquet.encode(SweepResults(cells).summary()))
+                write_whole(folder / SUMMARY, chunks.to_parquet(SweepResults(cells).summary()))
         warn_of_fallbacks(sum(cell.fallbacks for cell in cells))
         for cell, reason in list(results.failures.items())[:1]:
             warn(f"{len(results.failures):,} of the cells stopped short; cell {cell}: {reason}")
@@ -223,22 +227,13 @@ def _listed(name: str, given: Any) -> list[Any]:
     return values
 
 
-def _named(kind: str, given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    for typed, value in given.items():
-        if (name := one_of(kind, typed, list(names))) in named:
-            raise ValueError(f"{name} is given twice")
-        named[name] = value
-    return named
-
-
 def _axes(vary: object) -> dict[str, list[Any]]:
     if not isinstance(vary, Mapping | None):
         raise ValueError(
             f"vary must give values by rule, as in players = [2, 4]; got {quoted(vary)}"
         )
     switches = [field.name for field in dataclasses.fields(Rules)]
-    given = _named("rule", vary or {}, switches)
+    given = properly_named("rule", vary or {}, switches)
     return {name: _listed(name, given[name]) for name in switches if name in given}
 
 
@@ -277,21 +272,14 @@ def _plain(value: object) -> object:
     return "; ".join(value) if isinstance(value, tuple) else value
 
 
-def _without_clashes(cells: list[Cell]) -> tuple[Cell, ...]:
+def _without_clashes(cells: list[Cell]) -> Iterator[Cell]:
     """Put `rule_` before a switch that shares its name with a column, such as `rack_size`."""
-    kinds = {cell.settings.rules.game: cell.settings for cell in cells}.values()
-    tables = [
-        table
-        for each in kinds
-        for table in columns_of(each, tuple(family_of(each.rules).engine.LOGS)).values()
-    ]
-    taken = {column for table in tables for column in table}
-    return tuple(
-        dataclasses.replace(
-            cell, labels={f"rule_{k}" if k in taken else k: v for k, v in cell.labels.items()}
-        )
-        for cell in cells
-    )
+    taken: set[str] = set()
+    for settings in {cell.settings.rules.game: cell.settings for cell in cells}.values():
+        taken.update(*columns_of(settings, tuple(family_of(settings.rules).engine.LOGS)).values())
+    for cell in cells:
+        labels = {f"rule_{k}" if k in taken else k: v for k, v in cell.labels.items()}
+        yield dataclasses.replace(cell, labels=labels)
 
 
 def _beside(sweep_file: str | os.PathLike[str], rules: object) -> object:

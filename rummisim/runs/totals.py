@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rummisim._base.warnings import warn
+from rummisim._base.checks import warn
 from rummisim.estimates import Estimate, mean_from_moments
 from rummisim.games.run_settings import Settings
 from rummisim.runs.frames import Tables
@@ -20,7 +20,7 @@ from rummisim.runs.frames import Tables
 Sums = dict[str, int]
 Totals = dict[str, Sums]
 
-_NOT_COUNTED = ("game", "strategy", "fingerprint")
+NOT_NUMBERS = ("game", "strategy", "fingerprint")
 
 
 def totals_of(settings: Settings, tables: Tables) -> Totals:
@@ -62,12 +62,8 @@ def counts_of(tables: Tables) -> Totals:
         f"counts/{name}/{column}": value_counts(tables[name][column])
         for name in ("games", "players")
         for column in tables[name]
-        if is_counted(column)
+        if column not in NOT_NUMBERS
     }
-
-
-def is_counted(column: str) -> bool:
-    return column not in _NOT_COUNTED
 
 
 def value_counts(column: pd.Series) -> Sums:

@@ -2,28 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from types import ModuleType
+from typing import Any, cast
 
 import pandas as pd
 
 from rummisim._base.checks import one_of, quoted
 from rummisim.estimates import Estimate
 from rummisim.experiments.shared import look_up
-from rummisim.games.lineups import describes_one, holds_counts, read_players
-from rummisim.games.players import Player, PlayersLike
 from rummisim.games.run_settings import checked_seed
-from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.rules.traits import traits_of
-from rummisim.studies import _joker_value, _opening_odds, _player_count, _variant_balance
-from rummisim.studies._parts import DoesNotApply, Setup
+from rummisim.games.strategies import Player, PlayersLike, describes_one, holds_counts, read_players
+from rummisim.rules import Rules, RulesLike, as_rules, traits_of
+from rummisim.studies._tables import PARTS, WITHOUT_PLAYERS, DoesNotApply, Setup
 
-_MODULES: dict[str, ModuleType] = {
-    "opening_odds": _opening_odds,
-    "joker_value": _joker_value,
-    "player_count": _player_count,
-    "variant_balance": _variant_balance,
-}
-STUDIES = tuple(_MODULES)
+STUDIES = tuple(PARTS)
 SEED = 1
 SHARES = {"tiny": 1 / 1000, "quick": 1 / 10, "full": 1.0}  # of the full size
 
@@ -113,7 +104,7 @@ def run(
     """
     study = one_of("study", study, STUDIES)
     setups = setups_for(rules, strategies, seed, size)
-    return findings(study, _MODULES[study].PARTS, setups)
+    return findings(study, PARTS[study], setups)
 
 
 def setups_for(
@@ -127,11 +118,8 @@ def setups_for(
     rules, share = as_rules(rules), SHARES[one_of("size", size, SHARES)]
     if strategies is None:
         strategies = "family" if traits_of(rules).has_table else "greedy"
-    if (
-        isinstance(strategies, Mapping)
-        and not describes_one(strategies)
-        and holds_counts(strategies)
-    ):
+    is_dict = isinstance(strategies, Mapping) and not describes_one(strategies)
+    if is_dict and holds_counts(cast(Mapping[Any, Any], strategies)):
         raise ValueError("each strategy of a study fills a whole table, so give no counts")
     seed, players = checked_seed(seed), {str(player): player for player in read_players(strategies)}
     if not players:
@@ -154,8 +142,8 @@ def findings(
         first.rules, tuple(setup.strategy for setup in setups), first.seed, first.share
     )
     for name in names:
-        make, rows = _MODULES[study].PARTS[name], []
-        needs_players = name not in _opening_odds.WITHOUT_PLAYERS
+        make, rows = PARTS[study][name], []
+        needs_players = name not in WITHOUT_PLAYERS
         for setup in setups if needs_players else [replace(first, strategy=Player("greedy"))]:
             try:
                 table = make(setup)

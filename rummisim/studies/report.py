@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -16,17 +14,16 @@ from rummisim._base.files import PathLike, as_path, reporting, saved
 from rummisim._base.version import __version__
 from rummisim._base.words import printable, rules_in_words
 from rummisim.experiments.arms import read_tables
-from rummisim.games.players import PlayersLike
-from rummisim.plots._layout import figure_of, unseen_axes
-from rummisim.plots._style import styled
+from rummisim.games.strategies import PlayersLike
+from rummisim.plots._layout import figure_of, styled, unseen_axes
 from rummisim.rules import PRESETS, RulesLike
 from rummisim.runs.workers import ProgressBar
 from rummisim.studies import Findings
-from rummisim.studies._opening_odds import WITHOUT_PLAYERS
 from rummisim.studies._runner import SEED, findings, setups_for
+from rummisim.studies._tables import WITHOUT_PLAYERS
 from rummisim.studies.report_sections import SECTIONS, Block, Figure, Topic
 from rummisim.studies.report_words import the_columns, the_player, the_rules
-from rummisim.tiles.drawing.html import document
+from rummisim.tiles.drawing.html import document, figure_html
 
 _MOST_STRATEGIES = 6
 _MARK = b"<title>Report: "  # by which a file is known to be an earlier report
@@ -203,12 +200,8 @@ def _as_html(block: Block) -> str:
     if not isinstance(block, Figure):
         return f"<p>{escape(block)}</p>" if isinstance(block, str) else block._repr_html_()
     page = figure_of(block.draw(title=block.title, ax=unseen_axes()))
-    content = io.BytesIO()
     with styled():
-        page.savefig(content, format="png", dpi=_DPI)
-    source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
-    size = "width:100%;max-width:42em"
-    return f'<p><img alt="{escape(block.title)}" style="{size}" src="{source}"></p>'
+        return f"<p>{figure_html(page, block.title, 'width:100%;max-width:42em', _DPI)}</p>"
 
 
 def checked_page(path: PathLike, overwrite: bool) -> Path:

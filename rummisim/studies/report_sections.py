@@ -10,8 +10,8 @@ import pandas as pd
 from rummisim import plots
 from rummisim._base.words import column_in_words
 from rummisim.estimates.ranges import range_sheet
-from rummisim.estimates.sheets import Sheet
-from rummisim.games.players import Player
+from rummisim.estimates.tidy import Sheet
+from rummisim.games.strategies import Player
 from rummisim.rules import Rules
 from rummisim.studies.report_words import the_player
 

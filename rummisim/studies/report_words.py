@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from rummisim._base.words import rules_in_words
-from rummisim.games.players import Player
 from rummisim.games.rummikub.ladder import LADDER
-from rummisim.games.strategies import Strategy
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.games.strategies import Player, Strategy
+from rummisim.rules import Rules, traits_of
 
 _SETS = "A set is three or more tiles: a run in one colour, or one number in different colours."
 _DISCARDS = f"Each turn takes a tile from the stock or the last discard, and discards one. {_SETS}"

@@ -15,6 +15,7 @@ from rummisim.tiles.drawing.scene import FROM_RACK, MOVED, Block, Face, Scene, S
 
 COLOR_LETTERS = "RBKOGP"
 COLOR_NAMES = ("red", "blue", "black", "orange", "green", "purple")
+NAME_OF_COLOR = dict(zip(COLOR_LETTERS, COLOR_NAMES, strict=True))
 SUIT_LETTERS = "HCSD"
 SUIT_SYMBOLS = "♥♣♠♦"
 SUIT_NAMES = ("hearts", "clubs", "spades", "diamonds")
@@ -192,7 +193,7 @@ def spoken(tile: Tile, *, card: bool) -> str:
         return JOKER_NAMES[tile.kind] + f" as {tile.declared}" * bool(tile.declared)
     if card and tile.color < len(SUIT_NAMES):
         return f"{_RANK_NAMES.get(tile.number, tile.number)} of {SUIT_NAMES[tile.color]}"
-    return f"{COLOR_NAMES[COLOR_LETTERS.index(color_letter(tile))]} {tile.number}"
+    return f"{NAME_OF_COLOR[color_letter(tile)]} {tile.number}"
 
 
 def face_of(tile: Tile, mark: str, *, card: bool) -> Face:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from rummisim._base.checks import quoted
@@ -64,3 +65,15 @@ class Box(Switches):
     def starts_opened(self) -> bool:
         """Whether there is no opening requirement at all."""
         return self.opening_points == 0 and self.opening_sets == "any"
+
+
+@cache
+def run_numbers(length: int, values: int, wrap: str) -> tuple[tuple[int, ...], ...]:
+    """Return the numbers of every stretch of `length` tiles that may lie in a run."""
+    if length > values:
+        return ()
+    last_start = {"none": values - length + 1, "ace_high": values - length + 2, "full": values}
+    return tuple(
+        tuple((start + step) % values + 1 for step in range(length))
+        for start in range(last_start[wrap])
+    )

@@ -16,20 +16,18 @@ from itertools import chain, groupby, pairwise
 from rummisim._base.checks import shortened
 from rummisim.tiles import (
     COLOR_LETTERS,
-    COLOR_NAMES,
     FALSE_JOKER,
     JOKER,
     JOKER_NAMES,
     JOKERS,
+    NAME_OF_COLOR,
     SUIT_NAMES,
     Tile,
     painted,
     tile_name,
 )
-from rummisim.tiles.box import Box
-from rummisim.tiles.dashes import may_part_sets
-from rummisim.tiles.runs import run_numbers
-from rummisim.tiles.shorthands import spell_out_cards, spell_out_tiles, undash_lists
+from rummisim.tiles.box import Box, run_numbers
+from rummisim.tiles.shorthands import may_part_sets, spell_out_cards, spell_out_tiles, undash_lists
 from rummisim.tiles.vocabulary import (
     CARD_GRAMMAR,
     CARD_JOKERS,
@@ -68,7 +66,7 @@ def checked_tile(tile: Tile, rules: Box) -> Tile:
 def _colors(rules: Box) -> str:
     if rules.cards:
         return ", ".join(SUIT_NAMES[: rules.colors])
-    return ", ".join(COLOR_NAMES[COLOR_LETTERS.index(letter)] for letter in rules.color_letters)
+    return ", ".join(NAME_OF_COLOR[letter] for letter in rules.color_letters)
 
 
 def _check_joker(joker: Tile, rules: Box) -> None:
@@ -365,7 +363,7 @@ def _place_in_box(word: _Word, rules: Box) -> int:
     if letter not in letters:
         raise ValueError(
             f"there is no {letter}{word.numbers[0]} in these rules, which have {_colors(rules)}; "
-            f"if your box has {COLOR_NAMES[color]}, name its colours in the rules, as in "
+            f"if your box has {NAME_OF_COLOR[letter]}, name its colours in the rules, as in "
             f"palette='{letters[:-1]}{letter}'"
         )
     return letters.index(letter)

@@ -5,16 +5,18 @@ a tenth of a second to compile, so they wait until some text needs them.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from rummisim._base.checks import quoted
-from rummisim.tiles.color_words import SUIT_OF_WORD
+from rummisim.tiles import Tile
 from rummisim.tiles.vocabulary import (
     CARD_GRAMMAR,
     FACES,
     JOKER_WORD,
     LONG_COLOR,
+    SUIT_OF_WORD,
     TILE_GRAMMAR,
     Grammar,
 )
@@ -22,6 +24,7 @@ from rummisim.tiles.vocabulary import (
 _JOKER = rf"(?:{JOKER_WORD}|j)"
 _COLOR = TILE_GRAMMAR.any_color
 _NOT_A_WORD = r"(?![a-z])"
+Piece = Sequence[Sequence[Tile]]  # the tiles of each word between two commas
 
 
 def _bracket_of(item: str) -> str:
@@ -137,3 +140,36 @@ def undash_lists(line: str, *, cards: bool) -> str:
     for dashed in _dashed_lists(cards) if "-" in line else ():
         line = dashed.undash(line)
     return line
+
+
+def may_part_sets(pieces: Sequence[Piece], at: tuple[int, int], spaced: bool, alike: bool) -> bool:
+    """Say whether the ends of a range could as well belong to the tiles that stand beside them.
+
+    `at` is the range's piece and its place there. Its ends are `alike` if both or neither have a
+    colour, and its line is `spaced` if a dash has a space beside it.
+    """
+    piece, place = at
+    tiles, words = pieces[piece][place], pieces[piece]
+    before, after = [*words[:place]][::-1], [*words[place + 1 :]]
+    if len(words) == 1:  # Commas may part single tiles.
+        before, after = (
+            [each[0] for each in takewhile(lambda each: len(each) == 1, side)]
+            for side in (pieces[:piece][::-1], pieces[piece + 1 :])
+        )
+    fewer, more = sorted([_ties(tiles[0], before), _ties(tiles[-1], after)])
+    if not spaced:
+        return alike and fewer == 2
+    return fewer > 0 or (alike and more > 0 and len(tiles) > 2)
+
+
+def _ties(end: Tile, beside: Sequence[Sequence[Tile]]) -> int:
+    """Count how many of the two nearest tiles could lie in one set with `end`."""
+    group, ties = [end], 0
+    for count, (tile,) in enumerate(takewhile(lambda word: len(word) == 1, beside[:4]), 1):
+        if tile.number and len(group) < 3:
+            group.append(tile)
+            numbers, colors = {each.number for each in group}, {each.color for each in group}
+            is_run = len(colors) == 1 and max(numbers) - min(numbers) <= count
+            if len(set(group)) == len(group) and (is_run or len(numbers) == 1):
+                ties = min(count, 2)
+    return ties

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim.advice.moves import moves_to_weigh
+from rummisim.advice.moves import moves_to_weigh, plain_reason
 from rummisim.advice.playouts import lineup_of, playouts_for
-from rummisim.advice.reasons import plain_reason
 from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.positions.bridge.conversion import unpack_bag
 

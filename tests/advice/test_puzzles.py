@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import rummisim as rs
-from rummisim.advice import proofs
+from rummisim.advice import puzzle_search
 from rummisim.cli import main
 from tests.oracle import sets as oracle
 from tests.oracle.techniques import classify
@@ -84,7 +84,7 @@ def test_a_mixed_lot_has_every_difficulty_and_some_without_a_play():
 )
 def test_a_second_way_to_lay_the_tiles_is_found(rack, table, technique, is_needed):
     move = rs.solve(rack, table=table, sets=1)
-    assert proofs.always_uses(technique, move, move._start.table, rs.Rules()) == is_needed
+    assert puzzle_search.always_uses(technique, move, move._start.table, rs.Rules()) == is_needed
 
 
 def test_hints_and_pictures_keep_the_answer_back(tmp_path):

@@ -3,7 +3,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import estimates
-from rummisim.estimates.tallies import PairedTally, Tally, clustered_mean
+from rummisim.estimates import PairedTally, Tally, clustered_mean
 from tests.conftest import QUIET, TINY, covers
 
 # A game this small takes microseconds. Its box holds 30 numbered tiles and the jokers.

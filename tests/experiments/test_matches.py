@@ -4,7 +4,7 @@ import pytest
 
 import rummisim as rs
 from rummisim.experiments.matches import _STRIDE
-from rummisim.games.settings import checked_settings
+from rummisim.games.families import checked_settings
 from rummisim.runs.simulation import play
 from tests.conftest import QUIET, TINY
 

@@ -6,7 +6,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import metrics
-from rummisim.games.settings import checked_settings
+from rummisim.games.families import checked_settings
 from tests.conftest import QUIET, TINY, covers
 
 

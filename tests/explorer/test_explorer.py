@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 import rummisim as rs
-from rummisim.explorer import puzzles_tab, threshold_tab, widgets
+from rummisim.explorer import puzzles_tab, rack_tab, widgets
 from tests.explorer.tabs import Tab
 
 
@@ -102,7 +102,7 @@ def test_the_threshold_says_that_it_is_working_and_then_counts():
 def test_a_refused_count_leaves_a_labelled_estimate():
     uncountable = rs.Rules(colors=6, copies=4)
     tab = Tab("Threshold", uncountable)
-    estimate = rs.simulate_deals(threshold_tab.RACKS, rules=uncountable, seed=1, threads=1)
+    estimate = rs.simulate_deals(rack_tab.RACKS, rules=uncountable, seed=1, threads=1)
     assert f"Simulated estimate: {estimate:.2%}" in tab.text and "too large" in tab.text
     assert "Exact" not in tab.text and "Working" not in tab.text
     assert "too large to count" in Tab("Rack", uncountable).text
@@ -156,8 +156,8 @@ def test_every_preset_has_every_tab_or_says_why_not(preset, monkeypatch):
         raise rs.TooLargeToCount
 
     for size in ("RACKS", "_SLOW_RACKS"):
-        monkeypatch.setattr(threshold_tab, size, 200)
-    monkeypatch.setattr(threshold_tab, "opening_odds", refuse)
+        monkeypatch.setattr(rack_tab, size, 200)
+    monkeypatch.setattr(rack_tab, "opening_odds", refuse)
     monkeypatch.setattr(
         puzzles_tab, "puzzles", lambda _, rules, **__: rs.puzzles(1, rules=rules, seed=1)
     )
@@ -208,8 +208,8 @@ def test_a_long_count_gives_way_to_the_next_question(monkeypatch):
         if "Exact:" in tab.text:
             done.set()
 
-    monkeypatch.setattr(threshold_tab, "opening_odds", count)
-    monkeypatch.setattr(threshold_tab, "RACKS", 200)
+    monkeypatch.setattr(rack_tab, "opening_odds", count)
+    monkeypatch.setattr(rack_tab, "RACKS", 200)
     monkeypatch.setattr(widgets, "_PATIENCE", 0.01)
     tab.panes[0].observe(note, "value")
     tab["Points"] = 70

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import rummisim as rs
-from rummisim.fitting import candidates, evidence, measures, public, rehearsal
+from rummisim.fitting import candidates, evidence, measures, posterior, rehearsal
 from tests.conftest import QUIET
 
 TRUTH = rs.Strategy("family", miss=0.5, blind=0.2, joker="keep")
@@ -37,7 +37,7 @@ def test_the_published_evidence_leaves_a_dozen_varied_players_whatever_the_seed(
 
 def test_the_published_evidence_rules_out_a_player_who_overlooks_next_to_nothing():
     champion = candidates.FAMILY | {"sets": 6, "miss": 0.1}
-    allowed = public.not_ruled_out()
+    allowed = posterior.not_ruled_out()
     assert allowed[candidates.row_of(candidates.FAMILY)]
     assert not allowed[candidates.row_of(champion)]
 

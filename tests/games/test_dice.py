@@ -13,7 +13,7 @@ import pytest
 
 import rummisim as rs
 from rummisim._core import disk_cache
-from rummisim.games.dice import store
+from rummisim.games.dice import tables
 from tests.oracle import dice as oracle
 
 LADDER = ["random", "greedy", "expert"]
@@ -201,13 +201,13 @@ def test_a_roll_and_a_layout_may_be_typed_any_way():
 
 def test_a_damaged_table_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setattr(disk_cache, "user_cache_dir", lambda name: tmp_path)
-    monkeypatch.setattr(store, "SLOW_ROLLS", 0)
-    monkeypatch.setattr(store, "_MEMORY", {})
+    monkeypatch.setattr(tables, "SLOW_ROLLS", 0)
+    monkeypatch.setattr(tables, "_MEMORY", {})
     mean = rs.dice.odds(rules=SMALL).mean
     files = list(tmp_path.glob("dice-*/*"))
     for path in files:
         path.write_bytes(path.read_bytes()[:-1])
-    store._MEMORY.clear()
+    tables._MEMORY.clear()
     assert files and rs.dice.odds(rules=SMALL).mean == mean
 
 

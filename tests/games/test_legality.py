@@ -23,12 +23,12 @@ FRENCH, TWIST = rs.Rules.preset("french"), rs.Rules.preset("twist")
 FIXED = FRENCH.replace(french_rearrange=False)
 
 
-def fault(before, after, rules, *, opened=True, holds_opening=bool):
+def fault(before, after, rules, *, opened=True):
     old, new = parse_table(before, rules), parse_table(after, rules)
     assert Counter(old.tiles) < Counter(new.tiles)
     played = rs.Tiles((Counter(new.tiles) - Counter(old.tiles)).elements())
     try:
-        check_play(played, old, new, rules, opened=opened, holds_opening=holds_opening)
+        check_play(played, old, new, rules, opened=opened)
     except ValueError as error:
         return str(error)
     return "legal"
@@ -94,7 +94,7 @@ def test_openings(before, after, rules, verdict):
 def test_an_opening_on_the_table_still_obeys_the_joker_rule():
     sabra, play = rs.Rules.preset("sabra"), ("R1-3 J", "R1-3 J R5, B10-12")
     assert fault(*play, sabra, opened=False) == "legal"
-    assert "do not include" in fault(*play, sabra, opened=False, holds_opening=lambda _: False)
+    assert "do not include" in fault("R1-3 J", "R1-3 J R5, B1-3", sabra, opened=False)
     assert "needs R4" in fault("R1-3 J", "R1-3, B10-12 J", sabra, opened=False)
 
 

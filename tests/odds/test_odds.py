@@ -15,7 +15,6 @@ from rummisim.odds import (
     largest_unopenable_rack,
     opening_odds,
     rack_odds,
-    store,
     winning_hands,
 )
 from rummisim.odds.diagram import Diagram
@@ -175,15 +174,15 @@ class TestDiskCache:
     def record_sweeps(self, monkeypatch):
         """Record every sweep, and send every count to disk."""
         self.sweeps = []
-        real = counting.opening_diagram
+        real = counting._build_openings
         monkeypatch.setattr(counting, "_SECONDS_WORTH_A_FILE", -1)
-        monkeypatch.setattr(store, "_MEMORY", {})
+        monkeypatch.setattr(counting, "_MEMORY", {})
         monkeypatch.setattr(
-            counting, "opening_diagram", lambda *args: self.sweeps.append(args) or real(*args)
+            counting, "_build_openings", lambda *args: self.sweeps.append(args) or real(*args)
         )
 
     def ask_in_a_new_process(self):
-        store._MEMORY.clear()
+        counting._MEMORY.clear()
         return opening_odds(jokers=0, rules=self.RULES)
 
     def test_a_count_is_made_once(self):

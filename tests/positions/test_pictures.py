@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import pytest
 
 import rummisim as rs
+from rummisim.positions import pictures
 from rummisim.positions.changes import parts_of
 from rummisim.positions.notation import parse_table, parse_tiles
-from rummisim.positions.pictures import html_parts, picture, replay_html, sections
-from rummisim.positions.pictures.turns import follow
+from rummisim.positions.pictures import follow, picture, replay_html
 from rummisim.rules import Rules
 from rummisim.tiles import Tiles
 from rummisim.tiles.drawing.html import section_html
@@ -68,12 +68,12 @@ def test_cards_show_rank_and_suit():
 
 
 def test_highlight_is_a_multiset():
-    html = html_parts.row("", tiles("R5 R5 J J"), tiles("R5 J J"))
+    html = section_html(pictures.row("", tiles("R5 R5 J J"), tiles("R5 J J")))
     assert texts(tree(html), "kbd") == ["R5+", "R5", "J+", "J+"]
 
 
 def test_a_new_set_is_marked_rather_than_a_twin_of_its_tile():
-    html = html_parts.sets("", table("R5-7, R7 B7 K7"), tiles("R7 B7 K7"))
+    html = section_html(pictures.sets("", table("R5-7, R7 B7 K7"), tiles("R7 B7 K7")))
     assert texts(tree(html), "kbd") == ["R5", "R6", "R7", "R7+", "B7+", "K7+"]
 
 
@@ -118,8 +118,8 @@ def test_every_kind_of_joker_is_told_by_its_text():
 def test_a_grid_is_drawn_cell_by_cell_with_the_new_twin_marked():
     french = Rules.preset("french")
     grid = parse_table("B6-8, {R5-7 / . B6 / . K6}", french)
-    change = sections.change_of(parts_of(parse_table("B6-8, R5-7", french)), grid, tiles("B6 K6"))
-    html = section_html(sections.changed("", grid, change, {}))
+    change = pictures.change_of(parts_of(parse_table("B6-8, R5-7", french)), grid, tiles("B6 K6"))
+    html = section_html(pictures.changed("", grid, change, {}))
     rows = [texts(row, "td") for row in tree(html).iter("tr")]
     assert rows == [["B6", "B7", "B8"], ["R5", "R6", "R7"], ["", "B6+", ""], ["", "K6+", ""]]
     assert "across: red 5, red 6, red 7; down: red 6, blue 6 (new), black 6 (new)" in html

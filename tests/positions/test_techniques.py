@@ -1,6 +1,7 @@
 """Every move names its techniques, counts the sets that it takes apart, and says so in words."""
 
 import random
+from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import rummisim as rs
 from rummisim.cli import main
 from rummisim.positions.bridge.accounts import account_of
-from rummisim.positions.changes import parts_of, trace
+from rummisim.positions.changes import change_of, parts_of
 from rummisim.positions.notation import parse_table
 from rummisim.positions.techniques import check_possible
 from tests.oracle import techniques as oracle
@@ -46,7 +47,8 @@ ONE_OF_EACH = {
 
 def change(before, after, rules="standard"):
     rules = rs.Rules.preset(rules) if isinstance(rules, str) else rules
-    return trace(parts_of(parse_table(before, rules)), parse_table(after, rules))
+    old, new = parse_table(before, rules), parse_table(after, rules)
+    return change_of(parts_of(old), new, [*(Counter(new.tiles) - Counter(old.tiles)).elements()])
 
 
 @pytest.mark.parametrize("name", rs.TECHNIQUES)

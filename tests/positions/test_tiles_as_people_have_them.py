@@ -217,11 +217,6 @@ def test_a_palette_changes_nothing_else(preset):
     assert repainted.splitlines()[1:] == other.splitlines()[1:]
 
 
-def test_a_tile_pickled_without_a_letter_loads():
-    pickled = b"ccopyreg\n__newobj__\n(crummisim.tiles\nTile\ntR(I0\nI5\nV\nNlb."
-    assert repr(pickle.loads(pickled)) == "R5"
-
-
 OKEY, CARDS = rs.Rules.preset("okey"), rs.Rules(cards=True)
 YELLOW = {"color": "yellow", "value": 13}
 

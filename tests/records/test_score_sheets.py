@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from rummisim.records import cells
+from rummisim.records import sheet_layouts
 from rummisim.records.score_sheets import read_sheet
 
 CLEAN = """Ann,Zoë,Cy,Di
@@ -186,6 +186,6 @@ def test_running_totals_are_never_read_as_games(players):
 
 
 def test_a_sheet_beyond_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(cells, "MAX_CELLS", 10)
+    monkeypatch.setattr(sheet_layouts, "MAX_CELLS", 10)
     with pytest.raises(ValueError, match="the limit is 10 cells"):
         read_sheet(FRAME)

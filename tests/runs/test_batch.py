@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim.estimates.tallies import clustered_mean
+from rummisim.estimates import clustered_mean
 from rummisim.runs import dispatch, frames, tasks
 from rummisim.runs.storage import reader, stream
 from tests.conftest import assert_same, contents

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import rummisim as rs
-from rummisim.games.settings import checked_settings
+from rummisim.games.families import checked_settings
 from rummisim.runs.simulation import play
 
 MIXED = ["points", "greedy", "greedy", "greedy"]

@@ -8,7 +8,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim.rules.toml import read_toml
+from rummisim._base.files import read_toml
 from tests.conftest import assert_same
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

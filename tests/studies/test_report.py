@@ -21,7 +21,7 @@ SKIPPED = {
 @pytest.fixture(autouse=True)
 def fewest_games(monkeypatch):
     monkeypatch.setitem(_runner.SHARES, "tiny", 1e-9)
-    monkeypatch.setattr("rummisim.studies._parts._FEWEST", 2)
+    monkeypatch.setattr("rummisim.studies._tables._FEWEST", 2)
 
 
 @pytest.mark.slow

@@ -13,7 +13,6 @@ import rummisim as rs
 from rummisim._core import tiles as core_tiles
 from rummisim._core.layouts import LAYOUT
 from rummisim._core.rummikub.user_bots.values import tiles_in
-from rummisim.games.rummikub import compiled_bots  # noqa: F401  (tells numba about Tile)
 from rummisim.positions.bridge import conversion
 from rummisim.positions.notation import box, check_supply, parse_table, parse_tiles
 from rummisim.rules.sets import in_reading_order, is_run, reads_in_order, set_value
@@ -249,7 +248,7 @@ def test_a_false_joker_needs_its_tile():
 
 @pytest.mark.slow
 def test_compiled_code_sees_jokers_as_python_does():
-    importlib.import_module("rummisim.games.rummikub.adapters")  # which teaches numba of Tile
+    importlib.import_module("rummisim.games.rummikub.compiled_bots")  # which teaches numba of Tile
     double = JOKERS["D"]
 
     def facts(tiles):

@@ -12,8 +12,8 @@ import pandas as pd
 
 import rummisim
 from rummisim._base.descriptions import Uncacheable, changed_fields, default_of, is_record
+from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings
 from rummisim.games.strategies import Bot
 from rummisim.tiles import Table, Tiles
 

@@ -1,20 +1,27 @@
-"""An entry on disk: one JSON file, with a version and a checksum."""
+"""An entry on disk: one JSON file, with a version, a checksum and the meanings that it rests on."""
 
 import json
 import re
 from pathlib import Path
 from typing import Any
 
-from rummisim._base.descriptions import Uncacheable, digest
+from rummisim._base.descriptions import Uncacheable, changed_fields, digest
 from rummisim._base.files import write_whole
 from rummisim._base.version import BEHAVIOR_VERSION
-from rummisim.experiments.cache.definitions import still_holds
 from rummisim.experiments.cache.watching import state_of
+from rummisim.games.rummikub.ladder import LADDER
+from rummisim.games.rummikub.trained import read_weights
+from rummisim.rules import PRESETS, as_rules
 
 FORMAT = "rummisim experiment"
 FORMAT_VERSION = 2  # raise it too when an experiment's tables change, though its games do not
 MAX_BYTES = 5_000_000
 _NAME = re.compile(r"\w+-[0-9a-f]{16}\.json")
+
+_WEIGHTS = {
+    **dict.fromkeys(("expert", "search"), (("expert", "wins"), ("expert", "score"))),
+    "master": (("master", "wins"), ("master", "score"), ("master", "danger")),
+}
 
 
 class Miss(Exception):
@@ -75,10 +82,30 @@ def read(path: Path) -> dict[str, Any]:
         raise Miss(f"{path.name} is in another version's format")
     if fields["behavior_version"] != BEHAVIOR_VERSION:
         raise Miss(f"{path.name} was played by a version that plays differently")
-    if changed := [n for n, then in fields["depends_on"].items() if not still_holds(n, then)]:
+    if changed := [n for n, then in fields["depends_on"].items() if not _still_holds(n, then)]:
         raise Miss(
             f"the meaning of {' and '.join(changed)} has changed since {path.name} was played"
         )
     if changed := [name for name, then in fields["files"].items() if state_of(name) != then]:
         raise Miss(f"{changed[0]} has changed since {path.name} was played")
     return fields
+
+
+# Code is left out, since a speed-up keeps the games; `BEHAVIOR_VERSION` speaks for it.
+
+
+def definition(name: str) -> dict[str, Any]:
+    """Return a player's default parameters and its weights, a preset's switches, or nothing."""
+    if name in PRESETS:
+        return {"switches": digest(changed_fields(as_rules(name)))}
+    if name not in LADDER:
+        return {}
+    defaults = {key: parameter.default for key, parameter in LADDER[name].accepted.items()}
+    weights = [read_weights(*file).tolist() for file in _WEIGHTS.get(name, ())]
+    return defaults | ({"weights": digest(weights)} if weights else {})
+
+
+def _still_holds(name: str, stored: dict[str, Any]) -> bool:
+    """A new parameter is no change, since by default a player keeps its games."""
+    today = definition(name)
+    return digest(stored) == digest({key: today[key] for key in stored if key in today})

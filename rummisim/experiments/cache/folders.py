@@ -13,13 +13,12 @@ from typing import Any, Self
 
 from rummisim._base import cache_hook
 from rummisim._base.cache_hook import Parameters, Result
-from rummisim._base.checks import flag
+from rummisim._base.checks import flag, warn
 from rummisim._base.descriptions import Uncacheable, is_library
 from rummisim._base.files import as_path, reporting
-from rummisim._base.warnings import warn
-from rummisim.experiments.cache import entries, runs, samples
+from rummisim.experiments.cache import entries, runs, watching
 from rummisim.experiments.cache.codec import Decoder, Encoder
-from rummisim.experiments.cache.definitions import definition
+from rummisim.experiments.cache.entries import definition
 from rummisim.experiments.cache.keys import Key, settled
 from rummisim.experiments.cache.watching import Watch
 
@@ -153,7 +152,7 @@ class Cache:
             return function(*call.args, **call.kwargs)
         assert self.folder is not None
         path = entries.path_of(self.folder, name, key.digest)
-        samples.note_empty_memos(key)
+        watching.note_empty_memos(key)
         try:
             return self._reuse(path, key)
         except (entries.Miss, Uncacheable) as reason:
@@ -163,9 +162,9 @@ class Cache:
 
     def _reuse(self, path: Path, key: Key) -> Any:
         entry = entries.read(path)
-        if samples.sample(key, Watch(key)) != entry["sample"]:
+        if watching.sample(key, Watch(key)) != entry["sample"]:
             raise entries.Miss(f"its first deals no longer come out as in {path.name}")
-        samples.check_memories(key, must_know=False)
+        watching.check_memories(key, must_know=False)
         try:
             # Rows are played later, by when the caller may have changed a list or a global.
             key = key if entry["kind"] == "value" else key.frozen()
@@ -216,9 +215,9 @@ def _keep(path: Path, key: Key, watch: Watch, result: Any, messages: list[str]) 
     watch.check()
     if key.has_changed():
         raise Uncacheable("it changes values that it depends on, as a bot with a memory does")
-    sample = samples.sample(key, watch)
+    sample = watching.sample(key, watch)
     watch.check()
-    samples.check_memories(key, must_know=sample is None)
+    watching.check_memories(key, must_know=sample is None)
     kind, kept = runs.reduced(result)
     plain = Encoder(key.functions).encode(kept)
     try:

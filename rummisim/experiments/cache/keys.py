@@ -14,8 +14,7 @@ import pandas as pd
 from rummisim._base.descriptions import Describer, Uncacheable, changed_fields, digest, is_library
 from rummisim.experiments.cache.codec import Encoder
 from rummisim.experiments.cache.runs import users_changes
-from rummisim.games.players import Player
-from rummisim.games.strategies import Strategy, as_player
+from rummisim.games.strategies import Player, Strategy, as_player
 from rummisim.rules import as_rules
 from rummisim.runs.results import Results
 from rummisim.runs.sources import InMemory

@@ -13,7 +13,7 @@ from rummisim.experiments.matches import Matches
 from rummisim.runs.frames import as_read
 from rummisim.runs.results import Results
 from rummisim.runs.sources import OnlyTotals, Piece, Source
-from rummisim.runs.storage.bot_code import bot_code
+from rummisim.runs.storage.manifest import bot_code
 from rummisim.runs.totals import Totals, add_to, counts_of
 
 _GROUPINGS = ("strategy", "player", "seat")
@@ -53,13 +53,8 @@ def reduced(result: object) -> tuple[str, Any]:
         return "run", [source.settings, spans, source.columns, totals, sample]
     if isinstance(result, Matches):
         summaries = {by: result.summary(by=by) for by in _GROUPINGS}
-        return "matches", [
-            result.games,
-            result._settings,
-            summaries,
-            repr(result),
-            len(result.players),
-        ]
+        rows = len(result.players)
+        return "matches", [result.games, result._settings, summaries, repr(result), rows]
     return "value", result
 
 
@@ -113,11 +108,8 @@ class StoredRun(Source):
         return self._played.fingerprints(indices) if is_checked else []
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "_played": self._played if self.columns else self.without_rows(),
-            "_play_again": None,
-        }
+        played = self._played if self.columns else self.without_rows()
+        return vars(self) | {"_played": played, "_play_again": None}
 
 
 class StoredMatches(Matches):

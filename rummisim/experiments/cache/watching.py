@@ -1,5 +1,6 @@
-"""What an experiment really uses as it plays: players, presets, files and chance."""
+"""What no reading of an experiment's code can tell: what it uses, does and remembers."""
 
+import dataclasses
 import functools
 import hashlib
 import itertools
@@ -7,16 +8,23 @@ import os
 import pickle
 import random
 import sys
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
+from numba.core import event
 
 from rummisim._base import cache_hook
-from rummisim._base.descriptions import Uncacheable, digest
+from rummisim._base.descriptions import Uncacheable, digest, is_record, is_users_function
+from rummisim.estimates import Estimate
 from rummisim.experiments.cache.keys import Key
+from rummisim.experiments.replies import MIN_GAMES
+from rummisim.runs.results import Results
 from rummisim.runs.tasks import Played
 
 _NAMES_IN = "*"  # as the last part of a path: only the names in that folder were used
@@ -28,6 +36,12 @@ _READERS = {"numpy", "pandas", "scipy", *sys.stdlib_module_names} - {
     *("importlib", "_frozen_importlib", "_frozen_importlib_external"),
     *("linecache", "zoneinfo", "warnings", "logging"),
 }
+
+# The first of these arguments that an experiment has, and its value in the sample.
+_SIZES = {"matches": 8, "deals": 16, "games": 32, "racks": 1000}
+_QUIETLY = {"threads": 1, "progress": False, "executor": None, "precision": None}
+# What each function read when it was last compiled, or when its memo was last empty.
+_REMEMBERED: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 class Watch:
@@ -136,3 +150,70 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     for watch in cache_hook.witnesses[:]:
         if isinstance(watch, Watch) and frame and frame.f_code.co_filename in watch.sources:
             watch.note_event(event, arguments[0])
+
+
+def sample(key: Key, watch: Watch) -> str | None:
+    """Play an experiment's first few deals if users' code takes part, and return a checksum."""
+    name = next((name for name in _SIZES if name in key.given), None)
+    if not (key.is_ours and key.reads and name):
+        return None
+    size = MIN_GAMES if key.function.__name__ == "tune" else _SIZES[name]
+    changes = {option: value for option, value in _QUIETLY.items() if option in key.given}
+    watch.games = 0
+    with watch.watching(), warnings.catch_warnings(action="ignore"):
+        try:
+            found = _values(key.play(**changes, **{name: min(key.given[name] or size, size)}))
+        except Exception as error:  # a statistic may need more games, and will need them again
+            return type(error).__name__
+    return digest([watch.games, [f"{value:.9g}" for value in found]])
+
+
+def _values(result: Any) -> list[float]:
+    if isinstance(result, Results):
+        return [result._tables.totals["fingerprint"]["sum"] % 10**9]
+    if isinstance(result, Estimate):
+        return [result.value]
+    if isinstance(result, pd.DataFrame):
+        return list(result.get("value", []))
+    fields = dataclasses.fields(result) if is_record(result) else ()
+    return [value for field in fields for value in _values(getattr(result, field.name))]
+
+
+def note_empty_memos(key: Key) -> None:
+    memo: Any
+    for memo in key.functions:
+        if hasattr(memo, "cache_info") and not memo.cache_info().currsize:
+            _remember(memo.__wrapped__)
+
+
+def check_memories(key: Key, *, must_know: bool) -> None:
+    """Raise if compiled code or a memo still holds values that have changed since.
+
+    What was compiled or memoised before there was a cache is unknown.
+    """
+    for holder in key.functions:
+        inner, is_memo = getattr(holder, "__wrapped__", None), hasattr(holder, "cache_info")
+        if inner and is_users_function(inner) and (is_memo or hasattr(holder, "py_func")):
+            then = _REMEMBERED.get(inner)
+            if then != Key(inner, {}).digest and (then or must_know):
+                cure = "cache_clear" if is_memo else "recompile"
+                raise Uncacheable(
+                    f"{inner.__name__} may hold values that have changed since; call its {cure}()"
+                )
+
+
+def _remember(function: Any) -> None:
+    if is_users_function(function):
+        with suppress(Uncacheable):
+            _REMEMBERED[function] = Key(function, {}).digest
+
+
+class _Compilations(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: Any) -> None:
+        _remember(compilation.data["dispatcher"].py_func)
+
+    def on_end(self, compilation: Any) -> None:
+        """Numba has frozen the globals by now."""
+
+
+event.register("numba:compile", _Compilations())

@@ -1,20 +1,24 @@
-"""One thread's dice games, and what a run of them may ask for."""
+"""One thread's dice games, what a run of them may ask for, and their positions."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
-from numba.extending import is_jitted
 
-from rummisim._core.batches import NEEDS_MOVE
+from rummisim._core.batches import DEALING, MOVING, NEEDS_MOVE
 from rummisim._core.dice import game as core
-from rummisim.games.bot_errors import bot_error
+from rummisim._core.dice.game import GAME, ROUNDS
 from rummisim.games.dice import tables
-from rummisim.games.dice.dice_view import STRATEGIES, snapshot, write_move
-from rummisim.games.dice.layouts import packed
-from rummisim.games.engine import BaseEngine, Log, Rows
+from rummisim.games.dice.dice_view import STRATEGIES, View, snapshot, write_move
+from rummisim.games.dice.rolls import packed
+from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, bot_error, check_off_table
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Bot, Policy, Strategy, check_playable
+from rummisim.games.strategies import Strategy, check_playable
 from rummisim.positions.deals import Deal
+from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
 
 _NO_TABLE = np.frombuffer(bytes(4), np.uint16).reshape(tables.REROLLS, 1)
 
@@ -25,21 +29,8 @@ def checked(settings: Settings) -> Settings:
             "the dice game deals nothing, so it takes no Deal; set dice_layout instead"
         )
     for player in settings.lineup:
-        check_player(player)
+        check_off_table(player, "the dice game", STRATEGIES, "choose a reroll")
     return settings
-
-
-def check_player(player: Policy) -> None:
-    if isinstance(player, Bot):
-        if is_jitted(player.function):
-            raise ValueError(f"dice bots run as plain Python; remove @numba.njit from {player}")
-    elif player.name not in STRATEGIES:
-        raise ValueError(
-            f"{player.name} plays tiles from a rack, and the dice game has none; its strategies "
-            f"are {', '.join(STRATEGIES)}"
-        )
-    elif player.parameters:
-        raise ValueError(f"{player.name} takes no parameters in the dice game, got {player}")
 
 
 class Engine(BaseEngine):
@@ -67,3 +58,39 @@ class Engine(BaseEngine):
                 turn = game["turn"] + 1
                 raise bot_error(self.settings, game["index"], turn, view.seat, error) from error
         return status
+
+
+class Position(PackedPosition):
+    STATE, mover, table, pool = GAME, None, Table(), Tiles()
+
+    def __init__(self, rules: Rules, packed: bytes) -> None:
+        self._arguments = rules, packed
+        self.rules, self.state = rules, np.frombuffer(packed, GAME)[0]
+        self.turns = int(self.state["turn"])
+        self.over, self.seat = self.turns == ROUNDS * rules.players, self.turns % rules.players
+        self.racks = (Tiles(),) * rules.players
+        self.scores = tuple(self.state["totals"][: rules.players * self.over].tolist())
+
+    @property
+    def winner(self) -> int | None:
+        best = max(self.scores, default=0)
+        return self.scores.index(best) if self.scores.count(best) == 1 else None
+
+    def view(self) -> View:
+        return snapshot(self.state, self.rules)
+
+    def after(self, view: View, chosen: object) -> Position:
+        engine = Engine(Settings.plain(self.rules), pauses=True)
+        engine.batch_row[0] = self.state
+        write_move(engine.batch, view, chosen)
+        return next(follow(engine, int(self.state["index"]), MOVING))
+
+
+def follow(engine: Engine, index: int, phase: int = DEALING) -> Iterator[Position]:
+    """Yield the positions of a game, from an engine that pauses."""
+    for _ in engine.steps(index, *engine.new_rows(1), phase=phase):
+        yield Position(engine.settings.rules, engine.batch_row.tobytes())
+
+
+def first_position(settings: Settings, index: int) -> Position:
+    return next(follow(Engine(settings, pauses=True), index))

@@ -1,4 +1,4 @@
-"""What a user's dice bot sees, and what it may answer."""
+"""What a user's dice bot sees, the best reroll for it, and what it may answer."""
 
 from __future__ import annotations
 
@@ -8,18 +8,94 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
+import numpy as np
+
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.dice import game as core
 from rummisim._core.dice.scores import ALL_DICE, DICE
-from rummisim.games.dice.advice import Advice, advise
-from rummisim.games.dice.layouts import TILE_OF_CODE
-from rummisim.games.dice.rolls import Roll, mask_of, places, read_roll, scorer_of
+from rummisim.games.dice import tables
+from rummisim.games.dice.rolls import (
+    TILE_OF_CODE,
+    Layout,
+    Roll,
+    dice_of,
+    in_order_of_dice,
+    places,
+    read_roll,
+    scorer_of,
+    shape_of,
+)
+from rummisim.positions import pictures
 from rummisim.positions.notation import parse_tiles
 from rummisim.rules import Rules, as_rules
 from rummisim.tiles import Tile, Tiles
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
 
 STRATEGIES = {"random": core.AT_RANDOM, "greedy": core.GREEDY, "expert": core.EXPERT}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Advice:
+    """What to do with a roll.
+
+    Attributes
+    ----------
+    roll
+        The roll, with its score as it stands.
+    rerolls
+        How many are left.
+    keep, reroll
+        The dice to keep, and those to throw again. Nothing to reroll means stop.
+    expected
+        The mean score of the turn under best play.
+    """
+
+    roll: Roll
+    rerolls: int
+    keep: Tiles
+    reroll: Tiles
+    expected: float
+    _places: tuple[int, ...]  # of the dice to reroll, in `roll.dice`
+
+    def __str__(self) -> str:
+        return f"{self.roll}\n{self._move()}" if self.rerolls else str(self.roll)
+
+    def __repr__(self) -> str:
+        return f"<Advice for {self.roll.dice}. {self._move()}>"
+
+    def _repr_html_(self) -> str:
+        parts = [pictures.row("Dice", self.roll.dice), self.roll._sets()]
+        if self.reroll:
+            parts += [pictures.row("Keep", self.keep), pictures.row("Reroll", self.reroll)]
+        return html.picture(Scene(tuple(parts), f"{self.roll._worth()}. {self._move()}"))
+
+    def _move(self) -> str:
+        left = f"With {self.rerolls} reroll{'s' * (self.rerolls != 1)} left"
+        if not self.reroll:
+            return f"{left}, stop"
+        move = f"keep {self.keep} and reroll {self.reroll}" if self.keep else "reroll all nine"
+        return f"{left}, {move}: {self.expected:.2f} points on average"
+
+
+def advise(dice: Tiles, rerolls: int, layout: Layout) -> Advice:
+    keep, expected = ALL_DICE, None
+    if rerolls:
+        dice = in_order_of_dice(dice, layout)
+        sides = [faces.index(tile) for faces, tile in zip(dice_of(layout), dice, strict=True)]
+        number = np.ravel_multi_index(sides, shape_of(layout))
+        keep = int(tables.expert_keeps(layout)[rerolls - 1, number])
+        expected = tables.expected_points(layout, sides, keep, rerolls)
+    roll, thrown = read_roll(dice), places(~keep)
+    return Advice(
+        roll=roll,
+        rerolls=rerolls,
+        keep=Tiles(dice[die] for die in places(keep)),
+        reroll=Tiles(dice[die] for die in thrown),
+        expected=float(roll.points) if expected is None else expected,
+        _places=thrown,
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -69,7 +145,7 @@ class View:
         """
         chosen = STRATEGIES[one_of("strategy", str(strategy), STRATEGIES)]
         if chosen == core.EXPERT:
-            return tuple(self.solve()._places)
+            return self.solve()._places
         if chosen == core.AT_RANDOM:
             return places(ALL_DICE & ~self._seed)
         return places(ALL_DICE & ~core.greedy_choice(scorer_of(self.dice)))
@@ -105,7 +181,7 @@ def snapshot(game: Record, rules: Rules) -> View:
 
 
 def write_move(game: Record, view: View, answer: object) -> None:
-    game["keep"] = ALL_DICE & ~mask_of(dice_to_reroll(view, answer))
+    game["keep"] = ALL_DICE & ~sum(1 << die for die in dice_to_reroll(view, answer))
 
 
 def dice_to_reroll(view: View, answer: object) -> list[int]:

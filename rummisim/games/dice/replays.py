@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from rummisim.games.dice.dice_engine import Engine
-from rummisim.games.dice.dice_position import Position, follow
-from rummisim.games.dice.layouts import TILE_OF_CODE
-from rummisim.games.dice.rolls import Roll, places, read_roll, sets_html
+from rummisim.games.dice.dice_engine import Engine, Position, checked, first_position, follow
+from rummisim.games.dice.rolls import TILE_OF_CODE, Roll, places, read_roll
+from rummisim.games.engine import Family
 from rummisim.games.films import Filmed
 from rummisim.games.run_settings import Settings
-from rummisim.positions.pictures import sections
-from rummisim.positions.pictures.html_parts import fold, picture, row
-from rummisim.rules import Rules
+from rummisim.positions import pictures
 from rummisim.tiles import Table, Tiles
+from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.frames import Frame
+from rummisim.tiles.drawing.scene import Scene
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Turn:
     """One player's turn, numbered from 1.
 
@@ -48,54 +47,33 @@ class Turn:
 class Replay(Filmed):
     """A whole dice game. `winner` is None where the highest total is shared."""
 
-    game: int
-    seed: int
-    rules: Rules
-    strategies: tuple[str, ...]
     turns: tuple[Turn, ...]
-    winner: int | None
-    scores: tuple[int, ...]
-    blocked: bool = False
-    _positions: tuple[Position, ...] = field(default=(), compare=False)
 
-    def __repr__(self) -> str:
-        return f"<Replay: {self._title()}>"
-
-    def __str__(self) -> str:
-        lines = [self._title()]
-        lines += [f"Seat {seat} is {name}" for seat, name in enumerate(self.strategies)]
+    def _lines(self) -> Iterator[str]:
+        yield from (f"Seat {seat} is {name}" for seat, name in enumerate(self.strategies))
         for turn in self.turns:
-            lines += [str(turn), *(f"    {words} {dice}" for words, dice, _ in turn._steps())]
-        lines += [f"Scores: {', '.join(map(str, self.scores))}"] * bool(self.scores)
-        return "\n".join(lines)
+            yield str(turn)
+            yield from (f"    {words} {dice}" for words, dice, _ in turn._steps())
 
     def _repr_html_(self) -> str:
-        folds = (
-            fold(
-                f"{turn} · total {turn.score}",
-                "".join(row(*step) for step in turn._steps()) + sets_html(turn.roll),
-                is_open=turn is self.turns[-1],
-            )
-            for turn in self.turns
-        )
-        return picture(self._title(), *folds)
+        page = html.title_html(self._title())
+        for turn in self.turns:
+            scene = Scene((*(pictures.row(*step) for step in turn._steps()), turn.roll._sets()))
+            is_last = turn is self.turns[-1]
+            page += html.fold_scene(f"{turn} · total {turn.score}", scene, is_open=is_last)
+        return html.page(page)
 
     def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
-        seats = [sections.row(f"{label}: 0", Tiles()) for label in labels]
-        yield Frame("The start", tuple(seats), (sections.sets("Sets", Table()),))
+        seats = [pictures.row(f"{label}: 0", Tiles()) for label in labels]
+        yield Frame("The start", tuple(seats), (pictures.sets("Sets", Table()),))
         for turn in self.turns:
-            seats[turn.seat] = sections.row(f"{labels[turn.seat]}: {turn.score}", turn.roll.dice)
-            scored = sections.sets("Sets", Table([*turn.roll.runs, *turn.roll.groups]))
+            seats[turn.seat] = pictures.row(f"{labels[turn.seat]}: {turn.score}", turn.roll.dice)
             throws = tuple(f"{words} {dice}." for words, dice, _ in turn._steps())
-            yield Frame(str(turn), tuple(seats), (scored,), throws, turn.seat)
+            yield Frame(str(turn), tuple(seats), (turn.roll._sets(),), throws, turn.seat)
 
-    def _title(self) -> str:
-        if not self.scores:
-            return f"Game {self.game} of seed {self.seed} ({self.rules}): unfinished"
-        ending = "nobody wins a tie at"
-        if self.winner is not None:
-            ending = f"seat {self.winner} ({self.strategies[self.winner]}) wins with"
-        return f"Game {self.game} of seed {self.seed} ({self.rules}): {ending} {max(self.scores)}"
+    def _ending(self) -> str:
+        ending = "nobody wins a tie at" if self.winner is None else "wins with"
+        return f"{ending} {max(self.scores)}" if self.scores else "unfinished"
 
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
@@ -116,16 +94,7 @@ def replay_of(
         throws = tuple(Tiles(TILE_OF_CODE[face] for face in faces) for faces in shown)
         seat, roll = number % len(totals), read_roll(throws[-1])
         totals[seat] += roll.points
-        turns.append(
-            Turn(
-                number=number + 1,
-                seat=seat,
-                throws=throws,
-                rerolled=tuple(thrown[1:]),
-                roll=roll,
-                score=totals[seat],
-            )
-        )
+        turns.append(Turn(number + 1, seat, throws, tuple(thrown[1:]), roll, totals[seat]))
     return Replay(
         game=index,
         seed=seed,
@@ -136,3 +105,6 @@ def replay_of(
         scores=last.scores,
         _positions=positions,
     )
+
+
+FAMILY = Family(Engine, checked, first_position, play_again, replay_of)

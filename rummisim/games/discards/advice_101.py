@@ -13,19 +13,13 @@ from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import PENALTY_101
 from rummisim._core.discards.searches import MAX_RACK, MOST_POINTS, MOST_TILES, PAIRS, SETS
 from rummisim._core.discards.views import EXPERT, OPENING_PAIRS
-from rummisim.games.discards.conversion import (
-    Faces,
-    Meld,
-    allowed_places,
-    bits,
-    new_view,
-    pack_melds,
-    tiles_at,
-    unpack_melds,
-)
-from rummisim.positions.pictures.html_parts import picture, row, sets
+from rummisim.games.discards import conversion
+from rummisim.games.discards.conversion import Faces, Meld, bits, tiles_at, unpack_melds
+from rummisim.positions import pictures
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -86,11 +80,11 @@ class Okey101Hand:
         return "\n".join([self._verdict(), *(f"{name}: {part}" for name, part in self._parts())])
 
     def _repr_html_(self) -> str:
-        parts = [
-            sets(name, part) if isinstance(part, Table) else row(name, part)
+        parts = tuple(
+            pictures.sets(name, part) if isinstance(part, Table) else pictures.row(name, part)
             for name, part in self._parts()
-        ]
-        return picture(self._verdict(), *parts)
+        )
+        return html.picture(Scene(parts, self._verdict()))
 
     def _verdict(self) -> str:
         if self.wins:
@@ -134,7 +128,7 @@ def judge_hand(
     """Answer for checked tiles. Those that are `known`, the hand among them, cannot be drawn."""
     if not 1 <= len(held) <= MAX_RACK:
         raise ValueError(f"a hand of Okey 101 has from 1 to {MAX_RACK} tiles, got {len(held)}")
-    view = new_view(rules)
+    view = conversion.new_view(rules)
     unseen = Counter(map(faces.tile, [*bits(BOX)] * rules.copies)) - Counter(known)
     has_drawn = bool(opened) or len(held) == MAX_RACK
     best_sets, pairs = _best_melds(view, held, faces, keeps_one=has_drawn)
@@ -203,7 +197,7 @@ def _expert_turn(
     opened: str | None,
     faces: Faces,
 ) -> tuple[tuple[Meld, ...], Tile]:
-    pack_melds(view["table"], melds)
+    conversion.pack_melds(view["table"], melds)
     view["opened"][0], view["opened_pairs"][0] = bool(opened), opened == "pairs"
     view["pair_openers"] = opened == "pairs" or any(meld.kind == PAIR for meld in melds)
     view["rack"], view["hidden"] = faces.rack(held), faces.rack([*unseen.elements(), *held])
@@ -221,8 +215,8 @@ def _extensions(melds: tuple[Meld, ...], rules: Rules) -> int:
     board = 0
     for meld in melds:
         if meld.kind == RUN and meld.places.bit_count() < VALUES:
-            ends = (meld.places << 1 | meld.places >> 1) & ~meld.places & allowed_places(rules)
-            board |= tiles_at(ends)
+            ends = (meld.places << 1 | meld.places >> 1) & ~meld.places
+            board |= tiles_at(ends & conversion.allowed_places(rules))
         elif meld.kind == GROUP and meld.places.bit_count() < COLORS:
             board |= _missing_colors(meld)
     return board

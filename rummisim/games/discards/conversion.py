@@ -14,7 +14,7 @@ from rummisim._core.discards.searches import SEARCH
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules
-from rummisim.rules.discards import read_hand
+from rummisim.rules.relatives import read_hand
 from rummisim.tiles import FALSE_JOKER, JOKER, Table, Tile, Tiles, painted
 
 GAMES = {
@@ -23,6 +23,7 @@ GAMES = {
     "american": core.AMERICAN,
     "international": core.INTERNATIONAL,
 }
+STRATEGIES = {"random": core.RANDOM_PLAYER, "greedy": core.GREEDY, "expert": core.EXPERT}
 _FACES = {
     LINE * color + number: Tile(color, (number - 1) % VALUES + 1)
     for color in range(boards.COLORS)

@@ -16,7 +16,7 @@ from rummisim._core.discards.scores import NOBODY
 from rummisim.games.discards.conversion import unpack_melds
 from rummisim.games.discards.discard_engine import Engine
 from rummisim.games.discards.discard_view import View, face_up, snapshot, write_move
-from rummisim.games.pickles import PackedPosition
+from rummisim.games.engine import PackedPosition
 from rummisim.games.run_settings import Settings
 from rummisim.positions.bridge import conversion
 from rummisim.rules import Rules
@@ -61,10 +61,8 @@ class Position(PackedPosition):
         self._arguments = rules, packed, ended_turn
         self.rules, self.state = rules, np.frombuffer(packed, _STATE)[0]
         self.over, self.seat = bool(self.state["over"]), int(self.state["seen"]["seat"])
-        self.turns, self.faces = (
-            int(self.state["seen"]["turns"]),
-            face_up(self.state["seen"], rules)[0],
-        )
+        self.turns = int(self.state["seen"]["turns"])
+        self.faces = face_up(self.state["seen"], rules)[0]
         self.ended_turn = ended_turn and (np.frombuffer(ended_turn[0], _STATE)[0], ended_turn[1])
 
     @property
@@ -123,5 +121,4 @@ def first_position(settings: Settings, index: int) -> Position:
 
 @lru_cache(maxsize=8)
 def _engine(rules: Rules, thread: int) -> Engine:
-    settings = Settings.plain(rules)
-    return Engine(settings, recorded=("turns",), pauses=True)
+    return Engine(Settings.plain(rules), recorded=("turns",), pauses=True)

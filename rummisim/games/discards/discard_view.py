@@ -17,22 +17,15 @@ from rummisim._core.discards.players import decide
 from rummisim._core.discards.scores import makes_hand
 from rummisim._core.discards.searches import MAX_RACK
 from rummisim._core.randomness import next_random
-from rummisim.games.discards.conversion import (
-    Faces,
-    Meld,
-    new_view,
-    okey_of,
-    pack_melds,
-    read_tiles,
-    unpack_melds,
-)
+from rummisim.games.discards import conversion
+from rummisim.games.discards.conversion import STRATEGIES, Faces, Meld, read_tiles, unpack_melds
 from rummisim.games.discards.moves import check_old_melds, check_opening, read_melds
-from rummisim.games.discards.settings import STRATEGIES
+from rummisim.positions import pictures
 from rummisim.positions.notation import TilesLike
-from rummisim.positions.pictures.html_parts import picture, row, sets
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 from rummisim.tiles import JOKER, Table, Tile, Tiles
+from rummisim.tiles.drawing import html
+from rummisim.tiles.drawing.scene import Scene
 
 Answer = str | Tile | tuple[Table, Tile]
 SOURCES = ("stock", "discard", "trump")
@@ -152,12 +145,10 @@ class View:
         """Return different legal answers: the built-in players' first, then plain ones."""
         answers = [self.ask("expert"), self.ask("greedy")]
         # In Okey 101 a discard that is taken must be melded at once, and the trump needs a win.
-        is_free = self.rules.game != "okey101"
+        is_free, source = self.rules.game != "okey101", self._state["source"]
         if self.drawing:
             answers += ["stock", *["discard"] * (is_free and "discard" in self.sources)]
-        elif self._state["source"] != core.TRUMP and (
-            is_free or self._state["source"] != core.DISCARD
-        ):
+        elif source != core.TRUMP and (is_free or source != core.DISCARD):
             answers += self.rack
         return list(dict.fromkeys(answers))
 
@@ -165,8 +156,9 @@ class View:
         return f"<View: {self._title()}; rack {self.rack}; table {self.table or 'empty'}>"
 
     def _repr_html_(self) -> str:
-        table = sets("Table", self.table) if self.table else ""
-        return picture(self._title(), table, row("Rack", self.rack, filter(None, [self.drawn])))
+        table = [pictures.sets("Table", self.table)] if self.table else []
+        rack = pictures.row("Rack", self.rack, filter(None, [self.drawn]))
+        return html.picture(Scene((*table, rack), self._title()))
 
     def _title(self) -> str:
         return f"Turn {self.turn}, seat {self.seat} to {'draw' if self.drawing else 'discard'}"
@@ -180,14 +172,14 @@ class View:
 
 @lru_cache(maxsize=8)
 def _spare_view(rules: Rules, thread: int) -> Record:
-    return new_view(rules)
+    return conversion.new_view(rules)
 
 
 def face_up(view: Record, rules: Rules) -> tuple[Faces, Tile | None, Tile | None]:
     """Return a deal's names for tiles, its indicator and its trump."""
     marker = Faces(palette=rules.palette).tile(view["marker"])
     if traits_of(rules).has_indicator:
-        return Faces(okey_of(marker), rules.palette), marker, None
+        return Faces(conversion.okey_of(marker), rules.palette), marker, None
     return Faces(palette=rules.palette), None, marker
 
 
@@ -210,7 +202,7 @@ def write_move(record: Record, view: View, answer: object) -> None:
         )
     if named[0] not in rest:
         raise ValueError(f"cannot discard {named}: the rack is left with {rest or 'nothing'}")
-    pack_melds(record["after"], after)
+    conversion.pack_melds(record["after"], after)
     record["rest"], record["discard"] = view._faces.rack(rest), view._faces.bit(named[0])
     record["distance"] = 0  # so that the engine tests the hand
 
@@ -298,5 +290,5 @@ def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tile
 
 def _is_hand(view: View, after: tuple[Meld, ...]) -> bool:
     spare = view._in_spare_view()
-    pack_melds(spare["after"], after)
+    conversion.pack_melds(spare["after"], after)
     return makes_hand(spare)

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.scores import NOBODY, PENALTY_101
 from rummisim._core.discards.views import NO_DRAW
 from rummisim.games.discards.conversion import Faces, Meld, unpack_melds
-from rummisim.games.discards.discard_engine import Engine
-from rummisim.games.discards.discard_position import Position, follow
+from rummisim.games.discards.discard_engine import Engine, checked
+from rummisim.games.discards.discard_position import Position, first_position, follow
 from rummisim.games.discards.discard_view import SOURCES, face_up
 from rummisim.games.discards.moves import swapped
+from rummisim.games.engine import Family
 from rummisim.games.films import Filmed
 from rummisim.games.run_settings import Settings
-from rummisim.positions.pictures import sections
-from rummisim.positions.pictures.html_parts import fold, picture, row, sets
+from rummisim.positions import pictures
 from rummisim.rules import Rules
-from rummisim.rules.discards import read_hand
+from rummisim.rules.relatives import read_hand
 from rummisim.tiles import Table, Tile, Tiles
+from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.frames import Frame
+from rummisim.tiles.drawing.scene import Scene, Section
 
 _DRAWS = {"stock": "draws", "discard": "takes", "trump": "takes the trump"}
 
@@ -64,66 +66,45 @@ class Replay(Filmed):
     J, and the false jokers, which count as that face, F. The other two games have a `trump`.
     """
 
-    game: int
-    seed: int
-    rules: Rules
-    strategies: tuple[str, ...]
     racks: tuple[Tiles, ...]
     indicator: Tile | None
     okey: Tile | None
     trump: Tile | None
     pool: Tiles
     turns: tuple[Turn, ...]
-    blocked: bool
-    winner: int | None
-    scores: tuple[int, ...]
     ending: str
-    _positions: tuple[Position, ...] = field(default=(), compare=False)
-
-    def __repr__(self) -> str:
-        return f"<Replay: {self._title()}>"
-
-    def __str__(self) -> str:
-        return "\n".join(self._lines())
 
     def _repr_html_(self) -> str:
-        deal = row(self._marker(), Tiles(filter(None, [self.indicator, self.trump])))
-        deal += "".join(row(f"Seat {seat}", rack) for seat, rack in enumerate(self.racks))
-        parts = [fold("The deal", deal, is_open=True)]
+        racks = (pictures.row(f"Seat {seat}", rack) for seat, rack in enumerate(self.racks))
+        folds = [html.fold_scene("The deal", Scene((self._marker(), *racks)), is_open=True)]
         for turn in self.turns:
-            body = sets("Table", turn.table, turn.played) if turn.table else ""
-            body += row(f"Rack of seat {turn.seat}", turn.rack, turn.drawn)
-            body += row("Discard", Tiles([turn.discard]))
-            parts.append(fold(str(turn), body, is_open=turn is self.turns[-1]))
-        return picture(self._title(), *parts)
+            parts = [pictures.sets("Table", turn.table, turn.played)] if turn.table else []
+            parts.append(pictures.row(f"Rack of seat {turn.seat}", turn.rack, turn.drawn))
+            scene = Scene((*parts, pictures.row("Discard", Tiles([turn.discard]))))
+            folds.append(html.fold_scene(str(turn), scene, is_open=turn is self.turns[-1]))
+        return html.page(html.title_html(self._title()) + "".join(folds))
 
     def _frames(self, labels: Sequence[str]) -> Iterator[Frame]:
-        held = list(map(sections.row, labels, self.racks))
-        marker = sections.row(self._marker(), Tiles(filter(None, [self.indicator, self.trump])))
-        shared = marker, sections.row("Discard", Tiles()), sections.sets("Table", Table())
+        held, marker = list(map(pictures.row, labels, self.racks)), self._marker()
+        shared = marker, pictures.row("Discard", Tiles()), pictures.sets("Table", Table())
         yield Frame(f"The deal · stock {len(self.pool)}", tuple(held), shared)
         for turn in self.turns:
-            seats, table = held.copy(), sections.sets("Table", turn.table, turn.played)
-            seats[turn.seat] = sections.row(labels[turn.seat], turn.rack, turn.drawn)
-            shared = marker, sections.row("Discard", Tiles([turn.discard])), table
+            seats, table = held.copy(), pictures.sets("Table", turn.table, turn.played)
+            seats[turn.seat] = pictures.row(labels[turn.seat], turn.rack, turn.drawn)
+            shared = marker, pictures.row("Discard", Tiles([turn.discard])), table
             yield Frame(f"{turn} · stock {turn.pool}", tuple(seats), shared, mover=turn.seat)
-            held[turn.seat] = sections.row(labels[turn.seat], turn.rack)
+            held[turn.seat] = pictures.row(labels[turn.seat], turn.rack)
 
-    def _title(self) -> str:
-        who = "" if self.winner is None else f"seat {self.winner} ({self.strategies[self.winner]}) "
-        return (
-            f"Game {self.game} of seed {self.seed} ({self.rules}): {who}{self.ending} on turn "
-            f"{len(self.turns)}"
-        )
+    def _ending(self) -> str:
+        return f"{self.ending} on turn {len(self.turns)}"
 
-    def _marker(self) -> str:
-        if self.trump:
-            return f"The trump is {self.trump}"
-        return f"The indicator is {self.indicator}: J is the wild {self.okey}, and F a plain one"
+    def _marker(self) -> Section:
+        wild = f"The indicator is {self.indicator}: J is the wild {self.okey}, and F a plain one"
+        label = f"The trump is {self.trump}" if self.trump else wild
+        return pictures.row(label, Tiles(filter(None, [self.indicator, self.trump])))
 
     def _lines(self) -> Iterator[str]:
-        yield self._title()
-        yield self._marker()
+        yield self._marker().label
         for seat, rack in enumerate(self.racks):
             yield f"Seat {seat} ({self.strategies[seat]}) is dealt {rack}"
         for turn in self.turns:
@@ -132,8 +113,6 @@ class Replay(Filmed):
                 yield f"    Table: {turn.table}"
         if self.rules.game == "okey" and self.winner is not None:
             yield f"    Shows: {self.turns[-1].rack}"
-        if self.scores:
-            yield f"Scores: {', '.join(map(str, self.scores))}"
 
 
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
@@ -205,3 +184,6 @@ def _ending(result: Record, rules: Rules, *, is_foot: bool) -> str:
     ways += ["with pairs"] * int(result["pairs"])
     ways += ["by discarding a joker"] * int(result["joker_discard"])
     return " ".join(["goes out", *ways])
+
+
+FAMILY = Family(Engine, checked, first_position, play_again, replay_of)

@@ -1,16 +1,30 @@
-"""Each thread's working memory for answering views and stepping games."""
+"""Each thread's working memory for answering views, and the moves that are found in it."""
+
+from __future__ import annotations
 
 import threading
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable
+from dataclasses import fields
+from functools import lru_cache, partial
+from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from rummisim._base.cache_hook import note
 from rummisim._core.rummikub import requests
+from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
+from rummisim._core.tiles import CODES, Bag
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.strategies import Strategy, as_player, prepare_strategy
+from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.solver import Move, _Start
 from rummisim.rules import Rules
+from rummisim.tiles import Table, Tiles
+
+_Value = TypeVar("_Value")
+_NO_PLAY = bytes(CODES)
 
 
 class Desk:
@@ -79,3 +93,90 @@ def built_in(strategy: Any) -> Strategy:
 @lru_cache(maxsize=_MOST_DESKS)
 def _desk(rules: Rules, strategy: Strategy | None, thread: int) -> Desk:
     return Desk(rules, strategy)
+
+
+class lazy(Generic[_Value]):
+    """`functools.cached_property` without the lock, which costs more than most values here."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, owner: object, kind: type | None = None) -> _Value:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        value = owner.__dict__[self._compute.__name__] = self._compute(owner)
+        return value
+
+
+class FoundMove(Move):
+    """A Move in every way, which the position that it was found for takes without a check."""
+
+    # A copy made by `dataclasses.replace` has no view, and is checked like any Move.
+    view: Any = None
+    packed = b""
+    strategy: Strategy | None = None  # whose move it is
+
+    @classmethod
+    def of(cls, view: Any, packed: bytes, strategy: Strategy | None = None) -> FoundMove:
+        move = object.__new__(cls)
+        move.__dict__.update(view=view, packed=packed, strategy=strategy)
+        return move
+
+    @lazy
+    def _play(self) -> Bag:
+        return np.frombuffer(self.packed, np.int8, CODES)
+
+    @lazy
+    def tiles(self) -> Tiles:
+        return conversion.unpack_bag(self._play, self.view.rules)
+
+    @lazy
+    def table(self) -> Table:
+        if not self:
+            return self.view.table  # type: ignore[no-any-return]
+        desk = desk_for(self.view.rules)
+        requests.unpack_new_table(desk.record, self.view._packed, self.packed)
+        return conversion.unpack_layout(desk.seen["new_layout"], self.view.rules)
+
+    @lazy
+    def points(self) -> int:
+        return sum(tile.number or self.view.rules.joker_penalty for tile in self.tiles)
+
+    @lazy
+    def rack(self) -> Tiles:
+        kept = np.frombuffer(self.view._packed, np.int8, CODES) - self._play
+        if self.packed[TAKES]:
+            kept += conversion.pack_bag(self.taken)
+        return conversion.unpack_bag(kept, self.view.rules)
+
+    @lazy
+    def exact(self) -> bool:
+        return not self.packed[INEXACT]
+
+    @lazy
+    def taken(self) -> Tiles:
+        return self.view._taken(self.packed[TAKES] or None)  # type: ignore[no-any-return]
+
+    @lazy
+    def _start(self) -> _Start:
+        return _Start(self.view.rules, self.view.table, self.view.opened)
+
+    def __bool__(self) -> bool:
+        return not self.packed.startswith(_NO_PLAY) if self.packed else bool(self.tiles)
+
+    def _values(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Move)}
+
+    def __eq__(self, other: object) -> bool:
+        return Move(**self._values()) == other
+
+    def __hash__(self) -> int:
+        return hash(Move(**self._values()))
+
+    def __repr__(self) -> str:
+        return repr(Move(**self._values()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.packed and self.packed[FAILS]:  # which a plain Move cannot say
+            return FoundMove.of, (self.view, self.packed, self.strategy)
+        return partial(Move, **self._values()), ()

@@ -8,6 +8,7 @@ import warnings
 from dataclasses import replace
 from functools import lru_cache
 
+from rummisim._base.checks import concerning
 from rummisim._core.compiler.jit import Record
 from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import checked_deal, pack_deal
@@ -19,16 +20,14 @@ def checked(settings: Settings) -> Settings:
     settings = replace(settings, deal=checked_deal(settings.deal, settings.rules))
     if not any(settings.handicaps()):
         return settings
+    names = ", ".join(dict.fromkeys(str(player) for player in settings.players if player.handicap))
     for index, player in enumerate(settings.players):
         size = player.rack_size or settings.rules.rack_size
-        try:
+        with concerning(f"cannot play the handicap of {names}"):
             if (player.dealt_jokers or 0) > size:
                 raise ValueError(f"{player.dealt_jokers} jokers do not fit in a rack of {size}")
             own_rules(settings, index)
             checked_deal(settings.deal, settings.rules, settings.handicaps(index))
-        except ValueError as error:
-            names = ", ".join(dict.fromkeys(str(p) for p in settings.players if p.handicap))
-            raise ValueError(f"cannot play the handicap of {names}: {error}") from None
     return settings
 
 

@@ -14,11 +14,10 @@ from rummisim._base.resources import usable_cores
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.playouts import MOVE, OUTCOME, PLAYOUTS, play_out
 from rummisim._core.rummikub.view import NO_KEY, VIEW
-from rummisim.games.players import Player
 from rummisim.games.rummikub.desks import Desk
 from rummisim.games.rummikub.handicaps import with_opening
 from rummisim.games.rummikub.preparing import prepare_game
-from rummisim.games.strategies import Strategy, as_player, prepare_strategy
+from rummisim.games.strategies import Player, Strategy, as_player, prepare_strategy
 from rummisim.games.view import View
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.memory import new_records

@@ -10,8 +10,7 @@ from rummisim._core.rummikub.examiner import EXAMINER
 from rummisim._core.rummikub.move_rows import watch
 from rummisim._core.rummikub.user_bots.memory import Unprepared
 from rummisim._core.rummikub.view import VIEW
-from rummisim.games.bot_errors import BotError, bot_error
-from rummisim.games.engine import BaseEngine, Log, Rows
+from rummisim.games.engine import BaseEngine, BotError, Log, Rows, bot_error
 from rummisim.games.rummikub.adapters import PythonBot, runs_in_python
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from rummisim._base.checks import quoted, whole_number
+from rummisim._base.checks import whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests, turns
 from rummisim._core.rummikub.game import GAME, NOT_BEGUN, STATE
 from rummisim._core.rummikub.packed import GAME_HEAD, ROOM
 from rummisim._core.rummikub.step import CHOICE_NEEDED
-from rummisim.games.pickles import PackedPosition
-from rummisim.games.rummikub.desks import desk_for
-from rummisim.games.rummikub.found_moves import FoundMove, lazy
+from rummisim.games.engine import PackedPosition
+from rummisim.games.rummikub.desks import FoundMove, desk_for, lazy
 from rummisim.games.rummikub.handicaps import pack_seating, rules_by_seat, table_rules
 from rummisim.games.run_settings import Settings
 from rummisim.games.view import View, write_choice, write_move
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.memory import new_records, pack_rules
-from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
+from rummisim.positions.notation import TilesLike, check_supply, parse_river, parse_tiles
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 
@@ -169,9 +167,7 @@ def set_position(
     """Return the position with the racks and table of the settings' deal, and these parts too."""
     rules, game = settings.rules, _dealt(settings, 0)
     dealt, state, public = Position.of(game, rules), game["state"], game["state"]["public"]
-    upstream = parse_tiles(river, rules)
-    if upstream and rules.draw != "river":
-        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
+    upstream = parse_river(river, rules)
     stock = [] if pool is None else list(parse_tiles(pool, rules))
     held = [tile for rack in dealt.racks for tile in rack]
     check_supply([*held, *dealt.table.tiles, *upstream, *stock], rules)
@@ -192,11 +188,3 @@ def set_position(
     is_last = (rules.last_round and not stock) or rules.max_rounds == 1
     public["turns_left"] = rules.players if is_last else NOT_BEGUN
     return Position.of(game, rules)
-
-
-def racks_by_seat(racks: Any) -> dict[int, TilesLike]:
-    if isinstance(racks, str) or not isinstance(racks, Iterable):
-        raise ValueError(
-            f"racks must list each seat's tiles, as in ['R1 B2', 'K3']; got {quoted(racks)}"
-        )
-    return dict(racks if isinstance(racks, Mapping) else enumerate(racks))

@@ -14,8 +14,7 @@ from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy, prepare_strategy
 from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
 from rummisim.positions.bridge.memory import new_records
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, traits_of
 
 _LARGE_RUN = 500_000  # games
 

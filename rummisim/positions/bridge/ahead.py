@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from rummisim._base.checks import warn
 from rummisim._base.resources import usable_cores
-from rummisim._base.warnings import warn
 from rummisim._core.compiler.jit import WANTED, Part
 from rummisim._core.compiler.notice import announce
 from rummisim._core.compiler.workers import compile_entry_point, run_apart

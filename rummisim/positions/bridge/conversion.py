@@ -10,9 +10,8 @@ from rummisim._core import rules as core_rules
 from rummisim._core.compiler.jit import Record
 from rummisim._core.layouts import MAX_SET_SIZE, MAX_SETS
 from rummisim._core.tiles import ANY_COLOR, CODES, ROW, Bag
-from rummisim.rules import Rules
+from rummisim.rules import Rules, per_rules
 from rummisim.rules.grids import Cell, Grid, lines_of, rows_of
-from rummisim.rules.memo import per_rules
 from rummisim.rules.sets import declares_jokers, in_reading_order
 from rummisim.tiles import JOKERS, Table, Tile, Tiles, code_of, codes_of, painted
 

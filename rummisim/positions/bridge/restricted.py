@@ -11,7 +11,7 @@ from rummisim._core.solvers.restricted import restricted_solver, search
 from rummisim.positions.bridge import standard
 from rummisim.positions.bridge.memory import install, pack_rules
 from rummisim.rules import Rules
-from rummisim.tiles.runs import run_numbers
+from rummisim.tiles.box import run_numbers
 
 
 def attach(link: Record, rules: Rules) -> None:

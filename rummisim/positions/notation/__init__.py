@@ -13,7 +13,7 @@ from rummisim._base.checks import quoted, shortened
 from rummisim.positions.notation import foreign
 from rummisim.positions.notation.lexicon import Lexicon, lexicon_of
 from rummisim.positions.notation.lexicon import jokers_in_box as jokers_in_box
-from rummisim.rules import Rules, RulesLike, as_rules
+from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.rules.grids import GAP, Cluster, Grid, cells_of, cluster_value, lone_cluster
 from rummisim.rules.sets import (
     SMALLEST_SET,
@@ -23,7 +23,6 @@ from rummisim.rules.sets import (
     reads_in_order,
     set_value,
 )
-from rummisim.rules.traits import traits_of
 from rummisim.tiles import (
     FALSE_JOKER,
     JOKER,
@@ -127,6 +126,12 @@ def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
     return tiles
 
 
+def parse_river(value: TilesLike, rules: Rules) -> Tiles:
+    if (river := parse_tiles(value, rules)) and rules.draw != "river":
+        raise ValueError("these rules have no river; use the preset 'river', or draw='river'")
+    return river
+
+
 def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
     """Return the sets that `value` names, each checked. A run typed out of order is put in order.
 
@@ -145,13 +150,10 @@ def parse_table(value: TableLike | Tile, rules: Rules) -> Table:
     sets = _usual_sets(value, lexicon)
     if sets and all(known := [lexicon.sets.get((row._codes, row._meanings)) for row in sets]):
         return Table(cast(list[Tiles], known), cards=rules.cards)
-    return _checked_table(sets or typed_sets(value, rules), lexicon, rules)
-
-
-def _checked_table(sets: Sequence[Sequence[Tile]], lexicon: Lexicon, rules: Rules) -> Table:
-    if len(sets) == 1 and len(sets[0]) > SMALLEST_SET and set_value(sets[0], rules) is None:
-        sets = _loose_sets([checked_tile(tile, rules) for tile in sets[0]], rules)
-    return Table([_known_set(tiles, lexicon, rules) for tiles in sets], cards=rules.cards)
+    typed: Sequence[Sequence[Tile]] = sets or typed_sets(value, rules)
+    if len(typed) == 1 and len(typed[0]) > SMALLEST_SET and set_value(typed[0], rules) is None:
+        typed = _loose_sets([checked_tile(tile, rules) for tile in typed[0]], rules)
+    return Table([_known_set(tiles, lexicon, rules) for tiles in typed], cards=rules.cards)
 
 
 def box(rules: Rules) -> Tiles:
@@ -232,12 +234,10 @@ def _parse_grid(value: TableLike | Tile, rules: Rules) -> Grid:
         clusters = _read_clusters(value, rules)
     else:
         rows = _rows(value, rules)
-        drawn = any(isinstance(item, str) and "{" in item for item in chain(*rows))
-        clusters = (
-            _read_clusters(", ".join(" ".join(map(str, row)) for row in rows), rules)
-            if drawn
-            else [lone_cluster(tiles, rules) for tiles in _parse_sets(rows, rules)]
-        )
+        if any(isinstance(item, str) and "{" in item for item in chain(*rows)):
+            clusters = _read_clusters(", ".join(" ".join(map(str, row)) for row in rows), rules)
+        else:
+            clusters = _lone_clusters(rows, rules)
     check_supply((tile for rows in clusters for tile in cells_of(rows).values()), rules)
     grid = Grid(clusters, cards=rules.cards)
     if any(tile.declared for tile in chain(*grid)):
@@ -260,7 +260,7 @@ def _read_clusters(text: str, rules: Rules) -> list[Cluster]:
             if len(rows) > 1 and (braced or _GAP.search(piece)):
                 clusters.append(tuple(_read_grid_row(row, rules) for row in rows if row.strip()))
             else:
-                clusters += [lone_cluster(tiles, rules) for tiles in _parse_sets(piece, rules)]
+                clusters += _lone_clusters(piece, rules)
     return clusters
 
 
@@ -272,13 +272,17 @@ def _read_grid_row(text: str, rules: Rules) -> tuple[Tile | None, ...]:
 # Lists and sets
 
 
-def _parse_sets(value: TableLike | Tile, rules: Rules) -> list[Sequence[Tile]]:
-    return [_checked_set(tiles, rules) for tiles in typed_sets(value, rules)]
+def _lone_clusters(value: object, rules: Rules) -> list[Cluster]:
+    return [lone_cluster(_checked_set(tiles, rules), rules) for tiles in typed_sets(value, rules)]
 
 
 def typed_sets(value: object, rules: Rules) -> list[list[Tile]]:
     """Return the tiles that `value` names, parted into sets as it parts them."""
-    return _as_sets([tiles for row in _rows(value, rules) for tiles in _row_sets(row, rules)])
+    pieces = []
+    for row in _rows(value, rules):
+        is_text = len(row) == 1 and isinstance(row[0], str)
+        pieces += _read_sets(str(row[0]), rules) if is_text else [_read_row(row, rules)]
+    return _as_sets(pieces)
 
 
 def _loose_sets(tiles: list[Tile], rules: Rules) -> list[list[Tile]]:
@@ -360,12 +364,6 @@ def _read_row(row: Iterable[str | Tile], rules: Rules) -> list[Tile]:
     return tiles
 
 
-def _row_sets(row: list[str | Tile], rules: Rules) -> list[list[Tile]]:
-    if len(row) == 1 and isinstance(row[0], str):
-        return _read_sets(row[0], rules)
-    return [_read_row(row, rules)]
-
-
 def _read_sets(text: str, rules: Rules) -> list[list[Tile]]:
     """Return the sets of some text. Brackets hold one set, however the line wraps."""
     _check_size(len(text))
@@ -431,10 +429,7 @@ def _set_hint(tiles: Sequence[Tile], rules: Rules) -> str:
         return f"; a set needs {SMALLEST_SET} tiles or more, with spaces between them"
     if any(tile.declared for tile in tiles if tile == JOKER):
         return ", as declared"
-    if not rules.twist and set_value(tiles, _wrapping(rules)) is not None:
+    wrapping = Rules(colors=rules.colors, values=rules.values, wrap="full", rack_size=1)
+    if not rules.twist and set_value(tiles, wrapping) is not None:
         return f"; it wraps past {rules.values} further than wrap={rules.wrap!r} allows"
     return ""
-
-
-def _wrapping(rules: Rules) -> Rules:
-    return Rules(colors=rules.colors, values=rules.values, wrap="full", rack_size=1)

@@ -7,9 +7,7 @@ from functools import lru_cache
 from itertools import chain, combinations
 from operator import eq
 
-from rummisim.rules import Rules
-from rummisim.rules.memo import per_rules
-from rummisim.rules.traits import traits_of
+from rummisim.rules import Rules, per_rules, traits_of
 from rummisim.tiles import (
     COLOR_CHANGE,
     DOUBLE,

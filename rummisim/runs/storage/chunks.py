@@ -6,23 +6,28 @@ receipt count for nothing, so a run that is cut off at any moment holds only who
 
 from __future__ import annotations
 
-import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from rummisim._base.files import write_whole
 from rummisim.runs.frames import ColumnTypes, Tables
 from rummisim.runs.sources import SAMPLE
-from rummisim.runs.storage import parquet
 from rummisim.runs.storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
 from rummisim.runs.tasks import Played
 from rummisim.runs.totals import Totals, counts_of, totals_of
 
 RECEIPTS = "chunks"
 _NAME = re.compile(r"\.?(\d{5})-(\d{13})-(\d{13})\.(json|parquet)(\.\w+\.tmp)?")
+_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
 class ForeignChunk(ValueError):
@@ -71,7 +76,7 @@ class Chunk:
             "cell": self.place.cell,
             "first_game": self.place.start,
             "games": len(self.place.indices),
-            "files": {table: _sha256(content) for table, content in self.files.items()},
+            "files": {table: sha256(content).hexdigest() for table, content in self.files.items()},
             "fingerprints": self.fingerprints,
             "totals": self.totals,
         }
@@ -91,11 +96,10 @@ class Packer:
 
     def chunk(self, indices: range, tables: Tables) -> Chunk:
         labels = self.cell.labels
+        own = {name: tables[name][list(self.cell.columns[name])] for name in self.shared}
         files = {
-            name: parquet.encode(
-                parquet.labelled(tables[name][list(self.cell.columns[name])], labels, types)
-            )
-            for name, types in self.shared.items()
+            name: to_parquet(labelled(table, labels, self.shared[name]))
+            for name, table in own.items()
         }
         return Chunk(
             Place(self.number, indices.start, indices.stop),
@@ -106,7 +110,7 @@ class Packer:
 
 
 def packers(manifest: Manifest) -> list[Packer]:
-    shared = parquet.shared_columns(manifest.cells)
+    shared = shared_columns(manifest.cells)
     return [Packer(number, cell, shared) for number, cell in enumerate(manifest.cells)]
 
 
@@ -124,7 +128,7 @@ class Receipt:
             content = path.read_bytes()
         except FileNotFoundError:
             raise ValueError(f"{path} is missing") from None
-        if _sha256(content) != self.checksums[table]:
+        if sha256(content).hexdigest() != self.checksums[table]:
             raise ValueError(f"{path} is damaged: its checksum does not match")
         return content
 
@@ -171,5 +175,64 @@ def gaps(wanted: range, held: Iterable[range]) -> list[range]:
     return missing
 
 
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def shared_columns(cells: Sequence[Cell]) -> ColumnTypes:
+    """Return the labels and every cell's columns, each in a type that suits all the cells."""
+    labels = label_types(cells)
+    shared = {}
+    for table in cells[0].columns:
+        own = [cell.columns[table] for cell in cells]
+        names = dict.fromkeys(name for columns in own for name in columns)
+        shared[table] = labels | {name: _common({c.get(name) for c in own}) for name in names}
+    return shared
+
+
+def label_types(cells: Sequence[Cell]) -> dict[str, str]:
+    return {name: _label_type(cell.labels[name] for cell in cells) for name in cells[0].labels}
+
+
+def _label_type(values: Iterable[Any]) -> str:
+    kinds = set(map(type, values))
+    if str in kinds:
+        return "category"
+    return "bool" if bool in kinds else "int32" if kinds == {int} else "Int32"
+
+
+def _common(kinds: set[str | None]) -> str:
+    if len(kinds) == 1 or "category" in kinds:
+        return str(kinds.pop()) if len(kinds) == 1 else "category"
+    known = [pd.api.types.pandas_dtype(kind) for kind in kinds if kind]
+    widest = np.result_type(*(getattr(kind, "numpy_dtype", kind) for kind in known))
+    if None in kinds or not all(isinstance(kind, np.dtype) for kind in known):
+        return str(pd.array(np.zeros(1, widest)).dtype)  # the nullable type
+    return str(widest)
+
+
+def labelled(table: pd.DataFrame, labels: dict[str, Any], types: dict[str, str]) -> pd.DataFrame:
+    """Return a cell's rows with the columns of the whole dataset."""
+
+    def column(name: str, kind: str) -> Any:
+        if name in table:
+            return table[name].array.astype(kind, copy=False)
+        return pd.array([labels.get(name)], kind).repeat(len(table))
+
+    return pd.DataFrame({name: column(name, kind) for name, kind in types.items()}, copy=False)
+
+
+def to_parquet(table: pd.DataFrame) -> bytes:
+    rows = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+    fields = [f.with_type(_TEXT) if pa.types.is_dictionary(f.type) else f for f in rows.schema]
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        rows.cast(pa.schema(fields, rows.schema.metadata)),
+        sink,
+        compression="zstd",
+        use_dictionary=[column for column in table if column not in ("game", "fingerprint")],
+        column_encoding={"game": "DELTA_BINARY_PACKED"} if "game" in table else None,
+    )
+    return bytes(sink.getvalue())
+
+
+def from_parquet(content: bytes, columns: Iterable[str]) -> pd.DataFrame:
+    file = pq.ParquetFile(pa.BufferReader(content))
+    rows = file.read(list(columns), use_threads=False, use_pandas_metadata=True)
+    return rows.to_pandas(use_threads=False)

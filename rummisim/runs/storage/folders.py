@@ -1,13 +1,19 @@
-"""What a folder holds, and which paths belong to a run."""
+"""What a folder holds, which paths belong to a run, and who may write to it."""
 
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from rummisim._base.checks import warn
 from rummisim.runs.storage.chunks import RECEIPTS, Place, places
-from rummisim.runs.storage.locks import LOCKS
 from rummisim.runs.storage.manifest import MANIFEST, TABLES, is_manifest
 
 SUMMARY = "summary.parquet"
+LOCKS = ".locks"
 OVERWRITE = "choose another path, or replace it with --overwrite (overwrite=True in Python)"
 
 _OWN = (MANIFEST, SUMMARY, LOCKS, RECEIPTS, *TABLES)
@@ -42,9 +48,8 @@ def holds_run(folder: Path, *, alone: bool) -> bool:
         elif found and entry.name in (RECEIPTS, *TABLES) and entry.is_dir():
             strangers = [path for path in _entries(entry) if not Place.of(path.name)]
         else:
-            strangers = (
-                [] if found and (not alone or entry.name in (MANIFEST, SUMMARY)) else [entry]
-            )
+            is_welcome = found and (not alone or entry.name in (MANIFEST, SUMMARY))
+            strangers = [] if is_welcome else [entry]
         if strangers:
             raise ValueError(
                 f"cannot save to {folder}: it holds {strangers[0].relative_to(folder)}, which is "
@@ -77,3 +82,56 @@ def lost_manifest(folder: Path) -> str:
         f"there; restore it from a copy, or {'delete it and ' * damaged}run the command that wrote "
         "it again with the same seed, which rebuilds it"
     )
+
+
+@contextmanager
+def gate(folder: Path) -> Iterator[None]:
+    """Admit one writer at a time to read or change the manifest and take its lock."""
+    (folder / LOCKS).mkdir(parents=True, exist_ok=True)
+    if not (can_lock := _can_lock(folder)):
+        warn(f"{folder} is on a file system without locks; see that no other run writes to it")
+    with FileLock(folder / LOCKS / "gate") if can_lock else nullcontext():
+        yield
+
+
+@contextmanager
+def writing(folder: Path, team: str, member: int) -> Iterator[None]:
+    """Hold a writer's lock. Only different members of one team may write at the same time."""
+    refuse_writers(folder, but=team)
+    with _taken(folder / LOCKS / f"{team}.{member}.writer") if _can_lock(folder) else nullcontext():
+        yield
+
+
+def refuse_writers(folder: Path, *, but: str | None = None) -> None:
+    others = [path for path in (folder / LOCKS).glob("*.writer") if path.name.split(".")[0] != but]
+    for path in others if others and _can_lock(folder) else ():
+        with _taken(path):
+            pass
+
+
+@contextmanager
+def _taken(path: Path) -> Iterator[None]:
+    lock = FileLock(path, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise ValueError(
+            f"another run is writing to {path.parents[1]}; wait for it, or choose another path"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _can_lock(folder: Path) -> bool:
+    """Without `flock`, filelock waits for ever, or leaves a lock that outlives a killed run."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with (folder / LOCKS / "probe").open("a+b") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except OSError:
+                return False
+    return True

@@ -3,15 +3,21 @@
 import dataclasses
 import hashlib
 import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
+import pandas as pd
+
+from rummisim._base.descriptions import Describer, digest, package_of
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
-from rummisim.games.players import Player
+from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
-from rummisim.games.settings import checked_settings
-from rummisim.games.strategies import Bot, Policy, as_player
+from rummisim.games.strategies import Bot, Player, Policy, as_player
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
 from rummisim.runs.frames import ColumnTypes
@@ -28,6 +34,11 @@ _LATER = (
     *("loss_cap", "partners", "play_on", "unopened_shared", "palette", "strict_wins"),
 )
 _DEFAULTS = dataclasses.asdict(Rules())
+
+BotCode = dict[str, str]  # by the bot's label
+
+# A bot with a memory changes what it reads by playing, and is the same bot for all that.
+_GREW_FROM: dict[str, str] = {}
 
 
 class UnknownStrategy(Bot):
@@ -262,3 +273,43 @@ def _strategy(label: str, built_in: bool) -> Policy:
         return UnknownStrategy(label, None)
     # The label changes if a parameter's default has, and then so has the meaning of the others.
     return player if str(player) == label else UnknownStrategy(label, None)
+
+
+class _Lenient(Describer):
+    def refuse(self, reason: str, value: object = None) -> object:
+        return value.to_csv() if isinstance(value, pd.DataFrame | pd.Series) else reason
+
+    def _callable(self, value: Any) -> object:
+        """Know the code of other installed packages by name, since reading it can take minutes."""
+        if self.reads and isinstance(value, FunctionType | type):
+            file = getattr(sys.modules.get(value.__module__), "__file__", None) or ""
+            if "-packages" in file and package_of(value) != package_of(next(iter(self.reads))):
+                return f"{value.__module__}.{value.__qualname__}"
+        return super()._callable(value)
+
+
+def bot_code(runs: Iterable[Settings]) -> BotCode:
+    """Return a checksum of each bot's code and of the values that it reads."""
+    return {label: _GREW_FROM.get(now, now) for label, now in _checksums(runs).items()}
+
+
+@contextmanager
+def playing(runs: list[Settings]) -> Iterator[BotCode]:
+    """Yield the bots' checksums, which they keep whatever they remember of these games."""
+    before = bot_code(runs)
+    try:
+        yield before
+    finally:
+        after = _checksums(runs)
+        _GREW_FROM.update({after[bot]: was for bot, was in before.items() if after[bot] != was})
+
+
+def _checksums(runs: Iterable[Settings]) -> BotCode:
+    bots = {str(each): each for run in runs for each in run.lineup if isinstance(each, Bot)}
+    found = {}
+    for label, bot in bots.items():
+        try:
+            found[label] = digest(_Lenient().describe(bot.function))
+        except RecursionError:
+            found[label] = "too deep"
+    return found

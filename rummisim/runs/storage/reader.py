@@ -11,7 +11,7 @@ from rummisim._base.resources import free_memory
 from rummisim.runs.frames import as_read
 from rummisim.runs.recording import categories_of
 from rummisim.runs.sources import Piece, Source
-from rummisim.runs.storage import parquet
+from rummisim.runs.storage import chunks
 from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
 from rummisim.runs.storage.folders import lost_manifest
 from rummisim.runs.storage.manifest import MANIFEST, Manifest, is_manifest, read_manifest
@@ -77,7 +77,7 @@ class OnDisk(Source):
         with reporting("read", self.folder):
             content = read_receipt(self.folder, place, self.manifest).read(name)
         try:
-            return self._typed(name, parquet.decode(content, self.columns[name]))
+            return self._typed(name, chunks.from_parquet(content, self.columns[name]))
         except pa.ArrowException as error:
             path = place.path(self.folder, name)
             raise ValueError(f"{path} cannot be read as Parquet: {error}") from error

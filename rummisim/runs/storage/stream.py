@@ -6,9 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rummisim._base.checks import flag, quoted, whole_number
+from rummisim._base.checks import flag, quoted, warn, whole_number
 from rummisim._base.files import PathLike, as_path, reporting, write_whole
-from rummisim._base.warnings import warn
 from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.strategies import Bot
@@ -16,10 +15,17 @@ from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import as_read
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
-from rummisim.runs.storage import chunks, folders, locks, reader
-from rummisim.runs.storage.bot_code import bot_code, playing
+from rummisim.runs.storage import chunks, folders, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place
-from rummisim.runs.storage.manifest import MANIFEST, TABLES, Cell, Manifest, read_manifest
+from rummisim.runs.storage.manifest import (
+    MANIFEST,
+    TABLES,
+    Cell,
+    Manifest,
+    bot_code,
+    playing,
+    read_manifest,
+)
 from rummisim.runs.tasks import Games
 from rummisim.runs.workers import Workforce
 
@@ -95,7 +101,7 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
         with reporting("save to", folder):
             _rebuild_lost_manifest(request)
             folders.holds_run(folder, alone=False)  # before leaving any trace there
-            with locks.gate(folder):
+            with folders.gate(folder):
                 team = f"{request.manifest.games}-games-in-{count}"
                 manifest = _prepare(request, stack, team, index)
             held = _sound_chunks(folder, manifest, request.indices)
@@ -151,8 +157,8 @@ def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: i
     folder = request.folder
     old = _continued(request)
     if old is None:
-        locks.refuse_writers(folder)
-    stack.enter_context(locks.writing(folder, team, member))
+        folders.refuse_writers(folder)
+    stack.enter_context(folders.writing(folder, team, member))
     if old is None:
         for _, path in chunks.chunk_files(folder):
             path.unlink()

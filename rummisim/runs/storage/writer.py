@@ -1,15 +1,28 @@
-"""Saving a run that has been played, wholly or not at all."""
+"""Saving a run that has been played, as a folder or as CSV, wholly or not at all."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rummisim._base.files import PathLike, as_path, reporting, write_whole
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from rummisim._base.files import (
+    PathLike,
+    as_path,
+    checked_target,
+    inert,
+    reporting,
+    whole_file,
+    write_whole,
+)
 from rummisim.runs.sources import Source
-from rummisim.runs.storage import chunks, folders, locks
+from rummisim.runs.storage import chunks, folders
 from rummisim.runs.storage.chunks import Chunk, Place
+from rummisim.runs.storage.folders import refuse_part_of_run
 from rummisim.runs.storage.manifest import MANIFEST, Cell, Manifest, read_manifest
 from rummisim.runs.storage.reader import OnDisk
 
@@ -65,7 +78,7 @@ def _check_replaceable(folder: Path, new: Manifest, source: Source, overwrite: b
         )
     if not os.access(folder, os.W_OK):
         raise ValueError(f"cannot save to {folder}: it is read-only")
-    locks.refuse_writers(folder)
+    folders.refuse_writers(folder)
     if found and not overwrite:
         try:
             old = read_manifest(folder / MANIFEST)
@@ -104,3 +117,25 @@ def _move_into_place(staging: Path, target: Path) -> None:
         if old.exists() and staging.exists():
             old.rename(target)
         shutil.rmtree(old, ignore_errors=True)
+
+
+def write_csv(path: PathLike, pieces: Iterable[pd.DataFrame], *, overwrite: bool) -> None:
+    """Write a table that arrives in pieces. Text is always quoted, so no separator splits it."""
+    target = as_path(path)
+    with reporting("write", target):
+        refuse_part_of_run(target, "write")
+        if target.exists() and not target.is_file():
+            raise ValueError(f"cannot write {target}: it is not a file")
+        with whole_file(checked_target(target, overwrite).resolve()) as file:
+            for number, piece in enumerate(pieces):
+                rows = pa.table({name: _column(column) for name, column in piece.items()})
+                options = pyarrow.csv.WriteOptions(include_header=number == 0)
+                pyarrow.csv.write_csv(rows, file, options)
+
+
+def _column(column: pd.Series) -> object:
+    if pd.api.types.is_numeric_dtype(column):
+        return pa.array(column, from_pandas=True)
+    codes, texts = pd.factorize(column)
+    safe = pa.array([inert(str(text)) for text in texts], pa.string())
+    return safe.take(pa.array(codes, mask=codes < 0))

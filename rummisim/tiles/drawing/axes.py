@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from rummisim.tiles.drawing.layout import Box, Sheet, Words
+from rummisim.tiles.drawing.scene import Box, Sheet, Words
 
 PIXELS_PER_INCH = 96
 

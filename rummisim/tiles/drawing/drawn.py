@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, saved
 from rummisim.tiles.drawing import html
-from rummisim.tiles.drawing.layout import Sheet, lay_out
-from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene
+from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene, Sheet, lay_out
 from rummisim.tiles.drawing.svg import svg
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ class Drawn:
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
-        return html.page(html.scene_html(self._scene()))
+        return html.picture(self._scene())
 
     def plot(self, ax: Axes | None = None, *, columns: int = _COLUMNS) -> Axes:
         """Draw the picture with matplotlib, and return its axes.

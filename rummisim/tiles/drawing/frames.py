@@ -1,16 +1,30 @@
-"""The frames of a film, and the places that keep its sets still from one frame to the next.
+"""A film: its frames, the places that keep its sets still between them, and its HTML.
 
 The whole game is known, so each set gets a place that is free for as long as it lasts, with room
 for all that it will grow into.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
 from itertools import count, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rummisim.tiles.drawing.layout import ACROSS, DOWN, Box, wrapped
-from rummisim.tiles.drawing.scene import Block, Face, Scene, Section
+from rummisim.tiles.drawing import html, svg
+from rummisim.tiles.drawing.scene import (
+    ACROSS,
+    DOWN,
+    Block,
+    Box,
+    Face,
+    Scene,
+    Section,
+    Sheet,
+    place_face,
+    wrapped,
+)
 
 COLUMNS = 18
 LINE = DOWN + 10  # from one row of tiles to the next, with room for their badges
@@ -145,3 +159,60 @@ def _placed(lives: list[_Life], frames: int) -> list[list[Spot]]:
         for now, spot in life.items():
             spots[now].append(Spot(spot.block, spot.halves - left + x, spot.row - top + y))
     return spots
+
+
+def stepper_html(frames: Sequence[Frame], title: str, note: str, start: int | None) -> str:
+    """Without a `start`, the film opens at its first frame, and the still picture is its last."""
+    data = {"title": title, "note": note, "start": start or 0, **_pictures(frames)}
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    attribute = escape(text, quote=False).replace("'", "&#39;")
+    still = html.scene_html(frames[-1 if start is None else start].still())
+    script = files(__package__).joinpath("stepper.js").read_text("utf-8")
+    return (
+        f"<div><rummisim-film data-film='{attribute}'>"
+        f"{html.page(html.title_html(title) + still + html.label_html(note))}"
+        f"</rummisim-film><script>{script}</script></div>"
+    )
+
+
+def _pictures(frames: Sequence[Frame]) -> dict[str, Any]:
+    """List each spot, face and piece of a face once, and refer to it by its number."""
+    spots: dict[Spot, int] = {}
+    faces: dict[Face | None, int] = {None: 0}
+    pieces: dict[str, int] = {}
+    boards = boards_of(frames)
+    return {
+        "pitch": (ACROSS, LINE),
+        "bar": BAR,
+        "seats": len(frames[0].seats),
+        "boards": [(board.width, board.height) for board in boards],
+        "frames": [
+            {
+                "title": frame.title,
+                "lines": frame.lines,
+                "mover": frame.mover,
+                "chances": frame.chances,
+                "labels": [section.label for section in frame.sections],
+                "spots": [[_number(spots, spot) for spot in board.spots[now]] for board in boards],
+            }
+            for now, frame in enumerate(frames)
+        ],
+        "spots": [
+            (spot.corner, spot.plate[:6], [[_number(faces, f) for f in r] for r in spot.block.rows])
+            for spot in spots
+        ],
+        "faces": [[_number(pieces, piece) for piece in _pieces(face)] for face in faces],
+        "spoken": [face and face.spoken for face in faces],
+        "pieces": list(pieces),
+    }
+
+
+def _number(listed: dict[Any, int], item: object) -> int:
+    return listed.setdefault(item, len(listed))
+
+
+def _pieces(face: Face | None) -> list[str]:
+    sheet = Sheet()
+    if face:
+        place_face(sheet, face, 0, 0)
+    return svg.elements(sheet, "currentColor")

@@ -11,8 +11,16 @@ from PIL import Image, ImageDraw, ImageFont
 from rummisim._base.checks import shortened
 from rummisim.tiles.drawing.frames import BAR, Board, Frame, boards_of, faces_in
 from rummisim.tiles.drawing.frames import LINE as TILE_LINE
-from rummisim.tiles.drawing.layout import ACROSS, MARGIN, Box, Sheet, Words, place_face, write
-from rummisim.tiles.drawing.scene import INK_AND_PAPER
+from rummisim.tiles.drawing.scene import (
+    ACROSS,
+    INK_AND_PAPER,
+    MARGIN,
+    Box,
+    Sheet,
+    Words,
+    place_face,
+    write,
+)
 
 _SHARPNESS = 2  # drawn this much too large and then shrunk, for smooth edges
 _LABEL, _GUTTER = 22, 20

@@ -5,9 +5,12 @@ draws it in full. An untrusted notebook loses the sheet, but keeps the colours o
 attribute. A site that drops those too still shows the coloured circle in the text.
 """
 
+import base64
+import io
 import re
 from html import escape
 from itertools import compress
+from typing import Any
 
 from rummisim.tiles.drawing.scene import (
     EDGE,
@@ -104,6 +107,10 @@ def page(body: str) -> str:
     return f'<div class="{name} tex2jax_ignore mathjax_ignore"><style>{style}</style>{body}</div>'
 
 
+def picture(scene: Scene) -> str:
+    return page(scene_html(scene))
+
+
 def scene_html(scene: Scene) -> str:
     title = title_html(scene.title) if scene.title else ""
     lines = "".join(f"<div>{escape(line)}</div>" for line in scene.lines)
@@ -116,6 +123,17 @@ def title_html(title: str) -> str:
 
 def label_html(label: str) -> str:
     return f'<div class="label">{escape(label)}</div>' if label else ""
+
+
+def figure_html(figure: Any, description: str, style: str, dpi: int) -> str:
+    """Return a matplotlib figure as an image that needs no other file."""
+    figure.savefig(content := io.BytesIO(), format="png", dpi=dpi, facecolor="white")
+    source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
+    return f'<img alt="{escape(description)}" style="{style}" src="{source}">'
+
+
+def fold_scene(summary: str, scene: Scene, *, is_open: bool = False) -> str:
+    return fold_html(escape(summary), scene_html(scene), is_open=is_open)
 
 
 def fold_html(summary: str, body: str, *, is_open: bool) -> str:

@@ -1,5 +1,8 @@
-"""What a picture shows, as plain data, and the colours that it is shown in."""
+"""What a picture shows, as plain data, and its boxes and words on a sheet of pixels."""
 
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 FROM_RACK = "+"
@@ -8,6 +11,13 @@ MOVED = "↔"  # within its set, or from one that the picture does not name
 # Tiles keep their own pale face on any theme, so one set of inks serves light and dark.
 FACE, NEW_FACE, MOVED_FACE, EDGE, OUTLINE = "#ffe", "#fea", "#def", "#887", "#111"
 INK_AND_PAPER = {False: ("#111", "#fff"), True: ("#eee", "#111")}  # by whether the page is dark
+
+_TILE_WIDTH, _TILE_HEIGHT = 30, 42
+ACROSS, DOWN = _TILE_WIDTH + 2, _TILE_HEIGHT + 2  # from one tile to the next
+_BETWEEN_SETS, _BETWEEN_LINES, MARGIN, _TAG_WIDTH = 16, 12, 6, 14
+_TEXT_SIZE, _TITLE_SIZE = 13, 15
+_LETTER_WIDTH = {False: 0.58, True: 0.68}  # of the font's size, plain and bold, erring on the wide
+_BADGE = 14
 
 
 class Look(NamedTuple):
@@ -72,3 +82,102 @@ class Scene(NamedTuple):
     sections: tuple[Section, ...]
     title: str = ""
     lines: tuple[str, ...] = ()  # sentences under the title
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    fill: str
+    edge: str
+    thickness: float = 1
+    dashed: bool = False
+
+
+class Words(NamedTuple):
+    """Text on a baseline. With no `color` it takes that of the page's own text."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    color: str = ""
+    bold: bool = True
+    centred: bool = True
+
+
+@dataclass
+class Sheet:
+    width: float = 0
+    height: float = MARGIN
+    boxes: list[Box] = field(default_factory=list)
+    words: list[Words] = field(default_factory=list)
+
+
+def lay_out(scene: Scene, columns: int) -> Sheet:
+    """Return the sheet of a scene, whose lines wrap after about `columns` tiles."""
+    sheet = Sheet()
+    write(sheet, scene.title, columns, size=_TITLE_SIZE, bold=True)
+    for line in scene.lines:
+        write(sheet, line, columns)
+    for section in scene.sections:
+        _place_section(sheet, section, columns)
+    sheet.width += MARGIN
+    return sheet
+
+
+def write(
+    sheet: Sheet, text: str, columns: int, *, size: int = _TEXT_SIZE, bold: bool = False
+) -> None:
+    """Add a paragraph at the foot of the sheet."""
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    letter = size * _LETTER_WIDTH[bold]
+    for line in textwrap.wrap(printable, max(20, int(columns * ACROSS / letter))):
+        sheet.words.append(Words(MARGIN, sheet.height + size, line, size, "", bold, False))
+        sheet.width = max(sheet.width, MARGIN + letter * len(line))
+        sheet.height += size + 6
+
+
+def _place_section(sheet: Sheet, section: Section, columns: int) -> None:
+    write(sheet, section.label, columns)
+    if not section.blocks:
+        write(sheet, f"({section.empty_text})", columns)
+        return
+    x, top, bottom = MARGIN, sheet.height + MARGIN, sheet.height
+    for block in section.blocks:
+        rows = block.rows if section.underlined else tuple(wrapped(block, columns))
+        width = len(rows[0]) * ACROSS + _TAG_WIDTH * bool(block.tag)
+        if x > MARGIN and x + width > MARGIN + columns * ACROSS:
+            x, top = MARGIN, int(bottom) + _BETWEEN_LINES
+        left = x + _TAG_WIDTH * bool(block.tag)
+        if block.tag:
+            sheet.words.append(Words(x + 5, top + 26, block.tag, _TEXT_SIZE))
+        for down, row in enumerate(rows):
+            for across, face in enumerate(row):
+                if face:
+                    place_face(sheet, face, left + across * ACROSS, top + down * DOWN)
+        sheet.width, bottom = max(sheet.width, x + width), max(bottom, top + len(rows) * DOWN)
+        x += width + _BETWEEN_SETS
+    sheet.height = bottom + MARGIN
+
+
+def wrapped(block: Block, columns: int) -> Iterator[tuple[Face | None, ...]]:
+    (row,) = block.rows
+    return (row[start : start + columns] for start in range(0, len(row), columns))
+
+
+def place_face(sheet: Sheet, face: Face, x: float, y: float) -> None:
+    look, middle = LOOKS[face.look], x + _TILE_WIDTH / 2
+    edge = (OUTLINE, 1.6, face.mark != FROM_RACK) if face.mark else (EDGE, 1, False)
+    sheet.boxes.append(Box(x, y, _TILE_WIDTH, _TILE_HEIGHT, 5, face.background, *edge))
+    note_size = 10 if not face.note else 16 if len(face.note) == 1 else 8
+    sheet.words += [
+        Words(middle, y + 22, face.text, 17, look.ink),
+        Words(middle, y + 36, face.note or look.sign, note_size, look.ink),
+    ]
+    if face.mark:
+        left, top = x + _TILE_WIDTH - _BADGE + 1, y - _BADGE / 2
+        sheet.boxes.append(Box(left, top, _BADGE, _BADGE, _BADGE / 2, OUTLINE, "#fff"))
+        sheet.words.append(Words(left + _BADGE / 2, y + 3.5, face.mark, 10, "#fff"))

@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from rummisim.tiles.drawing.layout import Box, Sheet, Words
+from rummisim.tiles.drawing.scene import Box, Sheet, Words
 
 
 def svg(sheet: Sheet, *, description: str, ink: str, paper: str) -> str:

@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim.experiments.cache import definitions
+from rummisim.experiments.cache import entries
 from rummisim.experiments.cache.watching import Watch
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
@@ -151,8 +151,8 @@ def asks_the_expert():
 def test_a_player_that_was_seated_or_asked_counts_by_its_weights(cache, monkeypatch, experiment):
     uncached(experiment)  # so that the expert is ready at its desk
     experiment()
-    read = definitions.read_weights
-    monkeypatch.setattr(definitions, "read_weights", lambda *file: -read(*file))
+    read = entries.read_weights
+    monkeypatch.setattr(entries, "read_weights", lambda *file: -read(*file))
     with rs.cache(cache.folder, strict=True), pytest.raises(ValueError, match="meaning of expert"):
         experiment()
 

@@ -1,6 +1,5 @@
 """Runs that were saved before a column existed, and columns that only some runs have."""
 
-import dataclasses
 import shutil
 
 import numpy as np
@@ -8,10 +7,10 @@ import pandas as pd
 import pytest
 
 import rummisim as rs
-from rummisim.games import families
+from rummisim.games import replays
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.runs import frames
-from rummisim.runs.histograms import Spread
+from rummisim.runs.summaries import Spread
 from tests.runs.storage.conftest import FIXTURES
 
 
@@ -38,8 +37,7 @@ def further_columns(monkeypatch):
             wider[list(old.names)] = games
             return wider, players
 
-    later = dataclasses.replace(families._table(), engine=Later)
-    monkeypatch.setattr(families, "_table", lambda: later)
+    monkeypatch.setattr(replays, "FAMILY", replays.FAMILY._replace(engine=Later))
     monkeypatch.setattr(frames, "_KNOWN_COLUMNS", {})
 
 

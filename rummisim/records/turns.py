@@ -1,11 +1,12 @@
-"""Following the turns of a game on Rummikub's table, and checking all that one seat could."""
+"""Following a record's turns, and checking all that one seat could."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from rummisim._base.checks import quoted
+from rummisim.games.discards.moves import read_rows
 from rummisim.positions.notation import check_supply, parse_tiles
 from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes, blaming
 from rummisim.records.headings import one_tile
@@ -13,9 +14,8 @@ from rummisim.records.knowledge import Knowledge, at_the_deal, in_order, known_t
 from rummisim.records.lines import TypedRecord, TypedTurn
 from rummisim.records.names import seat_named
 from rummisim.records.plays import check_table, find_table, read_play, read_table
-from rummisim.rules import Rules
-from rummisim.rules.traits import traits_of
-from rummisim.tiles import Tiles
+from rummisim.rules import Rules, traits_of
+from rummisim.tiles import Table, Tile, Tiles
 
 _COUNT = re.compile(r"(?:(\d{1,4})|an?|one|another)? ?(?:tiles?|cards?)?", re.I)
 _FROM_POOL = re.compile(r"\bfrom (?:the )?(?:pool|pile|stock|bag|pouch|deck)\b", re.I)
@@ -29,6 +29,7 @@ _SHAPES = [
 _FEW = 20  # tiles in the pool, which a bad line or two may have emptied
 _TABLE = -1  # among the seats that are in doubt
 _REMARKS = ("stuck", "out", "wins")
+_DICE, _THROWS = 9, 3
 
 
 def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledge:
@@ -47,7 +48,7 @@ def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledg
         if position.over and not doubted:
             mistakes.add(turn.line, f"the game ended on line {position.past[-1].line}")
             break
-        seat = seat_of(turn, heading, position.mover if knows_mover else None, mistakes)
+        seat = _seat_of(turn, heading, position.mover if knows_mover else None, mistakes)
         if seat != position.mover:
             doubted |= {_TABLE, position.mover}
         knows_mover = False
@@ -63,7 +64,7 @@ def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledg
     return position
 
 
-def seat_of(turn: TypedTurn, heading: Heading, due: int | None, mistakes: Mistakes) -> int | None:
+def _seat_of(turn: TypedTurn, heading: Heading, due: int | None, mistakes: Mistakes) -> int | None:
     """Return who made a turn, if that can be read, and note if the turn was another's."""
     seat = None
     with mistakes.at(turn.line):
@@ -77,7 +78,7 @@ def seat_of(turn: TypedTurn, heading: Heading, due: int | None, mistakes: Mistak
 
 
 def _after(position: Knowledge, turn: TypedTurn, doubted: set[int]) -> Knowledge:
-    actions = actions_of(turn, position.rules)
+    actions = _actions_of(turn, position.rules)
     if set(actions) - {*_REMARKS} not in _SHAPES or {"stuck", "plays"} <= set(actions):
         raise ValueError("a turn is one of a play, a draw and a pass")
     if turn.table and "plays" not in actions:
@@ -117,7 +118,7 @@ def _play(
     return Entry(seat=seat, taken=taken, played=played, table=table, line=turn.line)
 
 
-def actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
+def _actions_of(turn: TypedTurn, rules: Rules) -> dict[str, str]:
     """Return each action's text. "Opens with R10-12 and plays K5" is one play."""
     actions: dict[str, str] = {}
     for verb, words in turn.actions:
@@ -148,7 +149,7 @@ def _meant(verb: str, words: str, rules: Rules) -> tuple[str, str]:
     return verb, words
 
 
-def read_draw(text: str, rules: Rules, own: bool) -> tuple[int | None, Tiles]:
+def _read_draw(text: str, rules: Rules, own: bool) -> tuple[int | None, Tiles]:
     """Return how many tiles were drawn, if that is said, and which."""
     count = _COUNT.fullmatch(text)
     if own and count:
@@ -171,7 +172,7 @@ def _draw(position: Knowledge, actions: Mapping[str, str], line: int) -> Entry:
         raise ValueError(f"nobody passes while the pool has tiles, and it has {position.pool}")
     if "draws" in actions and not position.pool:
         raise ValueError("the pool is empty, so this turn is a pass")
-    count, drawn = read_draw(actions.get("draws", ""), rules, own) if due else (0, NO_TILES)
+    count, drawn = _read_draw(actions.get("draws", ""), rules, own) if due else (0, NO_TILES)
     if rules.draw == "until_playable" and not failed and due:
         if count is None or not 1 <= count <= position.pool:
             raise ValueError(f"say how many tiles were drawn, from 1 to {position.pool}")
@@ -225,3 +226,83 @@ def _check_supply(position: Knowledge) -> None:
             raise ValueError("these plays need more tiles than the player had, beside the river's")
         seen += known.elements()
     check_supply(seen, position.rules)
+
+
+def follow_discards(
+    heading: Heading, turns: list[TypedTurn], mistakes: Mistakes
+) -> tuple[Entry, ...]:
+    entries: list[Entry] = []
+    rack = Counter(heading.rack)
+    for turn, seat in _seated(heading, turns, mistakes):
+        with mistakes.at(turn.line):
+            entry = _discard_turn(heading, turn, seat, is_first=turn is turns[0])
+            offered = [*(entries[-1].discarded if entries else ())]
+            offered += heading.face_up * (not traits_of(heading.rules).has_indicator)
+            # After a bad line, neither the discards nor the rack are known.
+            if entry.taken and entry.taken[0] not in offered and not mistakes:
+                raise ValueError(f"cannot take {entry.taken}: it is not on offer")
+            if entry.seat == heading.seat and not mistakes:
+                rack = _rack_after(rack, entry, heading)
+            with mistakes.at((turn.table or turn).line):
+                rows = read_rows(turn.table.text if turn.table else "", heading.rules)
+                entries.append(replace(entry, table=Table(rows)))
+    return tuple(entries)
+
+
+def follow_dice(heading: Heading, turns: list[TypedTurn], mistakes: Mistakes) -> tuple[Entry, ...]:
+    entries = []
+    for turn, seat in _seated(heading, turns, mistakes):
+        with mistakes.at(turn.line):
+            if turn.table or {action for action, _ in turn.actions} != {"rolls"}:
+                raise ValueError("in the dice game a player only rolls")
+            throws = tuple(parse_tiles(text, heading.rules) for _, text in turn.actions)
+            if len(throws) > _THROWS or any(len(throw) != _DICE for throw in throws):
+                raise ValueError(f"a turn has up to {_THROWS} throws, each showing {_DICE} dice")
+            entries.append(Entry(seat=seat, throws=throws, line=turn.line))
+    return tuple(entries)
+
+
+def _seated(
+    heading: Heading, turns: list[TypedTurn], mistakes: Mistakes
+) -> Iterator[tuple[TypedTurn, int]]:
+    """Yield the turns whose player is known, each with the seat, and check their order."""
+    due: int | None = 0
+    for turn in turns:
+        seat = _seat_of(turn, heading, due, mistakes)
+        due = None if seat is None else (seat + 1) % heading.rules.players
+        if seat is not None:
+            yield turn, seat
+
+
+def _discard_turn(heading: Heading, turn: TypedTurn, seat: int, is_first: bool) -> Entry:
+    rules, actions = heading.rules, _actions_of(turn, heading.rules)
+    if is_first and traits_of(rules).has_indicator:
+        shapes, expected = [{"discards"}], "the starter does not draw, and discards"
+    else:
+        shapes = [{"draws", "discards"}, {"takes", "discards"}]
+        expected = "a player draws or takes, and then discards"
+    if set(actions) - {"plays", "out", "wins"} not in shapes:
+        raise ValueError(f"in {rules.game} {expected}")
+    count, drawn = None, NO_TILES
+    if "draws" in actions:
+        count, drawn = _read_draw(actions["draws"], rules, seat == heading.seat)
+    if count not in (None, 1):
+        raise ValueError(f"this draw takes 1 tile, not {count}")
+    play = read_play(actions["plays"], rules, None) if "plays" in actions else None
+    return Entry(
+        seat=seat,
+        draws=int("draws" in actions),
+        drawn=drawn,
+        taken=one_tile(actions["takes"], rules) if "takes" in actions else NO_TILES,
+        played=play.tiles(rules) if play else NO_TILES,
+        discarded=one_tile(actions["discards"], rules),
+        line=turn.line,
+    )
+
+
+def _rack_after(rack: Counter[Tile], entry: Entry, heading: Heading) -> Counter[Tile]:
+    held, spent = rack + Counter(entry.drawn + entry.taken), Counter(entry.played + entry.discarded)
+    if lacking := spent - held:
+        shown, missing = (in_order(part.elements(), heading.rules) for part in (held, lacking))
+        raise ValueError(f"the rack {shown} lacks {missing}")
+    return held - spent
