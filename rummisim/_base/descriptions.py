@@ -61,6 +61,11 @@ def is_users_function(thing: object) -> bool:
     return module.partition(".")[0] not in _LIBRARIES
 
 
+def _is_installed(thing: object) -> bool:
+    module = sys.modules.get(getattr(thing, "__module__", ""))
+    return "-packages" + os.sep in (getattr(module, "__file__", None) or "")
+
+
 def is_record(value: object) -> bool:
     return dataclasses.is_dataclass(type(value)) and package_of(type(value)) == "rummisim"
 
@@ -93,6 +98,7 @@ class Describer:
         self.texts: set[str] = set()
         self._open: list[int] = []
         self._parts = 0
+        self._first_package = ""
 
     def refuse(self, reason: str, value: object = None) -> object:
         raise Uncacheable(reason)
@@ -182,6 +188,14 @@ class Describer:
             return {"partial": self._each([value.func, value.args, value.keywords])}
         if isinstance(value, MethodType):
             return {"method": self._each([value.__func__, value.__self__])}
+        if isinstance(value, FunctionType | type) and not is_library(value):
+            package = package_of(value)
+            self._first_package = self._first_package or package
+            # Reading all of another library's code could take minutes.
+            if package != self._first_package and _is_installed(value):
+                version = getattr(sys.modules.get(package), "__version__", "")
+                name = f"{package} {version}".strip()
+                return self.refuse(f"it uses {name}, which the cache cannot follow")
         if is_users_function(value):
             return self._function(value)
         if (inner := getattr(value, "__wrapped__", None)) and is_library(type(value)):

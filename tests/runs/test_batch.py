@@ -16,7 +16,7 @@ import pytest
 import rummisim as rs
 from rummisim.estimates import clustered_mean
 from rummisim.runs import dispatch, frames, tasks
-from rummisim.runs.storage import reader, stream
+from rummisim.runs.storage import bot_code, reader, stream
 from tests.conftest import assert_same, contents
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
@@ -386,3 +386,16 @@ def test_a_bot_that_changed_beyond_its_first_games_goes_on_only_if_vouched_for(t
         play(4, **out)
     play(4, same_bots=True, **out)
     assert len(play(5, **out).games) == 5
+
+
+def test_a_bots_checksum_follows_its_own_code_and_not_an_installed_librarys():
+    limit = 40
+
+    def mine(view):
+        return view.solve() if len(view.rack) < limit else pytest.fail("too many tiles")
+
+    describer = bot_code._Lenient()
+    before = describer.describe(mine)
+    assert list(describer.reads) == [mine]
+    limit = 41
+    assert bot_code._Lenient().describe(mine) != before
