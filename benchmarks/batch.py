@@ -19,8 +19,8 @@ from typing import Any
 from distributed import Client
 
 import rummisim as rs
-from rummisim.runs.forecasts import duration, size
-from rummisim.runs.workers import checked_threads
+from rummisim.runs.simulation import duration, size
+from rummisim.runs.tasks import checked_threads
 from tests.runs.cluster import cluster
 
 BILLION, PROJECTED_CORES, PAIRS = 10**9, (2, 64, 1000), 3

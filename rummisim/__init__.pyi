@@ -54,6 +54,7 @@ from .odds import largest_unopenable_rack as largest_unopenable_rack
 from .odds import opening_odds as opening_odds
 from .odds import rack_odds as rack_odds
 from .odds import winning_hands as winning_hands
+from .positions.changes import Turn as Turn
 from .positions.deals import Deal as Deal
 from .positions.notation import is_set as is_set
 from .positions.notation import opening_value as opening_value
@@ -62,15 +63,14 @@ from .positions.pictures import picture as picture
 from .positions.solver import Move as Move
 from .positions.solver import solve as solve
 from .positions.techniques import TECHNIQUES as TECHNIQUES
-from .positions.turns import Turn as Turn
 from .records.record import Record as Record
 from .rules import PRESETS as PRESETS
 from .rules import Rules as Rules
 from .rules.grids import Grid as Grid
-from .runs.forecasts import Forecast as Forecast
 from .runs.racks import Racks as Racks
 from .runs.racks import simulate_deals as simulate_deals
 from .runs.results import Results as Results
+from .runs.simulation import Forecast as Forecast
 from .runs.simulation import simulate as simulate
 from .runs.summaries import Summary as Summary
 from .runs.sweep_results import SweepResults as SweepResults

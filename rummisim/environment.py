@@ -1,7 +1,5 @@
 """The table games as a PettingZoo environment. Install the extra `rummisim[pettingzoo]`."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np

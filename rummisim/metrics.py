@@ -20,7 +20,7 @@ from rummisim._base.checks import flag, one_of, quoted
 from rummisim.estimates import Estimate, clustered_mean, proportion
 from rummisim.experiments.comparisons import compare
 from rummisim.experiments.shared import by_seat, check_rivals
-from rummisim.experiments.standings import NOBODY, Standings, table_of, winners_of
+from rummisim.experiments.statistics import NOBODY, Standings, table_of, winners_of
 from rummisim.games.run_settings import checked_seed
 from rummisim.games.strategies import PlayersLike, read_players
 from rummisim.rules import RulesLike, as_rules

@@ -9,7 +9,7 @@ from dataclasses import asdict
 import numpy as np
 
 from rummisim.fitting.rehearsal import STORED, STORED_RULES, rehearse
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 
 CANDIDATES, GAMES, SEED = 200, 300, 1
 

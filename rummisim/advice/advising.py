@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from rummisim._base.checks import one_of, whole_number
 from rummisim.advice.moves import how, in_words, moves_to_weigh, plain_reason
-from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
 from rummisim.advice.playouts import lineup_of, names_from, playouts_for, recorded_rivals
 from rummisim.advice.race import Standing, rank
 from rummisim.advice.typed_view import typed_position, view_of
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 DEALS = (8, 1_000_000)  # the fewest and the most that can be asked for
 _MEASURES = {"wins": "win", "score": "score"}
+Cell = tuple[str, str]  # a figure or a name, and the small print that goes with it
+_CELL = "padding:3px 8px 3px 0;text-align:left;vertical-align:top;overflow-wrap:break-word"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -269,3 +271,31 @@ def _view(
     if last.mover != last.seat:
         raise ValueError(f"the record stops before a turn of {given.names[last.mover]}, not yours")
     return view_of(last), last.own_rules
+
+
+def table_lines(heads: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[str]:
+    texts = [heads, *([text + f" ({note})" * bool(note) for text, note in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
+
+
+def table_html(heads: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
+    """The small print goes under its figure, which keeps the columns narrow."""
+    lines = ["".join(f'<th style="{_CELL}">{escape(head)}</th>' for head in heads)]
+    lines += [
+        "".join(
+            f'<td style="{_CELL}">{escape(text)}<br><small>{escape(note)}</small></td>'
+            for text, note in row
+        )
+        for row in rows
+    ]
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<table style="margin:.5em 0;table-layout:auto;max-width:100%">{body}</table>'
+
+
+def paragraph(text: str) -> str:
+    return f'<p style="margin:.5em 0;max-width:44em">{escape(text)}</p>'
+
+
+def between(low: float, high: float, spec: str) -> str:
+    return f"{low:{spec}} to {high:{spec}}"

@@ -5,7 +5,7 @@ A joker may have been kept on purpose, so it counts only where it would have ope
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -107,7 +107,9 @@ def found_plays(turns: Sequence[tuple[View, Move]], name: str) -> pd.DataFrame:
     rows = [_row(name, own, np.ones(1), possible)]
     for player in NAMED_PLAYERS:
         limits: dict[str, Any] = limits_of(Strategy(player))
-        chances = np.array(list(_depth_chances(limits["sets"], limits["miss"])))
+        # The chances that on a turn it looks no further than 0 sets, 1 set, and so on.
+        chances = (1 - limits["miss"]) ** np.arange(limits["sets"] + 1.0)
+        chances[:-1] *= limits["miss"]
         laid = [
             [_wanted(view, sets=sets, tiles=limits["tiles"]) for view, _ in offered]
             for sets in range(len(chances))
@@ -129,12 +131,6 @@ def _laid(view: View, made: Move) -> int:
     if not made.rack or all(tile.number for tile in made.tiles):
         return len(made.tiles)
     return len(view.solve(hold=made.rack, hold_jokers=True).tiles)
-
-
-def _depth_chances(sets: int, miss: float) -> Iterator[float]:
-    """Yield the chances that on a turn a player looks no further than 0 sets, 1 set, and so on."""
-    for depth in range(sets + 1):
-        yield (1 - miss) ** depth * (miss if depth < sets else 1)
 
 
 def _row(

@@ -1,15 +1,13 @@
 """A review in words, and as a page with pictures."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from rummisim.advice.advising import Cell, between, paragraph, table_html, table_lines
 from rummisim.advice.moves import how
 from rummisim.advice.overlooked import Oversight
-from rummisim.advice.pages import Cell, between, paragraph, table_html, table_lines
 from rummisim.advice.reviewed_turns import ReviewedTurn
 from rummisim.estimates import Estimate
 from rummisim.positions.solver import Move

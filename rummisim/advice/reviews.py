@@ -204,7 +204,10 @@ def review(
     [1, 5, 9]
     """
     record = _record(game, seat)
-    records, rules = (*_earlier(earlier, seat), record), record.rules
+    games = earlier if isinstance(earlier, Iterable) and not isinstance(earlier, str) else [earlier]
+    # A record knows its own seat, which need not be the same from game to game.
+    others = [_record(each, seat if hasattr(each, "racks") else None) for each in games]
+    records, rules = (*others, record), record.rules
     deals, threads = whole_number("deals", deals, *DEALS), checked_threads(threads)
     seed = checked_seed(record.seed if seed is None else seed)
     known = list(record._knowledge())
@@ -222,7 +225,7 @@ def review(
     table, names = _table(turns, won), names_from(record.seat, lineup)
     better = reviewed_turns.better_moves(turns)
     overlooked = oversights([turn[:2] for turn in made])
-    pooled = [*(turn for each in records[:-1] for turn in own_turns(each._knowledge())), *made]
+    pooled = [*(turn for each in others for turn in own_turns(each._knowledge())), *made]
     return Review(
         overlooked=oversight_table(overlooked),
         turns=table,
@@ -240,12 +243,6 @@ def review(
         _oversights=overlooked,
         _records=records,
     )
-
-
-def _earlier(games: Any, seat: int | None) -> list[Record]:
-    """A record knows its own seat, which need not be the same from game to game."""
-    listed = games if isinstance(games, Iterable) and not isinstance(games, str) else [games]
-    return [_record(game, seat if hasattr(game, "racks") else None) for game in listed]
 
 
 def _record(game: Any, seat: int | None) -> Record:

@@ -9,7 +9,8 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -100,64 +101,45 @@ def _parser() -> _Parser:
     parser = _Parser(prog="rummisim", description="A laboratory for Rummikub.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"rummisim {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, module, add_arguments, summary in (
-        ("simulate", "runs", _simulate, "play many games, summarise them and save them"),
-        ("sweep", "runs", _sweep, "play a grid of rules and strategies into one dataset"),
-        ("summary", "runs", _summary, "summarise a saved run or sweep"),
-        ("export", "runs", _export, "write a table of a saved run or sweep as CSV"),
-        ("replay", "runs", _replay, "show one game of a saved run, turn by turn"),
-        ("compare", "experiments", _compare, "compare rules or strategies on the same deals"),
-        ("tournament", "experiments", _tournament, "seat each strategy against each other one"),
-        ("ratings", "experiments", _ratings, "say who is best, from a score sheet"),
-        ("solve", "racks", _solve, "find the best play for a rack and a table"),
-        ("advise", "racks", _advise, "rank the moves of a position by their chance of winning"),
-        ("review", "racks", _review, "find what you overlooked in a game that you wrote down"),
-        ("puzzles", "racks", _puzzles, "find positions to practise on, with their answers"),
-        ("fit", "experiments", _fit, "find the model players that could have played your games"),
-        ("odds", "racks", _odds, "count the exact chance of being able to open"),
-        ("okey", "racks", _okey, "rate a hand of Okey or Okey 101, and find its discard"),
-        ("dice", "racks", _dice, "find the best reroll, or the dice game's exact odds"),
-        ("report", "experiments", _report, "study some rules, and write the findings as one page"),
-        ("compile", "installation", _compile, "compile ahead, so that no first use has to wait"),
-        ("notebooks", "installation", _notebooks, "copy the notebooks and their data to a folder"),
-    ):
+
+    def command(module: str, name: str, summary: str) -> _Parser:
         description = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(
-            name, help=summary, description=description, allow_abbrev=False
-        )
-        command.set_defaults(module=module)
-        add_arguments(command)
+        made = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        made.set_defaults(module=module)
+        return made
+
+    _run_commands(partial(command, "runs"))
+    _experiment_commands(partial(command, "experiments"))
+    _rack_commands(partial(command, "racks"))
+    _installation_commands(partial(command, "installation"))
     return parser
 
 
-def _simulate(parser: _Parser) -> None:
+def _run_commands(command: Callable[[str, str], _Parser]) -> None:
+    parser = command("simulate", "play many games, summarise them and save them")
     parser.number("--games", "N", "how many, as in 500, 1,000,000 or 1e6", required=True)
     _rule_arguments(parser)
     parser.names("--strategies", "one for all seats, or one per seat (default: greedy)")
     parser.denial("--no-rotate", "rotate", "keep each strategy in its seat")
     _batch_arguments(parser)
 
-
-def _sweep(parser: _Parser) -> None:
+    parser = command("sweep", "play a grid of rules and strategies into one dataset")
     parser.value("file", "FILE", "a sweep in TOML; options here override it")
     parser.number("--games", "N", "games in each cell")
     _batch_arguments(parser)
 
-
-def _summary(parser: _Parser) -> None:
+    parser = command("summary", "summarise a saved run or sweep")
     _saved_arguments(parser)
     _json(parser)
 
-
-def _export(parser: _Parser) -> None:
+    parser = command("export", "write a table of a saved run or sweep as CSV")
     _saved_arguments(parser)
     parser.value("file", "FILE", "the CSV file to write")
     tables = "games (the default), players, turns, tiles, moves or summary"
     parser.value("--table", "TABLE", tables, default="games")
     parser.flag("--overwrite", "replace FILE if it exists")
 
-
-def _replay(parser: _Parser) -> None:
+    parser = command("replay", "show one game of a saved run, turn by turn")
     _saved_arguments(parser)
     parser.number("game", "GAME", "the game's index, from 0")
     parser.number("--cell", "C", "in a sweep: the cell, from 0")
@@ -167,7 +149,8 @@ def _replay(parser: _Parser) -> None:
     parser.flag("--overwrite", "replace FILE if it exists")
 
 
-def _compare(parser: _Parser) -> None:
+def _experiment_commands(command: Callable[[str, str], _Parser]) -> None:
+    parser = command("compare", "compare rules or strategies on the same deals")
     kinds = "a preset, a rules file, a rule as in jokers=4, or strategies as in keeper,greedy"
     parser.value("arms", "ARM", kinds, nargs="+")
     _rule_arguments(parser)
@@ -179,8 +162,7 @@ def _compare(parser: _Parser) -> None:
     parser.value("--precision", "P", "stop once every interval is within ±P", type=float)
     _playing_arguments(parser)
 
-
-def _tournament(parser: _Parser) -> None:
+    parser = command("tournament", "seat each strategy against each other one")
     parser.value("strategies", "A,B,...", "the entrants", type=values.names, nargs="+")
     parser.names("--against", "their opponents (default: each other)")
     parser.flag("--mixed", "seat them all at one table, one per seat")
@@ -188,16 +170,34 @@ def _tournament(parser: _Parser) -> None:
     parser.number("--deals", "N", "for each table (default: 2,000)")
     _playing_arguments(parser)
 
-
-def _ratings(parser: _Parser) -> None:
+    parser = command("ratings", "say who is best, from a score sheet")
     parser.value("file", "FILE", "a score sheet, as CSV or .xlsx")
     parser.add_argument("--winner", choices=["highest", "lowest"], help="which wins, if in doubt")
     parser.add_argument("--running", choices=["yes", "no"], help="whether they are running totals")
     parser.value("--tab", "NAME", "the tab with the games, in an Excel file that has several")
     _json(parser)
 
+    parser = command("fit", "find the model players that could have played your games")
+    parser.value("files", "FILE", "one person's game records, or folders of them", nargs="*")
+    parser.value("--scores", "FILE", "a score sheet, as CSV or Excel")
+    parser.value("--turns", "N", "each game's turns, in all", nargs="+", type=values.number)
+    parser.value("--minutes", "M", "each game's minutes", nargs="+", type=float)
+    _rule_arguments(parser)
+    _playing_arguments(parser)
 
-def _solve(parser: _Parser) -> None:
+    parser = command("report", "study some rules, and write the findings as one page")
+    _rule_arguments(parser)
+    parser.names("--strategies", "each fills a table in turn (default: family, or else greedy)")
+    _across(parser)
+    parser.add_argument("--size", help="tiny, quick (the default) or full")
+    _seed(parser, "1")
+    _threads(parser)
+    parser.value("--out", "FILE", "the page (default: report.html)", default="report.html")
+    parser.flag("--overwrite", "replace FILE even if it is not a report")
+
+
+def _rack_commands(command: Callable[[str, str], _Parser]) -> None:
+    parser = command("solve", "find the best play for a rack and a table")
     parser.value("rack", "RACK", f"tiles, as in R6 B7 J ({_TILES})", nargs="+")
     _position_arguments(parser)
     parser.value("--objective", "AIM", "most tiles (the default), or most points", default="tiles")
@@ -209,8 +209,7 @@ def _solve(parser: _Parser) -> None:
     parser.number("--seed", "S", "for --miss and --blind")
     _rule_arguments(parser)
 
-
-def _advise(parser: _Parser) -> None:
+    parser = command("advise", "rank the moves of a position by their chance of winning")
     parser.value("rack", "RACK", f"tiles, as in R6 B7 J ({_TILES})", nargs="*")
     parser.value("--record", "FILE", "instead of a position: the game so far, written down")
     _position_arguments(parser)
@@ -223,20 +222,55 @@ def _advise(parser: _Parser) -> None:
     _playout_arguments(parser)
     _rule_arguments(parser)
 
-
-def _review(parser: _Parser) -> None:
+    parser = command("review", "find what you overlooked in a game that you wrote down")
     parser.value("file", "FILE", "a game record, in plain text")
     parser.value("--earlier", "FILE", "your other records, to tell your level", nargs="+")
     _playout_arguments(parser)
 
-
-def _fit(parser: _Parser) -> None:
-    parser.value("files", "FILE", "one person's game records, or folders of them", nargs="*")
-    parser.value("--scores", "FILE", "a score sheet, as CSV or Excel")
-    parser.value("--turns", "N", "each game's turns, in all", nargs="+", type=values.number)
-    parser.value("--minutes", "M", "each game's minutes", nargs="+", type=float)
+    parser = command("puzzles", "find positions to practise on, with their answers")
+    parser.value("count", "N", "how many (default: 10)", nargs="?", type=values.number)
+    parser.value("--technique", "NAME", "what each one needs, as in split_run")
+    parser.number("--sets", "N", "how many sets it takes apart, from 0 to 4")
+    parser.value("--no-play", "P", "the chance that a puzzle has no play", type=float)
+    parser.value("--record", "FILE", "instead, the plays overlooked in a game written down")
+    _seed(parser)
+    parser.value("--out", "FILE", "write a sheet to print, such as puzzles.html")
+    parser.flag("--overwrite", "replace FILE if it exists")
     _rule_arguments(parser)
-    _playing_arguments(parser)
+
+    parser = command("odds", "count the exact chance of being able to open")
+    parser.value("rack", "RACK", f"tiles ({_TILES}); default: a random rack", nargs="*")
+    parser.repeated("--seen", "TILES", "tiles not in the pool")
+    parser.number("--draws", "N", "look N draws ahead (default with a RACK: 10)")
+    parser.number("--effort", "E", "allow E times the time and memory, up to 20", default=1)
+    _rule_arguments(parser)
+
+    parser = command("okey", "rate a hand of Okey or Okey 101, and find its discard")
+    parser.value("tiles", "TILES", f"the hand ({_TILES}, F false joker)", nargs="+")
+    parser.value("--indicator", "TILE", "the face-up tile, which fixes the okey")
+    parser.value("--okey", "TILE", "the wild tile, instead of the indicator")
+    parser.repeated("--seen", "TILES", "tiles not in the stock")
+    parser.repeated("--table", "TABLE", "in okey101: the sets and pairs laid so far")
+    for name, how in (("--opened", "sets"), ("--opened-pairs", "pairs")):
+        meaning = f"in okey101: you opened with {how}"
+        parser.add_argument(name, dest="opened", action="store_const", const=how, help=meaning)
+    _rule_arguments(parser, "okey")
+
+    parser = command("dice", "find the best reroll, or the dice game's exact odds")
+    parser.value("roll", "ROLL", f"nine faces ({_TILES}); without them, the odds", nargs="*")
+    parser.number("--rerolls", "N", "with a ROLL: how many are left (default: 2)")
+    parser.value("--strategy", "NAME", "without a ROLL: whose odds (default: expert)")
+    _rule_arguments(parser, "dice")
+
+
+def _installation_commands(command: Callable[[str, str], _Parser]) -> None:
+    parser = command("compile", "compile ahead, so that no first use has to wait")
+    parser.value("presets", "PRESET", "those to prepare (default: all)", nargs="*")
+    _threads(parser)
+
+    parser = command("notebooks", "copy the notebooks and their data to a folder")
+    meaning = "where to put them, never replacing a file (default: rummisim-notebooks)"
+    parser.value("folder", "DIR", meaning, nargs="?", default="rummisim-notebooks")
 
 
 def _position_arguments(parser: _Parser) -> None:
@@ -251,66 +285,6 @@ def _playout_arguments(parser: _Parser) -> None:
     parser.number("--deals", "N", "the most imagined deals for a turn")
     _seed(parser)
     _json(parser)
-
-
-def _odds(parser: _Parser) -> None:
-    parser.value("rack", "RACK", f"tiles ({_TILES}); default: a random rack", nargs="*")
-    parser.repeated("--seen", "TILES", "tiles not in the pool")
-    parser.number("--draws", "N", "look N draws ahead (default with a RACK: 10)")
-    parser.number("--effort", "E", "allow E times the time and memory, up to 20", default=1)
-    _rule_arguments(parser)
-
-
-def _okey(parser: _Parser) -> None:
-    parser.value("tiles", "TILES", f"the hand ({_TILES}, F false joker)", nargs="+")
-    parser.value("--indicator", "TILE", "the face-up tile, which fixes the okey")
-    parser.value("--okey", "TILE", "the wild tile, instead of the indicator")
-    parser.repeated("--seen", "TILES", "tiles not in the stock")
-    parser.repeated("--table", "TABLE", "in okey101: the sets and pairs laid so far")
-    for name, how in (("--opened", "sets"), ("--opened-pairs", "pairs")):
-        meaning = f"in okey101: you opened with {how}"
-        parser.add_argument(name, dest="opened", action="store_const", const=how, help=meaning)
-    _rule_arguments(parser, "okey")
-
-
-def _dice(parser: _Parser) -> None:
-    parser.value("roll", "ROLL", f"nine faces ({_TILES}); without them, the odds", nargs="*")
-    parser.number("--rerolls", "N", "with a ROLL: how many are left (default: 2)")
-    parser.value("--strategy", "NAME", "without a ROLL: whose odds (default: expert)")
-    _rule_arguments(parser, "dice")
-
-
-def _puzzles(parser: _Parser) -> None:
-    parser.value("count", "N", "how many (default: 10)", nargs="?", type=values.number)
-    parser.value("--technique", "NAME", "what each one needs, as in split_run")
-    parser.number("--sets", "N", "how many sets it takes apart, from 0 to 4")
-    parser.value("--no-play", "P", "the chance that a puzzle has no play", type=float)
-    parser.value("--record", "FILE", "instead, the plays overlooked in a game written down")
-    _seed(parser)
-    parser.value("--out", "FILE", "write a sheet to print, such as puzzles.html")
-    parser.flag("--overwrite", "replace FILE if it exists")
-    _rule_arguments(parser)
-
-
-def _report(parser: _Parser) -> None:
-    _rule_arguments(parser)
-    parser.names("--strategies", "each fills a table in turn (default: family, or else greedy)")
-    _across(parser)
-    parser.add_argument("--size", help="tiny, quick (the default) or full")
-    _seed(parser, "1")
-    _threads(parser)
-    parser.value("--out", "FILE", "the page (default: report.html)", default="report.html")
-    parser.flag("--overwrite", "replace FILE even if it is not a report")
-
-
-def _compile(parser: _Parser) -> None:
-    parser.value("presets", "PRESET", "those to prepare (default: all)", nargs="*")
-    _threads(parser)
-
-
-def _notebooks(parser: _Parser) -> None:
-    meaning = "where to put them, never replacing a file (default: rummisim-notebooks)"
-    parser.value("folder", "DIR", meaning, nargs="?", default="rummisim-notebooks")
 
 
 def _rule_arguments(parser: _Parser, preset: str = "standard") -> None:

@@ -18,7 +18,7 @@ from rummisim.games.strategies import prepare_strategy
 from rummisim.positions.bridge.ahead import jobs_for
 from rummisim.positions.bridge.memory import new_records
 from rummisim.rules import traits_of
-from rummisim.runs.workers import checked_threads
+from rummisim.runs.tasks import checked_threads
 
 _MOST_PROCESSES = 8  # each takes about 400 MB
 # Side by side, since the notebooks read their data and link to the manual by relative paths.

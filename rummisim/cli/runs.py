@@ -10,10 +10,9 @@ from typing import Any
 
 from rummisim._base.interrupts import listening, unwinding
 from rummisim.cli.values import color_key, given, print_json
-from rummisim.runs.forecasts import Forecast, forecast
 from rummisim.runs.recording import RECORDABLE
 from rummisim.runs.results import Results
-from rummisim.runs.simulation import plan
+from rummisim.runs.simulation import Forecast, forecast, plan
 from rummisim.runs.simulation import simulate as play
 from rummisim.runs.sweep_results import SweepResults, load
 from rummisim.runs.sweeps import Sweep

@@ -1,7 +1,5 @@
 """An estimate with its 95% interval and its sample size, and the ways to make one from a sample."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -7,18 +7,10 @@ from typing import Any
 
 from rummisim._base.checks import concerning, one_of, quoted, whole_number
 from rummisim.experiments.statistics import Measure
+from rummisim.games import strategies
 from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import (
-    SAME,
-    STRATEGIES,
-    Player,
-    Same,
-    Strategy,
-    describes_one,
-    holds_counts,
-    read_players,
-)
+from rummisim.games.strategies import SAME, STRATEGIES, Player, Same, Strategy, read_players
 from rummisim.positions.deals import Deal
 from rummisim.rules import PRESETS, Rules, _is_path, as_rules, traits_of
 
@@ -150,11 +142,11 @@ def _options(arm: Any, common: Options) -> Options:
 def _lists_players(arm: Mapping[Any, Any], options: Iterable[str]) -> bool:
     """Tell a table of named or counted players from a dict of options, even misspelt ones."""
     keys = [str(key).strip().lower() for key in arm]
-    if describes_one(arm) or not keys:
+    if strategies.describes_one(arm) or not keys:
         return bool(keys)
     if any(difflib.get_close_matches(key, options, cutoff=0.75) for key in keys):
         return False
-    return not holds_counts(arm) or any(
+    return not strategies.holds_counts(arm) or any(
         not isinstance(key, str) or key.partition("(")[0].lower() in (*STRATEGIES, SAME)
         for key in arm
     )

@@ -1,7 +1,5 @@
 """Comparing rule sets, strategies or conditions on the same deals."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Hashable, Iterable, Mapping
@@ -29,8 +27,8 @@ from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike, as_rules
 from rummisim.runs.recording import asked_for, recorded_among
 from rummisim.runs.results import Results
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import ProgressBar, Workforce
+from rummisim.runs.sources import warn_of_fallbacks
+from rummisim.runs.tasks import ProgressBar, Workforce
 
 DEFAULT_DEALS, DEFAULT_CAP = 10_000, 1_000_000
 

@@ -25,8 +25,8 @@ from rummisim.games.run_settings import MAX_SEED, checked_seed
 from rummisim.games.strategies import STRATEGIES, Player, PlayerLike, one_player
 from rummisim.rules import Rules, RulesLike, as_rules, switch_named, traits_of
 from rummisim.runs.results import Results
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
+from rummisim.runs.sources import warn_of_fallbacks
+from rummisim.runs.tasks import Workforce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

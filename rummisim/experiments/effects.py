@@ -25,12 +25,11 @@ from rummisim.rules import PRESETS
 from rummisim.runs.batches import play_runs
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.results import Results
-from rummisim.runs.sources import Source
+from rummisim.runs.sources import Source, warn_of_fallbacks
 from rummisim.runs.storage.manifest import Manifest
 from rummisim.runs.sweep_results import SweepResults
 from rummisim.runs.sweeps import Sweep
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

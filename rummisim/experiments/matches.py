@@ -24,9 +24,8 @@ from rummisim.games.strategies import PlayersLike
 from rummisim.rules import Rules, RulesLike, traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat
-from rummisim.runs.tasks import Games, Played
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
+from rummisim.runs.sources import warn_of_fallbacks
+from rummisim.runs.tasks import Games, Played, Workforce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,7 +1,5 @@
 """Finding the habits with which a player does best under some rules, against some rivals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -13,22 +11,14 @@ from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, whole_number
 from rummisim.estimates import Estimate, Floats, Tally, clustered_mean, paired_difference
 from rummisim.experiments import shared
+from rummisim.games import strategies
 from rummisim.games.families import checked_settings
 from rummisim.games.rummikub.ladder import HABITS, LADDER, TRAINED, Value
 from rummisim.games.run_settings import MAX_SEED, checked_seed
-from rummisim.games.strategies import (
-    Player,
-    PlayerLike,
-    PlayersLike,
-    Strategy,
-    as_player,
-    limits_of,
-    one_player,
-    read_players,
-)
+from rummisim.games.strategies import Player, PlayerLike, PlayersLike, Strategy, limits_of
 from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.runs.simulation import play
-from rummisim.runs.workers import ProgressBar
+from rummisim.runs.tasks import ProgressBar
 
 MIN_GAMES, MAX_GAMES = 1_000, 10_000_000
 
@@ -132,12 +122,12 @@ def tune(
     >>> reply.confirmed and reply.after.value > 0.9
     True
     """
-    seated, rules, seed = one_player(strategy), as_rules(rules), checked_seed(seed)
+    seated, rules, seed = strategies.one_player(strategy), as_rules(rules), checked_seed(seed)
     player = _built_in(seated)
     if not traits_of(rules).has_table:
         raise ValueError(f"tune knows the habits of the table games only, not of {rules.game}")
     shared.check_rivals(rules, "tune")
-    given, seats = read_players(player if rivals is None else rivals), rules.players - 1
+    given, seats = strategies.read_players(player if rivals is None else rivals), rules.players - 1
     if len(given) not in (1, seats):
         raise ValueError(f"got {len(given)} rivals for {seats} other seats; give one, or one each")
     others = [*given] * (seats // len(given))
@@ -187,7 +177,8 @@ def _search(table: _Table, player: Strategy, games: int) -> tuple[Strategy, list
     best, rows, played = player, [], 0
     habitual = _as_saver(player)
     for number in range(_ROUNDS):
-        rivals = [*_neighbours(habitual), *(_styles(habitual, table.aim) if number == 0 else ())]
+        rivals = [_changed(habitual, {name: each}) for name in _CHOICES for each in _CHOICES[name]]
+        rivals += _styles(habitual, table.aim) if number == 0 else ()
         candidates = list(dict.fromkeys([best, *rivals]))
         tallies = {candidate: Tally() for candidate in candidates}
         for heat, one_in in enumerate(_HEATS):
@@ -206,7 +197,7 @@ def _search(table: _Table, player: Strategy, games: int) -> tuple[Strategy, list
 
 
 def _built_in(player: Player) -> Strategy:
-    strategy = as_player(player.strategy)
+    strategy = strategies.as_player(player.strategy)
     if not isinstance(strategy, Strategy):
         raise ValueError(f"tune changes the habits of a built-in player, and {strategy} is a bot")
     return strategy
@@ -225,12 +216,6 @@ def _as_saver(player: Strategy) -> Strategy:
 
 def _changed(player: Strategy, habits: dict[str, Value]) -> Strategy:
     return Strategy(player.name, **dict(player.parameters) | habits)
-
-
-def _neighbours(player: Strategy) -> Iterator[Strategy]:
-    for habit, values in _CHOICES.items():
-        for value in values:
-            yield _changed(player, {habit: value})
 
 
 def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:

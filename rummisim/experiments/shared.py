@@ -16,7 +16,7 @@ from rummisim.runs.batches import play_runs
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source
 from rummisim.runs.summaries import provenance as provenance
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 
 MAX_DEALS = 10**12
 FIRST_BATCH, MAX_BATCH = 500, 16_000  # deals

@@ -7,30 +7,31 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rummisim import estimates
 from rummisim._base.checks import one_of, quoted
 from rummisim.estimates import CountTally, Estimate, Floats, Tally
 from rummisim.experiments.shared import by_seat, check_rivals
-from rummisim.experiments.standings import Standings
 from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import STRATEGIES, PlayerLike, Policy, StrategyLike, as_player
-from rummisim.rules import Rules
+from rummisim.positions.deals import _places
+from rummisim.rules import Rules, traits_of
 from rummisim.runs.batches import play_runs
 from rummisim.runs.results import Results
-from rummisim.runs.sources import Source
-from rummisim.runs.totals import NOT_NUMBERS
-from rummisim.runs.workers import Workforce
+from rummisim.runs.sources import NOT_NUMBERS, Source
+from rummisim.runs.tasks import Workforce
 
 _AS_GUEST = " as a guest"
-_LONG_GAME = 0.95
+_LONG_GAME = partial(estimates.quantile, share=0.95)
 _NO_MINUTES = (
     "minutes are known only where every player has a pace, as beginner, family, club and "
     "champion do"
 )
 Statistic = str | Callable[[Results], Any]
 Statistics = Statistic | Iterable[Statistic] | Mapping[str, Statistic]
+NOBODY = -1
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,6 @@ def _wins_tally(rules: Rules) -> CountTally:
     return CountTally(estimates.seat_gap, rules.sides)
 
 
-def _lengths_tally(rules: Rules) -> CountTally:
-    return CountTally(partial(estimates.quantile, share=_LONG_GAME))
-
-
 def _column(name: str, results: Results) -> Floats:
     if name == "minutes" and name not in results.games:
         raise ValueError(_NO_MINUTES)
@@ -102,7 +99,7 @@ QUALITIES = {
     "turns": Quality(ByGame(partial(_column, "turns"))),
     "rounds": Quality(ByGame(lambda run: _column("turns", run) / run.rules.players)),
     "minutes": Quality(ByGame(partial(_column, "minutes"))),
-    "long_game": Quality(ByGame(partial(_column, "turns"), _lengths_tally)),
+    "long_game": Quality(ByGame(partial(_column, "turns"), lambda _: CountTally(_LONG_GAME))),
     "blocked": Quality(ByGame(partial(_column, "blocked"))),
     "comebacks": Quality(ByGame(lambda run: Standings(run).comebacks()), needs_turns=True),
     "lead_change": Quality(ByGame(lambda run: Standings(run).lead_change()), needs_turns=True),
@@ -236,3 +233,110 @@ def as_measures(statistics: Statistics) -> list[Measure]:
 def _name(statistic: Statistic) -> str:
     name = statistic if isinstance(statistic, str) else getattr(statistic, "__name__", "<lambda>")
     return "statistic" if name == "<lambda>" else name
+
+
+class Standings:
+    """Everyone's standing before each move, for all games end to end. Higher is better.
+
+    Each measure has a value per game. One that is about the winner is NaN where nobody won.
+    Partners stand as the better of the two, and a game that is played on counts until it is won.
+    """
+
+    def __init__(self, results: Results) -> None:
+        winners = winners_of(results)
+        check_rivals(results.rules, "this metric")
+        rules, turns = results.rules, table_of(results, "turns")
+        (dealt, after), movers = _standing(results), turns["seat"]
+        self._lengths = table_of(results, "games")["turns"].to_numpy(np.int64)
+        if rules.play_on:
+            goes_out = turns["rack_size"] == 0
+            is_open = (goes_out.groupby(turns["game"]).cumsum() == goes_out).to_numpy()
+            self._lengths = np.add.reduceat(is_open, self._lengths.cumsum() - self._lengths)
+            after, movers = after[is_open], movers[is_open]
+        self._starts = self._lengths.cumsum() - self._lengths
+        self._decided = winners != NOBODY
+        self._standing = self._before_moves(dealt, after, movers)
+        if rules.partners:
+            self._standing = np.maximum(*np.split(self._standing, 2, axis=1))
+            winners = winners % rules.sides
+        self._is_winner = self._by_move(winners)[:, None] == np.arange(rules.sides)
+        self._winner = (self._standing * self._is_winner).sum(axis=1)
+
+    def drama(self, *, peak: bool = False) -> Floats:
+        deficit = (self._standing.max(axis=1) - self._winner).astype(np.float64)
+        return self._if_decided(self._highest(deficit) if peak else self._mean(deficit))
+
+    def lead_change(self) -> Floats:
+        leaders = self._standing == self._standing.max(axis=1, keepdims=True)
+        changed = (leaders != np.roll(leaders, 1, axis=0)).any(axis=1)
+        changed[self._starts] = True
+        return self._mean(changed.astype(np.float64))
+
+    def decisiveness(self) -> Floats:
+        losers = np.where(self._is_winner, np.iinfo(np.int16).min, self._standing)
+        ahead = self._winner > self._by_move(self._highest(losers.max(axis=1)))
+        played = np.arange(len(ahead)) - self._by_move(self._starts)
+        share = np.where(ahead, played / self._by_move(self._lengths), 1)
+        return self._if_decided(np.minimum.reduceat(share, self._starts))
+
+    def comebacks(self) -> Floats:
+        half_time = self._starts + self._lengths // 2
+        no_better = self._standing[half_time] <= self._winner[half_time, None]
+        return self._if_decided(no_better.sum(axis=1) == 1)
+
+    def _before_moves(
+        self, dealt: NDArray[np.int16], after: NDArray[np.int16], movers: pd.Series
+    ) -> NDArray[np.int16]:
+        """A player stands as their latest move left them, or else as dealt."""
+        standing, starts = dealt.repeat(self._lengths, axis=0), self._by_move(self._starts)
+        for seat in range(dealt.shape[1]):
+            own = np.where(movers == seat, np.arange(len(after)), -1)
+            latest = np.maximum.accumulate(np.concatenate([[-1], own[:-1]]))
+            np.copyto(standing[:, seat], after[latest], where=latest >= starts)
+        return standing
+
+    def _by_move(self, by_game: NDArray[Any]) -> NDArray[Any]:
+        return by_game.repeat(self._lengths)
+
+    def _if_decided(self, by_game: Floats) -> Floats:
+        return np.where(self._decided, by_game, np.nan)
+
+    def _mean(self, values: Floats) -> Floats:
+        means: Floats = np.add.reduceat(values, self._starts) / self._lengths
+        return means
+
+    def _highest(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(values, self._starts)
+
+
+def _standing(results: Results) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """Return the standing as dealt, by game and seat, and the mover's after each turn."""
+    rules, turns = results.rules, table_of(results, "turns")
+    shape = len(table_of(results, "games")), rules.players
+    traits = traits_of(rules)
+    if traits.standing == "score":
+        return np.zeros(shape, np.int16), turns["score"].to_numpy(np.int16)
+    if traits.standing == "distance":
+        dealt = table_of(results, "players")["dealt_distance"].to_numpy(np.int16).reshape(shape)
+        return -dealt, -turns["distance"].to_numpy(np.int16)
+    usual = _places(results.deal, rules)[0] if traits.has_table else rules.rack_size
+    sizes = np.full(shape, usual, np.int16)
+    if any(results._settings.handicaps()):
+        seatings = map(results._settings.handicaps, range(rules.players))
+        by_shift = np.array([_places(results.deal, rules, each)[0] for each in seatings], np.int16)
+        sizes = by_shift[table_of(results, "games")["game"].to_numpy() % rules.players]
+    return -sizes, -turns["rack_size"].to_numpy(np.int16)
+
+
+def table_of(results: Results, name: str) -> pd.DataFrame:
+    """Return a table as it was played, whatever the user has since done to their copy."""
+    if not isinstance(results, Results):
+        raise ValueError(f"a metric takes what simulate returns, got {type(results).__name__}")
+    if name not in results._tables:
+        raise ValueError("this metric needs turns; pass record_turns=True to simulate")
+    return results._tables[name]
+
+
+def winners_of(results: Results) -> NDArray[np.int64]:
+    winners = table_of(results, "games")["winner"].to_numpy(np.int64, na_value=NOBODY)
+    return np.asarray(winners)

@@ -16,20 +16,14 @@ from rummisim._base.words import column_in_words
 from rummisim.estimates import Estimate, Floats, Tally
 from rummisim.estimates.tidy import html_of
 from rummisim.experiments import shared
+from rummisim.games import strategies
 from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings, checked_seed
-from rummisim.games.strategies import (
-    Player,
-    PlayerLike,
-    PlayersLike,
-    listed_players,
-    one_player,
-    read_players,
-)
+from rummisim.games.strategies import Player, PlayerLike, PlayersLike, listed_players, read_players
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.results import Results
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
+from rummisim.runs.sources import warn_of_fallbacks
+from rummisim.runs.tasks import Workforce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -92,7 +86,7 @@ class Tournament:
     def _label(self, strategy: PlayerLike) -> str:
         labels = {*self.estimates["strategy"], *self.estimates["against"]}
         known = isinstance(strategy, str) and strategy in labels
-        return str(strategy if known else one_player(strategy))
+        return str(strategy if known else strategies.one_player(strategy))
 
     def plot(self, statistic: str | None = None, **options: Any) -> Axes:
         """Draw each strategy against each opponent as a heat map, and return the axes.

@@ -1,7 +1,5 @@
 """The tab in which a person plays against bots."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from html import escape

@@ -1,7 +1,5 @@
 """The tab that poses puzzles, and keeps count of the techniques that the person finds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -15,8 +13,7 @@ from rummisim.advice.puzzles import Puzzle
 from rummisim.explorer import widgets
 from rummisim.explorer.widgets import Panel, RackButtons, Widget, show
 from rummisim.positions import pictures
-from rummisim.positions.reasons import why_not_these
-from rummisim.positions.solver import Move, solve
+from rummisim.positions.solver import Move, solve, why_not_these
 from rummisim.positions.techniques import DESCRIPTIONS
 from rummisim.records.record import Record
 from rummisim.rules import Rules

@@ -1,7 +1,5 @@
 """A person's game against bots, and what they see of it. A refused move changes nothing."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +14,7 @@ from rummisim.games.view import View
 from rummisim.positions import pictures
 from rummisim.positions.changes import change_of, parts_of
 from rummisim.positions.pictures import Shown, follow
-from rummisim.positions.reasons import why_not_these
-from rummisim.positions.solver import Move
+from rummisim.positions.solver import Move, why_not_these
 from rummisim.records.record import Record
 from rummisim.tiles import Tile, Tiles
 from rummisim.tiles.drawing import html

@@ -1,7 +1,5 @@
 """An explorer for Jupyter: solve a rack, step through a game, play, or practise."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 
@@ -35,8 +33,7 @@ def explore(*, rules: RulesLike = "standard") -> Widget:
         ) from error
     from rummisim.explorer.play_tab import play_tab
     from rummisim.explorer.puzzles_tab import puzzles_tab
-    from rummisim.explorer.rack_tab import rack_tab, threshold_tab
-    from rummisim.explorer.replay_tab import replay_tab
+    from rummisim.explorer.rack_tab import rack_tab, replay_tab, threshold_tab
     from rummisim.explorer.widgets import tabbed
 
     tabs = {

@@ -13,14 +13,14 @@ import pandas as pd
 from rummisim._base.words import listed
 from rummisim.estimates.tidy import Sheet
 from rummisim.fitting import evidence, posterior, rehearsal
-from rummisim.fitting.candidates import SETTINGS
 from rummisim.fitting.posterior import LEVELS, match
+from rummisim.fitting.rehearsal import SETTINGS
 from rummisim.games.run_settings import checked_seed
 from rummisim.games.strategies import Strategy, limits_of
 from rummisim.records.record import Record
-from rummisim.records.score_sheets import ScoreSheet
+from rummisim.records.score_sheets import ScoreSheet, read_sheet
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -179,7 +179,8 @@ def fit(
     >>> bool(slow.loc["think_seconds", "low"] > 14), bool(slow.loc["miss", "informative"])
     (True, False)
     """
-    read, sheet = evidence.read_records(records), evidence.read_scores(scores)
+    read = evidence.read_records(records)
+    sheet = scores if isinstance(scores, ScoreSheet | None) else read_sheet(scores)
     given = {"turns": turns, "minutes": minutes}
     lengths = {name: evidence.read_lengths(name, each) for name, each in given.items()}
     is_needed = sheet is not None or any(lengths.values())

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, xlogy
 
 from rummisim.estimates import UPPER_TAIL, Floats, proportion
-from rummisim.fitting import candidates
-from rummisim.fitting.candidates import SETTINGS, SHAPE
-from rummisim.fitting.measures import MEANS, SHARES
-from rummisim.fitting.rehearsal import Emulator, stored_emulator
+from rummisim.fitting import rehearsal
+from rummisim.fitting.evidence import MEANS, SHARES
+from rummisim.fitting.rehearsal import SETTINGS, SHAPE, Emulator, stored_emulator
 from rummisim.games.strategies import Strategy, limits_of
 
 # A real seat has other rivals than copies of itself. On the emulator's scales, that moves a
@@ -101,14 +100,14 @@ class Posterior:
         return dict(zip(SETTINGS[name], _marginal(self._weights, name).tolist(), strict=True))
 
     def middle(self) -> Strategy:
-        return candidates.as_strategy(self._middle())
+        return rehearsal.as_strategy(self._middle())
 
     def players(self) -> Iterator[Strategy]:
         """Yield different players, spread as the chances are. Without data, `family` leads."""
-        family = candidates.everyone()[candidates.row_of(candidates.FAMILY)]
+        family = rehearsal.everyone()[rehearsal.row_of(rehearsal.FAMILY)]
         met = set()
-        for places in candidates.spread(self._weights, self._middle() if self._matches else family):
-            if (player := candidates.as_strategy(places)) not in met:
+        for places in rehearsal.spread(self._weights, self._middle() if self._matches else family):
+            if (player := rehearsal.as_strategy(places)) not in met:
                 met.add(player)
                 yield player
 
@@ -125,7 +124,7 @@ class Posterior:
     def levels(self) -> dict[str, float]:
         """Return the chance that each named player is the nearest, in needless draws."""
         rates = stored_emulator(4).predict("needless")
-        named = np.array([rates[candidates.row_of(_nearest(name))] for name in LEVELS])
+        named = np.array([rates[rehearsal.row_of(_nearest(name))] for name in LEVELS])
         nearest = np.abs(rates[:, None] - named).argmin(axis=1)
         chances = np.bincount(nearest, self._weights, len(LEVELS)) / self._weights.sum()
         return dict(zip(LEVELS, chances.tolist(), strict=True))
@@ -184,7 +183,7 @@ def _nearest(level: str) -> dict[str, object]:
         name: min(SETTINGS[name], key=lambda value: abs(value - limits[name]))
         for name in ("sets", "miss", "blind")
     }
-    return candidates.FAMILY | sight
+    return rehearsal.FAMILY | sight
 
 
 # The sources are those of the validation notebook. The bounds were set before any finding was

@@ -1,4 +1,4 @@
-"""Playing a spread of candidates under some rules, to predict what any one would leave on record.
+"""The players that a fit considers, and predicting from their games what each leaves on record.
 
 For the standard rules with two to four players that has been done ahead, with more games.
 """
@@ -6,25 +6,43 @@ For the standard rules with two to four players that has been done ahead, with m
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rummisim.estimates import Floats
-from rummisim.fitting import candidates, measures
-from rummisim.fitting.candidates import SETTINGS, Places, column, everyone
-from rummisim.fitting.measures import MEANS
+from rummisim.fitting import evidence
+from rummisim.fitting.evidence import MEANS
 from rummisim.games.families import checked_settings
+from rummisim.games.strategies import Strategy
 from rummisim.rules import Rules
 from rummisim.runs.batches import play_runs
 from rummisim.runs.results import Results
 from rummisim.runs.sources import InMemory
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
+
+Places = NDArray[np.int64]
+
+SETTINGS: dict[str, Sequence[Any]] = {
+    "sets": (1, 2, 3, 4, 6),
+    "miss": tuple(step / 20 for step in range(15)),
+    "blind": tuple(step / 40 for step in range(17)),
+    "blind_turns": (2, 3, 5, 8, 12),
+    "joker": ("play", "reserve", "keep"),
+    "think_seconds": (7, 10, 14, 20, 28, 40, 56),
+}
+SHAPE = tuple(map(len, SETTINGS.values()))
+FAMILY = {"sets": 3, "miss": 0.35, "blind": 0, "blind_turns": 5, "joker": "play"}
+FAMILY |= {"think_seconds": 14}
+_POOL = 1200  # candidates, from which a spread is picked
+_GOLDEN = (5**0.5 - 1) / 2
 
 _SLIPS = 0.01  # no share is quite 0 or 1, since people slip in playing and in writing down
 _RIDGE = 1e-4
@@ -33,6 +51,52 @@ _DESIGN_EFFECTS = (1, 8)  # how many trials of one game may be worth a single in
 STORED = Path(__file__).with_name("emulators.json")
 STORED_RULES = tuple(Rules(players=players) for players in (2, 3, 4))
 CANDIDATES, GAMES = 120, 100  # where nothing is stored
+
+# A candidate is a row of places, one in each list of `SETTINGS`. The rest of it is `family`.
+
+
+@cache
+def everyone() -> Places:
+    return np.indices(SHAPE).reshape(len(SHAPE), -1).T
+
+
+def row_of(settings: dict[str, Any]) -> int:
+    """Return where in `everyone()` the candidate with these settings stands."""
+    places = [values.index(settings[name]) for name, values in SETTINGS.items()]
+    return int(np.ravel_multi_index(places, SHAPE))
+
+
+def column(places: Places, name: str) -> NDArray[Any]:
+    """Return one setting of each of these candidates."""
+    values: NDArray[Any] = np.array(SETTINGS[name])[places[:, list(SETTINGS).index(name)]]
+    return values
+
+
+def as_strategy(places: Iterable[int]) -> Strategy:
+    chosen = {name: SETTINGS[name][place] for name, place in zip(SETTINGS, places, strict=True)}
+    if not chosen["blind"]:
+        del chosen["blind_turns"]
+    return Strategy("family", **chosen)
+
+
+def spread(weights: Floats, first: Sequence[int]) -> Iterator[Places]:
+    """Yield candidates without end, so that each few are spread as the `weights` of all are.
+
+    This is kernel herding (Chen, Welling and Smola, 2010): the next pick is the one most like the
+    whole and least like the picks so far. Nothing in it is random.
+    """
+    steps = np.arange(1, _POOL + 1) * _GOLDEN % 1
+    drawn = everyone()[np.searchsorted(np.cumsum(weights), steps * weights.sum())]
+    pool = np.vstack([first, drawn])
+    likeness = np.ones((len(pool), len(pool)))
+    for places in pool.T:
+        likeness *= 1 - np.abs(places[:, None] - places) / (2 * max(1, np.ptp(places)))
+    typical, crowding, pick = likeness.mean(axis=1), np.zeros(len(pool)), 0
+    for count in range(2, len(pool)):
+        yield pool[pick]
+        crowding += likeness[pick]
+        pick = int(np.argmax((typical - crowding / count).round(9)))  # alike on every machine
+
 
 # Each measure is regressed on the settings, on a scale where its noise hardly depends on its size:
 # the arcsine of the root for a share, and the logarithm for a mean.
@@ -174,19 +238,19 @@ def rehearse(
     games: int,
 ) -> Emulator:
     """Let so many candidates each fill a table for so many games, on deals of their own."""
-    evenly = np.ones(len(candidates.everyone()))
-    chosen = np.array(list(islice(candidates.spread(evenly, candidates.everyone()[0]), players)))
+    evenly = np.ones(len(everyone()))
+    chosen = np.array(list(islice(spread(evenly, everyone()[0]), players)))
     recorded = ("tiles", "moves") if has_turns else ()
     runs = []
     for number, places in enumerate(chosen):
-        player = candidates.as_strategy(places)
+        player = as_strategy(places)
         settings = checked_settings(rules, player, seed)
         runs.append((settings, range(number * games, (number + 1) * games), recorded))
     samples: dict[int, Sample] = {}
 
     def take(number: int, source: InMemory) -> None:
         run = Results._of(source)
-        of_turns = [measures.of_turns(turns_of(run))] if has_turns else []
+        of_turns = [evidence.of_turns(turns_of(run))] if has_turns else []
         samples[number] = Sample.of([of_games(run), *of_turns])
 
     play_runs(runs, take, workforce)
@@ -196,7 +260,7 @@ def rehearse(
 def of_games(run: Results) -> pd.DataFrame:
     games, players = run.games, run.players
     racks = players["rack_value"].where(~players["won"]).groupby(players["game"]).mean()
-    return measures.of_games(loss=racks, turns=games["turns"], minutes=games["minutes"])
+    return evidence.of_games(loss=racks, turns=games["turns"], minutes=games["minutes"])
 
 
 def turns_of(run: Results) -> pd.DataFrame:
@@ -221,4 +285,4 @@ def turns_of(run: Results) -> pd.DataFrame:
         rack=before(tiles, "arrived") - before(tiles, "played"),
         jokers=before(jokers, "arrived") - before(jokers, "played"),
         jokers_played=before(jokers, "played", 1) - before(jokers, "played"),
-    ).loc[moves["had_opened"], measures.TURN_COLUMNS]
+    ).loc[moves["had_opened"], evidence.TURN_COLUMNS]

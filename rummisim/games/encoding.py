@@ -1,7 +1,5 @@
 """Views as arrays, and numbers as moves, for agents that learn."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,12 +1,10 @@
 """What each family of games provides: an engine that drives its kernel, and positions."""
 
-from __future__ import annotations
-
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numba.extending import is_jitted
@@ -16,8 +14,6 @@ from rummisim._core.batches import DEALING, LOG_FULL, NEEDS_MOVE, PAUSED
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy
 from rummisim.positions.bridge.memory import new_records
-from rummisim.rules import Rules
-from rummisim.tiles import Table, Tiles
 
 Rows = NDArray[np.void]
 Recorded = tuple[str, ...]  # those of "turns", "tiles" and "moves" that a run keeps, in that order
@@ -109,38 +105,6 @@ class BaseEngine(ABC):
                     return
 
 
-class Position(Protocol):
-    """A moment at which a player is to move, or the end. It never changes, and it pickles.
-
-    `Game` documents the properties. `mover` is the built-in strategy, if any, that last moved.
-    """
-
-    rules: Rules
-    over: bool
-
-    @property
-    def mover(self) -> object: ...
-    @property
-    def seat(self) -> int: ...
-    @property
-    def turns(self) -> int: ...
-    @property
-    def winner(self) -> int | None: ...
-    @property
-    def scores(self) -> tuple[int, ...]: ...
-    @property
-    def racks(self) -> tuple[Tiles, ...]: ...
-    @property
-    def table(self) -> Table: ...
-    @property
-    def pool(self) -> Tiles: ...
-
-    def view(self) -> Any: ...
-
-    def after(self, view: Any, chosen: object) -> Position:
-        """Return the position after what a bot returned for `view`, or raise ValueError."""
-
-
 class Family(NamedTuple):
     """How one kind of game is played.
 
@@ -152,7 +116,7 @@ class Family(NamedTuple):
     engine: type[BaseEngine]
     # Returns the settings with their deal in plain form, or raises what the game cannot take.
     checked: Callable[[Settings], Settings]
-    first_position: Callable[[Settings, int], Position]  # of the game with an index
+    first_position: Callable[[Settings, int], Any]  # of the game with an index
     play_again: Callable[[Settings, int], tuple[Any, int]]  # its replay and its fingerprint
     replay_of: Callable[..., Any]  # some positions, with their seed, index and players' labels
 
@@ -187,7 +151,11 @@ def bot_error(settings: Settings, game: int, turn: int, seat: int, cause: object
 
 
 class PackedPosition:
-    """A position that holds the bytes of a `STATE` record. Its `_arguments` make it again."""
+    """A moment at which a player is to move, or the end. It never changes, and it pickles.
+
+    It holds the bytes of a `STATE` record, and its `_arguments` make it again. Every family's has
+    the properties that `Game` documents, a `view`, and the position `after` a bot's answer to that.
+    """
 
     STATE: ClassVar[np.dtype[Any]]
     _arguments: tuple[Any, ...]

@@ -1,7 +1,5 @@
 """Finding a game's family, which is imported on first use, and checking a run's settings."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from rummisim._base.checks import flag, quoted

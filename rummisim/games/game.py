@@ -6,18 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from html import escape
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rummisim._base.checks import quoted, whole_number
-from rummisim.games.engine import Position
 from rummisim.games.families import checked_settings, family_of
-from rummisim.games.rummikub.table_position import set_position
+from rummisim.games.rummikub import table_position
 from rummisim.games.run_settings import MAX_SEED
 from rummisim.games.strategies import PlayersLike
 from rummisim.positions.deals import Deal
 from rummisim.positions.notation import TableLike, TilesLike
 from rummisim.rules import Rules, RulesLike, as_rules, check_has_table
 from rummisim.tiles import Table, Tiles
+
+if TYPE_CHECKING:
+    from rummisim.games.dice import dice_engine
+    from rummisim.games.discards import discard_engine
+
+    Position = table_position.Position | discard_engine.Position | dice_engine.Position
 
 _UNNAMED = "player"
 
@@ -40,6 +45,11 @@ class Game:
     players
         Who sits in each seat, given as `simulate`'s strategies are. The game takes their names and
         handicaps; their moves are still yours to make, as with ``view.ask(player)``.
+
+    Attributes
+    ----------
+    seed, index
+        The seed of the deal, and which of that seed's games this is.
 
     Examples
     --------
@@ -68,7 +78,7 @@ class Game:
     def _begin(
         self, seed: int, index: int, positions: tuple[Position, ...], names: tuple[str, ...] = ()
     ) -> Game:
-        self._seed, self._index, self._positions, self._names = seed, index, positions, names
+        self.seed, self.index, self._positions, self._names = seed, index, positions, names
         self._view: Any = None  # the latest that was handed out, for its random stream
         return self
 
@@ -132,7 +142,7 @@ class Game:
             )
         deal = Deal(racks=by_seat, table=table, opened=opened)
         settings = checked_settings(rules, "greedy", seed, rotate=False, deal=deal)
-        first = set_position(settings, seat=seat, pool=pool, river=river)
+        first = table_position.set_position(settings, seat=seat, pool=pool, river=river)
         return cls.__new__(cls)._begin(settings.seed, 0, (first,))
 
     @classmethod
@@ -161,16 +171,6 @@ class Game:
     def rules(self) -> Rules:
         """The rules in play."""
         return self._positions[-1].rules
-
-    @property
-    def seed(self) -> int:
-        """The seed of the deal."""
-        return self._seed
-
-    @property
-    def index(self) -> int:
-        """Which of the seed's games this is."""
-        return self._index
 
     @property
     def over(self) -> bool:
@@ -227,13 +227,13 @@ class Game:
             draw or pass. A turn of a discard game takes two moves, and one of dice up to two.
         """
         position = self._unfinished()
-        self._positions += (position.after(self._view or position.view(), move),)
+        self._positions += (position.after(self._view or self.view(), move),)
         self._view = None
 
     def copy(self) -> Game:
         """Return the same game, to be played on apart from this one."""
         twin = type(self).__new__(type(self))
-        twin._begin(self._seed, self._index, self._positions, self._names)
+        twin._begin(self.seed, self.index, self._positions, self._names)
         if self._view is not None:  # with the random numbers that it has given, but the same rules
             twin._view = deepcopy(self._view, {id(self._view.rules): self._view.rules})
         return twin
@@ -243,7 +243,7 @@ class Game:
     def replay(self) -> Any:
         """Return the turns so far, as `results.replay` does for a simulated game."""
         labels = self._names or _labels_by_moves(self._positions)
-        return family_of(self.rules).replay_of(self._positions, self._seed, self._index, labels)
+        return family_of(self.rules).replay_of(self._positions, self.seed, self.index, labels)
 
     def _unfinished(self) -> Position:
         if self._positions[-1].over:
@@ -252,7 +252,7 @@ class Game:
 
     def __repr__(self) -> str:
         now = f"over, scores {self.scores}" if self.over else f"turn {self.turn}, seat {self.seat}"
-        return f"<Game {self._index} of seed {self._seed} ({self.rules}): {now}>"
+        return f"<Game {self.index} of seed {self.seed} ({self.rules}): {now}>"
 
     def _repr_html_(self) -> str:
         shown = self.replay() if self.over else self._positions[-1].view()

@@ -12,9 +12,9 @@ from rummisim._base.checks import flag, one_of
 from rummisim._core.discards.boards import BOX, COLUMN, JOKER, LINE, VALUES, Rack
 from rummisim._core.discards.distance import measure
 from rummisim._core.discards.searches import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
+from rummisim.games.discards import conversion
 from rummisim.games.discards.advice_101 import judge_hand
-from rummisim.games.discards.conversion import Faces, allowed_places, bits, okey_of, read_tiles
-from rummisim.games.discards.moves import read_melds, read_rows
+from rummisim.games.discards.conversion import Faces, bits, okey_of, read_rows, read_tiles
 from rummisim.positions import pictures
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.notation import TableLike, TilesLike, parse_tiles
@@ -179,7 +179,7 @@ def okey_hand(
         raise ValueError(
             "what a false joker counts as depends on the indicator; please name it, or the okey"
         )
-    melds = read_melds(rows, faces, rules)
+    melds = conversion.read_melds(rows, faces, rules)
     known = [*held, *gone, *faces.table(melds).tiles, *filter(None, [shown])]
     for tile, count in Counter(known).items():
         if count > rules.copies:
@@ -249,7 +249,7 @@ class Adviser:
 
     def __init__(self, faces: Faces, known: Iterable[Tile], rules: Rules) -> None:
         self._faces, self._rules, self._search = faces, rules, new_records(SEARCH)[0]
-        self._search["allowed"] = allowed_places(rules)
+        self._search["allowed"] = conversion.allowed_places(rules)
         self._unseen = Counter([*bits(BOX)] * rules.copies) - Counter(map(faces.bit, known))
 
     def distance(self, rack: Rack, rights: int = _EITHER) -> int:

@@ -20,8 +20,8 @@ from rummisim.games.run_settings import Settings, checked_seed
 from rummisim.games.strategies import Strategy, StrategyLike
 from rummisim.positions import pictures
 from rummisim.positions.bridge import conversion
+from rummisim.positions.changes import Turn
 from rummisim.positions.pictures import follow, replay_html
-from rummisim.positions.turns import Turn
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing.frames import Frame
 

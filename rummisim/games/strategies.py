@@ -1,7 +1,5 @@
 """Who plays: built-in strategies, users' bots, their names and handicaps, and lineups of them."""
 
-from __future__ import annotations
-
 import ast
 import numbers
 import re
@@ -14,7 +12,7 @@ from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim.games.rummikub.ladder import LADDER
 from rummisim.games.rummikub.preparing import install_bot
-from rummisim.positions.parameters import LIMITS, Value
+from rummisim.positions.techniques import LIMITS, Value
 from rummisim.rules import Rules
 
 STRATEGIES = tuple(LADDER)

@@ -20,8 +20,7 @@ from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import CODES, Bag
-from rummisim.games.rummikub.desks import FoundMove, desk_for, lazy
-from rummisim.games.rummikub.histories import seen_turns
+from rummisim.games.rummikub.desks import FoundMove, desk_for, lazy, seen_turns
 from rummisim.games.rummikub.legality import arrangement, check_play, disturbed
 from rummisim.games.strategies import Strategy
 from rummisim.positions import notation, pictures

@@ -14,8 +14,7 @@ import numpy as np
 
 from rummisim._core.disk_cache import CacheFolder, digest
 from rummisim.odds.diagram import Diagram, Racks, Tally, TooLargeToCount
-from rummisim.odds.one_set import one_set_diagram
-from rummisim.odds.sweep import Sweep
+from rummisim.odds.sweep import Sweep, one_set_diagram
 from rummisim.rules import Rules
 
 MAX_EFFORT = 20

@@ -308,7 +308,9 @@ def ranges(
             if labels:
                 text = f"{numbers.value(found.least)} to {numbers.value(found.most)}"
                 text += ("\n" + judged.verdict.replace(", ", ",\n")) * judged.is_difference
-                _write_beside(ax, text, row)
+                # In a column to the right of the axes, where no line can cross.
+                beside = ax.get_yaxis_transform(), "offset fontsize"
+                ax.annotate(text, (1, row), (0.6, 0), *beside, va="center", fontsize="small")
                 lines = max(lines, len(text.splitlines()))
         (panel.legend[printable(tables[0])],) = ax.plot([], [], **_OTHER | _FIRST)
         for name, marks in (("other tables", {}), ("unclear", _UNCLEAR), ("reversed", _REVERSED)):
@@ -332,9 +334,3 @@ def _marks(judged: Range, label: object) -> dict[str, Any]:
     if not judged.is_difference:
         return {}
     return _UNCLEAR if label in judged.unclear else _REVERSED if label in judged.reversed else {}
-
-
-def _write_beside(ax: Axes, text: str, row: int) -> None:
-    """Write in a column to the right of the axes, where no line can cross."""
-    place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset fontsize"}
-    ax.annotate(text, (1, row), (0.6, 0), va="center", fontsize="small", **place)

@@ -1,7 +1,5 @@
 """Making axes in the package's style, and fitting their text to whatever size the figure has."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager

@@ -1,7 +1,5 @@
 """Experiments on the deal: chosen racks, joker counts and starting positions."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Pictures of racks, tables, moves and replays."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +8,8 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from rummisim._base.checks import whole_number
-from rummisim.positions.changes import Change, change_of, parts_of
+from rummisim.positions.changes import Change, Turn, change_of, parts_of
 from rummisim.positions.notation import TableLike, parse_table, parse_tiles
-from rummisim.positions.turns import Turn
 from rummisim.rules import RulesLike, as_rules
 from rummisim.rules.grids import Cluster, Grid, cells_of, cluster_block
 from rummisim.tiles import Table, Tile, Tiles, row_block

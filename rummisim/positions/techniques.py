@@ -1,8 +1,11 @@
-"""The names of the ways to play, and which of them some rules allow."""
+"""The ways to play, which of them some rules allow, and the limits that any player may have."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from rummisim._base.checks import quoted
+from rummisim._base.checks import flag, number_between, one_of, quoted, whole_number
+from rummisim._core.rules import MAX_TILES, MIN_SET
+from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.techniques import NAMES
 from rummisim.rules import Rules, traits_of
 
@@ -21,6 +24,7 @@ DESCRIPTIONS = {
     "regroup": "Take a set wholly apart, and build its tiles into others.",
 }
 REARRANGING = TECHNIQUES[2:]  # those that take a set apart
+Value = int | float | str | None
 
 
 def technique_names(option: str, given: object) -> tuple[str, ...]:
@@ -67,3 +71,53 @@ def why_impossible(name: str, rules: Rules) -> str:
     if name in ("borrow_end", "shift_run", "split_run") and rules.values < 4 and not rules.twist:
         return "no run is longer than three tiles"
     return ""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number between `low` and `high`, whole if its default is, or one of `choices`."""
+
+    default: Value
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+    def checked(self, name: str, value: object) -> Value:
+        if self.choices:
+            return one_of(name, value, self.choices)
+        if isinstance(self.default, bool):
+            return flag(name, value)
+        if isinstance(self.default, int):
+            return whole_number(name, value, int(self.low), int(self.high))
+        return number_between(name, value, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class Limit(Parameter):
+    """A parameter that may also be None, for no limit. It is whole if `high` is."""
+
+    def checked(self, name: str, value: object) -> Value:
+        if value is None:
+            return None
+        return Parameter(self.high, self.low, self.high).checked(name, value)
+
+
+@dataclass(frozen=True)
+class Techniques(Parameter):
+    """One technique or several, which are kept as text such as "split_run+free_joker"."""
+
+    def checked(self, name: str, value: object) -> Value:
+        return "+".join(technique_names(name, () if value is None else value))
+
+
+# Every strategy takes these. They act through its solver: see positions/bridge/limits.py.
+_SECONDS = Limit(None, 0, 3600.0)
+LIMITS: dict[str, Parameter] = {
+    "sets": Limit(None, 0, 200),
+    "miss": Parameter(0.0, 0, 1),
+    "tiles": Limit(None, MIN_SET, MAX_TILES),
+    "blind": Parameter(0.0, 0, 1),
+    "blind_turns": Parameter(BLIND_TURNS, 1, 1000),
+    "without": Techniques(""),
+    **dict.fromkeys(("think_seconds", "lay_seconds", "move_seconds"), _SECONDS),
+}

@@ -1,16 +1,22 @@
-"""What a record holds: a heading, and an entry for each turn."""
+"""What a record holds: its players' names, a heading, and an entry for each turn."""
 
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from rummisim._base.checks import shortened
+from rummisim._base.checks import quoted, shortened
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 
 VERSION = 1
 _MOST_TOLD = 40
 NO_TILES, NO_SETS = Tiles(), Table()
+
+OWN_NAMES = ("me", "i", "you")
+_BREAK = r"[,;]|\band\b|& (?=(?i:me|i|you)$)"
+_UNACCENTED = str.maketrans("ıłøđ’", "ilod'", "".join(map(chr, range(0x300, 0x370))))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,3 +116,37 @@ class Mistakes:
         told = [f"line {line}: " * bool(line) + message for line, message in found[:_MOST_TOLD]]
         told += ["and more"] * (len(found) > _MOST_TOLD)
         return ValueError("\n  ".join([f"{len(found)} mistakes:"] * (len(found) > 1) + told))
+
+
+def composed(text: str) -> str:
+    """Return text in the one Unicode form that is kept, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKD", composed(name).casefold()).translate(_UNACCENTED)
+
+
+def find_name(name: str, names: Sequence[str]) -> int | None:
+    """Return the place of the one name that matches. Accents count only where they must."""
+    for fold in (str.casefold, folded):
+        places = [place for place, each in enumerate(names) if fold(each) == fold(name)]
+        if len(places) == 1:
+            return places[0]
+    return None
+
+
+def seat_named(name: str, names: Sequence[str], own: int | None) -> int:
+    seat = find_name(name, names)
+    if seat is None and folded(name) in OWN_NAMES:
+        seat = own
+    if seat is None:
+        listed = shortened(", ".join(names), 200)
+        raise ValueError(f"{quoted(name)} is not one of the players, {listed}")
+    return seat
+
+
+def listed_names(text: str) -> list[str]:
+    """Split at commas, or at spaces if there are none."""
+    breaks = _BREAK if re.search(_BREAK, text) else r"(?<!Seat) (?!\()| ?& "
+    return [part.strip() for part in re.split(breaks, composed(text)) if part.strip()]

@@ -12,10 +12,10 @@ from rummisim._base.files import as_path
 from rummisim.games.run_settings import MAX_SEED
 from rummisim.games.strategies import Strategy, as_players
 from rummisim.positions.notation import check_supply, parse_tiles
-from rummisim.records.entries import NO_SETS, NO_TILES, Heading, Mistakes
+from rummisim.records import entries
+from rummisim.records.entries import NO_SETS, NO_TILES, OWN_NAMES, Heading, find_name, seat_named
 from rummisim.records.knowledge import in_order, seats_rules
 from rummisim.records.lines import Field, check_name
-from rummisim.records.names import OWN_NAMES, find_name, listed_names, seat_named
 from rummisim.records.plays import read_table
 from rummisim.rules import PRESETS, Rules, traits_of
 from rummisim.tiles import Table, Tile, Tiles
@@ -36,7 +36,7 @@ _RIVAL = re.compile(r"\w+(?: ?\((?:[^()]|\([^()]*\))*\))?|[^\s,;]+")
 class Fields:
     """A record's fields. One that cannot be read is noted as a mistake, and takes its default."""
 
-    def __init__(self, given: Mapping[str, Field], mistakes: Mistakes) -> None:
+    def __init__(self, given: Mapping[str, Field], mistakes: entries.Mistakes) -> None:
         self.given, self.mistakes = given, mistakes
 
     def read(
@@ -180,11 +180,11 @@ def _refuse_other_games_fields(fields: Fields, rules: Rules) -> None:
 def _openers(text: str, names: Sequence[str], own: int) -> list[int]:
     if find_name(text, names) is None and (every := _EVERYONE.get(text.lower())) is not None:
         return [*range(len(names))] * every
-    return [seat_named(name, names, own) for name in listed_names(text)]
+    return [seat_named(name, names, own) for name in entries.listed_names(text)]
 
 
 def _names(text: str) -> tuple[str, ...]:
-    names = tuple(listed_names(text))
+    names = tuple(entries.listed_names(text))
     for name in names:
         check_name(name)
     if not names or len({name.casefold() for name in names}) < len(names):

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from rummisim._base.checks import one_of, quoted
-from rummisim.records.entries import VERSION, Mistakes
-from rummisim.records.names import OWN_NAMES, composed, find_name, folded, listed_names
+from rummisim.records import entries
+from rummisim.records.entries import OWN_NAMES, VERSION, Mistakes, composed, find_name, folded
 from rummisim.tiles.grammar import only_tile_words
 from rummisim.tiles.vocabulary import CARD_GRAMMAR, LONG_COLOR, NUMBER_WORDS
 
@@ -117,7 +117,7 @@ def cut(text: str, mistakes: Mistakes) -> TypedRecord:
     # The names come first, since "Drew" would otherwise be a verb.
     fields = (_as_field(line.text) for line in _unwrapped(lines, ()))
     listed = next((value for name, value in fields if name == "players"), "")
-    names = [name.removesuffix("(me)").strip() for name in listed_names(listed)]
+    names = [name.removesuffix("(me)").strip() for name in entries.listed_names(listed)]
     notes = []
     for line in _unwrapped(lines, names):
         with mistakes.at(line.line):
@@ -193,11 +193,11 @@ def _continues(text: str, line: str, indented: bool, names: Sequence[str]) -> bo
         return False
     if name in ("scores", "sizes", "openings") and re.search(r"\d$", line):
         return True
-    if name == "note" or not (name or _has_verb(start)):
+    if name == "note" or not (name or _ACTION.search(start)):
         return False
-    if _begins_with_verb(rest) and not name:
+    if _ACTION.match(rest) and not name:
         return indented or rest != line or bool(_UNFINISHED.search(end))
-    is_open = _UNFINISHED.search(end) and not _has_verb(line)
+    is_open = _UNFINISHED.search(end) and not _ACTION.search(line)
     is_tiles = only_tile_words(line) and not re.fullmatch(r"\d+[.):]", line)
     return bool(is_open or is_tiles or _GOES_ON.match(line))
 
@@ -245,7 +245,7 @@ def _is_title(text: str, typed: TypedRecord) -> bool:
     """A title stands above the heading, and is not what a slip has made of one of its lines."""
     named = _FIELD.fullmatch(text)
     is_slip = named and (typed.fields or get_close_matches(named[1].lower(), FIELDS, cutoff=0.7))
-    if named and is_slip and not _has_verb(named[2]):
+    if named and is_slip and not _ACTION.search(named[2]):
         one_of("field", named[1], FIELDS)
     return not (typed.fields or _A_TILE.search(text) or text.split()[0].lower() in _RESERVED)
 
@@ -285,14 +285,6 @@ def _add_field(typed: TypedRecord, name: str, given: Field) -> None:
         raise ValueError(f"{name} was already given on line {typed.fields[name].line}")
     else:
         typed.fields[name] = given
-
-
-def _begins_with_verb(text: str) -> bool:
-    return bool(_ACTION.match(text))
-
-
-def _has_verb(text: str) -> bool:
-    return bool(_ACTION.search(text))
 
 
 def _mover_of(text: str, names: Sequence[str]) -> tuple[str, str] | None:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from rummisim._base.checks import quoted, shortened
 from rummisim._base.files import as_path, read_bytes, read_text
-from rummisim.records.names import composed, find_name, folded
+from rummisim.records.entries import composed, find_name, folded
 
 MAX_BYTES, MAX_CELLS = 10_000_000, 1_000_000
 _MOST_UNPACKED = 20 * MAX_BYTES

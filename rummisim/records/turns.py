@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from rummisim._base.checks import quoted
-from rummisim.games.discards.moves import read_rows
+from rummisim.games.discards.conversion import read_rows
 from rummisim.positions.notation import check_supply, parse_tiles
-from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes, blaming
+from rummisim.records.entries import NO_TILES, Entry, Heading, Mistakes, blaming, seat_named
 from rummisim.records.headings import one_tile
 from rummisim.records.knowledge import Knowledge, at_the_deal, in_order, known_tiles
 from rummisim.records.lines import TypedRecord, TypedTurn
-from rummisim.records.names import seat_named
 from rummisim.records.plays import check_table, find_table, read_play, read_table
 from rummisim.rules import Rules, traits_of
 from rummisim.tiles import Table, Tile, Tiles

@@ -1,7 +1,5 @@
 """Switches that cannot go together, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
 from rummisim.tiles.box import Box

@@ -1,7 +1,5 @@
 """The table of the French game: runs lie across, groups lie down, and they cross."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple, Self

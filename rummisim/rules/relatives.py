@@ -1,7 +1,5 @@
 """The switches that only Rummikub's relatives have: International's Hands, and the dice's faces."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from itertools import islice

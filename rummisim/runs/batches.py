@@ -7,12 +7,10 @@ from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import Columns, check_memory
 from rummisim.runs.recording import check_recordable
-from rummisim.runs.sources import InMemory, OnlyTotals
+from rummisim.runs.sources import InMemory, OnlyTotals, add_to
 from rummisim.runs.storage.chunks import Chunk, Packer
 from rummisim.runs.storage.manifest import Cell
-from rummisim.runs.tasks import Games, Played
-from rummisim.runs.totals import add_to
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Games, Played, Workforce
 
 
 def play_runs(

@@ -15,8 +15,7 @@ from typing import Any, NamedTuple
 from rummisim._base.cache_hook import note
 from rummisim._base.resources import visible_cores
 from rummisim.games.engine import Recorded
-from rummisim.runs.tasks import Job, Outcome, Watch, play_sent_task, play_task, wrapped
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Job, Outcome, Watch, Workforce, play_sent_task, play_task, wrapped
 
 MAX_CHUNK = 1 << 17  # games, which bounds the memory of a task
 MAX_RECORDED_CHUNK = 1 << 12

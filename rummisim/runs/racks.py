@@ -24,10 +24,10 @@ from rummisim.positions.bridge.memory import new_records, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.positions.deals import Deal, pack_deal
 from rummisim.positions.notation import jokers_in_box
-from rummisim.positions.reasons import opening_rules
+from rummisim.positions.solver import opening_rules
 from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.runs.dispatch import dispatch
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 from rummisim.tiles import JOKERS, Tile, Tiles, painted
 
 MAX_RACKS = 10**12

@@ -17,16 +17,8 @@ from rummisim.estimates.tidy import Sheet, Tabled, rows_of
 from rummisim.games.run_settings import Settings
 from rummisim.positions.deals import Deal
 from rummisim.rules import traits_of
-from rummisim.runs.sources import Source
-from rummisim.runs.totals import (
-    NOT_NUMBERS,
-    Totals,
-    add_to,
-    describe_fallbacks,
-    mean_of,
-    ratio_moments,
-    value_counts,
-)
+from rummisim.runs import sources
+from rummisim.runs.sources import NOT_NUMBERS, Source, Totals, add_to, mean_of, value_counts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -144,7 +136,7 @@ class Summary(Tabled):
         ):
             rows += [(f"{measure}, {who}", each, spec) for who, each in estimates.items()]
         body = [(label, *_cells(each, spec)) for label, each, spec in rows if each.n]
-        note = describe_fallbacks(self.fallbacks) if self.fallbacks else ""
+        note = sources.describe_fallbacks(self.fallbacks) if self.fallbacks else ""
         yield Sheet(_HEADINGS, body, self.title, note)
 
 
@@ -246,7 +238,7 @@ class Spread:
         clusters = _cluster_sums(source, self._column, starts) if by_player and source else {}
         for index in range(len(starts)):
             share, independent = inside[index] / values, min(games, values)
-            if clusters and (variance := ratio_moments(clusters[str(index)])[1] / games**2):
+            if clusters and (variance := sources.ratio_moments(clusters[str(index)])[1] / games**2):
                 independent = max(1, round(share * (1 - share) / variance))
             yield replace(proportion(share * independent, independent), value=share, n=games)
 

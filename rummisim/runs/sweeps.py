@@ -12,39 +12,25 @@ from typing import Any
 
 import pandas as pd
 
-from rummisim._base.checks import (
-    concerning,
-    flag,
-    properly_named,
-    quoted,
-    warn,
-    whole_number,
-)
+from rummisim._base.checks import concerning, flag, properly_named, quoted, warn, whole_number
 from rummisim._base.files import as_path, read_toml, reporting, write_whole
+from rummisim.games import strategies
 from rummisim.games.families import checked_settings, family_of
 from rummisim.games.run_settings import checked_seed
-from rummisim.games.strategies import (
-    Player,
-    PlayersLike,
-    describes_one,
-    holds_counts,
-    listed_players,
-    read_players,
-)
+from rummisim.games.strategies import Player, PlayersLike, describes_one, holds_counts, read_players
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.runs.forecasts import Forecast, forecast
 from rummisim.runs.frames import columns_of
 from rummisim.runs.recording import asked_for
-from rummisim.runs.simulation import MAX_GAMES, cell_of
+from rummisim.runs.simulation import MAX_GAMES, Forecast, cell_of, forecast
+from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.storage import chunks, reader
 from rummisim.runs.storage.chunks import places
 from rummisim.runs.storage.folders import SUMMARY
 from rummisim.runs.storage.manifest import Cell, Manifest, checksum, settings_fields
 from rummisim.runs.storage.stream import checked_request, left_unsaid, stream
 from rummisim.runs.sweep_results import SweepResults, cell_table
-from rummisim.runs.totals import warn_of_fallbacks
-from rummisim.runs.workers import Workforce
+from rummisim.runs.tasks import Workforce
 
 MAX_CELLS = 10_000
 _AND_SO_ON = "..."
@@ -261,11 +247,15 @@ def _tables(strategies: Any) -> list[tuple[str, tuple[Player, ...], bool]]:
 
 
 def _entry(entry: Any, name: str | None) -> tuple[list[Player], bool]:
-    seats = listed_players(entry) if isinstance(entry, Mapping) else _listed("strategies", entry)
+    seats = (
+        strategies.listed_players(entry)
+        if isinstance(entry, Mapping)
+        else _listed("strategies", entry)
+    )
     goes_on = len(seats) > 1 and seats[-1] in (_AND_SO_ON, "…", ...)
     if name is not None and len(seats) == 1:
-        return listed_players({name: seats[0]}), False
-    return listed_players(seats[: len(seats) - goes_on]), goes_on
+        return strategies.listed_players({name: seats[0]}), False
+    return strategies.listed_players(seats[: len(seats) - goes_on]), goes_on
 
 
 def _plain(value: object) -> object:

@@ -1,7 +1,5 @@
 """One page about any rules: their opening odds, joker value, player count and balance."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -17,12 +15,10 @@ from rummisim.experiments.arms import read_tables
 from rummisim.games.strategies import PlayersLike
 from rummisim.plots._layout import figure_of, styled, unseen_axes
 from rummisim.rules import PRESETS, RulesLike
-from rummisim.runs.workers import ProgressBar
-from rummisim.studies import Findings
-from rummisim.studies._runner import SEED, findings, setups_for
+from rummisim.runs.tasks import ProgressBar
+from rummisim.studies import SEED, Findings, findings, report_sections, setups_for
 from rummisim.studies._tables import WITHOUT_PLAYERS
-from rummisim.studies.report_sections import SECTIONS, Block, Figure, Topic
-from rummisim.studies.report_words import the_columns, the_player, the_rules
+from rummisim.studies.report_sections import SECTIONS, Block, Figure, Topic, the_player, the_rules
 from rummisim.tiles.drawing.html import document, figure_html
 
 _MOST_STRATEGIES = 6
@@ -125,7 +121,7 @@ class Report(Mapping[str, Findings]):
                 table = table[~table["statistic"].isin(topic.unshown)]
                 new = [name for name in table["statistic"].unique() if name not in explained]
                 explained.update(new)
-                yield f"{topic.method} {the_columns(new, rules)}".strip()
+                yield f"{topic.method} {report_sections.the_columns(new, rules)}".strip()
                 is_ranged = self._is_across and "strategy" in table
                 yield from (topic.ranges if is_ranged else topic.blocks)(table, rules)
                 yield from map(printable, study.left_out.get(topic.table, ()))

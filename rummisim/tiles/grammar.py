@@ -5,8 +5,6 @@ names tiles by itself. The others ("red", "5") are gathered into phrases, in whi
 must stand before its numbers or every colour after them. Anything else is refused, not guessed.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -25,25 +23,10 @@ from rummisim.tiles import (
     Tile,
     painted,
     tile_name,
+    vocabulary,
 )
 from rummisim.tiles.box import Box, run_numbers
-from rummisim.tiles.shorthands import may_part_sets, spell_out_cards, spell_out_tiles, undash_lists
-from rummisim.tiles.vocabulary import (
-    CARD_GRAMMAR,
-    CARD_JOKERS,
-    COMMA,
-    FACES,
-    JOKER_PHRASE,
-    JOKER_WORD,
-    JOKER_WORDS,
-    LONG_COLOR,
-    NUMBER_WORDS,
-    PLAIN,
-    SUITS,
-    TILE_GRAMMAR,
-    TILE_JOKERS,
-    Grammar,
-)
+from rummisim.tiles.vocabulary import CARD_GRAMMAR, FACES, NUMBER_WORDS, PLAIN, SUITS, may_part_sets
 
 OKEY_GAMES = ("okey", "okey101")
 
@@ -115,31 +98,33 @@ class _Word:
 def tidy(text: str) -> str:
     """Return lower-case text with plain punctuation, single spaces and dashes of two kinds."""
     text = "\n".join(unicodedata.normalize("NFD", text).translate(PLAIN).lower().splitlines())
-    text = re.sub(rf"(?<![a-z])({JOKER_WORD}|j):(?=[a-z]+[0-9])", r"\1=", text)
+    text = re.sub(rf"(?<![a-z])({vocabulary.JOKER_WORD}|j):(?=[a-z]+[0-9])", r"\1=", text)
     text = re.sub(
         r"(?<![0-9]):|\b(?:of|de|di|and|et|und|en)\b|[+&]|#(?=[0-9])|(?<=wild) card", " ", text
     )
     text = re.sub(r" ?= ?", "=", re.sub(r"[^\S\n]+", " ", text))
-    text = re.sub(rf"=({LONG_COLOR}) (?=[0-9])", r"=\1", text)
-    text = JOKER_PHRASE.sub(lambda found: str(found.lastgroup).upper(), text)
+    text = re.sub(rf"=({vocabulary.LONG_COLOR}) (?=[0-9])", r"=\1", text)
+    text = vocabulary.JOKER_PHRASE.sub(lambda found: str(found.lastgroup).upper(), text)
     text = re.sub(r" ?(?:\.\.|\bto\b) ?", "-", re.sub(r" - ?|- ", SPACED_DASH, text))
     return text.strip().removesuffix(".")
 
 
 def only_tile_words(text: str) -> bool:
     """Say whether some text could be tiles or cards, since it has no other words."""
-    words = re.findall(r"[^\W\d_]{2,}", spell_out_tiles(tidy(text)))
-    known = (CARD_GRAMMAR.colors, TILE_JOKERS, NUMBER_WORDS, FACES)
+    words = re.findall(r"[^\W\d_]{2,}", vocabulary.spell_out_tiles(tidy(text)))
+    known = (CARD_GRAMMAR.colors, vocabulary.TILE_JOKERS, NUMBER_WORDS, FACES)
     return all(any(word in each for each in known) or _read_word(word, 0, True) for word in words)
 
 
 def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
     """Return what one word says, which is several things for "R3R4R5", or None."""
-    grammar = CARD_GRAMMAR if cards else TILE_GRAMMAR
+    grammar = CARD_GRAMMAR if cards else vocabulary.TILE_GRAMMAR
     if len(text) > _LONGEST_WORD:
         return None
     # `tidy` leaves a capital for a joker that was spelled out, which cannot be a suit.
-    if joker := JOKERS.get(text) or (CARD_JOKERS if cards else TILE_JOKERS).get(text):
+    if joker := JOKERS.get(text) or (
+        vocabulary.CARD_JOKERS if cards else vocabulary.TILE_JOKERS
+    ).get(text):
         return [_Word(text, piece, joker=joker)]
     if text in NUMBER_WORDS or (cards and text in FACES) or grammar.numbers.fullmatch(text):
         return [_Word(text, piece, numbers=tuple(text.split("-")))]
@@ -152,7 +137,7 @@ def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
     return None
 
 
-def _whole_word(text: str, piece: int, color_first: bool, grammar: Grammar) -> _Word:
+def _whole_word(text: str, piece: int, color_first: bool, grammar: vocabulary.Grammar) -> _Word:
     color, number = "(?P<color>.*?)", "(?P<number>[0-9]+|.)"
     shape = color + number if color_first else number + color
     ends = [end for part in text.split("-") if (end := re.fullmatch(shape, part))]
@@ -170,9 +155,9 @@ def _whole_word(text: str, piece: int, color_first: bool, grammar: Grammar) -> _
 
 def _words(line: str, rules: Box) -> Iterator[_Word]:
     line = re.sub(" ?- ?", "-", line)
-    line = spell_out_cards(line) if rules.cards else spell_out_tiles(line)
-    line = undash_lists(line, cards=rules.cards)
-    for piece, piece_text in enumerate(COMMA.split(line)):
+    line = vocabulary.spell_out_cards(line) if rules.cards else vocabulary.spell_out_tiles(line)
+    line = vocabulary.undash_lists(line, cards=rules.cards)
+    for piece, piece_text in enumerate(vocabulary.COMMA.split(line)):
         for text in piece_text.split():
             if "=" in text:
                 yield _declared_word(text, piece, rules)
@@ -285,7 +270,7 @@ def _refuse_counts(words: list[_Word]) -> None:
             continue
         one_card = after.whole or (bool(last.color) and not last.numbers)
         article = word.text == "a" and one_card and not after.color_first
-        named_joker = after.text in (*JOKER_WORDS, *JOKERS)
+        named_joker = after.text in (*vocabulary.JOKER_WORDS, *JOKERS)
         if article or (word.text in ("1", "one", "a") and named_joker):
             raise ValueError(
                 f"{_quoted(word.text)} before {_quoted(after.text)} is ambiguous, a count or a "

@@ -13,7 +13,7 @@ from rummisim.rules import as_rules
 class Tab:
     def __init__(self, title, rules="standard", *, page=None):
         name = f"{title.lower()}_tab"
-        module = "rack_tab" if name == "threshold_tab" else name
+        module = "rack_tab" if name in ("replay_tab", "threshold_tab") else name
         make = getattr(importlib.import_module(f"rummisim.explorer.{module}"), name)
         self.page = page or ipywidgets.VBox(make(as_rules(rules)))
 

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import rummisim as rs
-from rummisim.fitting import candidates, evidence, measures, posterior, rehearsal
+from rummisim.fitting import evidence, posterior, rehearsal
 from tests.conftest import QUIET
 
 TRUTH = rs.Strategy("family", miss=0.5, blind=0.2, joker="keep")
@@ -31,15 +31,15 @@ def test_the_published_evidence_leaves_a_dozen_varied_players_whatever_the_seed(
     players = rs.fit().plausible
     assert players == rs.fit(seed=5).plausible and len(set(players)) == 12
     assert players[0] == rs.Strategy("family")
-    for name in candidates.SETTINGS:
+    for name in rehearsal.SETTINGS:
         assert len({dict(player.parameters).get(name) for player in players}) >= 3, name
 
 
 def test_the_published_evidence_rules_out_a_player_who_overlooks_next_to_nothing():
-    champion = candidates.FAMILY | {"sets": 6, "miss": 0.1}
+    champion = rehearsal.FAMILY | {"sets": 6, "miss": 0.1}
     allowed = posterior.not_ruled_out()
-    assert allowed[candidates.row_of(candidates.FAMILY)]
-    assert not allowed[candidates.row_of(champion)]
+    assert allowed[rehearsal.row_of(rehearsal.FAMILY)]
+    assert not allowed[rehearsal.row_of(champion)]
 
 
 @pytest.mark.parametrize("rules", ["standard", "river"])
@@ -63,7 +63,7 @@ def test_turns_are_counted_by_what_they_offered():
         (1, 6, 1, 0, 0, 1, 0, 0),
         (1, 7, 0, 0, 0, 0, None, 0),
     ]
-    counts = measures.of_turns(pd.DataFrame(rows, columns=measures.TURN_COLUMNS)).sum().unstack(0)
+    counts = evidence.of_turns(pd.DataFrame(rows, columns=evidence.TURN_COLUMNS)).sum().unstack(0)
     assert {name: tuple(row) for name, row in counts.iterrows() if row["trials"]} == {
         **{"plain_one": (1, 1), "plain_more": (1, 1), "plain_again": (1, 2), "plain": (3, 4)},
         **{"on_to_1": (1, 1), "on_to_2": (0, 1), "single": (0, 1), "joker_draws": (1, 1)},
@@ -74,12 +74,12 @@ def test_turns_are_counted_by_what_they_offered():
 @pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_stored_emulators_predict_todays_games(players):
-    settings = candidates.FAMILY | {"sets": 2, "miss": 0.45, "blind": 0.125, "think_seconds": 20}
-    row, emulator = candidates.row_of(settings), rehearsal.stored_emulator(players)
-    player = candidates.as_strategy(candidates.everyone()[row])
+    settings = rehearsal.FAMILY | {"sets": 2, "miss": 0.45, "blind": 0.125, "think_seconds": 20}
+    row, emulator = rehearsal.row_of(settings), rehearsal.stored_emulator(players)
+    player = rehearsal.as_strategy(rehearsal.everyone()[row])
     options = {"record_tiles": True, "record_moves": True, "seed": 7, **QUIET}
     run = rs.simulate(600, rules=rs.Rules(players=players), strategies=player, **options)
-    tables = [rehearsal.of_games(run), measures.of_turns(rehearsal.turns_of(run))]
+    tables = [rehearsal.of_games(run), evidence.of_turns(rehearsal.turns_of(run))]
     for name, value in rehearsal.Sample.of(tables).values.dropna().items():
         assert emulator.predict(name)[row] == pytest.approx(value, rel=0.08, abs=0.04), name
 

@@ -14,7 +14,7 @@ import pytest
 
 import rummisim as rs
 from rummisim import cli
-from rummisim.runs import dispatch, tasks, workers
+from rummisim.runs import dispatch, tasks
 from tests.conftest import assert_same
 from tests.runs.cluster import cluster
 from tests.runs.conftest import Inline
@@ -45,7 +45,7 @@ def test_a_lost_task_is_sent_again_but_not_for_ever():
 
 
 def test_the_queue_grows_to_fill_a_large_executor():
-    run = dispatch._Run([], [], workers.Workforce(None, Inline(), False), False)
+    run = dispatch._Run([], [], tasks.Workforce(None, Inline(), False), False)
     for _ in range(5000):
         run._adjust_window(max(1, run._window / 500))  # 500 workers, so the rest of it waits
     assert 1000 <= run._window <= 1501
@@ -113,7 +113,7 @@ def test_dask(dask, tmp_path, monkeypatch, capsys):
             return int, ("garbled on the way",)
 
     for given in (client, client.get_executor(pure=False)):
-        future = workers.Workforce(None, given, False).executor.submit(Unreadable)
+        future = tasks.Workforce(None, given, False).executor.submit(Unreadable)
         assert "garbled on the way" in str(future.exception(timeout=30))
 
 

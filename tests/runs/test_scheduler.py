@@ -9,7 +9,7 @@ import rummisim as rs
 from rummisim import cli
 from rummisim._base import resources
 from rummisim.games.rummikub.table_engine import Engine
-from rummisim.runs import dispatch, workers
+from rummisim.runs import dispatch, tasks
 from tests.runs.conftest import Inline
 
 TWO = rs.Rules(players=2)
@@ -113,19 +113,19 @@ def test_the_default_threads_follow_a_cpu_quota(tmp_path, monkeypatch, membershi
     monkeypatch.setattr(resources, "_GROUPS", tmp_path)
     monkeypatch.setattr(resources, "_cpu_quotas", resources._cpu_quotas.__wrapped__)
     monkeypatch.setattr(resources, "visible_cores", lambda: 64)
-    assert workers.checked_threads(None) == threads
+    assert tasks.checked_threads(None) == threads
 
 
 def test_a_bar_that_is_not_shown_is_never_built(monkeypatch):
-    monkeypatch.setattr(workers, "is_watched", lambda: True)
-    monkeypatch.setattr(workers, "_QUIET_SECONDS", 3600)
-    monkeypatch.setattr(workers, "Bar", lambda **_: pytest.fail("a bar was built"))
+    monkeypatch.setattr(tasks, "is_watched", lambda: True)
+    monkeypatch.setattr(tasks, "_QUIET_SECONDS", 3600)
+    monkeypatch.setattr(tasks, "Bar", lambda **_: pytest.fail("a bar was built"))
     for progress in (None, False):
         rs.compare(["greedy"], deals=5, progress=progress)
 
 
 def test_a_bar_takes_no_lock_between_processes():
-    assert type(workers.Bar.get_lock()) is type(threading.RLock())
+    assert type(tasks.Bar.get_lock()) is type(threading.RLock())
 
 
 @pytest.mark.parametrize("name", [*EXPERIMENTS, "simulate"])

@@ -3,8 +3,8 @@
 import pytest
 
 import rummisim as rs
-from rummisim import cli
-from rummisim.studies import _runner, report_words
+from rummisim import cli, studies
+from rummisim.studies import report_sections
 
 SMALL = rs.Rules(players=2, values=7, rack_size=7, opening_points=9)
 NO_OPENING = {"thresholds", "sizes", "in_play"}
@@ -20,7 +20,7 @@ SKIPPED = {
 
 @pytest.fixture(autouse=True)
 def fewest_games(monkeypatch):
-    monkeypatch.setitem(_runner.SHARES, "tiny", 1e-9)
+    monkeypatch.setitem(studies.SHARES, "tiny", 1e-9)
     monkeypatch.setattr("rummisim.studies._tables._FEWEST", 2)
 
 
@@ -43,7 +43,7 @@ def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
     statistics = {
         name for study in found.values() for each in study.values() for name in each["statistic"]
     }
-    assert statistics - {"won", "score_gain"} <= set(report_words._COLUMNS)
+    assert statistics - {"won", "score_gain"} <= set(report_sections._COLUMNS)
     if preset == "okey101":
         arms = set(found["variant_balance"]["switches"]["arm"])
         assert {"opening_points=81", "opening_points=121"} < arms
@@ -52,7 +52,7 @@ def test_every_preset_has_a_report_that_says_what_does_not_apply(preset):
 
 @pytest.mark.slow
 def test_its_numbers_are_those_of_the_public_calls_and_the_page_holds_them(tmp_path, monkeypatch):
-    monkeypatch.setitem(_runner.SHARES, "tiny", 1 / 10_000)
+    monkeypatch.setitem(studies.SHARES, "tiny", 1 / 10_000)
 
     def bot(view):
         return view.solve()
@@ -114,12 +114,12 @@ def test_players_are_seated_as_given(given, label):
     ],
 )
 def test_the_rules_in_words(rules, words):
-    assert words in report_words.the_rules(rules)
+    assert words in report_sections.the_rules(rules)
 
 
 def test_a_players_words_follow_its_settings():
     def words(player):
-        return report_words.the_player(rs.Player(player), rs.Rules())
+        return report_sections.the_player(rs.Player(player), rs.Rules())
 
     assert "keeps jokers" in words("club") and "joker" not in words("club(joker=play)")[18:]
     assert "at most 0 of" in words("family(sets=0)") and "at most" not in words("greedy")
@@ -127,7 +127,7 @@ def test_a_players_words_follow_its_settings():
 
 @pytest.mark.slow
 def test_across_tables_it_gives_the_range_that_compare_gives(monkeypatch):
-    monkeypatch.setitem(_runner.SHARES, "tiny", 1 / 10_000)
+    monkeypatch.setitem(studies.SHARES, "tiny", 1 / 10_000)
     tables = {"<b>": "family", "dozy": "family(blind=0.3)"}
     found = rs.report(SMALL, across=tables, size="tiny", threads=1)
     arms = [rs.Deal(jokers={0: count}) for count in (0, 1)]

@@ -12,9 +12,8 @@ from rummisim._base.descriptions import Uncacheable
 from rummisim.experiments.matches import Matches
 from rummisim.runs.frames import as_read
 from rummisim.runs.results import Results
-from rummisim.runs.sources import OnlyTotals, Piece, Source
+from rummisim.runs.sources import OnlyTotals, Piece, Source, Totals, add_to, counts_of
 from rummisim.runs.storage.manifest import bot_code
-from rummisim.runs.totals import Totals, add_to, counts_of
 
 _GROUPINGS = ("strategy", "player", "seat")
 _DIFFERENT = (

@@ -1,7 +1,5 @@
 """What a user's dice bot sees, the best reroll for it, and what it may answer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,18 +12,8 @@ from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.dice import game as core
 from rummisim._core.dice.scores import ALL_DICE, DICE
-from rummisim.games.dice import tables
-from rummisim.games.dice.rolls import (
-    TILE_OF_CODE,
-    Layout,
-    Roll,
-    dice_of,
-    in_order_of_dice,
-    places,
-    read_roll,
-    scorer_of,
-    shape_of,
-)
+from rummisim.games.dice import rolls, tables
+from rummisim.games.dice.rolls import TILE_OF_CODE, Layout, Roll, dice_of, places, read_roll
 from rummisim.positions import pictures
 from rummisim.positions.notation import parse_tiles
 from rummisim.rules import Rules, as_rules
@@ -82,9 +70,9 @@ class Advice:
 def advise(dice: Tiles, rerolls: int, layout: Layout) -> Advice:
     keep, expected = ALL_DICE, None
     if rerolls:
-        dice = in_order_of_dice(dice, layout)
+        dice = rolls.in_order_of_dice(dice, layout)
         sides = [faces.index(tile) for faces, tile in zip(dice_of(layout), dice, strict=True)]
-        number = np.ravel_multi_index(sides, shape_of(layout))
+        number = np.ravel_multi_index(sides, rolls.shape_of(layout))
         keep = int(tables.expert_keeps(layout)[rerolls - 1, number])
         expected = tables.expected_points(layout, sides, keep, rerolls)
     roll, thrown = read_roll(dice), places(~keep)
@@ -148,7 +136,7 @@ class View:
             return self.solve()._places
         if chosen == core.AT_RANDOM:
             return places(ALL_DICE & ~self._seed)
-        return places(ALL_DICE & ~core.greedy_choice(scorer_of(self.dice)))
+        return places(ALL_DICE & ~core.greedy_choice(rolls.scorer_of(self.dice)))
 
     def candidates(self) -> list[tuple[int, ...]]:
         """Return different rerolls: the expert's and greedy's, then none, each one die, and all."""

@@ -1,7 +1,5 @@
 """One dice game, played again from its seed and kept throw by throw."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The dice of a layout, which die shows which tile of a roll, and the roll's best reading."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Advice on a hand of Okey 101: whether it opens, what lays off, and what to discard."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass

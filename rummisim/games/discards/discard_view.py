@@ -1,7 +1,5 @@
 """What a user's bot sees in a discard game, and what it may answer."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -19,7 +17,6 @@ from rummisim._core.discards.searches import MAX_RACK
 from rummisim._core.randomness import next_random
 from rummisim.games.discards import conversion
 from rummisim.games.discards.conversion import STRATEGIES, Faces, Meld, read_tiles, unpack_melds
-from rummisim.games.discards.moves import check_old_melds, check_opening, read_melds
 from rummisim.positions import pictures
 from rummisim.positions.notation import TilesLike
 from rummisim.rules import Rules, traits_of
@@ -192,7 +189,7 @@ def write_move(record: Record, view: View, answer: object) -> None:
         return
     table, discard = answer if type(answer) is tuple and len(answer) == 2 else (None, answer)
     before = unpack_melds(record["table"])
-    after = before if table is None else read_melds(table, view._faces, rules)
+    after = before if table is None else conversion.read_melds(table, view._faces, rules)
     rest = _rest(view, before, after)
     named = isinstance(discard, Tile | str) and read_tiles(discard, view._faces, rules)
     if not named or len(named) != 1:
@@ -261,7 +258,7 @@ def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tile
     rules, faces, new = view.rules, view._faces, after[len(before) :]
     if rules.game == "okey" and after:
         raise ValueError("nothing is melded in okey: a discard that leaves a winning hand wins")
-    check_old_melds(before, after, faces)
+    conversion.check_old_melds(before, after, faces)
     old, laid = Counter(view.table.tiles), Counter(faces.table(after).tiles)
     if old - laid:
         raise ValueError("a joker that is swapped out must be melded again in the same turn")
@@ -274,7 +271,7 @@ def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tile
     is_hand = wins_at_once and _is_hand(view, after)
     is_foot = wins_at_once and after[: len(before)] != before
     if played and not view.opened and not (is_hand or is_foot):
-        check_opening(new, played[JOKER], rules)
+        conversion.check_opening(new, played[JOKER], rules)
     if view.opened_pairs[view.seat] and pairs < len(new):
         raise ValueError("a player who opened with pairs lays no new sets")
     if pairs and not any(view.opened_pairs) and (view.opened or pairs < len(new)):

@@ -1,18 +1,14 @@
 """One deal of a discard game, played again from its seed and kept turn by turn."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.scores import NOBODY, PENALTY_101
 from rummisim._core.discards.views import NO_DRAW
-from rummisim.games.discards.conversion import Faces, Meld, unpack_melds
-from rummisim.games.discards.discard_engine import Engine, checked
-from rummisim.games.discards.discard_position import Position, first_position, follow
+from rummisim.games.discards.conversion import Faces, Meld, swapped, unpack_melds
+from rummisim.games.discards.discard_engine import Engine, Position, checked, first_position, follow
 from rummisim.games.discards.discard_view import SOURCES, face_up
-from rummisim.games.discards.moves import swapped
 from rummisim.games.engine import Family
 from rummisim.games.films import Filmed
 from rummisim.games.run_settings import Settings

@@ -12,17 +12,9 @@ import numpy as np
 from rummisim._base.checks import quoted
 from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rummikub.requests import DESK, consult
-from rummisim._core.rummikub.user_bots import memory
+from rummisim._core.rummikub.user_bots import memory, values
 from rummisim._core.rummikub.user_bots.kernels import Argument, kernel_for
-from rummisim._core.rummikub.user_bots.values import (
-    FLAGS,
-    TILE,
-    TILES,
-    RowType,
-    TileType,
-    accept_tile_class,
-    printed_as,
-)
+from rummisim._core.rummikub.user_bots.values import FLAGS, TILE, TILES, RowType, TileType
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.desks import Desk, built_in
 from rummisim.games.rummikub.preparing import BotKernel, install_bot
@@ -49,9 +41,9 @@ def _python_value(kind: str, inner: Any) -> object:
 
 
 # The compiled types cannot import the Python classes that they mirror, so they are told here.
-accept_tile_class(Tile)
-printed_as(TileType, _python_value)
-printed_as(RowType, _python_value)
+values.accept_tile_class(Tile)
+values.printed_as(TileType, _python_value)
+values.printed_as(RowType, _python_value)
 
 
 class CompiledBot:

@@ -1,8 +1,9 @@
-"""Each thread's working memory for answering views, and the moves that are found in it."""
+"""Each thread's working memory for answering views, and unpacking the moves and turns in it."""
 
 from __future__ import annotations
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import fields
 from functools import lru_cache, partial
@@ -11,13 +12,15 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from rummisim._base.cache_hook import note
-from rummisim._core.rummikub import requests
-from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES
+from rummisim._core.rummikub import history, requests
+from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES, VIEW_HEAD
+from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
-from rummisim._core.tiles import CODES, Bag
+from rummisim._core.tiles import CODES, ROW, Bag
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.strategies import Strategy, as_player, prepare_strategy
 from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.conversion import unpack_codes
 from rummisim.positions.bridge.memory import new_records
 from rummisim.positions.solver import Move, _Start
 from rummisim.rules import Rules
@@ -180,3 +183,48 @@ class FoundMove(Move):
         if self.packed and self.packed[FAILS]:  # which a plain Move cannot say
             return FoundMove.of, (self.view, self.packed, self.strategy)
         return partial(Move, **self._values()), ()
+
+
+def seen_turns(packed: bytes, rules: Rules) -> tuple[SeenTurn, ...]:
+    head = np.frombuffer(packed, VIEW_HEAD, 1)[0]
+    events = np.frombuffer(packed, history.EVENT, head["events"], VIEW_HEAD.itemsize)
+    moved = defaultdict(list)
+    last_turns = {}
+    for turn, seat, kind, tile in events.tolist():
+        moved[turn, kind].append(tile)
+        last_turns[seat] = turn
+    own, turns = int(head["public"]["seat"]), int(head["public"]["turns"])
+    left_at = {seat: turn for seat, turn in last_turns.items() if head["public"]["places"][seat]}
+    seats = _movers(own, turns, rules.players, left_at)
+    nothing = unpack_codes((), rules)
+
+    def tiles(codes: list[int] | None) -> Tiles:
+        return unpack_codes(codes, rules) if codes else nothing
+
+    def tell(number: int) -> SeenTurn:
+        seat, played = seats[number], moved.get((number, history.PLAYED), ())
+        penalty = moved.get((number, history.PENALTY))
+        drawn = penalty or moved.get((number, history.DRAWN), [])
+        return SeenTurn(
+            number=number,
+            seat=seat,
+            played=tiles(sorted(played, key=lambda code: (code < ROW, code % ROW, code))),
+            draws=len(drawn),
+            drawn=tiles(drawn) if seat == own else nothing,
+            taken=tiles(moved.get((number, history.TAKEN))),
+            discarded=tiles(moved.get((number, history.DISCARDED))),
+            failed=bool(penalty),
+        )
+
+    return tuple(map(tell, range(1, turns + 1)))
+
+
+def _movers(seat: int, turns: int, players: int, left_at: dict[int, int]) -> dict[int, int]:
+    """Return each turn's seat, going back from the `seat` to move and past those that were out."""
+    seats = {}
+    for number in range(turns, 0, -1):
+        seat = (seat - 1) % players
+        while left_at.get(seat, number) < number:
+            seat = (seat - 1) % players
+        seats[number] = seat
+    return seats

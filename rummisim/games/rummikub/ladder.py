@@ -12,8 +12,8 @@ from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import master
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim.games.rummikub import preparing
-from rummisim.positions.parameters import LIMITS, Parameter
-from rummisim.positions.parameters import Value as Value
+from rummisim.positions.techniques import LIMITS, Parameter
+from rummisim.positions.techniques import Value as Value
 
 
 @dataclass(frozen=True)

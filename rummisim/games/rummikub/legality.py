@@ -1,7 +1,5 @@
 """Judging the table that a user's bot hands in. Each of its sets is already known to be valid."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations

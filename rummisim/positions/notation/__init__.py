@@ -13,16 +13,9 @@ from rummisim._base.checks import quoted, shortened
 from rummisim.positions.notation import foreign
 from rummisim.positions.notation.lexicon import Lexicon, lexicon_of
 from rummisim.positions.notation.lexicon import jokers_in_box as jokers_in_box
-from rummisim.rules import Rules, RulesLike, as_rules, traits_of
+from rummisim.rules import Rules, RulesLike, as_rules, sets, traits_of
 from rummisim.rules.grids import GAP, Cluster, Grid, cells_of, cluster_value, lone_cluster
-from rummisim.rules.sets import (
-    SMALLEST_SET,
-    declared,
-    declares_jokers,
-    in_reading_order,
-    reads_in_order,
-    set_value,
-)
+from rummisim.rules.sets import SMALLEST_SET, declared, declares_jokers, reads_in_order, set_value
 from rummisim.tiles import (
     FALSE_JOKER,
     JOKER,
@@ -37,8 +30,7 @@ from rummisim.tiles import (
     undeclared,
 )
 from rummisim.tiles.grammar import checked_tile, read_line, tidy
-from rummisim.tiles.shorthands import share_out_brackets, spell_out_jokers
-from rummisim.tiles.vocabulary import BRACKETED, LINE_BREAK
+from rummisim.tiles.vocabulary import BRACKETED, LINE_BREAK, share_out_brackets, spell_out_jokers
 
 TilesLike: TypeAlias = str | Tile | Iterable[Any] | None
 TableLike: TypeAlias = str | Iterable[TilesLike] | None
@@ -420,7 +412,7 @@ def _checked_set(tiles: Sequence[Tile], rules: Rules) -> Sequence[Tile]:
     _check_set(tiles, rules)
     if declares_jokers(rules) and JOKER in tiles:
         return declared(tiles, rules)
-    ordered = tiles if reads_in_order(tiles, rules) else in_reading_order(tiles, rules)
+    ordered = tiles if reads_in_order(tiles, rules) else sets.in_reading_order(tiles, rules)
     return [JOKER if tile == JOKER else tile for tile in ordered]  # Free jokers keep no meaning.
 
 

@@ -1,7 +1,5 @@
 """A box's tiles by their usual names, so that the usual input is read without the grammar."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import lru_cache
 from itertools import chain, combinations

@@ -20,10 +20,9 @@ import pyarrow.parquet as pq
 
 from rummisim._base.files import write_whole
 from rummisim.runs.frames import ColumnTypes, Tables
-from rummisim.runs.sources import SAMPLE
+from rummisim.runs.sources import SAMPLE, Totals, counts_of, totals_of
 from rummisim.runs.storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
 from rummisim.runs.tasks import Played
-from rummisim.runs.totals import Totals, counts_of, totals_of
 
 RECEIPTS = "chunks"
 _NAME = re.compile(r"\.?(\d{5})-(\d{13})-(\d{13})\.(json|parquet)(\.\w+\.tmp)?")
@@ -230,9 +229,3 @@ def to_parquet(table: pd.DataFrame) -> bytes:
         column_encoding={"game": "DELTA_BINARY_PACKED"} if "game" in table else None,
     )
     return bytes(sink.getvalue())
-
-
-def from_parquet(content: bytes, columns: Iterable[str]) -> pd.DataFrame:
-    file = pq.ParquetFile(pa.BufferReader(content))
-    rows = file.read(list(columns), use_threads=False, use_pandas_metadata=True)
-    return rows.to_pandas(use_threads=False)

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from rummisim._base.files import PathLike, as_path, reporting
 from rummisim._base.resources import free_memory
 from rummisim.runs.frames import as_read
 from rummisim.runs.recording import categories_of
-from rummisim.runs.sources import Piece, Source
-from rummisim.runs.storage import chunks
+from rummisim.runs.sources import Piece, Source, add_to
 from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
 from rummisim.runs.storage.folders import lost_manifest
 from rummisim.runs.storage.manifest import MANIFEST, Manifest, is_manifest, read_manifest
-from rummisim.runs.totals import add_to
 
 _SMALL = 1 << 25  # bytes of tables that are read at once, and so outlive their folder
 _REPAIR = "run the command that wrote it again, which plays only what is missing"
@@ -77,7 +76,9 @@ class OnDisk(Source):
         with reporting("read", self.folder):
             content = read_receipt(self.folder, place, self.manifest).read(name)
         try:
-            return self._typed(name, chunks.from_parquet(content, self.columns[name]))
+            file = pq.ParquetFile(pa.BufferReader(content))
+            rows = file.read(list(self.columns[name]), use_threads=False, use_pandas_metadata=True)
+            return self._typed(name, rows.to_pandas(use_threads=False))
         except pa.ArrowException as error:
             path = place.path(self.folder, name)
             raise ValueError(f"{path} cannot be read as Parquet: {error}") from error

@@ -15,19 +15,10 @@ from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import as_read
 from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
-from rummisim.runs.storage import chunks, folders, reader
+from rummisim.runs.storage import chunks, folders, manifest, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place
-from rummisim.runs.storage.manifest import (
-    MANIFEST,
-    TABLES,
-    Cell,
-    Manifest,
-    bot_code,
-    playing,
-    read_manifest,
-)
-from rummisim.runs.tasks import Games
-from rummisim.runs.workers import Workforce
+from rummisim.runs.storage.manifest import MANIFEST, TABLES, Cell, Manifest, bot_code, playing
+from rummisim.runs.tasks import Games, Workforce
 
 MAX_SHARDS = 100_000
 _GO_ON = "; finished chunks are kept, and the same command goes on from them"
@@ -185,7 +176,7 @@ def _continued(request: Request) -> Manifest | None:
         return None
     held = chunks.places(folder)
     try:
-        old = read_manifest(folder / MANIFEST)
+        old = manifest.read_manifest(folder / MANIFEST)
         new = request.manifest.with_seed(old.seed) if "seed" in request.unsaid else request.manifest
         new = new.with_rotation(old) if "rotate" in request.unsaid and held else new
         new = new.with_readings(old) if held else new

@@ -10,15 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from rummisim._base.files import (
-    PathLike,
-    as_path,
-    checked_target,
-    inert,
-    reporting,
-    whole_file,
-    write_whole,
-)
+from rummisim._base import files
+from rummisim._base.files import PathLike, as_path, inert, reporting, whole_file, write_whole
 from rummisim.runs.sources import Source
 from rummisim.runs.storage import chunks, folders
 from rummisim.runs.storage.chunks import Chunk, Place
@@ -126,7 +119,7 @@ def write_csv(path: PathLike, pieces: Iterable[pd.DataFrame], *, overwrite: bool
         refuse_part_of_run(target, "write")
         if target.exists() and not target.is_file():
             raise ValueError(f"cannot write {target}: it is not a file")
-        with whole_file(checked_target(target, overwrite).resolve()) as file:
+        with whole_file(files.checked_target(target, overwrite).resolve()) as file:
             for number, piece in enumerate(pieces):
                 rows = pa.table({name: _column(column) for name, column in piece.items()})
                 options = pyarrow.csv.WriteOptions(include_header=number == 0)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, saved
 from rummisim.tiles.drawing import html
-from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene, Sheet, lay_out
-from rummisim.tiles.drawing.svg import svg
+from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene, Sheet, lay_out, svg
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

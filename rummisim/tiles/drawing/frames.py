@@ -12,22 +12,11 @@ from importlib.resources import files
 from itertools import count, product
 from typing import Any, NamedTuple
 
-from rummisim.tiles.drawing import html, svg
-from rummisim.tiles.drawing.scene import (
-    ACROSS,
-    DOWN,
-    Block,
-    Box,
-    Face,
-    Scene,
-    Section,
-    Sheet,
-    place_face,
-    wrapped,
-)
+from rummisim.tiles.drawing import html, scene
+from rummisim.tiles.drawing.scene import ACROSS, Block, Box, Face, Scene, Section, Sheet, wrapped
 
 COLUMNS = 18
-LINE = DOWN + 10  # from one row of tiles to the next, with room for their badges
+LINE = scene.DOWN + 10  # from one row of tiles to the next, with room for their badges
 BAR = "#29f"
 _LEFT, _TOP = 4, 9
 _TINT = "#8885"  # see-through, to suit a light page and a dark one
@@ -214,5 +203,5 @@ def _number(listed: dict[Any, int], item: object) -> int:
 def _pieces(face: Face | None) -> list[str]:
     sheet = Sheet()
     if face:
-        place_face(sheet, face, 0, 0)
-    return svg.elements(sheet, "currentColor")
+        scene.place_face(sheet, face, 0, 0)
+    return scene.elements(sheet, "currentColor")

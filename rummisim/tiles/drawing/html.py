@@ -12,19 +12,8 @@ from html import escape
 from itertools import compress
 from typing import Any
 
-from rummisim.tiles.drawing.scene import (
-    EDGE,
-    FACE,
-    FROM_RACK,
-    LOOKS,
-    MOVED_FACE,
-    NEW_FACE,
-    OUTLINE,
-    Block,
-    Face,
-    Scene,
-    Section,
-)
+from rummisim.tiles.drawing import scene
+from rummisim.tiles.drawing.scene import EDGE, FACE, LOOKS, OUTLINE, Block, Face, Scene, Section
 
 _NOT_EMOJI = "\ufe0e"
 _FONT = "system-ui,sans-serif"
@@ -54,8 +43,8 @@ _RULES = {
         ".set kbd.worded": "width:38px",
         ".set kbd.worded small": "font-size:11px;letter-spacing:-.5px",
     },
-    " new": {".set kbd.new": f"top:-3px;border:2px solid {OUTLINE};background:{NEW_FACE}"},
-    " moved": {".set kbd.moved": f"border:2px dashed {OUTLINE};background:{MOVED_FACE}"},
+    " new": {".set kbd.new": f"top:-3px;border:2px solid {OUTLINE};background:{scene.NEW_FACE}"},
+    " moved": {".set kbd.moved": f"border:2px dashed {OUTLINE};background:{scene.MOVED_FACE}"},
     "<sup": {
         "kbd sup": "position:absolute;top:-7px;right:-3px;min-width:13px;z-index:1;"
         f"border:1px solid #fff;border-radius:8px;background:{OUTLINE};color:#fff;"
@@ -174,7 +163,7 @@ def _face(face: Face | None) -> str:
     elif look.swatch:
         text = f"<b>{look.swatch}{face.look}</b>{text}"
     if face.mark:
-        classes += " new" if face.mark == FROM_RACK else " moved"
+        classes += " new" if face.mark == scene.FROM_RACK else " moved"
         text += f"<sup>{face.mark}</sup>"
     colors = f"color:{look.ink};background:{face.background}"
     return f'<kbd class="{classes}" style="{colors}">{text}</kbd>'
