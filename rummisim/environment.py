@@ -95,7 +95,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _begin_turn(self) -> None:
         self.agent_selection = self.possible_agents[self.game.seat]
-        self._view = self.game._positions[-1].view()
+        self._view: Any = self.game._positions[-1].view()
         self._moves = {} if self.game.over else self.encoder.moves(self._view)
 
     def step(self, action: int | Move | None) -> None:

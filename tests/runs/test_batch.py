@@ -16,7 +16,7 @@ import pytest
 import rummisim as rs
 from rummisim.estimates import clustered_mean
 from rummisim.runs import dispatch, frames, tasks
-from rummisim.runs.storage import bot_code, reader, stream
+from rummisim.runs.storage import manifest, reader, stream
 from tests.conftest import assert_same, contents
 
 MIXED = ["points", "greedy", "greedy", "greedy"]
@@ -394,8 +394,8 @@ def test_a_bots_checksum_follows_its_own_code_and_not_an_installed_librarys():
     def mine(view):
         return view.solve() if len(view.rack) < limit else pytest.fail("too many tiles")
 
-    describer = bot_code._Lenient()
+    describer = manifest._Lenient()
     before = describer.describe(mine)
     assert list(describer.reads) == [mine]
     limit = 41
-    assert bot_code._Lenient().describe(mine) != before
+    assert manifest._Lenient().describe(mine) != before

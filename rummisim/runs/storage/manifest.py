@@ -3,17 +3,15 @@
 import dataclasses
 import hashlib
 import json
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import pandas as pd
 
-from rummisim._base.descriptions import Describer, digest, package_of
+from rummisim._base.descriptions import Describer, digest
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
 from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
@@ -278,14 +276,6 @@ def _strategy(label: str, built_in: bool) -> Policy:
 class _Lenient(Describer):
     def refuse(self, reason: str, value: object = None) -> object:
         return value.to_csv() if isinstance(value, pd.DataFrame | pd.Series) else reason
-
-    def _callable(self, value: Any) -> object:
-        """Know the code of other installed packages by name, since reading it can take minutes."""
-        if self.reads and isinstance(value, FunctionType | type):
-            file = getattr(sys.modules.get(value.__module__), "__file__", None) or ""
-            if "-packages" in file and package_of(value) != package_of(next(iter(self.reads))):
-                return f"{value.__module__}.{value.__qualname__}"
-        return super()._callable(value)
 
 
 def bot_code(runs: Iterable[Settings]) -> BotCode:
