@@ -1,12 +1,13 @@
 """The table games as a PettingZoo environment. Install the extra `rummisim[pettingzoo]`."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from rummisim._base.checks import one_of
 from rummisim.games.encoding import Encoder, Observation, move_for
 from rummisim.games.game import Game
+from rummisim.games.view import View
 from rummisim.positions.solver import Move
 from rummisim.rules import RulesLike
 
@@ -95,7 +96,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _begin_turn(self) -> None:
         self.agent_selection = self.possible_agents[self.game.seat]
-        self._view: Any = self.game._positions[-1].view()
+        self._view = cast(View, self.game._positions[-1].view())
         self._moves = {} if self.game.over else self.encoder.moves(self._view)
 
     def step(self, action: int | Move | None) -> None:

@@ -96,11 +96,12 @@ def _oversight(view: View, made: Move, known: set[Tile]) -> Oversight | None:
     return Oversight(view, made, play, left, (view.turn,))
 
 
-# Good players keep their jokers, so only plays that everyone wants to make are counted: those that
-# go out, and otherwise those that need no joker from the rack.
-
-
 def found_plays(turns: Sequence[tuple[View, Move]], name: str) -> pd.DataFrame:
+    """Set the share of plays that a seat found beside the named players' in its positions.
+
+    Good players keep their jokers, so only plays that everyone wants to make are counted: those
+    that go out, and otherwise those that need no joker from the rack.
+    """
     offered = [(view, made) for view, made in turns if not made.taken and _wanted(view)]
     possible = np.array([_wanted(view) for view, _ in offered])
     own = np.array([[_laid(view, made) for view, made in offered]])

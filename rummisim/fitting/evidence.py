@@ -1,4 +1,8 @@
-"""What a fit counts in real and simulated games, and reading a user's games as those counts."""
+"""What a fit counts in real and simulated games, and reading a user's games as those counts.
+
+A measure is a sum over a number of trials, such as the draws over the turns with a plain play. A
+table of measures has a row for each seat's game, and the columns ("sum", name), ("trials", name).
+"""
 
 import numbers
 from collections import defaultdict
@@ -48,9 +52,6 @@ MAX_RECORDS, MAX_LENGTHS, MAX_RULE_SETS = 2_000, 100_000, 8
 _LONGEST = 10_000  # turns or minutes
 
 Evidence = dict[Rules, pd.DataFrame]  # the measures of the games under each set of rules
-
-# A measure is a sum over a number of trials, such as the draws over the turns with a plain play. A
-# table of measures has a row for each seat's game, and the columns ("sum", name), ("trials", name).
 
 
 def of_turns(turns: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The players that a fit considers, and predicting from their games what each leaves on record.
 
-For the standard rules with two to four players that has been done ahead, with more games.
+A candidate is a row of places, one in each list of `SETTINGS`. The rest of it is `family`. Under
+the standard rules for two to four, the candidates' games were played ahead, and in greater number.
 """
 
 from __future__ import annotations
@@ -51,8 +52,6 @@ _DESIGN_EFFECTS = (1, 8)  # how many trials of one game may be worth a single in
 STORED = Path(__file__).with_name("emulators.json")
 STORED_RULES = tuple(Rules(players=players) for players in (2, 3, 4))
 CANDIDATES, GAMES = 120, 100  # where nothing is stored
-
-# A candidate is a row of places, one in each list of `SETTINGS`. The rest of it is `family`.
 
 
 @cache

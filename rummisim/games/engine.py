@@ -166,6 +166,7 @@ class PackedPosition:
 
 @cache
 def _layout_of(state: np.dtype[Any]) -> int:
+    """A position's bytes mean something only to the kernels that wrote them."""
     return zlib.crc32(str(state).encode())
 
 

@@ -262,12 +262,12 @@ def _empty_layer(plans: int) -> Layer:
     )
 
 
-# Sets do not compete for tiles here, so each colour has its own small automaton for "is there a run
-# that opens?". A node is those automata's states and the colours present in this column.
-
-
 def one_set_diagram(racks: Racks, rules: Rules, work: int) -> Diagram:
-    """Return the diagram of "does one set from the rack reach the opening points?"."""
+    """Return the diagram of "does one set from the rack reach the opening points?".
+
+    Sets do not compete for tiles here, so each colour has its own small automaton for "is there a
+    run that opens?". A node is those automata's states and the colours present in this column.
+    """
     automaton, start = _run_automaton(rules, racks.jokers)
     nodes = np.zeros((SETTLED + 1, rules.colors + 2), np.int32)
     nodes[:, -1] = NO, YES, _UNSETTLED

@@ -17,15 +17,14 @@ from rummisim.runs.dispatch import largest_chunk
 from rummisim.runs.frames import ColumnTypes, Tables, column_types
 from rummisim.runs.recording import recorded_among
 
+# Totals are whole numbers that add, so a summary is the same to the last digit however the games
+# were split into chunks.
 Sums = dict[str, int]
 Totals = dict[str, Sums]
 
 NOT_NUMBERS = ("game", "strategy", "fingerprint")
 Piece = tuple[range, Tables]
 SAMPLE = 32  # games whose fingerprints are kept with totals, to tell whether a bot has changed
-
-# They are whole numbers that add, so a summary is the same to the last digit however the games were
-# split into chunks.
 
 
 def totals_of(settings: Settings, tables: Tables) -> Totals:

@@ -19,7 +19,7 @@ from rummisim.tiles import (
 
 # English, Turkish, French, German, Dutch, Spanish, Italian, Portuguese and Polish, in that order.
 # A word is followed by the endings that it may take.
-_WORDS = {
+_WORDS = {  # in lower case, and without accents
     "R": "red kirmizi rouge/s rot/e/er/es/en rood rode rojo/s roja/s rosso rossa rossi "
     "vermelho/s vermelha/s czerwony czerwona czerwone",
     "B": "blue mavi bleu/e/s/es blau/e/er/es/en blauw/e azul/es blu azzurro azzurra "
@@ -135,13 +135,12 @@ TILE_GRAMMAR = _grammar(_COLORS, _DIGITS)
 CARD_GRAMMAR = _grammar(_COLORS | SUITS, f"(?:{_DIGITS}|[atjqk])")
 
 
+# Shorthands are sought in text that `grammar.tidy` has put in lower case. The longer patterns take
+# a tenth of a second to compile, so they wait until some text needs them.
 _JOKER = rf"(?:{JOKER_WORD}|j)"
 _COLOR = TILE_GRAMMAR.any_color
 _NOT_A_WORD = r"(?![a-z])"
 Piece = Sequence[Sequence[Tile]]  # the tiles of each word between two commas
-
-# Everything here takes text that `grammar.tidy` has put in lower case. The longer patterns take a
-# tenth of a second to compile, so they wait until some text needs them.
 
 
 def _bracket_of(item: str) -> str:

@@ -91,11 +91,9 @@ def read(path: Path) -> dict[str, Any]:
     return fields
 
 
-# Code is left out, since a speed-up keeps the games; `BEHAVIOR_VERSION` speaks for it.
-
-
 def definition(name: str) -> dict[str, Any]:
     """Return a player's default parameters and its weights, a preset's switches, or nothing."""
+    # Code is left out, since a speed-up keeps the games; `BEHAVIOR_VERSION` speaks for it.
     if name in PRESETS:
         return {"switches": digest(changed_fields(as_rules(name)))}
     if name not in LADDER:

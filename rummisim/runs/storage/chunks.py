@@ -175,7 +175,7 @@ def gaps(wanted: range, held: Iterable[range]) -> list[range]:
 
 
 def shared_columns(cells: Sequence[Cell]) -> ColumnTypes:
-    """Return the labels and every cell's columns, each in a type that suits all the cells."""
+    """Return the labels and columns in types that suit all cells, so that files can be joined."""
     labels = label_types(cells)
     shared = {}
     for table in cells[0].columns:

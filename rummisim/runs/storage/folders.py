@@ -96,7 +96,10 @@ def gate(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def writing(folder: Path, team: str, member: int) -> Iterator[None]:
-    """Hold a writer's lock. Only different members of one team may write at the same time."""
+    """Hold a writer's lock. Only different members of one team may write at the same time.
+
+    The system frees a lock when its process ends in any way.
+    """
     refuse_writers(folder, but=team)
     with _taken(folder / LOCKS / f"{team}.{member}.writer") if _can_lock(folder) else nullcontext():
         yield

@@ -279,7 +279,7 @@ class _Lenient(Describer):
 
 
 def bot_code(runs: Iterable[Settings]) -> BotCode:
-    """Return a checksum of each bot's code and of the values that it reads."""
+    """Return a checksum of each bot's code and values, by which a resumed run notices a change."""
     return {label: _GREW_FROM.get(now, now) for label, now in _checksums(runs).items()}
 
 
