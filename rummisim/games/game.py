@@ -227,7 +227,8 @@ class Game:
             draw or pass. A turn of a discard game takes two moves, and one of dice up to two.
         """
         position = self._unfinished()
-        self._positions += (position.after(self._view or self.view(), move),)
+        view: Any = self._view or position.view()
+        self._positions += (position.after(view, move),)
         self._view = None
 
     def copy(self) -> Game:
