@@ -12,7 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 
 import rummisim as rs
 
-_ABOUT_THEIR_CODE = ("tour", "write-a-bot")
+_ABOUT_THEIR_CODE = ("tour", "write-a-bot", "your-own-table")
 
 
 class Gallery(SphinxDirective):

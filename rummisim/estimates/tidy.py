@@ -1,6 +1,7 @@
 """Tidy tables: reading their labels, numbers and origin, and laying them out as text."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
@@ -118,7 +119,8 @@ def split(table: pd.DataFrame, series: str | None) -> dict[Hashable, pd.DataFram
         # Naming a lone series after its strategy gives it that strategy's colour and marker.
         strategies = set(table.get("strategies", []))
         return {strategies.pop() if len(strategies) == 1 else None: table}
-    return dict(iter(table.groupby(series, sort=False, observed=True)))
+    has_order = getattr(table[series].dtype, "ordered", False)
+    return dict(iter(table.groupby(series, sort=has_order, observed=True)))
 
 
 def with_fair(table: pd.DataFrame, fair: float | str | None) -> pd.DataFrame:
@@ -187,7 +189,8 @@ def sample_size(table: pd.DataFrame) -> str:
 def footnote(table: pd.DataFrame, intervals: str = "95% intervals") -> str:
     """Say in a line what the estimates rest on."""
     players = players_of(table)
-    kinds = list(dict.fromkeys(name.partition("(")[0] for name in players))
+    counts = Counter(name.partition("(")[0] for name in players)
+    kinds = [kind if count == 1 else f"{count} kinds of {kind}" for kind, count in counts.items()]
     parts: Iterable[str] = (
         intervals if margins(table).notna().any() else "",
         f"n = {size}" if (size := sample_size(table)) else "",

@@ -90,7 +90,8 @@ class Effects(Tabled):
         note = f"{self._title(rows, len(shown))}. {tidy.footnote(shown)}"
         label = tidy.value_label(shown.drop(columns="baseline"), Numbers(False, False))
         defaults = {"series": "kind", "note": note, "xlabel": f"Change in {label.lower()}"}
-        return named(shown, "effect", **defaults | options)
+        kinds = pd.Categorical(shown["kind"], [MAIN, INTERACTION], ordered=True)  # for the colours
+        return named(shown.assign(kind=kinds), "effect", **defaults | options)
 
     def _title(self, rows: pd.DataFrame, shown: int) -> str:
         part = f"The largest {shown} of {len(rows):,}" if shown < len(rows) else f"All {shown}"

@@ -124,3 +124,11 @@ def test_bad_input(arms, options, message):
 def test_same_is_no_player_elsewhere():
     with pytest.raises(ValueError, match="only in the arms"):
         rs.simulate(1, strategies="same")
+
+
+def test_a_note_does_not_pass_several_players_off_as_one():
+    tables = ["family", "family(miss=0.6)", "family(blind=0.2)"]
+    found = rs.compare(["standard"], across=tables, deals=5, seed=1)
+    assert "players: 3 kinds of family" in str(
+        rs.plots.table(found.estimates_by_table, rows="table")
+    )

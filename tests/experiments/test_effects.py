@@ -1,5 +1,7 @@
 """Main effects and interactions, against contrasts written out by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,6 +69,14 @@ def test_the_plot_has_the_largest_effects_in_words(played):
     )
     assert [x for _, x in drawn] == list(found.estimates["value"][:4])
     assert "Racks of 4" in [label.get_text() for label in ax.get_yticklabels()]
+
+
+def test_main_effects_keep_their_colour_when_an_interaction_is_the_largest(played):
+    found = rs.effects(played)
+    for rows in (found.estimates, found.estimates.sort_values("kind")):
+        ax = replace(found, estimates=rows).plot(ax=Figure().subplots())
+        legend = [text.get_text() for text in ax.get_legend().get_texts()]
+        assert legend[:2] == ["main effect", "interaction"]
 
 
 def test_a_grid_with_a_gap_uses_only_its_whole_squares():

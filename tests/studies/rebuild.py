@@ -89,7 +89,10 @@ def rebuild(path: Path, claims: Path = CLAIMS) -> list[str]:
     outcome = run(path, strict=False, claims=claims)
     if outcome.played:
         print(f"{path.name}: played {outcome.played} experiments in {outcome.seconds:.0f} s")
-        outcome = run(path, strict=True, claims=claims)  # so the outputs show no progress bars
+        outcome = run(path, strict=True, claims=claims)  # as a reader's run will be
+    for cell in outcome.notebook.cells:
+        if "outputs" in cell:
+            cell.outputs = [each for each in cell.outputs if not _is_progress_bar(each)]
     write_whole(path, (nbformat.writes(outcome.notebook) + "\n").encode())
     for entry in outcome.unused:
         Path(entry).unlink()
@@ -97,9 +100,14 @@ def rebuild(path: Path, claims: Path = CLAIMS) -> list[str]:
     return outcome.problems + stray_output(outcome.notebook)
 
 
+def _is_progress_bar(output: nbformat.NotebookNode) -> bool:
+    return "%|" in output.get("data", {}).get("text/plain", "")
+
+
 def stray_output(notebook: nbformat.NotebookNode) -> list[str]:
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    return [f"A cell warns: {each.text[:300]}" for each in outputs if each.get("name") == "stderr"]
+    stray = (each for each in outputs if each.get("name") == "stderr" or _is_progress_bar(each))
+    return [f"A cell warns or shows a progress bar: {str(each)[:300]}" for each in stray]
 
 
 def main() -> int:

@@ -39,7 +39,8 @@ says("ignore its rivals' racks", habits["alarm"] == 0)
 says("adds about 4 percentage points", reply.gain, reply.confirmed)
 given("three ordinary")
 given("twelve plausible")
-says("at most 9% of its games", round(hoarding.estimate("patient").most, 2))
+hoarded = hoarding.estimate("patient")
+says("wins 0.5% to 4.5% of its games", hoarded.least, hoarded.most)
 says(
     "can afford to be patient",
     hoarding.difference("patient").holds,

@@ -7,7 +7,8 @@ says("comes off the end of its run", any("R1 K1 O1" in step for step in move.ste
 says("may take that many apart", rs.Strategy("family", sets=3) == rs.Strategy("family"))
 says("the ending that it missed", game.winner == puzzle.seat == 0)
 
-says("most games between `family` players", missed["family"].low > 0.5)
-says("in 89% of `family` games", missed["family"])
-says("players in 40%", missed["champion"])
+given("twelve plausible")
+often = missed.estimate()
+says("most games, somebody could", often.against(0.5).holds, often.least > 0.5)
+says("in 89% of `family` games, and in 81% to over 99%", often, often.least, often.most)
 says("after five draws, it has only a 41% chance", len(odds.within) - 1, odds.within[5])
