@@ -3,10 +3,11 @@
 import numpy as np
 
 from rummisim._core.compiler.arrays import block_copier, copy_rows, word_at
-from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
+from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
 from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.vectors import Vector, lane_numbers, least, load_rows, true_lanes
 from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET
-from rummisim._core.tiles import CODES, ROW, Bag, clear
+from rummisim._core.tiles import CODES, Bag, clear
 
 MAX_SETS = 2 * MAX_TILES // MIN_SET + 1  # on a grid, a tile can be in two sets
 MAX_SET_SIZE = 2 * MAX_VALUES + 1  # a whole run on both sides of a mirror
@@ -31,7 +32,6 @@ LAYOUT = struct(
 Layout = Record
 
 _copy_block = block_copier(_BLOCK)
-_EACH_IN_HAND = 0x0101010101010101 & (1 << 8 * HANDFUL) - 1
 
 
 @kernel
@@ -103,10 +103,13 @@ def tile_in(tiles: int, place: int) -> int:
 
 
 @inlined
-def jokers_among(tiles: int) -> int:
-    # Adding these carries into the top bit, but for a joker.
-    numbers = (CODES - ROW) * _EACH_IN_HAND
-    return HANDFUL - popcount((tiles & numbers) + numbers & CODES * _EACH_IN_HAND)
+def handfuls(layout: Layout, index: int, first: int) -> tuple[Vector, bool]:
+    """Return a vector with the handful of each set from an index on, and say if any has more."""
+    words = load_rows(layout.sets, index, first)
+    lanes = lane_numbers(words)
+    left = (word_at(layout.sizes, index) >> 8 * lanes & NO_TILE) - first
+    left = left & (left > 0) & (lanes < layout.count - index)
+    return words | -1 << 8 * least(left, lanes & 0 | HANDFUL), true_lanes(left > HANDFUL) != 0
 
 
 @kernel

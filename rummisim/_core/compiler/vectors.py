@@ -135,6 +135,17 @@ def _load_words(context: Any, array: Any, start: Any) -> Any:
     return (_WORDS(array, types.int64), emit) if array.dtype == types.int32 else None
 
 
+def _load_rows(context: Any, rows: Any, first: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def fetch(lane: Any) -> Any:
+            at = builder.add(builder.mul(builder.add(args[1], lane), _WORD(rows.shape[1])), args[2])
+            return builder.load(pointer_to(context, builder, rows, args[0], at, _WORD), align=1)
+
+        return _emit_each(builder, _WORDS.lanes, _WORDS.lanes(list(range(WORDS))), fetch)
+
+    return _WORDS(rows, types.int64, types.int64), emit
+
+
 def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any) -> Any:
     def with_avx512(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, at, values, bits = args
@@ -247,6 +258,8 @@ def _lane_numbers(context: Any, like: Any) -> Any:
 load: Callable[[NDArray[Any], int], Vector] = intrinsic(_load)
 store: Callable[[NDArray[Any], int, Vector], None] = intrinsic(_store)
 load_words: Callable[[NDArray[np.int32], int], Vector] = intrinsic(_load_words)  # widening them
+# `load_rows(rows, first, start)` has eight bytes from `start` on of each row from `first` on.
+load_rows: Callable[[NDArray[np.int8], int, int], Vector] = intrinsic(_load_rows)
 # Store one after another the lanes whose bits are set. The rest of a vector may be overwritten.
 store_chosen: Callable[[NDArray[Any], int, Vector, int], None] = intrinsic(_store_chosen)
 # `array[indices]`, and the much quicker `array[start + offsets]` for offsets below WIDTH.

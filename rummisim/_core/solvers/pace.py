@@ -1,18 +1,22 @@
 """What a play costs its player: sets taken apart, tiles moved and seconds."""
 
-import numpy as np
-
 from rummisim._core.compiler.jit import inlined, kernel, popcount, unsigned
-from rummisim._core.layouts import HANDFUL, MAX_SET_SIZE, Layout, handful, jokers_among, tile_in
+from rummisim._core.compiler.vectors import (
+    WORDS,
+    lane_numbers,
+    least,
+    least_lane,
+    load,
+    popcounts,
+    store,
+)
+from rummisim._core.layouts import HANDFUL, NO_TILE, Layout, handfuls
 from rummisim._core.solvers.question import SetBits, Solver
 from rummisim._core.tiles import CODES, ROW
 
 _HALF = CODES // 2
-_FIRST_JOKER = 14 * ROW  # the spare codes from here on count a set's jokers
-# Each number tile's bit in the two words of a set.
-_LOW, _HIGH = np.zeros((2, CODES), np.int64)
-_LOW[ROW:_HALF] = 1 << np.arange(ROW, _HALF)
-_HIGH[_HALF:_FIRST_JOKER] = 1 << np.arange(_FIRST_JOKER - _HALF)
+_FIRST_JOKER = 14 * ROW - _HALF  # the bits of the spare codes from here on count a set's jokers
+_HOST_BITS, _NO_HOST = 16, -1
 
 
 @kernel
@@ -35,62 +39,59 @@ def disturbance(solver: Solver, old: Layout, new: Layout) -> tuple[int, int]:
 
     The largest part of an old set that stays together is not moved.
     """
-    apart, spare = solver.set_bits[0], solver.set_bits[1]
-    for index in range(new.count):
-        spare.low[index], spare.high[index] = _bits(new, index)
+    olds, spare = solver.set_bits[0], solver.set_bits[1]
+    _read(olds, old)
+    _read(spare, new)
     # Most sets come again unchanged and in order. `passed` has the spare tiles before the next.
     sets = tiles = following = passed_low = passed_high = 0
-    spare.low[new.count] = spare.high[new.count] = 0
     for index in range(old.count):
-        low, high = _bits(old, index)
-        host = following
+        low, high, host = olds.low[unsigned(index)], olds.high[unsigned(index)], following
         is_next = (spare.low[unsigned(host)] == low) & (spare.high[unsigned(host)] == high)
         if not (is_next and low & ~passed_low | high & ~passed_high):
-            host = _smallest_host(low, high, spare, new.count)
-        if host < 0:
-            apart.low[sets], apart.high[sets], sets = low, high, sets + (low | high != 0)
+            host = _best_host(low, high, spare, new.count, True)
+        if host == _NO_HOST:  # the sets taken apart gather at the front
+            olds.low[sets], olds.high[sets], sets = low, high, sets + (low | high != 0)
             continue
         spare.low[unsigned(host)] &= ~low
         spare.high[unsigned(host)] &= ~high
-        if host == following:
+        if host == following < new.count:
             passed_low, passed_high = passed_low | spare.low[host], passed_high | spare.high[host]
             following += 1
     for index in range(sets):
-        tiles += _match_part(apart.low[index], apart.high[index], spare, new.count)
+        low, high = olds.low[index], olds.high[index]
+        host = unsigned(_best_host(low, high, spare, new.count, False))
+        tiles += popcount(low & ~spare.low[host]) + popcount(high & ~spare.high[host])
+        spare.low[host] &= ~low
+        spare.high[host] &= ~high
     return sets, tiles
 
 
 @inlined
-def _bits(layout: Layout, index: int) -> tuple[int, int]:
-    low = high = jokers = first = 0
-    while first < layout.sizes[unsigned(index)]:
-        tiles = handful(layout, index, first)
-        for place in range(HANDFUL):
-            low, high = low | _LOW[tile_in(tiles, place)], high | _HIGH[tile_in(tiles, place)]
-        jokers, first = jokers + jokers_among(tiles), first + HANDFUL
-    return low, high | (1 << jokers) - 1 << _FIRST_JOKER - _HALF
+def _read(bits: SetBits, layout: Layout) -> None:
+    """Write down a layout's sets, and at least one empty set after them."""
+    for index in range(0, layout.count + 1, WORDS):
+        low = high = jokers = load(bits.low, index) & 0
+        first, has_more = 0, True
+        while has_more:
+            tiles, has_more = handfuls(layout, index, first)
+            for place in range(HANDFUL):
+                tile = tiles >> 8 * place & NO_TILE
+                bit, is_low = 1 << (tile & _HALF - 1), tile < _HALF
+                low, high, jokers = low | bit & is_low, high | bit & ~is_low, jokers - (tile < ROW)
+            first += HANDFUL
+        store(bits.low, index, low & -1 << ROW)
+        store(bits.high, index, high & (1 << _FIRST_JOKER) - 1 | (1 << jokers) - 1 << _FIRST_JOKER)
 
 
 @inlined
-def _smallest_host(low: int, high: int, spare: SetBits, count: int) -> int:
-    """Return the smallest new set that has all of an old one to spare, or -1."""
-    best, fewest = -1, MAX_SET_SIZE
-    for host in range(count):
-        if low & ~spare.low[host] | high & ~spare.high[host] == 0:
-            more = popcount(spare.low[host] & ~low) + popcount(spare.high[host] & ~high)
-            if more < fewest:
-                best, fewest = host, more
-    return best
-
-
-@inlined
-def _match_part(low: int, high: int, spare: SetBits, count: int) -> int:
-    """Cross off the largest part of an old set that a new one has to spare, and count the rest."""
-    best = most = 0
-    for host in range(count):
-        shared = popcount(low & spare.low[host]) + popcount(high & spare.high[host])
-        if shared > most:
-            best, most = host, shared
-    spare.low[best] &= ~low
-    spare.high[best] &= ~high
-    return popcount(low) + popcount(high) - most
+def _best_host(low: int, high: int, spare: SetBits, count: int, takes_all: bool) -> int:
+    """Return the new set with the most of an old one to spare, or the smallest that has it all."""
+    best = load(spare.low, 0) | _NO_HOST
+    for first in range(0, count + 1, WORDS):
+        lows, highs = load(spare.low, first), load(spare.high, first)
+        rank = popcounts(low & ~lows) + popcounts(high & ~highs)
+        if takes_all:
+            rank = popcounts(lows) + popcounts(highs) | (rank > 0)
+        best = least(best, rank << _HOST_BITS | lane_numbers(lows) + first)
+    chosen = least_lane(best)
+    return _NO_HOST if chosen < 0 else chosen & (1 << _HOST_BITS) - 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, kernel
 from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.layouts import LAYOUT, MAX_SETS, Layout, copy_layout, count_layout
 from rummisim._core.rules import RULES
 from rummisim._core.tiles import BAG, Bag, clear, size, value
@@ -42,7 +43,7 @@ LIMITS = struct(
     round=np.int64,
 )
 # Each set of a layout as bits: its codes below 64, and its others.
-SET_BITS = np.dtype([(half, np.int64, (MAX_SETS + 1,)) for half in ("low", "high")])
+SET_BITS = np.dtype([(half, np.int64, (MAX_SETS + WORDS,)) for half in ("low", "high")])
 SOLVER = struct(
     link=LINK,
     rules=RULES,

@@ -78,6 +78,8 @@ def _windows(colors: int, values: int, wraps: bool) -> Any:
     windows = np.zeros(len(choices), boards.WINDOW)
     for window, chosen in zip(windows, choices, strict=True):
         window["top"], window["colors"] = values - 1, (*chosen, ANY_COLOR)[: boards.LANES]
+        for lane, color in enumerate(chosen):
+            window["starts"] |= boards.LANE * lane + boards.BITS << 8 * color
         for (lane, color), place in itertools.product(enumerate(chosen), range(values)):
             bit, tile = boards.LANE * lane + place, ROW * (place + 1) + color
             window["boards"][tile], window["tiles"][bit] = 1 << bit, tile

@@ -8,24 +8,26 @@ import math
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.jit import Record, inlined, kernel
 from rummisim._core.compiler.structs import struct
-from rummisim._core.compiler.vectors import WORDS, Vector, load, rotated, true_lanes
-from rummisim._core.layouts import HANDFUL, MAX_SETS, Layout, handful, jokers_among, tile_in
+from rummisim._core.compiler.vectors import WORDS, Vector, load, rotated, store, true_lanes
+from rummisim._core.layouts import HANDFUL, MAX_SETS, NO_TILE, Layout, handfuls
 from rummisim._core.rules import MAX_COLORS
-from rummisim._core.tiles import CODES, Bag, numbers_with
+from rummisim._core.tiles import CODES, ROW, Bag, numbers_with
 
 LANE, LANES = 16, 4
 BITS = LANE * LANES
 PAIRS = 6  # pairs that make a set with a tile: three in its colour and three in its number
 SHAPES = 16  # sets with a tile that do not split: twelve runs of up to five, and four groups
 MAX_WINDOWS = math.comb(MAX_COLORS, LANES)
+_ROW_BITS, _BELOW_FIRST = ROW.bit_length() - 1, BITS.bit_length()
 
 WINDOW = struct(
     box=np.int64,  # the board of every tile
     wrapped=np.int64,  # the board of the 1s where runs wrap, and otherwise empty
     top=np.int64,  # the place of the highest number in a lane
     colors=(np.int64, LANES),
+    starts=np.int64,  # a byte for each colour: where its lane starts, plus BITS if it has one
     boards=(np.int64, CODES),  # of each tile alone; empty for a joker
     tiles=(np.int8, BITS),
     pairs=(np.int64, (BITS, PAIRS)),  # empty where the box has no such pair
@@ -51,14 +53,19 @@ def see_rack(window: Window, rack: Bag) -> None:
 
 @kernel
 def see_sets(window: Window, layout: Layout) -> None:
-    for index in range(layout.count):
-        board = jokers = first = 0
-        while first < layout.sizes[unsigned(index)]:
-            tiles = handful(layout, index, first)
+    for index in range(0, layout.count, WORDS):
+        board = jokers = load(window.sets, index) & 0
+        first, has_more = 0, True
+        while has_more:
+            tiles, has_more = handfuls(layout, index, first)
             for place in range(HANDFUL):
-                board |= window.boards[tile_in(tiles, place)]
-            jokers, first = jokers + jokers_among(tiles), first + HANDFUL
-        window.sets[unsigned(index)], window.jokers[unsigned(index)] = board, jokers
+                tile = tiles >> 8 * place & NO_TILE
+                start = window.starts >> 8 * (tile & ROW - 1)
+                number = (start & BITS) << (tile >> _ROW_BITS) >> _BELOW_FIRST
+                board, jokers = board | number << (start & BITS - 1), jokers - (tile < ROW)
+            first += HANDFUL
+        store(window.sets, index, board)
+        store(window.jokers, index, jokers)
 
 
 @inlined
@@ -88,7 +95,16 @@ def joiners(window: Window, board: Vector, jokers: Vector) -> Vector:
 @inlined
 def nearby(window: Window, board: Vector, jokers: Vector) -> Vector:
     """Return the rack's tiles that a set might take."""
-    return window.rack & joiners(window, board, jokers) & ~board
+    column = rotated(board, LANE) | rotated(board, 2 * LANE) | rotated(board, 3 * LANE)
+    is_run, is_group = _any(board & board - 1) & ~_any(board & column), _any(board & column)
+    misfits = board | column & is_run | ~column & is_group
+    return window.rack & joiners(window, board, jokers) & ~misfits
+
+
+@inlined
+def _any(board: Vector) -> Vector:
+    """Return every bit if a board has a tile, and otherwise none."""
+    return (0 - board | board) >> BITS - 1
 
 
 @inlined

@@ -7,30 +7,33 @@ into sets, with jokers that are free and need not be played. No joker rule allow
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, true_lanes
+from rummisim._core.randomness import scramble
 from rummisim._core.rules import MIN_SET
-from rummisim._core.solvers.limited.boards import SHAPES, joiners
+from rummisim._core.solvers.limited.boards import LANE, SHAPES, joiners
 
 NO_HOPE, SOME_HOPE, CANNOT_TELL = range(3)
 
 _MOST_JOKERS = 2
 _STEPS = 40  # for one tile, after which there is hope
+_REMEMBERED = 512
 
-_TASK = np.dtype(
-    [
-        # The tiles still to be placed: their counts' two binary digits, as boards.
-        ("ones", np.int64),
-        ("twos", np.int64),
-        ("rack", np.int64),
-        ("jokers", np.int64),
-        ("bit", np.int64),  # the tile to place next
-    ]
+_TASK = struct(
+    # The tiles still to be placed: their counts' two binary digits, as boards.
+    ones=np.int64,
+    twos=np.int64,
+    rack=np.int64,
+    jokers=np.int64,
+    bit=np.int64,  # the tile to place next
 )
-TASKS = (_TASK, (_STEPS * SHAPES + 1,))
+_CASE = struct(ones=np.int64, twos=np.int64, rack=np.int64, spare=np.int64)
+# Few sets change from one turn to the next, so the latest hopeless cases often come again.
+HOPES = struct(hopeless=(_CASE, _REMEMBERED), tasks=(_TASK, _STEPS * SHAPES + 1))
 
 
 @kernel
-def hope_in(tasks: Record, window: Record, picked: int, jokers: int) -> int:
+def hope_in(hopes: Record, window: Record, picked: int, jokers: int) -> int:
     """Say whether the picked sets might let in a number tile of the rack, which has some jokers."""
     ones = twos = fours = 0
     while picked:
@@ -43,18 +46,23 @@ def hope_in(tasks: Record, window: Record, picked: int, jokers: int) -> int:
     plain = joiners(window, rack | owed, 0)
     needy = owed & ~plain
     tiles = rack & joiners(window, rack | owed, jokers)
+    useful, spare = tiles, tiles & window.doubles | jokers << LANE - _MOST_JOKERS
+    case = hopes.hopeless[unsigned(scramble(ones + 3 * twos + 5 * useful) & _REMEMBERED - 1)]
+    if case.ones ^ ones | case.twos ^ twos | case.rack ^ useful | case.spare ^ spare == 0:
+        return NO_HOPE
     if needy and jokers == 1:  # the joker is spoken for
         tiles &= plain | window.reach[unsigned(lowest_bit(needy))]
     most = popcount(ones) + 2 * popcount(twos) + popcount(tiles) + popcount(tiles & window.doubles)
     if most + jokers < 2 * MIN_SET:  # a second copy would need a second set
         tiles &= ~owed
     while tiles:
-        tile, task = tiles & -tiles, tasks[0]
+        tile, task = tiles & -tiles, hopes.tasks[0]
         tiles, rack = tiles - tile, rack & ~tile
         task.ones, task.twos, task.jokers = ones ^ tile, twos | ones & tile, jokers
         task.rack, task.bit = rack | tile & window.doubles, lowest_bit(tile)
-        if _can_place(tasks, window):
+        if _can_place(hopes.tasks, window):
             return SOME_HOPE
+    case.ones, case.twos, case.rack, case.spare = ones, twos, useful, spare
     return NO_HOPE
 
 

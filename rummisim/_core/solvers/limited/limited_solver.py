@@ -32,7 +32,7 @@ from rummisim._core.solvers.limited.boards import (
     see_sets,
     sets_nearby,
 )
-from rummisim._core.solvers.limited.hopes import CANNOT_TELL, NO_HOPE, TASKS, hope_in
+from rummisim._core.solvers.limited.hopes import CANNOT_TELL, HOPES, NO_HOPE, hope_in
 from rummisim._core.solvers.limited.known_plays import knows, memory_at
 from rummisim._core.solvers.limited.oversights import drop_overlooked
 from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
@@ -91,7 +91,7 @@ MEMORY = struct(
     step=BAG,
     table=LAYOUT,
     whole=BOARDS,
-    tasks=TASKS,
+    hopes=HOPES,
     search=SEARCH,
 )
 Memory = Record
@@ -155,15 +155,22 @@ def _may_be_possible(solver: Solver, work: Memory) -> bool:
     """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
     if not _holds(work.seen, solver.forced):
         return False
-    rules = solver.rules
-    is_usual = rules.colors <= COLORS and rules.wrap == NO_WRAP and not rules.twist
-    if is_usual and solver.opened and not (work.sees_far or rules.keeps_layout):
+    if solver.opened and not (work.sees_far or solver.rules.keeps_layout):
         count_layout(work.step, solver.old)
-        copy(work.offered, work.seen)
-        add(work.offered, work.step, 1)
-        if fill_boards(work.whole, work.offered, work.step) and survey(work.whole, rules.values):
+        if _surveys(solver, work, work.step, work.seen):
             return board(solver.forced, 1) & ~joinable(work.whole) == 0
     return solve(_pose_whole(solver, work)) > 0
+
+
+@kernel
+def _surveys(solver: Solver, work: Memory, table: Bag, rack: Bag) -> bool:
+    """Ready `whole` to tell which tiles of a rack could join a table, and say whether it can."""
+    rules = solver.rules
+    if rules.colors > COLORS or rules.wrap != NO_WRAP or rules.twist or rules.grid:
+        return False
+    copy(work.offered, rack)
+    add(work.offered, table, 1)
+    return fill_boards(work.whole, work.offered, table) and survey(work.whole, rules.values)
 
 
 @kernel
@@ -359,6 +366,10 @@ def _rearrange(solver: Solver, work: Memory) -> bool:
     """Make the first proposal that lets a tile in."""
     if _room(solver, work) == 0:
         return False
+    copy(work.step, solver.table)
+    add(work.step, solver.played, 1)
+    if work.depth > 1 and _surveys(solver, work, work.step, work.rack) and not joinable(work.whole):
+        return False
     search, jokers = work.search, jokers_in(work.rack)
     can_tell = work.window_count == 1 and not (solver.rules.twist or solver.rules.grid)
     for each in range(work.window_count):
@@ -366,7 +377,7 @@ def _rearrange(solver: Solver, work: Memory) -> bool:
         start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
         picked = next_proposal(search, window)
         while picked:
-            hope = hope_in(work.tasks, window, picked, jokers) if can_tell else CANNOT_TELL
+            hope = hope_in(work.hopes, window, picked, jokers) if can_tell else CANNOT_TELL
             # Where a play is likely, it is quicker to ask for its sets at once.
             is_doubtful = hope == CANNOT_TELL or jokers > 0 or work.sees_far
             if hope != NO_HOPE and _step(solver, work, picked, work.rack, is_doubtful):

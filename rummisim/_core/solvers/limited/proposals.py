@@ -10,9 +10,9 @@ the search turns the latest leads into ideas, and those into leads with one more
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
+from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
-from rummisim._core.compiler.vectors import WORDS, load, store, true_lanes
+from rummisim._core.compiler.vectors import WORDS, load, store, store_chosen, true_lanes
 from rummisim._core.layouts import HANDFUL
 from rummisim._core.rules import MAX_COPIES, MAX_JOKERS
 from rummisim._core.solvers.limited.boards import BITS, PAIRS, Window, joiners
@@ -48,8 +48,10 @@ SEARCH = struct(
     leads_had=np.int64,
     leads_tried=np.int64,
     ideas_left=np.int64,
+    settled_had=np.int64,
+    settled_tried=np.int64,
+    settled=_BY_LEAD,  # what the level's leads have picked, where no tile is stranded
     proposals_had=np.int64,
-    proposals_tried=np.int64,
     proposals=(np.int64, _PROPOSALS),
     ideas=(_IDEA, _IDEAS + 3 * PAIRS + 1),
     leads=_LEADS,
@@ -63,7 +65,7 @@ def start(search: Search, window: Window, sets: int, jokers: int, depth: int) ->
     """Begin to look among so many sets for at most `depth` that let a tile of the rack in."""
     _note_holders(search, window, min(sets, SETS_IN_SIGHT))
     search.depth, search.ideas_left = depth, _IDEAS
-    search.leads_tried = search.proposals_had = search.proposals_tried = 0
+    search.leads_tried = search.proposals_had = search.settled_had = search.settled_tried = 0
     leads, rack, left, had = search.leads, window.rack, window.rack, 0
     while left:
         lead = unsigned(had)
@@ -91,16 +93,21 @@ def _note_holders(search: Search, window: Window, sets: int) -> None:
 @kernel
 def next_proposal(search: Search, window: Window) -> int:
     """Return some sets as bits, or 0 when there are no more."""
-    while search.proposals_tried == search.proposals_had:
-        if search.depth == 0 or search.proposals_had == _PROPOSALS:
-            return 0
-        search.depth -= 1
-        ideas = min(_follow_leads(search, window), search.ideas_left)
-        search.ideas_left -= ideas
-        _pick_up(search, window, ideas)
-        _settle(search, window)
-    search.proposals_tried += 1
-    return int(search.proposals[search.proposals_tried - 1])
+    while search.proposals_had < _PROPOSALS:
+        if search.settled_tried < search.settled_had:
+            picked: int = search.settled[unsigned(search.settled_tried)]
+            search.settled_tried += 1
+            if _is_new(search, picked):
+                return picked
+        elif search.depth > 0:
+            search.depth -= 1
+            ideas = min(_follow_leads(search, window), search.ideas_left)
+            search.ideas_left -= ideas
+            _pick_up(search, window, ideas)
+            _settle(search, window)
+        else:
+            break
+    return 0
 
 
 @inlined
@@ -196,8 +203,8 @@ def _pick_up(search: Search, window: Window, ideas: int) -> None:
 
 @inlined
 def _settle(search: Search, window: Window) -> None:
-    """Find the new leads' stranded tiles, and propose the sets of those that have none."""
-    leads = search.leads
+    """Find the new leads' stranded tiles, and list the sets of those that have none."""
+    leads, had = search.leads, 0
     for first in range(search.leads_tried, search.leads_had, WORDS):
         owed, made, spare = (
             load(leads.owed, first),
@@ -210,16 +217,17 @@ def _settle(search: Search, window: Window) -> None:
         store(leads.stranded, first, stranded & (spare > -1))
         settled = true_lanes((stranded == 0) & (spare > -1))
         settled &= (1 << min(search.leads_had - first, WORDS)) - 1
-        while settled:
-            _propose(search, leads.picked[first + lowest_bit(settled)])
-            settled &= settled - 1
+        store_chosen(search.settled, had, load(leads.picked, first), settled)
+        had += popcount(settled)
+    search.settled_tried, search.settled_had = 0, had
 
 
 @inlined
-def _propose(search: Search, picked: int) -> None:
-    place = search.proposals_tried  # those of earlier levels have fewer sets
-    while place < search.proposals_had and search.proposals[place] != picked:
-        place += 1
-    if place == search.proposals_had < _PROPOSALS:
-        search.proposals[place] = picked
-        search.proposals_had += 1
+def _is_new(search: Search, picked: int) -> bool:
+    had, same = search.proposals_had, 0
+    for first in range(0, _PROPOSALS, WORDS):
+        same |= true_lanes(load(search.proposals, first) == picked) << first
+    if same & (1 << had) - 1:
+        return False
+    search.proposals[unsigned(had)], search.proposals_had = picked, had + 1
+    return True

@@ -1,6 +1,7 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
 from rummisim._core.compiler.jit import kernel, lowest_bit
+from rummisim._core.compiler.vectors import WORDS, load, true_lanes
 from rummisim._core.layouts import Layout, add_set, add_to_set
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET, Rules
 from rummisim._core.solvers.standard.packed import field
@@ -31,8 +32,9 @@ def count_used(used: Bag, sweep: Sweep, rules: Rules) -> None:
 def _numbers_used(sweep: Sweep, rules: Rules) -> int:
     """Return as bits the numbers that have a run or a group. A high 1 counts at both ends."""
     numbers = 0
-    for number in range(1, rules.values + 1):
-        numbers |= (sweep.through[number] | sweep.groups[number] != 0) << number
+    for first in range(0, len(sweep.through), WORDS):
+        numbers |= true_lanes((load(sweep.through, first) | load(sweep.groups, first)) > 0) << first
+    numbers &= (2 << rules.values) - 2
     if rules.wrap == ACE_HIGH and sweep.through[rules.values + 1]:
         numbers |= 2 | 2 << rules.values
     return numbers
