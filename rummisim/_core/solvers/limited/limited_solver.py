@@ -8,6 +8,7 @@ sees far first tries the best play of all, and keeps that if it is within its li
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS
@@ -155,22 +156,15 @@ def _may_be_possible(solver: Solver, work: Memory) -> bool:
     """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
     if not _holds(work.seen, solver.forced):
         return False
-    if solver.opened and not (work.sees_far or solver.rules.keeps_layout):
+    rules = solver.rules
+    is_usual = rules.colors <= COLORS and rules.wrap == NO_WRAP and not rules.twist
+    if is_usual and solver.opened and not (work.sees_far or rules.keeps_layout):
         count_layout(work.step, solver.old)
-        if _surveys(solver, work, work.step, work.seen):
+        copy(work.offered, work.seen)
+        add(work.offered, work.step, 1)
+        if fill_boards(work.whole, work.offered, work.step) and survey(work.whole, rules.values):
             return board(solver.forced, 1) & ~joinable(work.whole) == 0
     return solve(_pose_whole(solver, work)) > 0
-
-
-@kernel
-def _surveys(solver: Solver, work: Memory, table: Bag, rack: Bag) -> bool:
-    """Ready `whole` to tell which tiles of a rack could join a table, and say whether it can."""
-    rules = solver.rules
-    if rules.colors > COLORS or rules.wrap != NO_WRAP or rules.twist or rules.grid:
-        return False
-    copy(work.offered, rack)
-    add(work.offered, table, 1)
-    return fill_boards(work.whole, work.offered, table) and survey(work.whole, rules.values)
 
 
 @kernel
@@ -366,10 +360,6 @@ def _rearrange(solver: Solver, work: Memory) -> bool:
     """Make the first proposal that lets a tile in."""
     if _room(solver, work) == 0:
         return False
-    copy(work.step, solver.table)
-    add(work.step, solver.played, 1)
-    if work.depth > 1 and _surveys(solver, work, work.step, work.rack) and not joinable(work.whole):
-        return False
     search, jokers = work.search, jokers_in(work.rack)
     can_tell = work.window_count == 1 and not (solver.rules.twist or solver.rules.grid)
     for each in range(work.window_count):
@@ -405,8 +395,8 @@ def _let_solver_extend(solver: Solver, work: Memory, with_jokers: bool) -> None:
     copy(work.offered, work.rack)
     if not with_jokers:
         drop_jokers(work.offered)
-        if not (solver.rules.twist or solver.rules.grid or _has_tile_near(solver, work)):
-            return
+        if not (solver.rules.twist or solver.rules.grid) and work.window_count == 1:
+            _offer_tiles_in_reach(solver, work, work.windows[0])
     if size(work.offered) > 0:
         work.solver.extends_only = True
         _step(solver, work, _ALL_SETS, work.offered, False)
@@ -414,12 +404,17 @@ def _let_solver_extend(solver: Solver, work: Memory, with_jokers: bool) -> None:
 
 
 @kernel
-def _has_tile_near(solver: Solver, work: Memory) -> bool:
-    sets = 0
-    for each in range(work.window_count):
-        for first in range(0, solver.layout.count, WORDS):
-            sets |= sets_nearby(work.windows[each], first, solver.layout.count)
-    return sets != 0
+def _offer_tiles_in_reach(solver: Solver, work: Memory, window: Window) -> None:
+    """Offer only the tiles that some set might take, one after another."""
+    reach = 0
+    for first in range(0, solver.layout.count, WORDS):
+        for place in bits_of(sets_nearby(window, first, solver.layout.count)):
+            tiles, jokers = window.sets[first + place], window.jokers[first + place]
+            while near := joiners(window, tiles, jokers) & window.rack & ~tiles:
+                tiles, reach = tiles | near, reach | near
+    clear(work.offered)
+    for bit in bits_of(reach):
+        work.offered[window.tiles[bit]] = work.rack[window.tiles[bit]]
 
 
 @kernel

@@ -10,8 +10,6 @@ from rummisim._core.randomness import chance_of
 from rummisim._core.solvers.question import Limits
 from rummisim._core.tiles import CODES, ROW, Bag, tiles_held
 
-_ROUNDS_AT_ONCE = 8  # which the compiler makes one vector of
-
 
 @kernel
 def drop_overlooked(rack: Bag, limits: Limits) -> None:
@@ -27,12 +25,8 @@ def drop_overlooked(rack: Bag, limits: Limits) -> None:
 
 @kernel
 def _is_overlooked(limits: Limits, tile: int, redraw: float) -> bool:
-    key, latest = limits.oversight_key + tile, limits.round
-    while latest > 0:
-        drawn = 0
-        for back in range(_ROUNDS_AT_ONCE):
-            drawn |= (chance_of(key + CODES * (latest - back)) < redraw) << back
-        latest -= min(lowest_bit(drawn), _ROUNDS_AT_ONCE)
-        if drawn:
-            break
-    return bool(chance_of(key + CODES * max(latest, 0)) < (redraw if latest > 0 else 1) * limits.blind)
+    for each_round in range(limits.round, 0, -1):
+        chance = chance_of(limits.oversight_key + CODES * each_round + tile)
+        if chance < redraw:
+            return bool(chance < redraw * limits.blind)
+    return bool(chance_of(limits.oversight_key + tile) < limits.blind)
