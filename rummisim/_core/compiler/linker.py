@@ -23,7 +23,15 @@ class _NoEngine:
         """Only code that handles Python objects, such as `print`, would miss its environment."""
 
 
-class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def add_ir_module(self, module: Any) -> None:
+        # A wide load must wait for narrower stores to land, so all code uses the widest vectors.
+        for function in module.functions:
+            set.add(function.attributes, '"prefer-vector-width"="512"')  # llvmlite lacks the name
+        super().add_ir_module(module)
+
+
+class _LinkOnlyLibrary(_Library):
     """Holds one kernel alone, and gathers its callees only for a caller that will really run."""
 
     codegen = _NoEngine()
@@ -43,7 +51,7 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
         return super()._get_module_for_linking()
 
 
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(_Library):
     """Links each callee once, as a private copy that LLVM is free to reshape."""
 
     def finalize(self) -> None:

@@ -9,10 +9,24 @@ from numba.extending import intrinsic
 
 from rummisim._core.compiler.jit import Record
 
+_CACHE_LINE = 64  # bytes
+
 
 def struct(*first: tuple[Any, ...], **fields: Any) -> np.dtype[Any]:
-    """Return a record type, aligned as in C. A field that is an array is `(type, shape)`."""
-    return np.dtype([*first, *fields.items()], align=True)
+    """Return a record type, in which a field that is an array is `(type, shape)`.
+
+    Large fields begin on cache lines, since a vector that lies across two is slow to reach.
+    """
+    plain, end, widest = np.dtype([*first, *fields.items()], align=True), 0, 1
+    placed = {}
+    for name in plain.names or ():
+        kind = plain[name]
+        step = _CACHE_LINE if kind.itemsize >= 2 * _CACHE_LINE else kind.alignment
+        placed[name] = start = end + -end % step
+        end, widest = start + kind.itemsize, max(widest, step)
+    layout: Any = {"names": [*placed], "formats": [plain[name] for name in placed]}
+    layout |= {"offsets": [*placed.values()], "itemsize": end + -end % widest}
+    return np.dtype(layout, align=True)
 
 
 def _copy_record(context: Any, target: Any, source: Any) -> Any:

@@ -42,12 +42,6 @@ _INTS, _WORDS = VectorType(types.int32, WIDTH), VectorType(types.int64, WORDS)
 _BY_DTYPE = {types.int32: _INTS, types.int64: _WORDS}
 
 
-def in_whole_vectors(fields: list[Any]) -> np.dtype[Any]:
-    """Make a record type that leaves the next one aligned for vectors."""
-    spare = -np.dtype(fields, align=True).itemsize % (8 * WORDS)
-    return np.dtype([*fields, ("padding", np.int8, (spare or 8 * WORDS,))], align=True)
-
-
 def _define(operation: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
     def typer(left: Any, right: Any) -> Any:
         return next((kind for kind in (left, right) if isinstance(kind, VectorType)), None)

@@ -217,15 +217,18 @@ def _play_in_steps(solver: Solver, work: Memory, rack: Bag, depth: int) -> bool:
     """Build a play from these tiles in the answer, and say whether it answers the question."""
     inner = work.solver
     copy(work.rack, rack)
+    for each in range(work.window_count):
+        see_rack(work.windows[each], rack)
+    may_hold_a_set = _may_hold_a_set(work)
+    if not (solver.opened or may_hold_a_set):
+        return False
     clear(solver.played)
     clear(inner.forced)
     copy_layout(solver.layout, solver.old)
     work.room, work.moved, work.depth = solver.limits.tiles, 0, depth
     inner.opened, inner.extends_only = solver.opened, False
     inner.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
-    for each in range(work.window_count):
-        see_rack(work.windows[each], rack)
-    laid_sets = _may_hold_a_set(work) and _step(solver, work, _NO_SETS, work.rack, False)
+    laid_sets = may_hold_a_set and _step(solver, work, _NO_SETS, work.rack, False)
     if solver.opened or (laid_sets and solver.rules.table_on_opening_turn):
         inner.opened, work.untouched = True, solver.layout.count
         for each in range(0 if laid_sets else work.window_count):
@@ -410,8 +413,10 @@ def _offer_tiles_in_reach(solver: Solver, work: Memory, window: Window) -> None:
     for first in range(0, solver.layout.count, WORDS):
         for place in bits_of(sets_nearby(window, first, solver.layout.count)):
             tiles, jokers = window.sets[first + place], window.jokers[first + place]
-            while near := joiners(window, tiles, jokers) & window.rack & ~tiles:
+            near = nearby(window, tiles, jokers)
+            while near:
                 tiles, reach = tiles | near, reach | near
+                near = nearby(window, tiles, jokers)
     clear(work.offered)
     for bit in bits_of(reach):
         work.offered[window.tiles[bit]] = work.rack[window.tiles[bit]]

@@ -21,6 +21,7 @@ SETS_IN_SIGHT = 63  # a choice of sets is the bits of one integer
 _IDEAS, _PROPOSALS = 512, 32  # for one search
 _MOST_SOURCES = 2 * (2 * MAX_COPIES + MAX_JOKERS)  # of one idea; on a grid a tile is in two sets
 _NO_BIT = BITS  # the lowest bit of an empty board
+_SPARE_BITS = -1 << BITS - 3  # pad a short set, whose stores would else queue up at _NO_BIT
 
 _BY_LEAD = (np.int64, (BITS + _IDEAS * _MOST_SOURCES + WORDS,))
 _LEADS = struct(
@@ -81,9 +82,9 @@ def _note_holders(search: Search, window: Window, sets: int) -> None:
         search.holders[bit] = 0
     joker_holders = 0
     for index in range(sets):
-        board = window.sets[unsigned(index)]
+        board = window.sets[unsigned(index)] | _SPARE_BITS
         joker_holders |= (window.jokers[unsigned(index)] > 0) << index
-        while board:
+        while board & ~_SPARE_BITS:
             for _ in range(HANDFUL):
                 search.holders[unsigned(lowest_bit(board))] |= 1 << index
                 board &= board - 1

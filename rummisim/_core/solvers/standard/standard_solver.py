@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel, lowest_bit
+from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, ANY_SETS, FULL_WRAP, MAX_COLORS, NO_WRAP
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_POINTS, merit, weight
 from rummisim._core.solvers.standard.all_sets import fillable_triples
@@ -58,24 +59,21 @@ _FEW_SETS = 14  # up to here, picking finds an opening sooner than the sweep
 _NARROW, _JOKERS_TO_SPARE = 8, 2  # the states that `_uses_all` keeps, and when it tries
 
 # One bare problem: to use most of `held` and all of `must`.
-MEMORY = np.dtype(
-    [
-        ("quick", QUICK),
-        ("sweep", SWEEP),
-        ("quick_link", LINK),  # to `sweep_quickly` with this memory, or 0 to do without it
-        ("verdict", np.int64),
-        ("doubts_table", np.bool_),  # the table is not known to split into sets
-        ("aces", ACES),
-        ("held", *BAG),
-        ("must", *BAG),
-        ("used", *BAG),
-        ("loose", *BAG),
-        ("places", *BAG),
-        ("rows", np.int64, (MAX_COLORS,)),
-        ("seams", SEAMS),
-        ("picking", PICKER),
-    ],
-    align=True,
+MEMORY = struct(
+    quick=QUICK,
+    sweep=SWEEP,
+    quick_link=LINK,  # to `sweep_quickly` with this memory, or 0 to do without it
+    verdict=np.int64,
+    doubts_table=np.bool_,  # the table is not known to split into sets
+    aces=ACES,
+    held=BAG,
+    must=BAG,
+    used=BAG,
+    loose=BAG,
+    places=BAG,
+    rows=(np.int64, MAX_COLORS),
+    seams=SEAMS,
+    picking=PICKER,
 )
 
 

@@ -11,7 +11,8 @@ The sweep may leave jokers over; counts_to_sets.py finds them a place.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, inlined, kernel, unsigned
-from rummisim._core.compiler.vectors import WORDS, in_whole_vectors
+from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.rules import MAX_COLORS, MAX_VALUES, Rules
 from rummisim._core.solvers.standard.candidates import STAGGER, list_candidates
 from rummisim._core.solvers.standard.front import keep_front
@@ -49,38 +50,36 @@ _WIDTH_FACTOR = 4
 
 _BY_STATE = (MAX_FRONT + STAGGER,)
 _BOX = np.dtype([(name, np.int64) for name in ("colors", "values", "copies", "wrap")])
-SWEEP = in_whole_vectors(
-    [
-        # Working memory. Whole vectors come first, to be aligned.
-        *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
-        *((name, np.int64, _BY_STATE) for name in ("debts", "lacks", "old_debts", "old_lacks")),
-        ("states", np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
-        *((name, np.int64, (MAX_CANDIDATES + STAGGER,)) for name in ("candidates", "children")),
-        ("trail", np.int64, ((MAX_VALUES + 1) * (MAX_FRONT + STAGGER),)),
-        ("trail_starts", np.int64, (16,)),
-        ("columns", np.int64, (16,)),
-        ("narrowed", np.bool_),
-        ("address", np.int64),  # of `sweep_numbers`, which is compiled apart from its callers
-        # The question. Numbers past the last, and `first_*`, describe runs that wrap: see seams.py.
-        ("rules", _BOX),
-        ("held", *BAG),
-        ("must", *BAG),
-        ("jokers", np.int64),
-        ("weights", np.int64, (16,)),
-        ("first_ones", np.int64),
-        ("first_short", np.int64),
-        ("first_runs", np.int64),
-        ("steps", np.int64),
-        ("glance", np.int64),  # if not 0, settle for any answer from a front this narrow
-        ("tries_once", np.bool_),  # and if that finds none, give up
-        # The answer: the loss, which is at first the one to beat, and the sets by number.
-        ("best", np.int64),
-        ("through", np.int64, (16,)),
-        ("groups", np.int64, (16,)),
-        ("spent", np.int64),
-        *RESERVE_FIELDS,
-        *OPTION_FIELDS,
-    ]
+SWEEP = struct(
+    *RESERVE_FIELDS,
+    *OPTION_FIELDS,
+    # Working memory.
+    *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
+    *((name, np.int64, _BY_STATE) for name in ("debts", "lacks", "old_debts", "old_lacks")),
+    states=(np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
+    *((name, np.int64, (MAX_CANDIDATES + STAGGER,)) for name in ("candidates", "children")),
+    trail=(np.int64, ((MAX_VALUES + 1) * (MAX_FRONT + STAGGER),)),
+    trail_starts=(np.int64, 16),
+    columns=(np.int64, 16),
+    narrowed=np.bool_,
+    address=np.int64,  # of `sweep_numbers`, which is compiled apart from its callers
+    # The question. Numbers past the last, and `first_*`, describe runs that wrap: see seams.py.
+    rules=_BOX,
+    held=BAG,
+    must=BAG,
+    jokers=np.int64,
+    weights=(np.int64, 16),
+    first_ones=np.int64,
+    first_short=np.int64,
+    first_runs=np.int64,
+    steps=np.int64,
+    glance=np.int64,  # if not 0, settle for any answer from a front this narrow
+    tries_once=np.bool_,  # and if that finds none, give up
+    # The answer: the loss, which is at first the one to beat, and the sets by number.
+    best=np.int64,
+    through=(np.int64, 16),
+    groups=(np.int64, 16),
+    spent=np.int64,
 )
 _Box = Record
 Sweep = Record

@@ -42,7 +42,7 @@ _HELD_INDEX = (np.array([0, 1, 3])[_COUNTS] @ _PLACES).astype(np.int16)
 _COLUMNS = np.array([byte for byte in range(256) if byte >> COLORS & ~byte == 0])
 _KINDS = 6**COLORS
 LONGEST_LIST = 3 * len(_COLUMNS)
-_CAPACITY = _KINDS * LONGEST_LIST + 5 * WIDTH  # the sweep reads past the end of a list
+_CAPACITY = _KINDS * (LONGEST_LIST + WIDTH) + 5 * WIDTH  # the sweep reads past the end of a list
 
 _LIST = struct(start=np.int32, lengths=(np.uint8, MOST_JOKERS + 1))
 CHOICES = struct(
@@ -66,7 +66,7 @@ def find_choices(choices: Choices, held: int, must: int) -> int:
 
 @kernel
 def _make_list(choices: Choices, listed: _List, held: int, must: int) -> None:
-    listed.start = choices.count
+    listed.start = choices.count = choices.count + -choices.count % WIDTH  # on a cache line
     for jokers in range(MOST_JOKERS + 1):
         _list_choices(choices, held, must, jokers)
         listed.lengths[jokers] = choices.count - listed.start

@@ -8,6 +8,7 @@ of them that is still in the front is given a shorter *name*, which makes room f
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
+from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import (
     WIDTH,
     Vector,
@@ -34,16 +35,14 @@ _TILE_COST, _JOKER_COST, _NO_RUN_COST, _DEBT_COST = 8, 6, 2, 1
 _BURST = 4  # states compared in a row, without a branch
 _SIGN = -(1 << 31)
 _BY_STATE = (np.int32, (MAX_STATES + 3 * WIDTH,))
-FRONT = np.dtype(
-    [
-        ("states", *_BY_STATE),
-        ("losses", *_BY_STATE),
-        ("purses", *_BY_STATE),
-        ("unwanted", *_BY_STATE),  # the traits that the next choice must lack
-        ("steps", *_BY_STATE),  # how each was reached
-        ("costs", *_BY_STATE),
-        ("named", np.int32, (NAMES,)),  # the bits that each name stands for
-    ]
+FRONT = struct(
+    states=_BY_STATE,
+    losses=_BY_STATE,
+    purses=_BY_STATE,
+    unwanted=_BY_STATE,  # the traits that the next choice must lack
+    steps=_BY_STATE,  # how each was reached
+    costs=_BY_STATE,
+    named=(np.int32, NAMES),  # the bits that each name stands for
 )
 BLOCK = np.dtype([(name, np.int32, (WIDTH,)) for name in ("states", "losses", "ranks")])
 Front = Record

@@ -17,7 +17,6 @@ from rummisim._core.compiler.vectors import (
     WIDTH,
     Vector,
     gather_near,
-    in_whole_vectors,
     lane_numbers,
     least,
     load,
@@ -107,24 +106,21 @@ _NUMBER = struct(
     named_tiles=np.int64,  # how many tiles the front after it gives names to, if any
     states=np.int64,  # the size of the front before it, once that is made
 )
-QUICK = in_whole_vectors(
-    [
-        # Whole vectors come first, to be aligned.
-        ("fronts", FRONT, (16,)),  # the first, and then after each of `numbers`
-        ("block", BLOCK),
-        ("children", np.int32, (WIDTH * (LONGEST_LIST + 2),)),
-        ("memo", *MEMO),
-        ("takes_any", np.bool_),  # any of several equally good answers will do
-        ("hurries", np.bool_),  # and then never takes any
-        ("keeps_trail", np.bool_),
-        ("limit", np.int64),  # the greatest loss that a state may have
-        ("fork", np.int64),  # the first place at which a front was narrowed, or else `count`
-        ("best", np.int64),
-        ("count", np.int64),
-        ("numbers", _NUMBER, (16,)),  # those that a set can touch, and one past the last
-        ("boards", BOARDS),
-        ("choices", CHOICES),
-    ]
+QUICK = struct(
+    fronts=(FRONT, 16),  # the first, and then after each of `numbers`
+    block=BLOCK,
+    children=(np.int32, (WIDTH * (LONGEST_LIST + 2),)),
+    memo=MEMO,
+    takes_any=np.bool_,  # any of several equally good answers will do
+    hurries=np.bool_,  # and then never takes any
+    keeps_trail=np.bool_,
+    limit=np.int64,  # the greatest loss that a state may have
+    fork=np.int64,  # the first place at which a front was narrowed, or else `count`
+    best=np.int64,
+    count=np.int64,
+    numbers=(_NUMBER, 16),  # those that a set can touch, and one past the last
+    boards=BOARDS,
+    choices=CHOICES,
 )
 _Number = Record
 Quick = Record
