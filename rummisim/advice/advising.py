@@ -13,6 +13,7 @@ from rummisim.advice.playouts import lineup_of, names_from, playouts_for, record
 from rummisim.advice.race import Standing, rank
 from rummisim.advice.typed_view import typed_position, view_of
 from rummisim.games.rummikub.playouts import checked_threads
+from rummisim.games.rummikub.warm_up import warm_up_advice
 from rummisim.games.run_settings import checked_seed
 from rummisim.games.view import View
 from rummisim.positions.notation import TableLike, TilesLike
@@ -252,12 +253,15 @@ def _view(
     if not hasattr(given, "rules"):
         rules = "standard" if rules is None else rules
         typed = typed_position(given, **position, rules=rules)
+        warm_up_advice(typed.rules)
         return view_of(typed), typed.own_rules
     check_has_table(given.rules, "advice")
     defaults = advise.__kwdefaults__ or {}
     for name, value in (position | {"rules": rules}).items():
         if type(value) is not type(defaults[name]) or value != defaults[name]:
             raise ValueError(f"a {type(given).__name__} is the whole position; leave out {name}")
+    if isinstance(given, View | Record):
+        warm_up_advice(given.rules)
     if isinstance(given, View):
         return given, (given.rules,) * given.rules.players
     if not isinstance(given, Record):

@@ -71,6 +71,7 @@ SOLVER = struct(
     # the rack alone. A solver that might not find its play again always fills this in.
     has_layout=np.bool_,
     layout=LAYOUT,
+    is_by_steps=np.bool_,  # the limited solver may give this answer again
     set_bits=(SET_BITS, 2),  # working memory for pace.py
 )
 Link = Record

@@ -61,6 +61,6 @@ def _recall(solver: Record, work: Record, table: Bag, keeps_old_sets: bool) -> b
                 append_sets(solver.layout, solver.old)
             append_sets(solver.layout, work.layouts[slot])
             copy(solver.played, solver.rack)
-            solver.found = solver.has_layout = True
+            solver.found, solver.has_layout, solver.is_by_steps = True, True, False
             return True
     return False

@@ -9,7 +9,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.rules import MAX_COLORS
 from rummisim._core.rummikub.bots.greedy import delays_opening
-from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
+from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack, take_layout
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
@@ -25,12 +25,18 @@ def saver(view: View, habits: Saver) -> None:
     held = size(view.rack)
     opened = pose(view, MOST_TILES).opened
     played = play_solved(view)
-    if played == 0 or played == held or _lets_go(view, habits):
+    if played == 0:
         return
-    if (opened and held < habits.hoard) or delays_opening(view, habits.wait):
+    keeps_jokers = habits.joker != PLAY and jokers_in(view.play) > 0
+    holds_all = (opened and held < habits.hoard) or delays_opening(view, habits.wait)
+    keeps_some = keeps_jokers or holds_all or habits.keep_fourth != 0 or habits.hold != 0
+    if not keeps_some or played == held or _lets_go(view, habits):
+        take_layout(view)
+        return
+    if holds_all:
         clear(view.play)
         return
-    if habits.joker != PLAY and jokers_in(view.play) > 0:
+    if keeps_jokers:
         _keep_jokers(view, habits.joker >= (KEEP if opened else KEEP_FROM_START))
     if habits.keep_fourth or habits.hold:
         _keep_spare_tiles(view, habits.keep_fourth != 0, habits.hold)

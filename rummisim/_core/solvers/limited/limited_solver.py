@@ -21,7 +21,7 @@ from rummisim._core.layouts import (
     copy_layout,
     count_layout,
 )
-from rummisim._core.rules import MIN_SET, NO_WRAP, RULES, UNLIMITED
+from rummisim._core.rules import MIN_SET, NO_WRAP, RIVER, RULES, UNLIMITED
 from rummisim._core.solvers.extension import takes
 from rummisim._core.solvers.limited.boards import (
     MAX_WINDOWS,
@@ -40,6 +40,7 @@ from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next
 from rummisim._core.solvers.pace import disturbance, fits_clock
 from rummisim._core.solvers.question import (
     ANY_PLAY,
+    MOST_POINTS,
     MOST_TILES,
     SOLVER,
     Limits,
@@ -64,6 +65,7 @@ from rummisim._core.tiles import (
     ROW,
     Bag,
     add,
+    are_equal,
     clear,
     copy,
     drop_jokers,
@@ -73,6 +75,7 @@ from rummisim._core.tiles import (
 
 SETS_AT_ONCE = 4  # the most that one step takes apart
 _NO_SETS, _ALL_SETS = 0, -1
+_TERM = 1 << 16  # more than any limit
 
 MEMORY = struct(
     rules=RULES,
@@ -87,6 +90,10 @@ MEMORY = struct(
     depth=np.int64,  # sets that it may still take apart
     untouched=np.int64,  # the sets from this index on were made this turn, and stay whole
     sees_far=np.bool_,  # it first tries the best play of all
+    # The latest question. The river game asks it again, once it knows that a Key can be played.
+    terms=np.int64,
+    asked_rack=BAG,
+    asked_table=BAG,
     # The step in hand: the tiles offered and laid, and the table after it.
     offered=BAG,
     step=BAG,
@@ -100,11 +107,12 @@ Memory = Record
 
 @entry_point
 def find_play(solver: Solver, work: Memory) -> None:
+    may_repeat, solver.is_by_steps = solver.is_by_steps and work.solver.turn == solver.turn, False
     if solver.ignores_limits or not solver.limits.active or size(solver.rack) == 0:
         ask(work.solver.link, solver)
         return
     work.solver.turn = solver.turn
-    solver.found = _find(solver, work)
+    solver.found = _find(solver, work, may_repeat)
     if not solver.found:
         clear(solver.played)
     solver.has_layout = solver.found and size(solver.played) > 0
@@ -113,7 +121,7 @@ def find_play(solver: Solver, work: Memory) -> None:
 
 
 @kernel
-def _find(solver: Solver, work: Memory) -> bool:
+def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
     depth, forced = _depth(solver.limits), size(solver.forced)
     work.sees_far = depth > SETS_AT_ONCE
     copy(work.seen, solver.rack)
@@ -125,9 +133,24 @@ def _find(solver: Solver, work: Memory) -> bool:
         return True
     if solver.rules.max_disturbed != UNLIMITED:
         depth = min(depth, solver.rules.max_disturbed)
-    if _play_in_steps(solver, work, work.seen, depth):
+    is_noted = solver.rules.draw == RIVER and solver.opened and not work.sees_far
+    is_repeat = is_noted and _is_as_before(solver, work, depth) and may_repeat and forced == 0
+    if is_repeat or _play_in_steps(solver, work, work.seen, depth):
+        solver.is_by_steps = is_noted
         return True
     return 0 < forced < size(work.seen) and _play_in_steps(solver, work, solver.forced, depth)
+
+
+@kernel
+def _is_as_before(solver: Solver, work: Memory, depth: int) -> bool:
+    """Note the question, and say whether its steps are those of the last one in this turn."""
+    limits, for_points = solver.limits, solver.objective == MOST_POINTS
+    terms = ((limits.without * _TERM + limits.tiles) * _TERM + depth) * _TERM + for_points
+    is_same = are_equal(work.asked_rack, work.seen) & are_equal(work.asked_table, solver.table)
+    copy(work.asked_rack, work.seen)
+    copy(work.asked_table, solver.table)
+    terms, work.terms = work.terms, terms
+    return bool(is_same and terms == work.terms)
 
 
 @kernel
