@@ -41,18 +41,19 @@ def _games(count: int, strategy: str, preset: str = "standard", threads: int = 1
     return Work("games", count, (strategy, preset, threads))
 
 
-_PRESET_GAMES = {"pressman": 1500, "sabra": 1500, "xp": 2000, "river": 1000}
+_ADVICE = Work("advice", 12, (1600, 1))
+_PRESET_GAMES = {"pressman": 3000, "sabra": 3000, "xp": 4000, "river": 3000}
 _WORKS = {
     "players": {
-        "`family`": _games(4000, "family"),
-        "`club`": _games(3000, "club"),
+        "`family`": _games(10_000, "family"),
+        "`club`": _games(8000, "club"),
         "`greedy`": _games(12_000, "greedy"),
     },
     "presets": {
         f"`family` under `{preset}`": _games(count, "family", preset)
         for preset, count in _PRESET_GAMES.items()
     },
-    "advise": {"`advise`": Work("advice", 12, (400,))},
+    "advise": {"`advise`": _ADVICE},
 }
 _POSITION = "'R6 B7 K1 K2 O9 J', table='R3-5, K7 O7 R7'"
 _FIRST_CALLS = {
@@ -60,7 +61,7 @@ _FIRST_CALLS = {
     "solve": f"solve({_POSITION})",
     "simulate": "simulate(100, strategies='family', seed=1, progress=False)",
 }
-_COLD_REPEATS = 2  # at most, since each takes over a minute
+_FEW_REPEATS = 2  # at most, of what is slow to time
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -73,7 +74,7 @@ def main(arguments: list[str] | None = None) -> None:
         sections = {name: bench.against_earlier(works) for name, works in _WORKS.items()} | {
             "blind": bench.blind(),
             "threads": bench.threads(),
-            "cold": _cold_starts(options.earlier, min(options.repeats, _COLD_REPEATS)),
+            "cold": _cold_starts(options.earlier, min(options.repeats, _FEW_REPEATS)),
             "warm": _warm_start(options.earlier, options.repeats),
         }
         for name in options.sections:
@@ -94,20 +95,28 @@ class _Bench:
             yield _speeds(figure, pairs, f"; same {what}" if are_same else f"; **other {what}**")
 
     def blind(self) -> Iterator[Row]:
-        sides = ((self.now, _games(4000, name)) for name in ("family(blind=0.15)", "family"))
+        sides = ((self.now, _games(10_000, name)) for name in ("family(blind=0.15)", "family"))
         yield _speeds("`family(blind=0.15)` against `family`, in turns", self._in_turns(*sides))
 
     def threads(self) -> Iterator[Row]:
-        sides = ((self.now, _games(20_000, "family", threads=count)) for count in (2, 1))
+        sides = ((self.now, _games(30_000, "family", threads=count)) for count in (2, 1))
         ratios = [one.clock_seconds / two.clock_seconds for two, one in self._in_turns(*sides)]
         yield Row("Two threads against one, for `family`", ratios, "×")
+        on_two = _ADVICE._replace(arguments=(_ADVICE.arguments[0], 2))
+        pairs = self._in_turns((self.now, on_two), (self.earlier, on_two), repeats=_FEW_REPEATS)
+        ratios = [theirs.clock_seconds / ours.clock_seconds for ours, theirs in pairs]
+        yield Row("`advise` with two threads, where it can use them", ratios, "×")
 
-    def _in_turns(self, *sides: tuple[Ask, Work]) -> list[tuple[Timing, ...]]:
+    def _in_turns(
+        self, *sides: tuple[Ask, Work], repeats: int | None = None
+    ) -> list[tuple[Timing, ...]]:
         """Time each side with each seed, so that a drift in the machine's speed touches all."""
         askers = {ask for ask, _ in sides}
         with ThreadPoolExecutor(len(askers)) as threads:  # two checkouts compile side by side
             list(threads.map(lambda side: _run(side, scale=0, seed=0), sides))
-        return [tuple(_run(side, self.scale, seed) for side in sides) for seed in self.seeds]
+        return [
+            tuple(_run(side, self.scale, seed) for side in sides) for seed in self.seeds[:repeats]
+        ]
 
 
 def _run(side: tuple[Ask, Work], scale: float, seed: int) -> Timing:
@@ -132,11 +141,15 @@ def _cold_starts(earlier: Path, repeats: int) -> Iterator[Row]:
 
 
 def _warm_start(earlier: Path, repeats: int) -> Iterator[Row]:
-    call = _FIRST_CALLS["simulate"]
-    pairs = [
-        (processes.call_seconds(HERE, call), processes.call_seconds(earlier, call))
-        for _ in range(1 + repeats)
-    ]
+    """Python's bytecode is kept too, as it is for an installed package."""
+    with tempfile.TemporaryDirectory() as folder:
+        keeping = {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        call = _FIRST_CALLS["simulate"]
+        times = [
+            processes.call_seconds(checkout, call, **keeping)
+            for checkout in (HERE, earlier) * (1 + repeats)
+        ]
+    pairs = list(zip(times[::2], times[1::2], strict=True))
     yield _times("From a full cache to a first `simulate`", pairs[1:])
 
 

@@ -31,10 +31,11 @@ def games(count: int, seed: int, strategy: str, preset: str, threads: int) -> tu
     return int(results.games["turns"].sum()), results.games["fingerprint"].tolist()
 
 
-def advice(count: int, seed: int, deals: int) -> tuple[int, object]:
+def advice(count: int, seed: int, deals: int, threads: int) -> tuple[int, object]:
     """Advice may improve from one commit to the next, so only the positions have to agree."""
     views = list(islice(cycle(_views()), count))
-    options: dict[str, Any] = {"threads": 1} if "threads" in signature(rs.advise).parameters else {}
+    has_threads = "threads" in signature(rs.advise).parameters
+    options: dict[str, Any] = {"threads": threads} if has_threads else {}
     for view in views:
         rs.advise(view, deals=deals, seed=seed, **options)
     return count, [str(view.rack) for view in views]

@@ -19,7 +19,8 @@ def test_every_benchmark_imports():
 
 
 @pytest.mark.slow
-def test_a_checkout_plays_the_same_games_as_itself(capsys):
+def test_a_checkout_plays_the_same_games_as_itself(capsys, monkeypatch):
+    monkeypatch.setattr(ratios, "_ADVICE", ratios.Work("advice", 1, (8, 1)))
     sections = "players", "blind", "threads"
     ratios.main([str(Path(__file__).parents[1]), *sections, "--scale=.001", "--repeats=1"])
     printed = capsys.readouterr().out
@@ -28,7 +29,7 @@ def test_a_checkout_plays_the_same_games_as_itself(capsys):
 
 @pytest.mark.slow
 def test_the_workloads_and_a_section_of_the_figures_run(capsys):
-    assert workloads.advice(2, 0, deals=8)[0] == 2
+    assert workloads.advice(2, 0, deals=8, threads=1)[0] == 2
     benchmarks.speed.main(["threads", "--scale=.001", "--repeats=1"])
     assert "| Two threads against one |" in capsys.readouterr().out
 

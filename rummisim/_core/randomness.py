@@ -4,9 +4,12 @@ A stream depends on the seed, the game and its purpose alone, so nothing that ha
 or at one seat, can change another's numbers.
 """
 
+import math
+
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, entry_point, kernel
+from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
+from rummisim._core.compiler.vectors import Vector, true_lanes
 
 SHUFFLE_STREAM, ARRANGE_STREAM, FIRST_SEAT_STREAM = range(3)
 
@@ -67,6 +70,16 @@ def peek(random: Random, key: int) -> float:
 def chance_of(key: int) -> float:
     """Return the uniform number that belongs to a key."""
     return (scramble(key) & (1 << _BITS) - 1) / (1 << _BITS)
+
+
+@inlined
+def happen(keys: Vector, chance: float) -> int:
+    """Return as bits the lanes whose `chance_of` is below a chance."""
+    mixed = keys + _GAMMA
+    mixed = (mixed ^ mixed >> 30 & (1 << 34) - 1) * _MIX_1
+    mixed = (mixed ^ mixed >> 27 & (1 << 37) - 1) * _MIX_2
+    mixed = mixed ^ mixed >> 31 & (1 << 33) - 1
+    return true_lanes(mixed & (1 << _BITS) - 1 < math.ceil(chance * (1 << _BITS)))
 
 
 @kernel

@@ -13,7 +13,17 @@ import numpy as np
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
-from rummisim._core.layouts import LAYOUT, MAX_SET_SIZE, MAX_SETS, Layout
+from rummisim._core.compiler.vectors import WORDS, load, true_lanes
+from rummisim._core.layouts import (
+    HANDFUL,
+    LAYOUT,
+    MAX_SET_SIZE,
+    MAX_SETS,
+    NO_TILE,
+    Layout,
+    handful,
+    tile_in,
+)
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.tiles import BAG, CODES, ROW, clear
 
@@ -47,6 +57,7 @@ _APART = 2 * MAX_PLACES  # the cost of a set taken apart, which outweighs all ti
 _NO_ACCOUNT = 1 << 60
 _STEPS = 20_000  # after which the best account so far will do
 _TILE_KEYS = np.random.SeedSequence(0).generate_state(CODES, np.uint64).view(np.int64) >> 8
+_TILE_KEYS[NO_TILE] = 0
 
 _SET = struct(
     index=np.int64,  # in its layout
@@ -74,7 +85,7 @@ ACCOUNT = struct(
     new_count=np.int64,
     old=(_SET, MAX_SETS),
     new=(_SET, MAX_SETS + 1),
-    keys=(np.int64, MAX_SETS),
+    keys=(np.int64, MAX_SETS + WORDS),
     played=BAG,
     # The old sets' tiles in a row, each with its set, the new set it goes to, and tries so far.
     places=np.int64,
@@ -141,15 +152,18 @@ def _list_changes(old: Layout, new: Layout, account: Account) -> None:
 @kernel
 def _key(layout: Layout, index: int) -> int:
     key = 0
-    for place in range(layout.sizes[index]):
-        key += _TILE_KEYS[layout.sets[index, place] & CODES - 1]
+    for first in range(0, layout.sizes[index], HANDFUL):
+        tiles = handful(layout, index, first)
+        for place in range(HANDFUL):
+            key += _TILE_KEYS[tile_in(tiles, place)]
     return key
 
 
 @kernel
 def _cross_off(account: Account, key: int, count: int) -> bool:
-    for index in range(count):
-        if account.keys[index] == key:
+    for first in range(0, count, WORDS):
+        index = first + lowest_bit(true_lanes(load(account.keys, first) == key))
+        if index < min(count, first + WORDS):
             account.keys[index] = 0
             return True
     return False

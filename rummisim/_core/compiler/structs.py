@@ -26,7 +26,7 @@ def struct(*first: tuple[Any, ...], **fields: Any) -> np.dtype[Any]:
         end, widest = start + kind.itemsize, max(widest, step)
     layout: Any = {"names": [*placed], "formats": [plain[name] for name in placed]}
     layout |= {"offsets": [*placed.values()], "itemsize": end + -end % widest}
-    return np.dtype(layout, align=True)
+    return np.dtype(layout, align=True)  # type: ignore[no-any-return]
 
 
 def _copy_record(context: Any, target: Any, source: Any) -> Any:

@@ -15,7 +15,8 @@ from rummisim._core.tiles import clear, copy, size
 def time_move(game: Game, view: View) -> None:
     """Add the view's move to the game's seconds. A user's play that overruns the clock fails."""
     solver, state, clock = view.solver, game.state, game.rules.turn_seconds
-    if math.isnan(solver.limits.think_seconds):
+    is_untimed = math.isnan(state.seconds) and not view.is_judged
+    if is_untimed or math.isnan(solver.limits.think_seconds):
         state.seconds = math.nan
         return
     laid, moved = size(view.play), 0

@@ -1,5 +1,7 @@
 """Playing ahead in imagined games, which are built from a view and so hold nothing hidden."""
 
+import math
+
 from rummisim._core.compiler.jit import kernel
 from rummisim._core.compiler.structs import copy_record
 from rummisim._core.deck import Dealer, insert
@@ -32,6 +34,7 @@ def imagine(game: Game, view: View) -> None:
     copy_layout(game.layout, view.layout)
     take_deck(game)
     state.over, state.blocked, state.winner = False, False, NOBODY
+    state.seconds = math.nan  # which spares timing the moves
     place = 0
     for seat in range(view.rules.players):
         state.fined_draws[seat] = 0  # those so far are not public, and no move changes them

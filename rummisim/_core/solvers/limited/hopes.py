@@ -18,6 +18,8 @@ NO_HOPE, SOME_HOPE, CANNOT_TELL = range(3)
 _MOST_JOKERS = 2
 _STEPS = 40  # for one tile, after which there is hope
 _REMEMBERED = 512
+_JOKERS_PLACE = LANE - 2  # in the spare bits of a board
+_JOKERS_FIELD = 0b11 << _JOKERS_PLACE
 
 _TASK = struct(
     # The tiles still to be placed: their counts' two binary digits, as boards.
@@ -27,8 +29,9 @@ _TASK = struct(
     jokers=np.int64,
     bit=np.int64,  # the tile to place next
 )
+# Sets that let in nothing of a rack, whose doubles and jokers are `spare`. Few sets change from
+# one turn to the next, and when the same are picked again, only the rack's new tiles are tried.
 _CASE = struct(ones=np.int64, twos=np.int64, rack=np.int64, spare=np.int64)
-# Few sets change from one turn to the next, so the latest hopeless cases often come again.
 HOPES = struct(hopeless=(_CASE, _REMEMBERED), tasks=(_TASK, _STEPS * SHAPES + 1))
 
 
@@ -42,19 +45,23 @@ def hope_in(hopes: Record, window: Record, picked: int, jokers: int) -> int:
         ones, twos, fours = ones ^ board, twos ^ ones & board, fours | twos & ones & board
     if jokers > _MOST_JOKERS or fours | ones & twos & window.rack:
         return CANNOT_TELL
-    rack, owed = window.rack, ones | twos
+    rack, owed, spare = window.rack, ones | twos, window.doubles | jokers << _JOKERS_PLACE
+    # The lowest tile mostly tells one player's rack from another's.
+    slot = scramble(ones + 3 * twos + lowest_bit(rack)) & _REMEMBERED - 1
+    case = hopes.hopeless[unsigned(slot)]
+    is_known = case.ones ^ ones | case.twos ^ twos | (case.spare ^ spare) & _JOKERS_FIELD == 0
+    untried = rack & ~case.rack | window.doubles & ~case.spare | -(not is_known)
+    if untried == 0:
+        return NO_HOPE
     plain = joiners(window, rack | owed, 0)
     needy = owed & ~plain
     tiles = rack & joiners(window, rack | owed, jokers)
-    useful, spare = tiles, tiles & window.doubles | jokers << LANE - _MOST_JOKERS
-    case = hopes.hopeless[unsigned(scramble(ones + 3 * twos + 5 * useful) & _REMEMBERED - 1)]
-    if case.ones ^ ones | case.twos ^ twos | case.rack ^ useful | case.spare ^ spare == 0:
-        return NO_HOPE
     if needy and jokers == 1:  # the joker is spoken for
         tiles &= plain | window.reach[unsigned(lowest_bit(needy))]
     most = popcount(ones) + 2 * popcount(twos) + popcount(tiles) + popcount(tiles & window.doubles)
     if most + jokers < 2 * MIN_SET:  # a second copy would need a second set
         tiles &= ~owed
+    tiles &= untried
     while tiles:
         tile, task = tiles & -tiles, hopes.tasks[0]
         tiles, rack = tiles - tile, rack & ~tile
@@ -62,7 +69,7 @@ def hope_in(hopes: Record, window: Record, picked: int, jokers: int) -> int:
         task.rack, task.bit = rack | tile & window.doubles, lowest_bit(tile)
         if _can_place(hopes.tasks, window):
             return SOME_HOPE
-    case.ones, case.twos, case.rack, case.spare = ones, twos, useful, spare
+    case.ones, case.twos, case.rack, case.spare = ones, twos, window.rack, spare
     return NO_HOPE
 
 

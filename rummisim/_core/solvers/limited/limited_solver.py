@@ -75,7 +75,6 @@ from rummisim._core.tiles import (
 
 SETS_AT_ONCE = 4  # the most that one step takes apart
 _NO_SETS, _ALL_SETS = 0, -1
-_TERM = 1 << 16  # more than any limit
 
 MEMORY = struct(
     rules=RULES,
@@ -144,8 +143,7 @@ def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
 @kernel
 def _is_as_before(solver: Solver, work: Memory, depth: int) -> bool:
     """Note the question, and say whether its steps are those of the last one in this turn."""
-    limits, for_points = solver.limits, solver.objective == MOST_POINTS
-    terms = ((limits.without * _TERM + limits.tiles) * _TERM + depth) * _TERM + for_points
+    terms = 2 * depth + (solver.objective == MOST_POINTS)
     is_same = are_equal(work.asked_rack, work.seen) & are_equal(work.asked_table, solver.table)
     copy(work.asked_rack, work.seen)
     copy(work.asked_table, solver.table)

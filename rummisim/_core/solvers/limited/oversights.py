@@ -5,28 +5,42 @@ drawn again with some chance, and otherwise stays as it was. Nothing is remember
 hashes of the seat's key, the tile and the round, so the latest one is found by looking back.
 """
 
-from rummisim._core.compiler.jit import kernel, lowest_bit
-from rummisim._core.randomness import chance_of
+import numpy as np
+
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import inlined, kernel, lowest_bit
+from rummisim._core.compiler.vectors import WORDS, Vector, load, true_lanes
+from rummisim._core.layouts import NO_TILE, tile_in
+from rummisim._core.randomness import happen
 from rummisim._core.solvers.question import Limits
 from rummisim._core.tiles import CODES, ROW, Bag, tiles_held
+
+_BYTES = 8 * np.arange(WORDS, dtype=np.int64)
 
 
 @kernel
 def drop_overlooked(rack: Bag, limits: Limits) -> None:
     """Take the number tiles that the player overlooks off a rack."""
+    low, high = tiles_held(rack)
+    low &= -1 << ROW
+    while low | high:
+        tiles = 0  # the next few, as bytes
+        for place in range(WORDS):
+            tiles |= min(lowest_bit(low) + (low == 0) * lowest_bit(high), NO_TILE) << 8 * place
+            low, high = low & low - 1, high & high - (low == 0)
+        for place in bits_of(_overlooked(limits, tiles >> load(_BYTES, 0) & NO_TILE)):
+            rack[tile_in(tiles, place)] = 0
+
+
+@inlined
+def _overlooked(limits: Limits, tiles: Vector) -> int:
+    """Return as bits the lanes whose tiles are overlooked."""
     # An oversight ends when it is drawn again and comes out otherwise: once in `blind_turns`.
     redraw = 1 / max(1.0, limits.blind_turns * (1 - limits.blind))
-    low, high = tiles_held(rack)
-    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        while tiles:
-            tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
-            rack[tile] *= not _is_overlooked(limits, tile, redraw)
-
-
-@kernel
-def _is_overlooked(limits: Limits, tile: int, redraw: float) -> bool:
+    keys, overlooked, undecided = limits.oversight_key + tiles, 0, true_lanes(tiles < NO_TILE)
     for each_round in range(limits.round, 0, -1):
-        chance = chance_of(limits.oversight_key + CODES * each_round + tile)
-        if chance < redraw:
-            return bool(chance < redraw * limits.blind)
-    return bool(chance_of(limits.oversight_key + tile) < limits.blind)
+        overlooked |= undecided & happen(keys + CODES * each_round, redraw * limits.blind)
+        undecided &= ~happen(keys + CODES * each_round, redraw)
+        if undecided == 0:
+            break
+    return overlooked | undecided & happen(keys, limits.blind)

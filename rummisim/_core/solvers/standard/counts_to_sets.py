@@ -37,7 +37,7 @@ def _numbers_used(sweep: Sweep, rules: Rules) -> int:
     numbers &= (2 << rules.values) - 2
     if rules.wrap == ACE_HIGH and sweep.through[rules.values + 1]:
         numbers |= 2 | 2 << rules.values
-    return numbers
+    return int(numbers)
 
 
 @kernel

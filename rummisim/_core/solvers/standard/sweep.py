@@ -51,13 +51,13 @@ _WIDTH_FACTOR = 4
 _BY_STATE = (MAX_FRONT + STAGGER,)
 _BOX = np.dtype([(name, np.int64) for name in ("colors", "values", "copies", "wrap")])
 SWEEP = struct(
-    *RESERVE_FIELDS,
-    *OPTION_FIELDS,
-    # Working memory.
+    # Working memory. Single vectors come first, to be aligned.
     *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
     *((name, np.int64, _BY_STATE) for name in ("debts", "lacks", "old_debts", "old_lacks")),
-    states=(np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
     *((name, np.int64, (MAX_CANDIDATES + STAGGER,)) for name in ("candidates", "children")),
+    *RESERVE_FIELDS,
+    *OPTION_FIELDS,
+    states=(np.int64, (MAX_COLORS, *_BY_STATE)),  # where their options start
     trail=(np.int64, ((MAX_VALUES + 1) * (MAX_FRONT + STAGGER),)),
     trail_starts=(np.int64, 16),
     columns=(np.int64, 16),
