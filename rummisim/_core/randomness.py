@@ -63,18 +63,13 @@ def next_random(random: Random) -> float:
 @kernel
 def peek(random: Random, key: int) -> float:
     """Return a uniform number that belongs to a stream and a key, without moving the stream on."""
-    return chance_of(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
-
-
-@kernel
-def chance_of(key: int) -> float:
-    """Return the uniform number that belongs to a key."""
-    return (scramble(key) & (1 << _BITS) - 1) / (1 << _BITS)
+    bits = scramble(np.int64(random.state) ^ scramble(key))  # type: ignore[arg-type]
+    return (bits & (1 << _BITS) - 1) / (1 << _BITS)
 
 
 @inlined
 def happen(keys: Vector, chance: float) -> int:
-    """Return as bits the lanes whose `chance_of` is below a chance."""
+    """Return as bits the lanes whose keys scramble to a uniform number below a chance."""
     mixed = keys + _GAMMA
     mixed = (mixed ^ mixed >> 30 & (1 << 34) - 1) * _MIX_1
     mixed = (mixed ^ mixed >> 27 & (1 << 37) - 1) * _MIX_2

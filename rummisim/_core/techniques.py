@@ -13,17 +13,7 @@ import numpy as np
 from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
-from rummisim._core.compiler.vectors import WORDS, load, true_lanes
-from rummisim._core.layouts import (
-    HANDFUL,
-    LAYOUT,
-    MAX_SET_SIZE,
-    MAX_SETS,
-    NO_TILE,
-    Layout,
-    handful,
-    tile_in,
-)
+from rummisim._core.layouts import LAYOUT, MAX_SET_SIZE, MAX_SETS, Layout
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.tiles import BAG, CODES, ROW, clear
 
@@ -38,17 +28,9 @@ NAMES = (
     "free_joker",
     "regroup",
 )
-(
-    NEW_SET,
-    EXTEND,
-    BORROW_END,
-    BORROW_FOURTH,
-    SHIFT_RUN,
-    SPLIT_RUN,
-    SUBSTITUTE,
-    FREE_JOKER,
-    REGROUP,
-) = (1 << place for place in range(len(NAMES)))
+_BITS = [1 << place for place in range(len(NAMES))]
+NEW_SET, EXTEND, BORROW_END, BORROW_FOURTH, SHIFT_RUN = _BITS[:5]
+SPLIT_RUN, SUBSTITUTE, FREE_JOKER, REGROUP = _BITS[5:]
 NO_SET = -1
 MAX_PLACES = 2 * MAX_TILES  # on a grid, a tile can be in two sets
 
@@ -57,7 +39,6 @@ _APART = 2 * MAX_PLACES  # the cost of a set taken apart, which outweighs all ti
 _NO_ACCOUNT = 1 << 60
 _STEPS = 20_000  # after which the best account so far will do
 _TILE_KEYS = np.random.SeedSequence(0).generate_state(CODES, np.uint64).view(np.int64) >> 8
-_TILE_KEYS[NO_TILE] = 0
 
 _SET = struct(
     index=np.int64,  # in its layout
@@ -85,7 +66,7 @@ ACCOUNT = struct(
     new_count=np.int64,
     old=(_SET, MAX_SETS),
     new=(_SET, MAX_SETS + 1),
-    keys=(np.int64, MAX_SETS + WORDS),
+    keys=(np.int64, MAX_SETS),
     played=BAG,
     # The old sets' tiles in a row, each with its set, the new set it goes to, and tries so far.
     places=np.int64,
@@ -152,18 +133,15 @@ def _list_changes(old: Layout, new: Layout, account: Account) -> None:
 @kernel
 def _key(layout: Layout, index: int) -> int:
     key = 0
-    for first in range(0, layout.sizes[index], HANDFUL):
-        tiles = handful(layout, index, first)
-        for place in range(HANDFUL):
-            key += _TILE_KEYS[tile_in(tiles, place)]
+    for place in range(layout.sizes[index]):
+        key += _TILE_KEYS[layout.sets[index, place] & CODES - 1]
     return key
 
 
 @kernel
 def _cross_off(account: Account, key: int, count: int) -> bool:
-    for first in range(0, count, WORDS):
-        index = first + lowest_bit(true_lanes(load(account.keys, first) == key))
-        if index < min(count, first + WORDS):
+    for index in range(count):
+        if account.keys[index] == key:
             account.keys[index] = 0
             return True
     return False

@@ -96,22 +96,28 @@ def _compiled_at(function: Callable[..., None], *arguments: np.dtype[Any]) -> in
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
-def _call_through(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     convention, kinds = context.call_conv, signature.args[1:]
     pointer = convention.get_function_type(types.none, kinds).as_pointer()
     function = builder.inttoptr(args[0], pointer)
     status, _ = convention.call_function(builder, function, types.none, kinds, args[1:])
+    if signature.return_type == types.boolean:
+        return builder.not_(status.is_error)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return context.get_dummy_value()
 
 
 def _call(context: Any, address: Any, record: Any) -> Any:
-    return types.none(types.int64, record), _call_through
+    return types.none(types.int64, record), _emit_call
 
 
 def _call_with(context: Any, address: Any, record: Any, memory: Any) -> Any:
-    return types.none(types.int64, record, types.intp), _call_through
+    return types.none(types.int64, record, types.intp), _emit_call
+
+
+def _returns(context: Any, address: Any, record: Any, memory: Any) -> Any:
+    return types.boolean(types.int64, record, types.intp), _emit_call
 
 
 # A direct call makes numba optimise the callee again inside each caller. Through an address, the
@@ -120,6 +126,8 @@ def _call_with(context: Any, address: Any, record: Any, memory: Any) -> Any:
 call: Callable[[int, Record], None] = intrinsic(_call)
 # The same with a second record, given by its address, so that the caller need not know its type.
 call_with: Callable[[int, Record, int], None] = intrinsic(_call_with)
+# The same again, but says whether the call returned, instead of passing on its exception.
+returns: Callable[[int, Record, int], bool] = intrinsic(_returns)
 
 
 def _unsigned(context: Any, index: Any) -> Any:

@@ -17,8 +17,7 @@ def struct(*first: tuple[Any, ...], **fields: Any) -> np.dtype[Any]:
 
     Large fields begin on cache lines, since a vector that lies across two is slow to reach.
     """
-    plain, end, widest = np.dtype([*first, *fields.items()], align=True), 0, 1
-    placed = {}
+    plain, placed, end, widest = np.dtype([*first, *fields.items()], align=True), {}, 0, 1
     for name in plain.names or ():
         kind = plain[name]
         step = _CACHE_LINE if kind.itemsize >= 2 * _CACHE_LINE else kind.alignment

@@ -17,8 +17,7 @@ from rummisim._core.randomness import RANDOM, below, scramble, uniform
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import set_oversights
 from rummisim._core.rummikub.view import NO_KEY, PUBLIC, View, choose
-from rummisim._core.solvers.limited.oversights import drop_overlooked
-from rummisim._core.solvers.question import Limits
+from rummisim._core.solvers.limited.oversights import depth_for, drop_overlooked
 from rummisim._core.tiles import CODES, ROW, clear, size
 
 Views = np.ndarray
@@ -139,7 +138,8 @@ def _was_laid_alone(seat: Seat, view: View, tile: int, age: int) -> bool:
     limits = view.solver.limits
     for index in range(seat.clue_count):
         clue = seat.clues[index]
-        depth = 0 if seat.tries[age] > _TRIES else _depth(limits, seat.rolls[index])
+        is_rolled = limits.miss > 0 and seat.tries[age] <= _TRIES
+        depth = min(depth_for(limits, seat.rolls[index]), _DEPTHS - 1) if is_rolled else 0
         if age >= seat.held[index] or clue.plays_alone[depth, tile] == _KEPT:
             continue
         clear(view.rack)
@@ -152,15 +152,6 @@ def _was_laid_alone(seat: Seat, view: View, tile: int, age: int) -> bool:
         if clue.plays_alone[depth, tile] == _LAID and _is_seen(seat, view, index, tile):
             return True
     return False
-
-
-@kernel
-def _depth(limits: Limits, roll: float) -> int:
-    """Return how many sets a player who sometimes stops short would take apart, and else 0."""
-    depth, chance = 0, 1 - limits.miss
-    while limits.miss > 0 and depth < min(limits.sets, _DEPTHS - 1) and roll < chance:
-        depth, chance = depth + 1, chance * (1 - limits.miss)
-    return depth
 
 
 @kernel

@@ -6,7 +6,7 @@ from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import RANDOM
-from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RIVER, RULES
+from rummisim._core.rules import MAX_PLAYERS, MAX_TILES, RULES
 from rummisim._core.rummikub.history import HISTORY
 from rummisim._core.solvers.fallback import REPORT
 from rummisim._core.solvers.question import LINK, SOLVER, sees_layout, solve
@@ -93,16 +93,6 @@ def play_solved(view: View) -> int:
     played = solve(view.solver)
     copy(view.play, view.solver.played)
     return played
-
-
-@kernel
-def take_layout(view: View) -> None:
-    """Where the move is a limited solver's first answer, spare the game asking for its table."""
-    solver = view.solver
-    # The river's bot may yet add a Key to the move.
-    if solver.limits.active and solver.opened and view.rules.draw != RIVER:
-        copy_layout(view.new_layout, solver.layout)
-        view.has_layout = True
 
 
 @kernel

@@ -7,14 +7,9 @@ Giving up on a table takes seconds, and tables only grow. So once one has been t
 says that it `is_wary`, and for the rest of the game the wrapper goes straight to the glance.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba.core import types
-from numba.extending import intrinsic
 
-from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel
+from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel, returns
 from rummisim._core.compiler.rows import record_at
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, append_sets, copy_layout
@@ -42,21 +37,6 @@ MEMORY = struct(
 )
 Memory = Record
 _report_at = record_at(REPORT)
-
-
-def _succeeds(context: Any, address: Any, solver: Any, memory: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention, kinds = context.call_conv, signature.args[1:]
-        pointer = convention.get_function_type(types.none, kinds).as_pointer()
-        function = builder.inttoptr(args[0], pointer)
-        status, _ = convention.call_function(builder, function, types.none, kinds, args[1:])
-        return builder.not_(status.is_error)
-
-    return types.boolean(types.int64, solver, types.intp), emit
-
-
-# Like `call_with`, but says whether the call returned, where that would pass on its exception.
-_returns: Callable[[int, Record, int], bool] = intrinsic(_succeeds)
 
 
 @entry_point
@@ -92,7 +72,7 @@ def find_play(solver: Solver, work: Memory) -> None:
 def _solves_exactly(solver: Solver, work: Memory) -> bool:
     if work.restores:
         _copy_question(work, solver)
-    if _returns(work.inner.address, solver, work.inner.memory):
+    if returns(work.inner.address, solver, work.inner.memory):
         return True
     if work.restores:
         _copy_question(solver, work)
@@ -110,7 +90,7 @@ def _glance(solver: Solver, work: Memory) -> bool:
     """Find a play with its table, which is recalled when the game comes to lay the play out."""
     usual, solver.glance, solver.wants_sets = solver.glance, _GLANCE, True
     solver.has_layout = False
-    returned = _returns(work.recalling.address, solver, work.recalling.memory)
+    returned = returns(work.recalling.address, solver, work.recalling.memory)
     solver.glance, solver.wants_sets, solver.inexact = usual, work.wants_sets, True
     return returned and size(solver.played) > 0
 
@@ -134,6 +114,6 @@ def _play_new_sets(solver: Solver, work: Memory) -> bool:
             solver.rack[tile] = solver.forced[tile]
         if not solver.opened:
             solver.objective = MOST_POINTS
-        if _returns(work.inner.address, solver, work.inner.memory):
+        if returns(work.inner.address, solver, work.inner.memory):
             return size(solver.played) > 0
     return False

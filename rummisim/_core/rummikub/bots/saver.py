@@ -7,16 +7,10 @@ to keep. It lets go of everything once the game is about to end.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.rules import MAX_COLORS
+from rummisim._core.layouts import copy_layout
+from rummisim._core.rules import MAX_COLORS, RIVER
 from rummisim._core.rummikub.bots.greedy import delays_opening
-from rummisim._core.rummikub.view import (
-    View,
-    is_last_turn,
-    play_solved,
-    pose,
-    smallest_opened_rack,
-    take_layout,
-)
+from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size
 
@@ -38,7 +32,10 @@ def saver(view: View, habits: Saver) -> None:
     holds_all = (opened and held < habits.hoard) or delays_opening(view, habits.wait)
     keeps_some = keeps_jokers or holds_all or habits.keep_fourth != 0 or habits.hold != 0
     if not keeps_some or played == held or _lets_go(view, habits):
-        take_layout(view)
+        # Spare the game asking for the table, unless the river's bot may yet add a Key.
+        if view.solver.limits.active and opened and view.rules.draw != RIVER:
+            copy_layout(view.new_layout, view.solver.layout)
+            view.has_layout = True
         return
     if holds_all:
         clear(view.play)

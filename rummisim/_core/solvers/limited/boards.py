@@ -78,12 +78,8 @@ def joiners(window: Window, board: Vector, jokers: Vector) -> Vector:
         above, below = _up(window, board), _down(window, board)
         two_above, two_below = _up(window, above), _down(window, below)
     else:  # what falls off a lane's end lands in its three spare bits
-        above, below, two_above, two_below = (
-            board << 1,
-            _lower(board, 1),
-            board << 2,
-            _lower(board, 2),
-        )
+        above, below = board << 1, _lower(board, 1)
+        two_above, two_below = board << 2, _lower(board, 2)
     first, second, third = rotated(board, LANE), rotated(board, 2 * LANE), rotated(board, 3 * LANE)
     in_runs = above & (below | two_above) | below & two_below
     in_groups = first & (second | third) | second & third

@@ -6,20 +6,17 @@ into sets, with jokers that are free and need not be played. No joker rule allow
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS, load, true_lanes
-from rummisim._core.randomness import scramble
 from rummisim._core.rules import MIN_SET
-from rummisim._core.solvers.limited.boards import LANE, SHAPES, joiners
+from rummisim._core.solvers.limited.boards import SHAPES, joiners
 
 NO_HOPE, SOME_HOPE, CANNOT_TELL = range(3)
 
 _MOST_JOKERS = 2
 _STEPS = 40  # for one tile, after which there is hope
-_REMEMBERED = 512
-_JOKERS_PLACE = LANE - 2  # in the spare bits of a board
-_JOKERS_FIELD = 0b11 << _JOKERS_PLACE
 
 _TASK = struct(
     # The tiles still to be placed: their counts' two binary digits, as boards.
@@ -29,30 +26,19 @@ _TASK = struct(
     jokers=np.int64,
     bit=np.int64,  # the tile to place next
 )
-# Sets that let in nothing of a rack, whose doubles and jokers are `spare`. Few sets change from
-# one turn to the next, and when the same are picked again, only the rack's new tiles are tried.
-_CASE = struct(ones=np.int64, twos=np.int64, rack=np.int64, spare=np.int64)
-HOPES = struct(hopeless=(_CASE, _REMEMBERED), tasks=(_TASK, _STEPS * SHAPES + 1))
+TASKS = (_TASK, (_STEPS * SHAPES + 1,))
 
 
 @kernel
-def hope_in(hopes: Record, window: Record, picked: int, jokers: int) -> int:
+def hope_in(tasks: Record, window: Record, picked: int, jokers: int) -> int:
     """Say whether the picked sets might let in a number tile of the rack, which has some jokers."""
     ones = twos = fours = 0
-    while picked:
-        index, picked = unsigned(lowest_bit(picked)), picked & picked - 1
-        board, jokers = window.sets[index], jokers + window.jokers[index]
+    for index in bits_of(picked):
+        board, jokers = window.sets[unsigned(index)], jokers + window.jokers[unsigned(index)]
         ones, twos, fours = ones ^ board, twos ^ ones & board, fours | twos & ones & board
     if jokers > _MOST_JOKERS or fours | ones & twos & window.rack:
         return CANNOT_TELL
-    rack, owed, spare = window.rack, ones | twos, window.doubles | jokers << _JOKERS_PLACE
-    # The lowest tile mostly tells one player's rack from another's.
-    slot = scramble(ones + 3 * twos + lowest_bit(rack)) & _REMEMBERED - 1
-    case = hopes.hopeless[unsigned(slot)]
-    is_known = case.ones ^ ones | case.twos ^ twos | (case.spare ^ spare) & _JOKERS_FIELD == 0
-    untried = rack & ~case.rack | window.doubles & ~case.spare | -(not is_known)
-    if untried == 0:
-        return NO_HOPE
+    rack, owed = window.rack, ones | twos
     plain = joiners(window, rack | owed, 0)
     needy = owed & ~plain
     tiles = rack & joiners(window, rack | owed, jokers)
@@ -61,15 +47,13 @@ def hope_in(hopes: Record, window: Record, picked: int, jokers: int) -> int:
     most = popcount(ones) + 2 * popcount(twos) + popcount(tiles) + popcount(tiles & window.doubles)
     if most + jokers < 2 * MIN_SET:  # a second copy would need a second set
         tiles &= ~owed
-    tiles &= untried
     while tiles:
-        tile, task = tiles & -tiles, hopes.tasks[0]
+        tile, task = tiles & -tiles, tasks[0]
         tiles, rack = tiles - tile, rack & ~tile
         task.ones, task.twos, task.jokers = ones ^ tile, twos | ones & tile, jokers
         task.rack, task.bit = rack | tile & window.doubles, lowest_bit(tile)
-        if _can_place(hopes.tasks, window):
+        if _can_place(tasks, window):
             return SOME_HOPE
-    case.ones, case.twos, case.rack, case.spare = ones, twos, window.rack, spare
     return NO_HOPE
 
 
@@ -82,9 +66,8 @@ def _can_place(tasks: Record, window: Record) -> bool:
         task = tasks[unsigned(count)]
         ones, twos, rack, jokers = task.ones, task.twos, task.rack, task.jokers
         shapes, owed = window.shapes[unsigned(task.bit)], ones | twos
-        choices = _within_reach(shapes, owed | rack, jokers)
-        while choices:
-            shape, choices = shapes[unsigned(lowest_bit(choices))], choices & choices - 1
+        for choice in bits_of(_within_reach(shapes, owed | rack, jokers)):
+            shape = shapes[unsigned(choice)]
             task, placed = tasks[unsigned(count)], shape & owed
             task.ones, task.twos = ones ^ placed, twos ^ placed & ~ones
             task.rack = rack & (~shape | owed | window.doubles)

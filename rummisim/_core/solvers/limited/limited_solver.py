@@ -33,9 +33,9 @@ from rummisim._core.solvers.limited.boards import (
     see_sets,
     sets_nearby,
 )
-from rummisim._core.solvers.limited.hopes import CANNOT_TELL, HOPES, NO_HOPE, hope_in
+from rummisim._core.solvers.limited.hopes import CANNOT_TELL, NO_HOPE, TASKS, hope_in
 from rummisim._core.solvers.limited.known_plays import knows, memory_at
-from rummisim._core.solvers.limited.oversights import drop_overlooked
+from rummisim._core.solvers.limited.oversights import depth_for, drop_overlooked
 from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
 from rummisim._core.solvers.pace import disturbance, fits_clock
 from rummisim._core.solvers.question import (
@@ -43,7 +43,6 @@ from rummisim._core.solvers.question import (
     MOST_POINTS,
     MOST_TILES,
     SOLVER,
-    Limits,
     Solver,
     ask,
     set_table,
@@ -89,8 +88,7 @@ MEMORY = struct(
     depth=np.int64,  # sets that it may still take apart
     untouched=np.int64,  # the sets from this index on were made this turn, and stay whole
     sees_far=np.bool_,  # it first tries the best play of all
-    # The latest question. The river game asks it again, once it knows that a Key can be played.
-    terms=np.int64,
+    # The latest question with a Key. The river game asks it again, with nothing forced.
     asked_rack=BAG,
     asked_table=BAG,
     # The step in hand: the tiles offered and laid, and the table after it.
@@ -98,7 +96,7 @@ MEMORY = struct(
     step=BAG,
     table=LAYOUT,
     whole=BOARDS,
-    hopes=HOPES,
+    tasks=TASKS,
     search=SEARCH,
 )
 Memory = Record
@@ -121,7 +119,7 @@ def find_play(solver: Solver, work: Memory) -> None:
 
 @kernel
 def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
-    depth, forced = _depth(solver.limits), size(solver.forced)
+    depth, forced = depth_for(solver.limits, solver.limits.roll), size(solver.forced)
     work.sees_far = depth > SETS_AT_ONCE
     copy(work.seen, solver.rack)
     if solver.limits.blind > 0 and solver.limits.may_overlook:
@@ -132,34 +130,16 @@ def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
         return True
     if solver.rules.max_disturbed != UNLIMITED:
         depth = min(depth, solver.rules.max_disturbed)
-    is_noted = solver.rules.draw == RIVER and solver.opened and not work.sees_far
-    is_repeat = is_noted and _is_as_before(solver, work, depth) and may_repeat and forced == 0
-    if is_repeat or _play_in_steps(solver, work, work.seen, depth):
-        solver.is_by_steps = is_noted
-        return True
-    return 0 < forced < size(work.seen) and _play_in_steps(solver, work, solver.forced, depth)
-
-
-@kernel
-def _is_as_before(solver: Solver, work: Memory, depth: int) -> bool:
-    """Note the question, and say whether its steps are those of the last one in this turn."""
-    terms = 2 * depth + (solver.objective == MOST_POINTS)
-    is_same = are_equal(work.asked_rack, work.seen) & are_equal(work.asked_table, solver.table)
-    copy(work.asked_rack, work.seen)
-    copy(work.asked_table, solver.table)
-    terms, work.terms = work.terms, terms
-    return bool(is_same and terms == work.terms)
-
-
-@kernel
-def _depth(limits: Limits) -> int:
-    """Return how many sets the player would take apart this turn, however often it asks."""
-    if limits.miss == 0:
-        return int(limits.sets)
-    depth, chance = 0, 1 - limits.miss
-    while depth < limits.sets and limits.roll < chance:
-        depth, chance = depth + 1, chance * (1 - limits.miss)
-    return depth
+    is_plain = solver.opened and solver.objective != MOST_POINTS and not work.sees_far
+    may_repeat = may_repeat and forced == 0 and are_equal(work.asked_rack, work.seen)
+    is_repeat = may_repeat and is_plain and are_equal(work.asked_table, solver.table)
+    if not (is_repeat or _play_in_steps(solver, work, work.seen, depth)):
+        return 0 < forced < size(work.seen) and _play_in_steps(solver, work, solver.forced, depth)
+    if is_plain and (is_repeat or (forced > 0 and solver.rules.draw == RIVER)):
+        copy(work.asked_rack, work.seen)
+        copy(work.asked_table, solver.table)
+        solver.is_by_steps = True
+    return True
 
 
 @kernel
@@ -275,14 +255,6 @@ def _may_hold_a_set(work: Memory) -> bool:
 
 
 @kernel
-def _look(solver: Solver, work: Memory) -> None:
-    """Bring the windows up to date with the rack and the table."""
-    for each in range(work.window_count):
-        see_rack(work.windows[each], work.rack)
-        see_sets(work.windows[each], solver.layout)
-
-
-@kernel
 def _room(solver: Solver, work: Memory) -> int:
     """Return how many more tiles the player may lay, and has the time for."""
     if solver.rules.turn_seconds <= 0:
@@ -300,7 +272,8 @@ def _step(solver: Solver, work: Memory, picked: int, rack: Bag, is_doubtful: boo
     _sift(solver.layout, picked, inner.old, work.table)
     count_layout(inner.table, inner.old)
     copy(inner.rack, rack)
-    if is_doubtful and not _lets_a_tile_in(inner):
+    # A joker does not count, since it needs no set taken apart.
+    if is_doubtful and solve(inner) <= jokers_in(inner.played):
         return False
     inner.wants_sets = True
     laid = _solve_step(solver, work, rack, picked != _NO_SETS)
@@ -317,14 +290,10 @@ def _step(solver: Solver, work: Memory, picked: int, rack: Bag, is_doubtful: boo
     add(work.rack, work.step, -1)
     work.room, work.depth = work.room - laid, work.depth - cost
     work.untouched -= inner.old.count if rearranges else 0
-    _look(solver, work)
+    for each in range(work.window_count):
+        see_rack(work.windows[each], work.rack)
+        see_sets(work.windows[each], solver.layout)
     return True
-
-
-@kernel
-def _lets_a_tile_in(inner: Solver) -> bool:
-    """A joker does not count, since it needs no set taken apart."""
-    return solve(inner) > jokers_in(inner.played)
 
 
 @kernel
@@ -391,7 +360,7 @@ def _rearrange(solver: Solver, work: Memory) -> bool:
         start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
         picked = next_proposal(search, window)
         while picked:
-            hope = hope_in(work.hopes, window, picked, jokers) if can_tell else CANNOT_TELL
+            hope = hope_in(work.tasks, window, picked, jokers) if can_tell else CANNOT_TELL
             # Where a play is likely, it is quicker to ask for its sets at once.
             is_doubtful = hope == CANNOT_TELL or jokers > 0 or work.sees_far
             if hope != NO_HOPE and _step(solver, work, picked, work.rack, is_doubtful):
@@ -446,9 +415,8 @@ def _offer_tiles_in_reach(solver: Solver, work: Memory, window: Window) -> None:
 @kernel
 def _add_real_tiles(solver: Solver, work: Memory, window: Window) -> None:
     for first in range(0, solver.layout.count, WORDS):
-        sets = sets_nearby(window, first, solver.layout.count)
-        while sets:
-            index, sets = first + lowest_bit(sets), sets & sets - 1
+        for place in bits_of(sets_nearby(window, first, solver.layout.count)):
+            index = first + place
             near = nearby(window, window.sets[index], window.jokers[index])
             while near:
                 bit, near = lowest_bit(near), near & near - 1

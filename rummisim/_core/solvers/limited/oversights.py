@@ -1,4 +1,4 @@
-"""Lasting oversights: which kinds of tile a player fails to consider in a round.
+"""Oversights: how far a player looks in a turn, and which kinds of tile it fails to consider.
 
 In the first round, each kind is overlooked with the chance `blind`. In each later one that is
 drawn again with some chance, and otherwise stays as it was. Nothing is remembered: the draws are
@@ -16,6 +16,15 @@ from rummisim._core.solvers.question import Limits
 from rummisim._core.tiles import CODES, ROW, Bag, tiles_held
 
 _BYTES = 8 * np.arange(WORDS, dtype=np.int64)
+
+
+@kernel
+def depth_for(limits: Limits, roll: float) -> int:
+    """Return how many sets a player would take apart in a turn, however often it asks."""
+    depth, chance = limits.sets * (limits.miss == 0), 1 - limits.miss
+    while depth < limits.sets and roll < chance:
+        depth, chance = depth + 1, chance * (1 - limits.miss)
+    return int(depth)
 
 
 @kernel

@@ -207,11 +207,8 @@ def _settle(search: Search, window: Window) -> None:
     """Find the new leads' stranded tiles, and list the sets of those that have none."""
     leads, had = search.leads, 0
     for first in range(search.leads_tried, search.leads_had, WORDS):
-        owed, made, spare = (
-            load(leads.owed, first),
-            load(leads.made, first),
-            load(leads.spare, first),
-        )
+        owed, made = load(leads.owed, first), load(leads.made, first)
+        spare = load(leads.spare, first)
         added = owed & joiners(window, made, 0)
         placed = joiners(window, made | added, 0)
         stranded = owed & ~(placed | joiners(window, load(leads.free, first), spare))

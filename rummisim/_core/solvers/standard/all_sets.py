@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import Layout, add_set, add_to_set
@@ -49,17 +50,12 @@ def list_sets(listing: SetList, bag: Bag, rules: Rules, longest: int, with_group
     for color in range(rules.colors):
         held = numbers_held(bag, color, rules)
         once, twice, thrice = once | held, twice | once & held, thrice | twice & held
-        starts = fillable_triples(held, jokers) & (2 << rules.values) - 2
-        while starts:
-            _list_runs(listing, rules, color, held, lowest_bit(starts), jokers, longest)
-            starts &= starts - 1
+        for start in bits_of(fillable_triples(held, jokers) & (2 << rules.values) - 2):
+            _list_runs(listing, rules, color, held, start, jokers, longest)
     if with_groups:
-        numbers = (thrice if jokers == 0 else twice if jokers == 1 else once) & (
-            2 << rules.values
-        ) - 2
-        while numbers:
-            _list_groups(listing, bag, rules, lowest_bit(numbers), longest)
-            numbers &= numbers - 1
+        numbers = thrice if jokers == 0 else twice if jokers == 1 else once
+        for number in bits_of(numbers & (2 << rules.values) - 2):
+            _list_groups(listing, bag, rules, number, longest)
     for size in range(MIN_SET, min(jokers, longest) + 1):
         if with_groups and size <= rules.colors:
             _file(listing, 0, 1, 0, size, size * rules.values)
@@ -118,9 +114,7 @@ def _file(listing: SetList, base: int, step: int, members: int, jokers: int, wor
 @kernel
 def lay_listed_set(layout: Layout, entry: _Set) -> None:
     index = add_set(layout)
-    members = entry.members + 0
-    while members:
-        add_to_set(layout, index, entry.base + entry.step * lowest_bit(members))
-        members &= members - 1
+    for member in bits_of(entry.members):
+        add_to_set(layout, index, entry.base + entry.step * member)
     for _ in range(entry.jokers):
         add_to_set(layout, index, JOKER)

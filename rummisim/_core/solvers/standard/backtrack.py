@@ -7,7 +7,8 @@ filed under it or is left out, and what is left out bounds the score that remain
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, kernel, lowest_bit
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import MAX_SETS, Layout
 from rummisim._core.randomness import scramble
@@ -82,8 +83,8 @@ def start_picking(picking: Picker, held: Bag, must: Bag, joker_worth: int) -> No
         picking.left[tile], picking.optional[tile] = held[tile], held[tile] - must[tile]
     low, high = tiles_held(held)
     for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        while tiles:
-            tile, tiles = first + lowest_bit(tiles), tiles & tiles - 1
+        for code in bits_of(tiles):
+            tile = first + code
             picking.order[count], count = tile, count + 1
             ceiling += held[tile] * picking.weights[tile // ROW]
             worth += held[tile] * (tile // ROW)
@@ -110,11 +111,8 @@ def next_pick(picking: Picker) -> bool:
                 _back_up(picking)
         elif _try_set(picking, frame):
             frame = picking.frames[picking.depth]
-            if (
-                frame.missing == 0
-                and frame.worth >= picking.threshold
-                and frame.score > picking.best
-            ):
+            is_legal = frame.missing == 0 and frame.worth >= picking.threshold
+            if is_legal and frame.score > picking.best:
                 if not picking.every_minimal:
                     picking.best = frame.score
                 return True
@@ -140,25 +138,18 @@ def _try_set(picking: Picker, frame: _Frame) -> bool:
     frame.cursor = entry.next
     if entry.jokers > picking.left[JOKER]:
         return False
-    members = entry.members + 0
-    while members:
-        if picking.left[entry.base + entry.step * lowest_bit(members)] == 0:
+    for member in bits_of(entry.members):
+        if picking.left[entry.base + entry.step * member] == 0:
             return False
-        members &= members - 1
 
     picking.depth += 1
     child = picking.frames[picking.depth]
     child.position, child.cursor, child.picked = frame.position, index, index
-    child.score, child.score_ceiling, child.missing = (
-        frame.score,
-        frame.score_ceiling,
-        frame.missing,
-    )
+    child.score, child.score_ceiling = frame.score, frame.score_ceiling
     child.worth, child.worth_ahead = frame.worth + entry.worth, frame.worth_ahead
-    members = entry.members + 0
-    while members:
-        _use(picking, child, entry.base + entry.step * lowest_bit(members))
-        members &= members - 1
+    child.missing = frame.missing
+    for member in bits_of(entry.members):
+        _use(picking, child, entry.base + entry.step * member)
     for _ in range(entry.jokers):
         _use(picking, child, JOKER)
     return True
@@ -182,10 +173,8 @@ def _back_up(picking: Picker) -> None:
 @kernel
 def _count_in(bag: Bag, entry: Record) -> None:
     bag[JOKER] += entry.jokers
-    members = entry.members + 0
-    while members:
-        bag[entry.base + entry.step * lowest_bit(members)] += 1
-        members &= members - 1
+    for member in bits_of(entry.members):
+        bag[entry.base + entry.step * member] += 1
 
 
 @kernel

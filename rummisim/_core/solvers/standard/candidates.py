@@ -3,7 +3,8 @@
 A candidate is one word, laid out as in options.py. Their order decides among equally good plays.
 """
 
-from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
 from rummisim._core.compiler.vectors import (
     WORDS,
     lane_numbers,
@@ -54,9 +55,8 @@ def list_candidates(sweep: Record, rules: Record, number: int, count: int) -> in
     """Expand a front of `count` states, and return how many candidates that makes."""
     busy = _take_front(sweep, rules, number, count)
     made = _choose_groups(sweep, rules, number, count)
-    while busy:
-        made = _choose_runs(sweep, rules, number, lowest_bit(busy) // FIELD, made)
-        busy &= busy - 1
+    for bit in bits_of(busy):
+        made = _choose_runs(sweep, rules, number, bit // FIELD, made)
     return made
 
 

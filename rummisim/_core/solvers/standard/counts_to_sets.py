@@ -1,6 +1,7 @@
 """From the sweep's answer, which is counts, to tiles and to sets."""
 
-from rummisim._core.compiler.jit import kernel, lowest_bit
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import kernel
 from rummisim._core.compiler.vectors import WORDS, load, true_lanes
 from rummisim._core.layouts import Layout, add_set, add_to_set
 from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MIN_SET, Rules
@@ -17,9 +18,7 @@ def count_used(used: Bag, sweep: Sweep, rules: Rules) -> None:
     """Fill `used` with the tiles that the answer places, and every joker."""
     clear(used)
     used[JOKER] = sweep.jokers
-    numbers = _numbers_used(sweep, rules) & (2 << rules.values) - 1
-    while numbers:
-        number, numbers = lowest_bit(numbers), numbers & numbers - 1
+    for number in bits_of(_numbers_used(sweep, rules) & (2 << rules.values) - 1):
         through = sweep.through[number]
         if number == 1 and rules.wrap == ACE_HIGH:
             through += sweep.through[rules.values + 1]
@@ -57,19 +56,16 @@ def build_sets(layout: Layout, loose: Bag, places: Bag, sweep: Sweep, rules: Rul
     """
     layout.count = 0
     count_used(loose, sweep, rules)
-    numbers = left = _numbers_used(sweep, rules)
+    numbers = _numbers_used(sweep, rules)
     runs = with_groups = 0
-    while left:
-        number, left = lowest_bit(left), left & left - 1
+    for number in bits_of(numbers):
         runs |= sweep.through[number]
         with_groups |= (sweep.groups[number] > 0 and number <= rules.values) << number
     for color in range(rules.colors):
-        if field(runs, color) and not _build_runs(
-            layout, loose, places, sweep, rules, color, numbers
-        ):
+        has_runs = field(runs, color) > 0
+        if has_runs and not _build_runs(layout, loose, places, sweep, rules, color, numbers):
             return False
-    while with_groups:
-        number, with_groups = lowest_bit(with_groups), with_groups & with_groups - 1
+    for number in bits_of(with_groups):
         _build_groups(layout, loose, rules, number, sweep.groups[number])
     return _place_jokers(layout, rules, loose[JOKER])
 
@@ -83,18 +79,14 @@ def _build_runs(
     circular = rules.wrap == FULL_WRAP
     rises = 0  # as bits, the numbers at which a run starts
     clear(places)
-    while numbers:
-        number, numbers = lowest_bit(numbers), numbers & numbers - 1
+    for number in bits_of(numbers):
         places[number] = field(sweep.through[number], color)
         rises |= (_starts(sweep, rules, color, number) > 0) << number
-    numbers = rises
-    while numbers:
-        number, numbers = lowest_bit(numbers), numbers & numbers - 1
+    for number in bits_of(rises):
         for step in range(MIN_SET):
             places[_wrapped(number + step, last)] -= _starts(sweep, rules, color, number)
 
-    while rises:
-        number, rises = lowest_bit(rises), rises & rises - 1
+    for number in bits_of(rises):
         for _ in range(_starts(sweep, rules, color, number)):
             length = MIN_SET
             while True:

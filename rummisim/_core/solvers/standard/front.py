@@ -4,6 +4,7 @@ States join the front one at a time, and the last fills the gap of one that fall
 decides among equally good plays, so vectors only sift out the candidates that would not join.
 """
 
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.vectors import (
     WORDS,
@@ -47,9 +48,8 @@ def keep_front(sweep: Record, rules: Record, number: int, count: int, width: int
         has_room = kept + popcount(waiting) <= width
         if has_room and kept + popcount(waiting) > 1:
             waiting &= ~_beaten_in_advance(sweep, kept, debts, lacks)
-        while waiting:
-            lane = unsigned(lowest_bit(waiting))
-            waiting &= waiting - 1
+        for place in bits_of(waiting):
+            lane = unsigned(place)
             debt, lack = sweep.new_debts[lane], sweep.new_lacks[lane]
             if has_room or not _is_beaten(sweep, kept, debt, lack):
                 kept = _drop_beaten(sweep, trail, kept, debt, lack)

@@ -118,10 +118,5 @@ def _option(
     forgone = min(groups, max(0, held - short)) - grouped
     owed = jokers_owed(started, ones + started, next1, next2)
     charged = spent + owed - jokers_owed(ones, short, held, next1)
-    return (
-        (loose - grouped) << UNPLAYED
-        | spent << SPENT
-        | charged << CHARGED
-        | (charged + forgone) << PADDED
-        | through << THROUGH
-    )
+    budgets = charged << CHARGED | (charged + forgone) << PADDED
+    return (loose - grouped) << UNPLAYED | spent << SPENT | budgets | through << THROUGH

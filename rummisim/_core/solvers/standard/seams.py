@@ -11,6 +11,7 @@ which bounds the loss from below and so cuts most choices short.
 
 import numpy as np
 
+from rummisim._core.compiler.arrays import copy_rows
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, MAX_COLORS, Rules
@@ -43,8 +44,7 @@ def least_wrapped_loss(seams: Seams, sweep: Sweep, rules: Rules) -> int:
     best = _bound(seams, sweep, rules, NO_SOLUTION)
     if best > 0 and _next_open_color(seams, rules, -1) < rules.colors:
         best = _search(seams, sweep, rules, best)
-        for color in range(rules.colors):
-            seams.chosen[color] = seams.best[color]
+        copy_rows(seams.chosen, seams.best, MAX_COLORS)
         if best < NO_SOLUTION:
             _bound(seams, sweep, rules, best + 1)
 
@@ -109,8 +109,7 @@ def _search(seams: Seams, sweep: Sweep, rules: Rules, best: int) -> int:
             color = following
         elif loss < best:
             best = loss
-            for each in range(rules.colors):
-                seams.best[each] = seams.chosen[each]
+            copy_rows(seams.best, seams.chosen, MAX_COLORS)
     return best
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel, lowest_bit
+from rummisim._core.compiler.bits import bits_of
+from rummisim._core.compiler.jit import Record, call_with, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import ACE_HIGH, ANY_SETS, FULL_WRAP, MAX_COLORS, NO_WRAP
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_POINTS, merit, weight
@@ -197,13 +198,11 @@ def _drop_dead_tiles(solver: Record, work: Record) -> bool:
     for color in range(rules.colors):
         starts = fillable_triples(work.rows[color], jokers)
         alive = (twice if jokers else thrice) | starts | starts << 1 | starts << 2
-        dead = work.rows[color] & ~(alive | alive >> rules.values) & (2 << rules.values) - 1
-        while dead:
-            tile = ROW * lowest_bit(dead) + color
-            if work.must[tile]:
+        alive |= alive >> rules.values
+        for number in bits_of(work.rows[color] & ~alive & (2 << rules.values) - 1):
+            if work.must[ROW * number + color]:
                 return False
-            work.held[tile] = 0
-            dead &= dead - 1
+            work.held[ROW * number + color] = 0
     return True
 
 

@@ -7,6 +7,7 @@ boards: the tiles that it holds at least once, and those that it holds twice.
 import numpy as np
 
 from rummisim._core.compiler.arrays import counts_over
+from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MIN_SET
@@ -45,11 +46,9 @@ def board(bag: Bag, copies: int) -> int:
 def count_boards(bag: Bag, once: int, twice: int) -> None:
     """Fill a bag from two boards. The bits of the number 0 in `once` count its jokers."""
     clear(bag)
-    bag[JOKER], once = once & ALL_COLORS, once & ~ALL_COLORS
-    while once:
-        place = lowest_bit(once)
+    bag[JOKER] = once & ALL_COLORS
+    for place in bits_of(once & ~ALL_COLORS):
         bag[tile_at(place)] = 1 + (twice >> place & 1)
-        once &= once - 1
 
 
 @inlined

@@ -127,12 +127,8 @@ def _append(
     has_room = compacted(places & ~compacted(held & ~through)) & ALL_COLORS
     starves_group = through & ~(through >> COLORS) & has_room * BOTH_COPIES
 
-    traits = (
-        through
-        | (~through & COLUMN) << RUN_ENDS
-        | wastes_tile << WASTES_TILE
-        | starves_group << STARVES_GROUP
-    )
+    traits = through | (~through & COLUMN) << RUN_ENDS
+    traits |= wastes_tile << WASTES_TILE | starves_group << STARVES_GROUP
     effects = through | (1 << padding) - 1 << PADDING | (padding > groups) * LONE_TILE
     effects |= groups << GROUPS
     choices.traits[choices.count] = traits

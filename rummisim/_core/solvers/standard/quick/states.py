@@ -94,11 +94,8 @@ def _pay(
 @inlined
 def _unwanted(short: Vector, runs: Vector, spare: Vector, at: Record, remaining: int) -> Vector:
     """Return the traits that make a choice at a number illegal, too dear, or no better."""
-    held, held_next, held_after = (
-        part(at.held, HERE),
-        part(at.held, NEXT),
-        part(at.held, AFTER_NEXT),
-    )
+    held, held_next = part(at.held, HERE), part(at.held, NEXT)
+    held_after = part(at.held, AFTER_NEXT)
     second, third = held_next | part(at.pins, NEXT), held_after | part(at.pins, AFTER_NEXT)
     starts = second & third | (second | third) & (spare > 0) | (spare > 1)
     too_many = ~added(runs, starts & (COLUMN if remaining >= MIN_SET else 0))
