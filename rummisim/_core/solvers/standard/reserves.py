@@ -53,7 +53,7 @@ def _find_needy(sweep: Record, rules: Record) -> None:
     """Mark the tiles of which one or two copies must be played, and fewer can without a joker."""
     colors1 = colors2 = colors3 = colors4 = colors5 = doubles1 = doubles2 = doubles3 = 0
     for color in range(rules.colors):
-        single, double = _at_least(sweep.held, color)
+        single, double = numbers_with(sweep.held, color, 1), numbers_with(sweep.held, color, 2)
         sweep.singles[color], sweep.doubles[color] = single, double
         colors5, colors4 = colors5 | colors4 & single, colors4 | colors3 & single
         colors3, colors2 = colors3 | colors2 & single, colors2 | colors1 & single
@@ -62,15 +62,9 @@ def _find_needy(sweep: Record, rules: Record) -> None:
     two_groups = doubles3 | doubles2 & colors4 | colors5
     for color in range(rules.colors):
         one_run, two_runs = runs_through(sweep.singles[color], sweep.doubles[color], 1)
-        once, twice = _at_least(sweep.must, color)
+        once, twice = numbers_with(sweep.must, color, 1), numbers_with(sweep.must, color, 2)
         two_sets = two_runs | two_groups | one_run & colors3
         sweep.needy[color] = once & ~(one_run | colors3) | twice & ~two_sets
-
-
-@kernel
-def _at_least(bag: Record, color: int) -> tuple[int, int]:
-    """Return, as bits, the numbers of a colour with one copy or more, and with two or more."""
-    return numbers_with(bag, color, 1), numbers_with(bag, color, 2)
 
 
 @kernel

@@ -11,9 +11,9 @@ The sweep may leave jokers over; counts_to_sets.py finds them a place.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, call, entry_point, inlined, kernel, unsigned
-from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.structs import copy_record, struct
 from rummisim._core.compiler.vectors import WORDS
-from rummisim._core.rules import MAX_COLORS, MAX_VALUES, Rules
+from rummisim._core.rules import MAX_COLORS, MAX_VALUES, RULES, Rules
 from rummisim._core.solvers.standard.candidates import STAGGER, list_candidates
 from rummisim._core.solvers.standard.front import keep_front
 from rummisim._core.solvers.standard.limits import (
@@ -49,7 +49,6 @@ _FIRST_WIDTH = 64
 _WIDTH_FACTOR = 4
 
 _BY_STATE = (MAX_FRONT + STAGGER,)
-_BOX = np.dtype([(name, np.int64) for name in ("colors", "values", "copies", "wrap")])
 SWEEP = struct(
     # Working memory. Single vectors come first, to be aligned.
     *((name, np.int64, (WORDS,)) for name in ("new_debts", "new_lacks", "new_steps")),
@@ -64,7 +63,7 @@ SWEEP = struct(
     narrowed=np.bool_,
     address=np.int64,  # of `sweep_numbers`, which is compiled apart from its callers
     # The question. Numbers past the last, and `first_*`, describe runs that wrap: see seams.py.
-    rules=_BOX,
+    rules=RULES,
     held=BAG,
     must=BAG,
     jokers=np.int64,
@@ -81,16 +80,14 @@ SWEEP = struct(
     groups=(np.int64, 16),
     spent=np.int64,
 )
-_Box = Record
 Sweep = Record
 
 
 @kernel
 def least_loss(sweep: Sweep, rules: Rules, limit: int) -> int:
     """Return the least loss below `limit`, filling in the answer, or else NO_SOLUTION."""
-    box, sweep.best = sweep.rules, limit
-    box.colors, box.values = rules.colors, rules.values
-    box.copies, box.wrap = rules.copies, rules.wrap
+    copy_record(sweep.rules, rules)
+    sweep.best = limit
     call(sweep.address, sweep)
     return int(sweep.best if sweep.best < limit else NO_SOLUTION)
 
@@ -117,7 +114,7 @@ def sweep_numbers(sweep: Sweep) -> None:
 
 
 @kernel
-def _pass(sweep: Sweep, rules: _Box, width: int) -> int:
+def _pass(sweep: Sweep, rules: Rules, width: int) -> int:
     sweep.narrowed = False
     count = _start(sweep, rules)
     for number in range(1, rules.values + 1):
@@ -132,7 +129,7 @@ def _pass(sweep: Sweep, rules: _Box, width: int) -> int:
 
 
 @inlined
-def _is_idle(sweep: Sweep, rules: _Box, number: int, count: int) -> bool:
+def _is_idle(sweep: Sweep, rules: Rules, number: int, count: int) -> bool:
     """Say that a number has no tile and no run to serve. It then shares the last one's trail."""
     if sweep.columns[unsigned(number)] or (number >= rules.values - 2 and sweep.jokers > 0):
         return False
@@ -143,7 +140,7 @@ def _is_idle(sweep: Sweep, rules: _Box, number: int, count: int) -> bool:
 
 
 @kernel
-def _start(sweep: Sweep, rules: _Box) -> int:
+def _start(sweep: Sweep, rules: Rules) -> int:
     owed = sweep.reserves
     for color in range(rules.colors):
         ones, short = field(sweep.first_ones, color), field(sweep.first_short, color)
@@ -156,7 +153,7 @@ def _start(sweep: Sweep, rules: _Box) -> int:
 
 
 @kernel
-def _finish(sweep: Sweep, rules: _Box, count: int) -> int:
+def _finish(sweep: Sweep, rules: Rules, count: int) -> int:
     """Pick the best state whose runs can end or wrap, and trace it back to the first number."""
     crossing = 0
     for color in range(rules.colors):

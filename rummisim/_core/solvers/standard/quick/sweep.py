@@ -156,10 +156,13 @@ def quick_sweep(
     if must_splits and held[JOKER] == must[JOKER] and has_no_choice:
         copy(used, must)
         return SOLVED
-    known = look_up(quick.memo, boards, 4 * values + 2 * quick.hurries + points_first)
-    if known.answer == UNKNOWN or quick.keeps_trail:
-        known.answer = _sweep(quick, values, points_first)
-    left_out: int = known.answer
+    if quick.keeps_trail:
+        left_out = _sweep(quick, values, points_first)
+    else:
+        known = look_up(quick.memo, boards, 4 * values + 2 * quick.hurries + points_first)
+        if known.answer == UNKNOWN:
+            known.answer = _sweep(quick, values, points_first)
+        left_out = known.answer
     if left_out < 0:
         return left_out
     _count_used(used, boards, held, must, left_out)
@@ -289,10 +292,9 @@ def _next_front(quick: Quick, count: int, place: int, values: int, points_first:
             return -1
         while start < made:
             effects = load(quick.children, start)
-            parents = _parents(effects)
-            losses = gather_near(old.losses, first, parents) + _loss(
-                effects, weight, here.first_bit
-            )
+            parents = effects >> PARENT & WIDTH - 1
+            losses = gather_near(old.losses, first, parents)
+            losses = losses + _loss(effects, weight, here.first_bit)
             losses = least(losses, losses & 0 | greatest)
             states = gather_near(old.states, first, parents)
             purses = gather_near(old.purses, first, parents)
@@ -313,11 +315,6 @@ def _next_front(quick: Quick, count: int, place: int, values: int, points_first:
             first_rival, start = first_rival or kept, start + WIDTH
         first += WIDTH
     return drop_beaten_by_later(new, kept, first_rival) if kept > first_rival else kept
-
-
-@inlined
-def _parents(effects: Vector) -> Vector:
-    return effects >> PARENT & WIDTH - 1
 
 
 @inlined
