@@ -21,6 +21,7 @@ import numpy as np
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+from numba.np import numpy_support
 
 from rummisim._core.compiler.notice import announce
 from rummisim._core.disk_cache import CacheFolder, digest
@@ -29,6 +30,8 @@ _FORMAT = 1  # of the files; this module has no other bearing on the code, and s
 _IMPORT = re.compile(
     rb"^ *(?:from|import) (rummisim\._core[\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE
 )
+# numba works this out again at each level of a nested record, which takes longer than the loading.
+numpy_support.as_struct_dtype = cache(numpy_support.as_struct_dtype)
 
 
 class KernelCache:
