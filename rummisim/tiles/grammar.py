@@ -126,12 +126,12 @@ def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
         vocabulary.CARD_JOKERS if cards else vocabulary.TILE_JOKERS
     ).get(text):
         return [_Word(text, piece, joker=joker)]
-    if text in NUMBER_WORDS or (cards and text in FACES) or grammar.numbers.fullmatch(text):
+    if text in NUMBER_WORDS or (cards and text in FACES) or re.fullmatch(grammar.numbers, text):
         return [_Word(text, piece, numbers=tuple(text.split("-")))]
     if text in grammar.colors:
         return [_Word(text, piece, color=text)]
     for color_first, pattern in ((True, grammar.color_first), (False, grammar.color_last)):
-        parts = pattern.findall(text)
+        parts = re.findall(pattern, text)
         if "".join(parts) == text:
             return [_whole_word(part, piece, color_first, grammar) for part in parts]
     return None

@@ -110,11 +110,11 @@ class Grammar(NamedTuple):
     """The words of one kind of game: tiles, or cards."""
 
     colors: dict[str, int]
-    any_color: str  # this and the next are parts of regular expressions
+    any_color: str  # this and the rest are regular expressions, which are slow to compile
     any_number: str
-    numbers: re.Pattern[str]  # 3, 3-7
-    color_first: re.Pattern[str]  # R3, R3-7, R3-R7
-    color_last: re.Pattern[str]  # 3R, 3-7R, 3R-7R
+    numbers: str  # 3, 3-7
+    color_first: str  # R3, R3-7, R3-R7
+    color_last: str  # 3R, 3-7R, 3R-7R
 
 
 def _grammar(colors: dict[str, int], number: str) -> Grammar:
@@ -123,9 +123,9 @@ def _grammar(colors: dict[str, int], number: str) -> Grammar:
         colors,
         f"(?:{color})",
         number,
-        re.compile(rf"{number}(?:-{number})*"),
-        re.compile(rf"(?:{color}){number}(?:-(?:{color})?{number})*"),
-        re.compile(rf"(?:{number}(?:{color})?-)*{number}(?:{color})"),
+        rf"{number}(?:-{number})*",
+        rf"(?:{color}){number}(?:-(?:{color})?{number})*",
+        rf"(?:{number}(?:{color})?-)*{number}(?:{color})",
     )
 
 

@@ -14,11 +14,8 @@ def takes(layout: Layout, index: int, tile: int, rules: Rules) -> bool:
     for place in range(length):
         member = layout.sets[index, place] if place < length - 1 else tile
         if member != JOKER:
-            numbers, colors, real = (
-                numbers | 1 << member // ROW,
-                colors | 1 << member % ROW,
-                real + 1,
-            )
+            numbers, colors = numbers | 1 << member // ROW, colors | 1 << member % ROW
+            real += 1
     if popcount(numbers) <= 1 and popcount(colors) == real and length <= rules.colors:
         return True
     if popcount(colors) > 1 or popcount(numbers) < real:

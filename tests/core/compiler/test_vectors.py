@@ -10,6 +10,7 @@ import pytest
 
 from rummisim._core.compiler import vectors as v
 from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.structs import struct
 
 
 @numba.njit
@@ -49,6 +50,20 @@ def test_halves_are_counted_apart_and_words_are_rotated():
     ints, words = np.full(16, 0x0007_00FF, np.int32), np.full(8, 0x1234 << 48 | 5)
     assert apply(ints, words) == 0x1234 << 48 | 5
     assert set(ints[: v.WIDTH]) == {3 << 16 | 8} and set(words) == {0x5_1234}
+
+
+def test_a_word_is_loaded_from_each_of_some_rows():
+    record = np.zeros(1, [("rows", np.int8, (12, 27)), ("words", np.int64, 8)])[0]
+    record["rows"] = np.random.default_rng(1).integers(-128, 128, (12, 27))
+    numba.njit(lambda record: v.store(record.words, 0, v.load_rows(record.rows, 3, 6)))(record)
+    assert record["words"].tobytes() == record["rows"][3:11, 6:14].tobytes()
+
+
+def test_large_fields_begin_on_cache_lines():
+    inner = struct(flag=np.bool_, bag=(np.int8, 128), count=np.int16)
+    outer = struct(count=np.int64, pair=(inner, 2))
+    assert [inner.fields[name][1] for name in inner.names] == [0, 64, 192]
+    assert (inner.itemsize, outer.fields["pair"][1]) == (256, 64)
 
 
 def test_lanes_are_chosen_and_gathered():
