@@ -60,11 +60,14 @@ class BaseEngine(ABC):
     def _resume(self, games: Rows, players: Rows) -> int:
         """Call the kernel, make any move that it needs from Python, and return its status."""
 
-    def bot_at(self, seat: int) -> Callable[..., Any]:
-        """Return the function of the user's bot in a seat of the game in play."""
-        bot = self.settings.seated(int(self.batch["index"]))[seat].strategy
-        assert isinstance(bot, Bot) and bot.function is not None
-        return bot.function
+    def ask_bot(self, view: Any, turn: int, write: Callable[[object], None]) -> None:
+        """Have the user's bot in a view's seat answer it, and `write` that for the kernel."""
+        game = int(self.batch["index"])
+        bot: Any = self.settings.seated(game)[view.seat].strategy
+        try:
+            write(bot.function(view))
+        except Exception as error:
+            raise bot_error(self.settings, game, turn, view.seat, error) from error
 
     def stop(self) -> None:
         self.batch["stop"] = True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from rummisim._core.dice.game import GAME, ROUNDS
 from rummisim.games.dice import tables
 from rummisim.games.dice.dice_view import STRATEGIES, View, snapshot, write_move
 from rummisim.games.dice.rolls import packed
-from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, bot_error, check_off_table
+from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, check_off_table
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy, check_playable
 from rummisim.positions.deals import Deal
@@ -52,11 +53,7 @@ class Engine(BaseEngine):
         status = core.play_games(self.batch_row, self._keeps, games, players, self.logs["turns"])
         if status == NEEDS_MOVE:
             view = snapshot(game, self.settings.rules)
-            try:
-                write_move(game, view, self.bot_at(view.seat)(view))
-            except Exception as error:
-                turn = game["turn"] + 1
-                raise bot_error(self.settings, game["index"], turn, view.seat, error) from error
+            self.ask_bot(view, game["turn"] + 1, partial(write_move, game, view))
         return status
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import get_ident
 from typing import Any, ClassVar
 
@@ -20,7 +20,7 @@ from rummisim._core.discards.scores import NOBODY
 from rummisim._core.discards.views import IN_PYTHON, VIEW
 from rummisim.games.discards.conversion import STRATEGIES, okey_of, prepare_view, unpack_melds
 from rummisim.games.discards.discard_view import View, face_up, snapshot, write_move
-from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, bot_error, check_off_table
+from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, check_off_table
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, check_playable
 from rummisim.positions.bridge import conversion
@@ -61,11 +61,7 @@ class Engine(BaseEngine):
         status = core.play_games(self.batch_row, games, players, *self.logs.values())
         if status == NEEDS_MOVE:
             view = snapshot(self.game, self.settings.rules)
-            try:
-                write_move(self.game["seen"], view, self.bot_at(view.seat)(view))
-            except Exception as error:
-                index = self.batch["index"]
-                raise bot_error(self.settings, index, view.turn, view.seat, error) from error
+            self.ask_bot(view, view.turn, partial(write_move, self.game["seen"], view))
         return status
 
 
