@@ -47,7 +47,7 @@ def test_a_guests_edge_is_its_win_rate_in_fair_shares(target, guest):
 @pytest.mark.slow
 def test_a_function_can_be_a_target():
     found = rs.design({}, at_least={rs.metrics.drama: 0}, games=50, seed=1)
-    assert found.confirmed["target"][0] == "drama ≥ 0"
+    assert found.confirmed["target"][0] == "drama >= 0"
 
 
 @pytest.mark.slow
