@@ -77,7 +77,8 @@ def test_every_frame_has_every_tile_and_no_two_sets_overlap(rules):
     for now, turn in enumerate(replay.turns, 1):
         racks[turn.seat] = turn.rack
         assert [page.tiles(now, seat) for seat in range(len(racks))] == list(map(in_words, racks))
-        assert page.tiles(now, table) == in_words(tile for row in turn.table for tile in row)
+        rows = [turn.table.tiles] if rules == "french" else turn.table  # a crossing tile shows once
+        assert page.tiles(now, table) == in_words(tile for row in rows for tile in row)
         if rules == "river":
             assert page.tiles(now, -1) == in_words(turn.river)
         plates = [plate for plate, _ in page.blocks(now, table)]

@@ -154,12 +154,12 @@ def test_bad_input(question, message):
 
 @pytest.mark.slow
 def test_a_count_that_is_too_large_is_refused_until_effort_allows_it(monkeypatch):
+    usual, rules = opening_odds(jokers=0), Rules(opening_points=31)
     monkeypatch.setattr(counting, "_WORK", 1_000_000)
-    rules = Rules(opening_points=31)
     with pytest.raises(TooLargeToCount, match=r"rummisim\.simulate_deals.*higher effort") as caught:
         opening_odds(jokers=0, rules=rules)
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), ValueError)
-    assert 0 < opening_odds(jokers=0, rules=rules, effort=20) < opening_odds(jokers=0)
+    assert 0 < opening_odds(jokers=0, rules=rules, effort=20) < usual
 
 
 def test_rules_too_wide_for_the_sweep_are_refused():
