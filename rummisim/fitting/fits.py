@@ -129,7 +129,7 @@ class Fit:
             yield f"The fit is poor, so do not trust these intervals. {self.misfit}"
         unknown = self.estimates.query("not informative")["statistic"]
         if len(unknown) and self.estimates["n"].any():
-            yield f"These games say little about {listed(unknown)}, so that stays wide."
+            yield f"These games say little about {listed(unknown)}, so the answer stays wide."
         chances = (f"{habit} {chance:.0%}" for habit, chance in self.jokers.items())
         yield f"The habit with a joker: {', '.join(chances)}."
         if self.level:

@@ -183,7 +183,7 @@ def _value(text: str) -> Any:
     try:
         return ast.literal_eval(text)
     except (ValueError, SyntaxError):
-        return text
+        return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def check_playable(player: Policy) -> None:

@@ -216,3 +216,9 @@ def test_bad_parameters_are_named(text, message):
 if __name__ == "__main__":
     for name in [*TABLE_PRESETS, *LATER_PLAYERS]:
         (PLAYTHROUGHS / f"{name}.txt").write_text(playthrough(name))
+
+
+def test_true_and_false_may_be_typed_as_in_a_rules_file():
+    for text, value in (("true", True), ("FALSE", False)):
+        typed = rs.Player(f"family(keep_fourth={text})").strategy
+        assert typed == rs.Strategy("family", keep_fourth=value)

@@ -63,5 +63,6 @@ says("44% of their duels", masters.estimate(2, "blocked"))
 given("a game for two")
 
 # The README's finding.
-given("Three make")
+
 says("(±0.2 of each; 2,000 deals", max(margin(rounds), margin(minutes)))
+says("save no more time", value["minutes"][[5, 6]].min() > value["minutes", 4] - 0.3)

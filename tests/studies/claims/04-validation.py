@@ -73,7 +73,10 @@ says(
     all(model[play].min() <= his[play] <= model[play].max() for play in harder),
 )
 says("only 9 to 13 turns", logs["turns"][harder].min(), logs["turns"][harder].max())
-says("averages 79 turns, and only 0.2%", model.loc["family", ["turns", "as long as his"]].tolist())
+says(
+    "averages about 80 turns, and under 1%",
+    model.loc["family", ["turns", "as long as his"]].tolist(),
+)
 says("up to 23% do", model["as long as his"].max())
 says("is near `family`'s 16", model["seconds a turn"]["family"])
 

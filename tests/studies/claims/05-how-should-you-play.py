@@ -103,7 +103,8 @@ says(
     bool((hoarding.query("statistic == 'won'").eval("high - value") < 0.02).all()),
 )
 says("a chance of 35%", 0.35, rs.Strategy("family", miss=0.35) == rs.Strategy("family"))
-says("about once a game", round(draws[1]) == 1)
+given("once or twice a game", "up to three sets")
+says("draws once or twice", 2, 1 < draws[1] < 2)
 says("makes 1.4 such draws", draws[1])
 says("down to 0.9", draws[2])
 says("wins 34 games in 100", sight.estimate(0.2, "won"))
@@ -116,3 +117,6 @@ says(
 # The README's finding.
 says("(±1.2; 1,500 deals", margin(gain[LOOK]))
 says("It helps at every table", gain[LOOK].holds)
+says("Even then it loses on points", cell["score", "6", 20] < 0)
+given("until you hold 12 tiles")
+given("the other two")

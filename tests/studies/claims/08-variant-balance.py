@@ -89,7 +89,7 @@ clock, must = best.loc["turn_seconds=30"], best.loc["must_play=always"]
 says("leave it 1.8", best.loc["turn_seconds=35", "value"])
 says("and it takes 1.4", clock["value"])
 says("also leaves it 1.4 shares", must["value"])
-says("which is no more than it takes", bool(clock["value"] <= must["high"]))
+says("does no better", bool(clock["value"] <= must["high"]))
 says("Neither rule meets the bound", bool(min(clock["low"], must["low"]) > 1.25))
 says("adds 7 seconds", 60 * added["turn_seconds=30"])
 says("saves most of all", longer.idxmin() == "mso")
@@ -99,3 +99,5 @@ given("to 1.25 shares")
 
 # The README's finding.
 says("save 4.0 rounds (±0.2; 1,500 deals", -large.value, margin(large))
+usually, larger, _, jokers = left_out.estimates.itertuples()
+says("more often ends before somebody has opened", jokers.low > usually.high > larger.value)

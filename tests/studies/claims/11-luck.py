@@ -68,3 +68,6 @@ says("the other two are unclear", len(after_dull.unclear))
 start = known.query("arm == 'the deal'").iloc[0]
 spread, games = margin(start)
 says("settle 7% of who wins (±2; 300 games", dealt["family"], spread / 0.75, games)
+weak, strong = milder.estimate("beginner"), milder.estimate("club")
+says("The direction is the same", weak.low > 0 > strong.high)
+says("only about 1 win in 100", round((weak.value - strong.value) / 2, 2))

@@ -7,14 +7,16 @@ says(
     "Learn to borrow the end of a run, to free a joker, and to borrow the fourth",
     order == [*first, "split_run", "regroup", "substitute", "shift_run"],
 )
-says("wins 2 games in 100", ours.iloc[0])
-says("these three moves it wins 18", len(first), ours.iloc[3])
+says("wins 2 games in 100", plain)
+says("these three moves it wins 18", len(first), together.estimate("three moves"))
 says("all seven ways of rearranging it has its fair 25", len(harder), ours.iloc[-1])
-three = ladder.difference("+ borrow_fourth")
-says("The three add 12 to 18 wins in 100", 3, 100 * three.least, three.most, three.holds)
-closed = (rate.iloc[:, 3] - rate.iloc[:, 0]) / (0.25 - rate.iloc[:, 0])
-says("most of what there is to gain", closed.min() > 0.5)
-says("The first three lessons close most", 3, closed.min() > 0.5)
+three, plain = together.difference(), together.estimate("plain plays only")
+says("The three add 11 to 18 wins in 100", 3, 100 * three.least, three.most, three.holds)
+closed = {t: each.value / (0.25 - plain.tables[t].value) for t, each in three.tables.items()}
+says("nearly half or more of what there is to gain", min(closed.values()))
+says("three lessons close most", 3, sum(share > 0.5 for share in closed.values()) >= 10)
+says("least at table 7", 7, three.tables["table 7"].value == three.least)
+given("all three at once")
 says("The other two can wait", 2, (0.25 - rate["+ regroup"]).max() < 0.05)
 says("adds only 4 wins in 100 by itself", ours.iloc[1] - ours.iloc[0])
 says("then adds 6 more", ours.iloc[2] - ours.iloc[1])
@@ -43,7 +45,8 @@ reach = {
 }
 keenest = reach[costs.loc["regroup"].idxmin()]
 says("keep track of many sets at once", keenest["sets"] >= 4 and keenest["miss"] <= 0.15)
+says("live on regrouping", costs.loc["regroup"].idxmin() == "table 7")
 says("are hardly missed", min(lost[name].least for name in ("shift_run", "substitute")) > -0.03)
 
 # The README's finding.
-says("they bring 16 wins in 100 (±1.3; 800 deals", three, margin(three))
+says("they bring 16 wins in 100 (±0.6; 4,000 deals", three, margin(three))
