@@ -11,7 +11,7 @@ import rummisim as rs
 from rummisim._core.compiler.jit import Record, address_of, entry_point
 from rummisim._core.rules import MAX_PLAYERS
 from rummisim._core.rummikub.game import GAME, deal, show
-from rummisim._core.rummikub.step import step
+from rummisim._core.rummikub.turns import step
 from rummisim._core.rummikub.view import VIEW, choose
 from rummisim._core.tiles import CODES, copy
 from rummisim.games.rummikub.preparing import prepare_game, prepare_plain

@@ -3,11 +3,11 @@
 import numpy as np
 
 from rummisim._core.compiler.arrays import block_copier, copy_rows, word_at
-from rummisim._core.compiler.jit import Record, inlined, kernel, unsigned
+from rummisim._core.compiler.jit import Record, inlined, kernel, lowest_bit, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import Vector, lane_numbers, least, load_rows, true_lanes
-from rummisim._core.rules import MAX_TILES, MAX_VALUES, MIN_SET
-from rummisim._core.tiles import CODES, Bag, clear
+from rummisim._core.rules import ACE_HIGH, FULL_WRAP, MAX_TILES, MAX_VALUES, MIN_SET, Rules
+from rummisim._core.tiles import CODES, JOKER, ROW, Bag, clear
 
 MAX_SETS = 2 * MAX_TILES // MIN_SET + 1  # on a grid, a tile can be in two sets
 MAX_SET_SIZE = 2 * MAX_VALUES + 1  # a whole run on both sides of a mirror
@@ -132,3 +132,35 @@ def count_layout(bag: Bag, layout: Layout) -> None:
             for place in range(HANDFUL):
                 bag[tile_in(tiles, place)] += 1
     bag[NO_TILE] = 0
+
+
+@kernel
+def takes(layout: Layout, index: int, tile: int, rules: Rules) -> bool:
+    """Say whether a set is still one with another tile, where jokers are plain and free."""
+    length = layout.sizes[index] + 1
+    numbers = colors = real = 0
+    for place in range(length):
+        member = layout.sets[index, place] if place < length - 1 else tile
+        if member != JOKER:
+            numbers, colors = numbers | 1 << member // ROW, colors | 1 << member % ROW
+            real += 1
+    if popcount(numbers) <= 1 and popcount(colors) == real and length <= rules.colors:
+        return True
+    if popcount(colors) > 1 or popcount(numbers) < real:
+        return False
+    return fit_a_run(numbers, length, rules)
+
+
+@kernel
+def fit_a_run(numbers: int, length: int, rules: Rules) -> bool:
+    """Say whether some numbers, as bits, lie within a run of this length."""
+    if length > rules.values:
+        return False
+    # Try each number as the run's first. Lower numbers then wrap round, to follow the highest.
+    turns = rules.values if rules.wrap == FULL_WRAP else 2 if rules.wrap == ACE_HIGH else 1
+    for low in range(1, turns + 1):
+        below = numbers & (1 << low) - 1
+        row = numbers - below | below << rules.values
+        if row == 0 or row >> lowest_bit(row) < 1 << length:
+            return True
+    return False

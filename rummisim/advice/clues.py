@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rummisim._core.compiler.jit import Record
-from rummisim._core.rummikub.likely_deals import MAX_CLUES
+from rummisim._core.rummikub.imagination import MAX_CLUES
 from rummisim.games.view import View
 from rummisim.positions.bridge import conversion
 from rummisim.positions.notation import parse_table

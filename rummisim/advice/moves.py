@@ -8,7 +8,7 @@ from rummisim.games.rummikub.desks import FoundMove, desk_for
 from rummisim.games.rummikub.playouts import Seat
 from rummisim.games.strategies import Strategy, limits_of
 from rummisim.games.view import View
-from rummisim.positions.bridge.limits import DEFAULT_PACE
+from rummisim.positions.bridge.solvers import DEFAULT_PACE
 from rummisim.positions.solver import Move, move_of
 from rummisim.tiles import Tiles
 

@@ -15,8 +15,8 @@ from rummisim._base.checks import flag, one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.game import NOT_BEGUN
+from rummisim._core.rummikub.history import SeenTurn
 from rummisim._core.rummikub.packed import VIEW_HEAD
-from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY
 from rummisim._core.solvers.question import BLIND_TURNS
 from rummisim._core.tiles import CODES, Bag

@@ -13,7 +13,7 @@ from rummisim._base.checks import flag, one_of, whole_number
 from rummisim._core.solvers.question import ANY_PLAY, BLIND_TURNS, MOST_POINTS, MOST_TILES
 from rummisim.positions import notation, pictures
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.limits import are_binding
+from rummisim.positions.bridge.solvers import are_binding
 from rummisim.positions.bridge.solving import Limits, best_play
 from rummisim.positions.changes import Change, change_of, parts_of
 from rummisim.positions.notation import TableLike, TilesLike, parse_table, parse_tiles, table_value

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from rummisim._core.rummikub.seen_turns import SeenTurn
+from rummisim._core.rummikub.history import SeenTurn
 from rummisim.games.rummikub.handicaps import with_opening
 from rummisim.positions.notation import box, parse_tiles
 from rummisim.records.entries import NO_TILES, Entry, Heading

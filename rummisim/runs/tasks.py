@@ -24,7 +24,7 @@ from rummisim._base.resources import usable_cores
 from rummisim._base.version import BEHAVIOR_VERSION, __version__
 from rummisim.games.engine import Recorded, Rows
 from rummisim.games.families import family_of
-from rummisim.games.rummikub.adapters import runs_in_python
+from rummisim.games.rummikub.table_engine import runs_in_python
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot
 from rummisim.runs.frames import Columns, Tables, joined

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim.games.rummikub.trained import teach
+from rummisim.games.rummikub.preparing import teach
 from rummisim.positions.bridge.memory import new_records
 from tuning.arena import Arena, Guest, Outcomes
 from tuning.challengers import STYLES, challenger

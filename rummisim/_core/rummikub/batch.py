@@ -11,8 +11,7 @@ from rummisim._core.deck import DEALER
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
 from rummisim._core.rummikub.game import GAME, Game, deal, show
 from rummisim._core.rummikub.history import DISCARDED, PLAYED
-from rummisim._core.rummikub.step import CHOICE_NEEDED, step
-from rummisim._core.rummikub.turns import LEGAL
+from rummisim._core.rummikub.turns import CHOICE_NEEDED, LEGAL, step
 from rummisim._core.rummikub.view import choose
 from rummisim._core.solvers.question import LINK
 from rummisim._core.tiles import jokers_in, size, value

@@ -7,12 +7,13 @@ view's own solver, so it is within the player's limits. Drawing or passing is no
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_TILES, MIN_SET
 from rummisim._core.rummikub.view import View, pose
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES, Solver, clear_table, solve
-from rummisim._core.tiles import BAG, CODES, ROW, Bag, add, clear, copy, drop_jokers, size
+from rummisim._core.tiles import BAG, CODES, ROW, Bag, clear, copy, size
 
 MAX_CANDIDATES = 64
 KINDS = 6
@@ -60,10 +61,7 @@ def offer(found: Candidates, play: Bag, kind: int) -> bool:
     if size(play) == 0 or found.count == MAX_CANDIDATES:
         return False
     for index in range(found.count):
-        differences = 0
-        for tile in range(CODES):
-            differences |= found.plays[index, tile] ^ play[tile]
-        if differences == 0:
+        if tiles.are_equal(found.plays[index], play):
             return False
     copy(found.plays[found.count], play)
     found.kinds[found.count] = kind
@@ -72,16 +70,16 @@ def offer(found: Candidates, play: Bag, kind: int) -> bool:
 
 
 @kernel
-def best_of(view: View, tiles: Bag) -> int:
+def best_of(view: View, part: Bag) -> int:
     """Leave in `view.solver.played` the largest play of some rack tiles, and return its size."""
     solver = pose(view, MOST_TILES)
-    copy(solver.rack, tiles)
+    copy(solver.rack, part)
     return solve(solver)
 
 
 @kernel
-def offer_best(view: View, found: Candidates, tiles: Bag, kind: int) -> int:
-    played = best_of(view, tiles)
+def offer_best(view: View, found: Candidates, part: Bag, kind: int) -> int:
+    played = best_of(view, part)
     offer(found, view.solver.played, kind)
     return played
 
@@ -89,7 +87,7 @@ def offer_best(view: View, found: Candidates, tiles: Bag, kind: int) -> int:
 @kernel
 def offer_without_jokers(view: View, found: Candidates) -> None:
     copy(found.offered, view.rack)
-    drop_jokers(found.offered)
+    tiles.drop_jokers(found.offered)
     if size(found.offered) < size(view.rack):
         offer_best(view, found, found.offered, JOKERS_KEPT)
 
@@ -109,12 +107,12 @@ def order_by_cost(found: Candidates, rack: Bag) -> None:
 
 
 @kernel
-def offer_cheapest(view: View, found: Candidates, tiles: int) -> int:
+def offer_cheapest(view: View, found: Candidates, count: int) -> int:
     """Offer the largest play of the rack's cheapest so many tiles, and return its size."""
     clear(found.offered)
-    for place in range(tiles):
+    for place in range(count):
         found.offered[found.order[place]] += 1
-    return offer_best(view, found, found.offered, PART) if tiles > 0 else 0
+    return offer_best(view, found, found.offered, PART) if count > 0 else 0
 
 
 @kernel
@@ -137,7 +135,7 @@ def offer_small_plays(view: View, found: Candidates, most: int, uses_table: bool
         if solve(solver) > 0:
             _shrink(solver, found, place)
             offer(found, found.trial, SMALL)
-            add(in_hand, found.trial, -1)
+            tiles.add(in_hand, found.trial, -1)
         if found.count >= goal:
             return
 

@@ -1,5 +1,7 @@
 """What has happened in a game: one event for each tile that has moved. A pass has none."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from rummisim._core.compiler.bits import bits_of
@@ -17,6 +19,37 @@ MAX_EVENTS = 2 * MAX_TILES + MAX_TILES // 2  # at most half of the tiles pass th
 EVENT = struct(turn=np.int16, seat=np.int8, kind=np.int8, tile=np.int8)
 HISTORY = struct(count=np.int64, events=(EVENT, MAX_EVENTS))
 History = Record
+
+
+class SeenTurn(NamedTuple):
+    """An earlier turn, as one seat saw it. A pass has no `played` tiles and no `draws`.
+
+    Attributes
+    ----------
+    number
+        Counts every player's turns, from 1.
+    seat
+        Who moved.
+    played
+        The tiles put on the table, sorted.
+    draws
+        How many tiles the mover drew from the pool and kept.
+    drawn
+        Those tiles, in order, if the mover is the seat that is looking. Otherwise no tiles.
+    taken, discarded
+        The tiles taken from the river, and those put there.
+    failed
+        Whether the tiles were drawn as the penalty for a play that ran out of time.
+    """
+
+    number: int
+    seat: int
+    played: Any
+    draws: int
+    drawn: Any
+    taken: Any
+    discarded: Any
+    failed: bool
 
 
 @kernel

@@ -4,16 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.compiler.rows import record_of
-from rummisim._core.compiler.structs import copy_record, struct
+from rummisim._core.compiler.structs import copy_record, record_of, struct
 from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.randomness import FIRST_SEAT_STREAM, SHUFFLE_STREAM, stream
 from rummisim._core.rules import MAX_PLAYERS, MAX_TILES
+from rummisim._core.rummikub import imagination
 from rummisim._core.rummikub.game import GAME, STATE, show
-from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
-from rummisim._core.rummikub.likely_deals import RIVALS, Views, fit_clues, shuffle_pool
+from rummisim._core.rummikub.imagination import RIVALS, Views
 from rummisim._core.rummikub.scores import has_won
-from rummisim._core.rummikub.step import step
+from rummisim._core.rummikub.turns import step
 from rummisim._core.rummikub.view import choose
 from rummisim._core.tiles import BAG, copy, size
 
@@ -55,11 +54,11 @@ def play_out(
     for deal in range(len(outcomes)):
         work.rivals.random.state = stream(seed, first_deal + deal, SHUFFLE_STREAM)
         if work.rivals.hidden_count > 0:
-            shuffle_pool(game.dealer, work.rivals, start.public.pool_size)
+            imagination.shuffle_pool(game.dealer, work.rivals, start.public.pool_size)
         else:
-            shuffle_unseen(game.dealer, start, work.rivals.random)
-            fit_clues(game.dealer, work.rivals, start, views)
-        imagine(game, start)
+            imagination.shuffle_unseen(game.dealer, start, work.rivals.random)
+            imagination.fit_clues(game.dealer, work.rivals, start, views)
+        imagination.imagine(game, start)
         for seat in range(game.rules.players):
             game.state.randoms[seat] = stream(seed, first_deal + deal, FIRST_SEAT_STREAM + seat)
         copy_record(work.dealt, game.state)

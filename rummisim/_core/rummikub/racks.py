@@ -10,7 +10,7 @@ from rummisim._core.deck import Dealer, shuffle
 from rummisim._core.randomness import SHUFFLE_STREAM, Random, below, stream
 from rummisim._core.rules import MIN_SET, NO_WRAP, SINGLE_RUN, Rules
 from rummisim._core.solvers.question import ANY_PLAY, Solver, solve
-from rummisim._core.solvers.standard.all_sets import fillable_triples
+from rummisim._core.solvers.standard.backtrack import fillable_triples
 from rummisim._core.tiles import JOKER, ROW
 
 Counts = NDArray[np.signedinteger[Any]]

@@ -8,26 +8,14 @@ of one, for the reason that `record_of` gives.
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
-from rummisim._core.compiler.rows import record_of
-from rummisim._core.compiler.structs import copy_record, struct
+from rummisim._core.compiler.structs import copy_record, record_of, struct
 from rummisim._core.layouts import copy_layout
 from rummisim._core.randomness import uniform
+from rummisim._core.rummikub import packed as packing
 from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.history import copy_as_seen
-from rummisim._core.rummikub.packed import (
-    PACK,
-    ROOM,
-    UNPACK,
-    Packed,
-    copy_game,
-    copy_part,
-    copy_stream,
-    copy_view,
-    pack_move,
-    unpack_move,
-)
-from rummisim._core.rummikub.step import step
-from rummisim._core.rummikub.turns import LEGAL, oblige
+from rummisim._core.rummikub.packed import PACK, UNPACK, Packed
+from rummisim._core.rummikub.turns import LEGAL, oblige, step
 from rummisim._core.rummikub.view import NO_KEY, VIEW, View, choose, play_solved, pose
 from rummisim._core.solvers.question import MOST_TILES, clear_table, sees_layout, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
@@ -36,7 +24,7 @@ from rummisim._core.tiles import CODES, Bag, copy, drop_jokers, size
 DESK = struct(
     length=np.int64,  # of the answer to `consult`
     stream=(np.uint8, 8),
-    buffer=(np.uint8, ROOM),
+    buffer=(np.uint8, packing.ROOM),
     game=GAME,
     seen=VIEW,
 )
@@ -48,13 +36,13 @@ Desk = Record
 
 @entry_point
 def pack_view(view_row: Record, buffer: Packed) -> int:
-    return copy_view(record_of(view_row), buffer, PACK)
+    return packing.copy_view(record_of(view_row), buffer, PACK)
 
 
 @entry_point
 def unpack_view(desk_row: Record, packed: Packed) -> None:
     desk = record_of(desk_row)
-    copy_view(desk.seen, packed, UNPACK)
+    packing.copy_view(desk.seen, packed, UNPACK)
     _show_again(desk)
 
 
@@ -74,9 +62,9 @@ def _show_again(desk: Desk) -> None:
 @entry_point
 def next_number(desk_row: Record, stream: Packed) -> float:
     desk = record_of(desk_row)
-    copy_stream(desk.seen, stream, UNPACK)
+    packing.copy_stream(desk.seen, stream, UNPACK)
     number = uniform(desk.seen.random)
-    copy_stream(desk.seen, stream, PACK)
+    packing.copy_stream(desk.seen, stream, PACK)
     return number
 
 
@@ -89,7 +77,7 @@ def solve_view(
     unpack_view(desk, packed)
     view = desk.seen
     solver = pose(view, objective)
-    copy_part(solver.rack, CODES, offered, 0, UNPACK)
+    packing.copy_part(solver.rack, CODES, offered, 0, UNPACK)
     if hold_jokers:
         drop_jokers(solver.rack)
     key = view.public.river_size - take
@@ -100,7 +88,7 @@ def solve_view(
     view.key = key if take and played else NO_KEY
     exact = not solver.inexact
     _lay_out_while_recalled(view)
-    return pack_move(view, desk.buffer, exact)
+    return packing.pack_move(view, desk.buffer, exact)
 
 
 @entry_point
@@ -108,24 +96,24 @@ def ask_player(desk_row: Record, packed: Packed, stream: Packed) -> int:
     """Pack the move of the desk's player, which draws its random numbers from `stream`."""
     desk = record_of(desk_row)
     view = desk.seen
-    copy_view(view, packed, UNPACK)
-    copy_stream(view, stream, UNPACK)
+    packing.copy_view(view, packed, UNPACK)
+    packing.copy_stream(view, stream, UNPACK)
     _show_again(desk)
     choose(view)
     oblige(desk.game, view)
     if desk.game.tracks_layout:
         lay_out_move(view)
-    copy_stream(view, stream, PACK)
-    return pack_move(view, desk.buffer, True)
+    packing.copy_stream(view, stream, PACK)
+    return packing.pack_move(view, desk.buffer, True)
 
 
 @entry_point
 def consult(view: View, desk: Desk) -> None:
     """Ask the desk's player about a view that is in use, as a compiled bot does."""
-    copy_view(view, desk.buffer, PACK)
-    copy_stream(view, desk.stream, PACK)
+    packing.copy_view(view, desk.buffer, PACK)
+    packing.copy_stream(view, desk.stream, PACK)
     desk.length = ask_player(desk, desk.buffer, desk.stream)
-    copy_stream(view, desk.stream, UNPACK)
+    packing.copy_stream(view, desk.stream, UNPACK)
 
 
 @kernel
@@ -155,14 +143,14 @@ def pack_play(desk_row: Record, play: Bag, key: int) -> int:
     copy(view.play, play)
     view.key, view.has_layout = key, False
     _lay_out_while_recalled(view)
-    return pack_move(view, desk.buffer, True)
+    return packing.pack_move(view, desk.buffer, True)
 
 
 @entry_point
 def unpack_new_table(desk_row: Record, packed: Packed, move: Packed) -> None:
     desk = record_of(desk_row)
     unpack_view(desk, packed)
-    unpack_move(desk.seen, move)
+    packing.unpack_move(desk.seen, move)
     lay_out_move(desk.seen)
 
 
@@ -181,8 +169,8 @@ def splits(view_row: Record, tiles: Bag) -> bool:
 def set_move(view_row: Record, move: Packed, stream: Packed) -> None:
     """Write down a move that was found for this very view, and so needs no judging."""
     view = record_of(view_row)
-    unpack_move(view, move)
-    copy_stream(view, stream, UNPACK)
+    packing.unpack_move(view, move)
+    packing.copy_stream(view, stream, UNPACK)
     view.is_judged = False
 
 
@@ -191,7 +179,7 @@ def set_move(view_row: Record, move: Packed, stream: Packed) -> None:
 
 @entry_point
 def pack_game(game_row: Record, buffer: Packed) -> int:
-    return copy_game(record_of(game_row), buffer, PACK)
+    return packing.copy_game(record_of(game_row), buffer, PACK)
 
 
 @entry_point
@@ -203,9 +191,9 @@ def deal_game(game_row: Record, seed: int, index: int) -> None:
 def show_game(desk_row: Record, packed: Packed) -> int:
     """Unpack a game, and pack the view of the seat to move."""
     desk = record_of(desk_row)
-    copy_game(desk.game, packed, UNPACK)
+    packing.copy_game(desk.game, packed, UNPACK)
     show(desk.game, desk.seen)
-    return copy_view(desk.seen, desk.buffer, PACK)
+    return packing.copy_view(desk.seen, desk.buffer, PACK)
 
 
 @entry_point
@@ -213,4 +201,4 @@ def step_game(desk_row: Record) -> tuple[int, int]:
     """Return the outcome of `step`, and if the move was made, the length of the packed game."""
     desk = record_of(desk_row)
     fault = step(desk.game, desk.seen)
-    return fault, copy_game(desk.game, desk.buffer, PACK) if fault == LEGAL else 0
+    return fault, packing.copy_game(desk.game, desk.buffer, PACK) if fault == LEGAL else 0

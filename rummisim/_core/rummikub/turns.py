@@ -1,4 +1,9 @@
-"""How a turn changes the game, and whether a move may be made at all."""
+"""One turn, from the move in a view to the next state. Every way of playing goes through `step`.
+
+It judges the move, times it, and makes it.
+"""
+
+import math
 
 import numpy as np
 
@@ -7,14 +12,40 @@ from rummisim._core.layouts import copy_layout
 from rummisim._core.rules import ALWAYS, EMPTY_POOL, RIVER, UNLIMITED, UNTIL_PLAYABLE, Rules
 from rummisim._core.rummikub.game import NOTHING, Game, begin_last_round_if_due, seats_in_play
 from rummisim._core.rummikub.history import DISCARDED, DRAWN, PENALTY, TAKEN, note, note_play
-from rummisim._core.rummikub.view import NO_KEY, UNDECIDED, Public, View, pose
+from rummisim._core.rummikub.scores import score
+from rummisim._core.rummikub.view import ASK_PYTHON, NO_KEY, UNDECIDED, Public, View, pose
+from rummisim._core.solvers.pace import disturbance, fits_clock, turn_seconds
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve, solve_unlimited
 from rummisim._core.solvers.tidy_layout import lay_out
 from rummisim._core.tiles import CODES, JOKER, ROW, add, clear, copy, size
 
 LEGAL, NOT_IN_RACK, NOT_AN_OPENING, NOT_SETS, NO_WAY_FOUND, PLAY_OWED = range(6)
+CHOICE_NEEDED = -1
 
 _TILE_KEYS = np.array([pow(48271, code + 1, 2**31 - 1) for code in range(CODES)], dtype=np.int32)
+
+
+@kernel
+def step(game: Game, view: View) -> int:
+    """Make the view's move, score the game if that ends it, and return LEGAL.
+
+    Otherwise leave the state as it was and return one of the faults above, or CHOICE_NEEDED:
+    set `view.keeps` to one of the tiles offered, and step again.
+    """
+    fault = judge(game, view) if view.is_judged else LEGAL
+    if fault != LEGAL:
+        return fault
+    if oblige(game, view) and view.is_users:
+        return PLAY_OWED
+    if view.keeps == ASK_PYTHON and offer_two(game, view):
+        return CHOICE_NEEDED
+    game.state.fallbacks += view.report[0].fell_back
+    game.state.public.is_large |= view.report[0].is_wary
+    time_move(game, view)
+    take_turn(game, view)
+    if game.state.over:
+        score(game)
+    return LEGAL
 
 
 @kernel
@@ -207,3 +238,35 @@ def _keep_one(game: Game, view: View) -> int:
     public.river_size += 1
     public.pool_size -= 1
     return int(view.offered[view.keeps])
+
+
+@kernel
+def time_move(game: Game, view: View) -> None:
+    """Add the view's move to the game's seconds. A user's play that overruns the clock fails."""
+    solver, state, clock = view.solver, game.state, game.rules.turn_seconds
+    is_untimed = math.isnan(state.seconds) and not view.is_judged
+    if is_untimed or math.isnan(solver.limits.think_seconds):
+        state.seconds = math.nan
+        return
+    laid, moved = size(view.play), 0
+    if laid > 0:
+        if not view.has_layout:
+            _lay_out_to_time(game, view)
+        moved = disturbance(solver, game.layout, view.new_layout)[1]
+    seconds = turn_seconds(solver, laid, moved)
+    state.seconds += min(seconds, clock) if clock > 0 else seconds
+    if view.is_judged and not fits_clock(solver, laid, moved):
+        clear(view.play)
+        view.fails, view.key = True, NO_KEY
+
+
+@kernel
+def _lay_out_to_time(game: Game, view: View) -> None:
+    solver, opened = view.solver, view.public.opened[view.public.seat] != 0
+    if view.is_users:  # a user's bot may make a play that its solver would not find
+        pose(view, MOST_TILES)
+        copy(solver.rack, view.play)
+        copy(solver.forced, view.play)
+        solver.ignores_limits = solve(solver) == 0
+    lay_out(view.new_layout, game.layout, view.play, opened, solver)
+    solver.ignores_limits, view.has_layout = False, True

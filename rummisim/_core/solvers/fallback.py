@@ -10,8 +10,7 @@ says that it `is_wary`, and for the rest of the game the wrapper goes straight t
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, inlined, kernel, returns
-from rummisim._core.compiler.rows import record_at
-from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.structs import record_at, struct
 from rummisim._core.layouts import LAYOUT, append_sets, copy_layout
 from rummisim._core.rules import NO_WRAP
 from rummisim._core.solvers.question import LINK, MOST_POINTS, Solver, clear_table

@@ -6,13 +6,7 @@ from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.layouts import LAYOUT, copy_layout
 from rummisim._core.solvers.question import ANY_PLAY, LINK, MOST_TILES, ask, merit, weight
-from rummisim._core.solvers.standard.backtrack import (
-    PICKER,
-    count_pick,
-    list_picks,
-    next_pick,
-    start_picking,
-)
+from rummisim._core.solvers.standard import backtrack
 from rummisim._core.solvers.standard.limits import PositionTooLarge
 from rummisim._core.tiles import BAG, CODES, JOKER, Bag, clear, copy, drop_jokers, jokers_in
 
@@ -30,7 +24,7 @@ MEMORY = struct(
     kept=BAG,
     best_kept=BAG,
     inexact=np.bool_,
-    openings=PICKER,
+    openings=backtrack.PICKER,
 )
 
 
@@ -119,12 +113,12 @@ def _keep_each_opening(solver: Record, work: Record) -> bool:
     copy(held, work.rack)
     if not solver.rules.opening_jokers:
         drop_jokers(held)
-    list_picks(openings, held, solver.rules, True)
+    backtrack.list_picks(openings, held, solver.rules, True)
     openings.every_minimal = True
-    start_picking(openings, held, work.nothing, solver.rules.values)
+    backtrack.start_picking(openings, held, work.nothing, solver.rules.values)
     best = tried = 0
-    while best < ceiling and next_pick(openings):
-        count_pick(work.kept, openings)
+    while best < ceiling and backtrack.next_pick(openings):
+        backtrack.count_pick(work.kept, openings)
         if _play(solver, work, work.kept) and merit(solver, solver.played) > best:
             best = merit(solver, solver.played)
             copy(work.best_kept, work.kept)

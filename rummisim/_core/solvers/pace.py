@@ -1,15 +1,8 @@
 """What a play costs its player: sets taken apart, tiles moved and seconds."""
 
+from rummisim._core.compiler import vectors
 from rummisim._core.compiler.jit import inlined, kernel, popcount, unsigned
-from rummisim._core.compiler.vectors import (
-    WORDS,
-    lane_numbers,
-    least,
-    least_lane,
-    load,
-    popcounts,
-    store,
-)
+from rummisim._core.compiler.vectors import WORDS, load, popcounts, store
 from rummisim._core.layouts import HANDFUL, NO_TILE, Layout, handfuls
 from rummisim._core.solvers.question import SetBits, Solver
 from rummisim._core.tiles import CODES, ROW
@@ -92,6 +85,6 @@ def _best_host(low: int, high: int, spare: SetBits, count: int, takes_all: bool)
         rank = popcounts(low & ~lows) + popcounts(high & ~highs)
         if takes_all:
             rank = popcounts(lows) + popcounts(highs) | (rank > 0)
-        best = least(best, rank << _HOST_BITS | lane_numbers(lows) + first)
-    chosen = least_lane(best)
+        best = vectors.least(best, rank << _HOST_BITS | vectors.lane_numbers(lows) + first)
+    chosen = vectors.least_lane(best)
     return _NO_HOST if chosen < 0 else chosen & (1 << _HOST_BITS) - 1

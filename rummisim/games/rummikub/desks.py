@@ -13,8 +13,8 @@ import numpy as np
 
 from rummisim._base.cache_hook import note
 from rummisim._core.rummikub import history, requests
+from rummisim._core.rummikub.history import SeenTurn
 from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES, VIEW_HEAD
-from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
 from rummisim._core.tiles import CODES, ROW, Bag
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._core.rummikub.bots import casual, expert, greedy, holders, saver, search
+from rummisim._core.rummikub.bots import casual, expert, saver, search, simple
 from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import master
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
@@ -75,14 +75,14 @@ _SEARCH = {
 _CASUAL = Rung(casual.casual, casual.CASUAL, {"sets": Parameter(2, 0, 5)}, preparing.prepare_casual)
 _HOARDER = dict.fromkeys(("pool", "alarm", "wait"), _TILE_COUNT)
 LADDER = {
-    "random": Rung(holders.random, holders.CHANCES, {"draw_chance": Parameter(0.25, 0, 1)}),
+    "random": Rung(simple.random, simple.CHANCES, {"draw_chance": Parameter(0.25, 0, 1)}),
     "novice": replace(_CASUAL, parameters={}, fixed={"sets": 0}),
     "casual": _CASUAL,
-    "greedy": Rung(greedy.greedy, greedy.GREEDY, {"wait": _TILE_COUNT}, fixed={"aim": MOST_TILES}),
-    "points": Rung(greedy.greedy, greedy.GREEDY, fixed={"aim": MOST_POINTS}),
-    "keeper": Rung(holders.keeper, holders.KEEPER, {"alarm": Parameter(1, 0, 200)}),
-    "minimal": Rung(holders.minimal, holders.MINIMAL),
-    "hoarder": Rung(holders.hoarder, holders.HOARDER, _HOARDER),
+    "greedy": Rung(simple.greedy, simple.GREEDY, {"wait": _TILE_COUNT}, fixed={"aim": MOST_TILES}),
+    "points": Rung(simple.greedy, simple.GREEDY, fixed={"aim": MOST_POINTS}),
+    "keeper": Rung(simple.keeper, simple.KEEPER, {"alarm": Parameter(1, 0, 200)}),
+    "minimal": Rung(simple.minimal, simple.MINIMAL),
+    "hoarder": Rung(simple.hoarder, simple.HOARDER, _HOARDER),
     "expert": Rung(expert.expert, expert.EXPERT, {"aim": _AIM}, preparing.prepare_expert),
     "search": Rung(search.search, search.SEARCH, _SEARCH, preparing.prepare_search),
     "saver": _model(joker="keep", keep_fourth=True),

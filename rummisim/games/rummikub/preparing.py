@@ -4,17 +4,18 @@ A view's `player` is a link to a bot and its memory, as its solver's `link` is t
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rummisim._core.compiler.jit import Record, address_of
-from rummisim._core.rummikub.bots import expert, holders, river
+from rummisim._core.rummikub.bots import expert, river, simple
 from rummisim._core.rummikub.view import VIEW
-from rummisim.games.rummikub.trained import read_weights, teach
-from rummisim.positions.bridge.limits import are_binding, prepare_limits
 from rummisim.positions.bridge.memory import keeps_layout, lend_memory
-from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.bridge.solvers import are_binding, prepare_limits, prepare_solver
 from rummisim.rules import Rules
 
 BotKernel = Callable[[Record, Record], None]
@@ -34,7 +35,7 @@ def prepare_game(game: Record, rules: Rules) -> None:
     prepare_solver(game, rules)
     game["tracks_layout"] = keeps_layout(rules)
     if rules.must_play != "never" or rules.rack_limit:
-        install_bot(game["obliged_player"], holders.minimal, holders.MINIMAL)
+        install_bot(game["obliged_player"], simple.minimal, simple.MINIMAL)
     if rules.draw == "river":
         install_bot(game["tile_keeper"], river.keep_better_tile, river.TILE_KEEPER)
 
@@ -83,3 +84,23 @@ def _add_river(link: Record, rules: Rules) -> None:
     if rules.draw == "river":
         player = link.copy()
         install_bot(link, river.weigh_river, river.WEIGHER)["player"] = player
+
+
+def weights_file(player: str, name: str) -> Path:
+    """Return the file of a player's weights for an aim, or of the master's for "danger"."""
+    return Path(__file__).parent / "weights" / f"{player}_{name}.txt"
+
+
+@cache
+def read_weights(player: str, name: str) -> NDArray[np.floating]:
+    kind = np.float32 if player == "master" else np.float64
+    return np.array(weights_file(player, name).read_text().split(), kind)
+
+
+def teach(
+    mind: Record, aim: str, policy: NDArray[np.floating], danger: NDArray[np.floating]
+) -> None:
+    """Fill in the master's MIND record."""
+    split = len(mind["gate"]["weights"])
+    mind["gate"]["weights"], mind["chooser"]["weights"] = policy[:split], policy[split:]
+    mind["assessor"]["weights"], mind["aims_for_score"] = danger, aim == "score"

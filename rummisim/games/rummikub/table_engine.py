@@ -1,26 +1,54 @@
-"""One thread's game machinery: the kernels' records, set up for a run."""
+"""One thread's game machinery: the kernels' records and the users' bots, set up for a run."""
 
+from functools import partial
 from typing import Any, ClassVar
 
+from numba.extending import is_jitted
+
 from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE, TILE_ROW
-from rummisim._core.compiler.jit import address_of
+from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import batch as core
-from rummisim._core.rummikub.examiner import EXAMINER
-from rummisim._core.rummikub.move_rows import watch
+from rummisim._core.rummikub.examiner import EXAMINER, watch
 from rummisim._core.rummikub.user_bots.memory import Unprepared
-from rummisim._core.rummikub.view import VIEW
+from rummisim._core.rummikub.view import ASK_PYTHON, VIEW
 from rummisim.games.engine import BaseEngine, BotError, Log, Rows, bot_error
-from rummisim.games.rummikub.adapters import PythonBot, runs_in_python
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
 from rummisim.games.rummikub.preparing import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
 from rummisim.games.run_settings import Settings
-from rummisim.games.strategies import Bot, check_playable, limits_of, prepare_strategy
+from rummisim.games.strategies import Bot, Policy, check_playable, limits_of, prepare_strategy
+from rummisim.games.view import Draw, snapshot, write_choice, write_move
 from rummisim.positions.bridge.examining import prepare_examiner
-from rummisim.positions.bridge.limits import has_pace
 from rummisim.positions.bridge.memory import lend_memory, new_records
+from rummisim.positions.bridge.solvers import has_pace
 from rummisim.positions.deals import pack_deal
+from rummisim.rules import Rules
+
+
+def runs_in_python(player: Policy) -> bool:
+    if not isinstance(player, Bot):
+        return False
+    function = player.function
+    return not is_jitted(function.func if isinstance(function, partial) else function)
+
+
+class _PythonBot:
+    """Makes a plain function's moves in its view, which is an array of one record."""
+
+    def __init__(self, bot: Bot, view_row: Record, rules: Rules) -> None:
+        self._function: Any = bot.function
+        self._view_row, self._rules = view_row, rules
+        self._chosen: object = None
+
+    def move(self) -> None:
+        row = self._view_row
+        if isinstance(self._chosen, Draw) and row["keeps"] == ASK_PYTHON:
+            write_choice(row[0], self._chosen, self._rules)
+            return
+        seen = snapshot(row, self._rules)
+        self._chosen = self._function(seen)
+        write_move(row, seen, self._chosen)
 
 
 class Engine(BaseEngine):
@@ -53,7 +81,7 @@ class Engine(BaseEngine):
             pack_seating(self.batch["dealers"][shift], settings, shift)
 
         self._views = new_records(VIEW, len(settings.players))
-        self._python_bots: dict[int, PythonBot] = {}
+        self._python_bots: dict[int, _PythonBot] = {}
         self._compiled_bots: dict[int, Any] = {}
         for place in range(len(settings.players)):
             self.game["tracks_layout"] |= self._seat(place)
@@ -81,7 +109,7 @@ class Engine(BaseEngine):
         check_playable(strategy)
         self.batch["views"][place], needs_layout = place, prepare_user(view, rules)
         if runs_in_python(strategy):
-            self._python_bots[place] = PythonBot(strategy, self._views[place : place + 1], rules)
+            self._python_bots[place] = _PythonBot(strategy, self._views[place : place + 1], rules)
             return True
         from rummisim.games.rummikub.compiled_bots import CompiledBot  # slow to import
 

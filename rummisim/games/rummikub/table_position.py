@@ -11,7 +11,7 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub import requests, turns
 from rummisim._core.rummikub.game import GAME, NOT_BEGUN, STATE
 from rummisim._core.rummikub.packed import GAME_HEAD, ROOM
-from rummisim._core.rummikub.step import CHOICE_NEEDED
+from rummisim._core.rummikub.turns import CHOICE_NEEDED
 from rummisim.games.engine import PackedPosition
 from rummisim.games.rummikub.desks import FoundMove, desk_for, lazy
 from rummisim.games.rummikub.handicaps import pack_seating, rules_by_seat, table_rules

@@ -7,8 +7,8 @@ from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.batch import NO_PLAY
 from rummisim._core.rummikub.examiner import EXAMINER, examine
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.limits import prepare_limited_solver, set_limits
 from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.solvers import prepare_limited_solver, set_limits
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles
 

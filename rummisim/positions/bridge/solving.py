@@ -1,5 +1,6 @@
 """Putting one position to a solver, and reading its answer."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import count
@@ -10,13 +11,13 @@ import numpy as np
 
 from rummisim._core.compiler.jit import Record, part
 from rummisim._core.rummikub.view import VIEW, answer
+from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.solvers.standard.standard_solver import sweep_quickly
 from rummisim._core.tiles import CODES
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
-from rummisim.positions.bridge.limits import prepare_limited_solver, set_limits
 from rummisim.positions.bridge.memory import new_records
-from rummisim.positions.bridge.solvers import prepare_solver
+from rummisim.positions.bridge.solvers import prepare_limited_solver, prepare_solver, set_limits
 from rummisim.rules import Rules
 from rummisim.rules.sets import declares_jokers
 from rummisim.tiles import Table, Tile, Tiles, codes_of
@@ -71,14 +72,9 @@ def best_play(
     The `forced` tiles, which are not among the `rack`, have to be played.
     """
     view = spare_view(rules, get_ident(), limits is not None, next(_QUESTIONS) > _PATIENCE)
+    view.opened[0] = opened = opened or rules.starts_opened
     if limits is not None:
-        _limit(
-            view.record,
-            limits,
-            rules,
-            may_overlook=(opened or rules.starts_opened) and len(rack) > 1,
-        )
-    view.opened[0] = opened or rules.starts_opened
+        _limit(view.record, limits, rules, may_overlook=opened and len(rack) > 1)
     rows = conversion.pack_layout(view.layout, table, is_plain=view.is_plain)
     view.table[:] = _counted(codes_of(table.tiles) if rules.grid else b"".join(rows))
     view.play[:] = _counted(codes_of(forced))
@@ -109,3 +105,16 @@ def spare_view(rules: Rules, thread: int, is_limited: bool, is_busy: bool) -> _S
     """Keep a solver for each thread's recent rules: a new one has its tables to build."""
     is_quick = is_busy or rules.wrap == "ace_high" or not is_cold(sweep_quickly)
     return _SpareView(rules, is_limited, is_quick)
+
+
+def split(tiles: Tiles, rules: Rules) -> Table:
+    """Sort loose tiles, which the box must supply, into sets, or raise ValueError."""
+    played, table, exact = best_play(rules, tiles, Table(), opened=True, objective=MOST_TILES)
+    if left := Counter(tiles) - Counter(played):
+        spare = Tiles(left.elements(), cards=rules.cards)
+        raise ValueError(
+            f"nor does it split into several sets, since at best {spare} would be left over"
+            if exact
+            else "nor was a way found to split it; put commas between the sets"
+        )
+    return table

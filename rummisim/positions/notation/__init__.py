@@ -288,10 +288,10 @@ def _loose_sets(tiles: list[Tile], rules: Rules) -> list[list[Tile]]:
             "rules it matters how the table lies"
         )
     check_supply(tiles, rules)
-    from rummisim.positions.bridge import loose_tiles
+    from rummisim.positions.bridge import solving
 
     try:
-        return [list(each) for each in loose_tiles.split(Tiles(tiles), rules)]
+        return [list(each) for each in solving.split(Tiles(tiles), rules)]
     except ValueError as error:
         raise ValueError(f"{problem}{_set_hint(tiles, rules) or f'; {error}'}") from None
 

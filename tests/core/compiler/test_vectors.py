@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from rummisim._core.compiler import vectors as v
-from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.arrays import dense_layer
 from rummisim._core.compiler.structs import struct
 
 

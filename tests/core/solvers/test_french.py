@@ -9,7 +9,7 @@ import pytest
 import rummisim as rs
 from rummisim._core.solvers.french import french_solver as plays
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER
-from rummisim.positions.bridge import conversion, standard
+from rummisim.positions.bridge import conversion, solvers
 from rummisim.positions.bridge.memory import new_records, pack_rules
 from rummisim.positions.notation import parse_table, parse_tiles
 from tests.core.solvers.french_positions import (
@@ -176,7 +176,7 @@ def ask(position, *, forced=(), objective=MOST_TILES, glance=0, extends_only=Fal
     rules, rack, table, opened, _ = position
     solver, work = records()
     if solver["rules"]["copies"] != rules.copies:  # its tables depend on that
-        standard.attach(work["plain"])
+        solvers.attach_standard(work["plain"])
     pack_rules(solver["rules"], rules)
     grid = parse_table(text(table), rules)
     conversion.pack_layout(solver["old"], grid)

@@ -5,22 +5,13 @@ On a grid, picking up a set means picking up its whole cluster.
 
 import numpy as np
 
+from rummisim._core import layouts
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WIDTH, Vector, load, true_lanes
-from rummisim._core.layouts import (
-    MAX_SETS,
-    Layout,
-    add_to_set,
-    append_set,
-    append_sets,
-    copy_layout,
-    count_layout,
-    count_set,
-)
+from rummisim._core.layouts import MAX_SETS, Layout
 from rummisim._core.rummikub.view import View, play_solved, pose
-from rummisim._core.solvers.extension import fit_a_run
 from rummisim._core.solvers.question import MOST_TILES, clear_table, set_table, solve
 from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag, add, clear, copy, size, tiles_held
 
@@ -82,7 +73,7 @@ def _play_plainly(view: View, memory: Casual) -> bool:
     Return whether the table may be touched this turn.
     """
     view.has_layout = True
-    copy_layout(view.new_layout, view.layout)
+    layouts.copy_layout(view.new_layout, view.layout)
     solver = pose(view, MOST_TILES)
     opened = solver.opened
     clear_table(solver)
@@ -100,7 +91,7 @@ def _lay_solved(view: View) -> int:
     played = solve(solver)
     solver.wants_sets = False
     if played > 0:
-        append_sets(view.new_layout, solver.layout)
+        layouts.append_sets(view.new_layout, solver.layout)
         add(view.play, solver.played, 1)
         add(view.rack, solver.played, -1)
     return played
@@ -161,8 +152,8 @@ def _extend_with(view: View, memory: Casual, tile: int) -> bool:
             lane, index = 1 << place, start + place
             length, longer = layout.sizes[index] + 1, memory.set_numbers[index] | number
             is_group = groups & lane != 0 and length <= view.rules.colors
-            if is_group or (runs & lane != 0 and fit_a_run(longer, length, view.rules)):
-                add_to_set(layout, index, tile)
+            if is_group or (runs & lane != 0 and layouts.fit_a_run(longer, length, view.rules)):
+                layouts.add_to_set(layout, index, tile)
                 memory.set_numbers[index] = longer
                 memory.set_colors[index] |= color
                 view.play[tile] += 1
@@ -201,7 +192,7 @@ def _find_nearby(view: View, memory: Casual, wanted: Bag) -> int:
         if touches and count < _MOST_NEARBY and (count == 0 or memory.nearby[count - 1] != first):
             memory.nearby[count] = first
             clear(memory.nearby_tiles[count])
-            count_set(memory.nearby_tiles[count], layout, first, 1)
+            layouts.count_set(memory.nearby_tiles[count], layout, first, 1)
             count += 1
     return count
 
@@ -213,7 +204,7 @@ def _pick_up(view: View, memory: Casual, chosen: int) -> None:
     copy(solver.rack, view.rack)
     if _solver_reads_sets(view):
         _sift(solver.old, view, memory, chosen, True)
-        count_layout(solver.table, solver.old)
+        layouts.count_layout(solver.table, solver.old)
         return
     clear(solver.table)
     for index in bits_of(chosen):
@@ -235,4 +226,4 @@ def _sift(target: Layout, view: View, memory: Casual, chosen: int, wanted: bool)
             is_chosen = chosen != 0 and memory.nearby[lowest_bit(chosen)] == index
             chosen &= chosen - is_chosen
         if is_chosen == wanted:
-            append_set(target, layout, index)
+            layouts.append_set(target, layout, index)

@@ -12,13 +12,13 @@ set with a given tile.
 import numpy as np
 
 from rummisim._core import tiles
+from rummisim._core.compiler.arrays import dense_layer
 from rummisim._core.compiler.bits import bits_of
-from rummisim._core.compiler.dense_layer import dense_layer
 from rummisim._core.compiler.jit import Record, entry_point, kernel, popcount, unsigned
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS, NO_WRAP, Rules
-from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.least import LEAST, play_least
+from rummisim._core.rummikub.bots.simple import insist_on_going_out
 from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, solve
 from rummisim._core.tiles import BAG, CODES, ROW, Bag, clear, copy, jokers_in, size

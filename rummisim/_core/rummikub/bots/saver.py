@@ -9,7 +9,7 @@ import numpy as np
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.layouts import copy_layout
 from rummisim._core.rules import MAX_COLORS, RIVER
-from rummisim._core.rummikub.bots.greedy import delays_opening
+from rummisim._core.rummikub.bots.simple import delays_opening
 from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES, solve
 from rummisim._core.tiles import CODES, ROW, Bag, clear, copy, drop_jokers, jokers_in, size

@@ -15,7 +15,7 @@ from rummisim._core.rummikub.bots import expert
 from rummisim._core.rummikub.game import GAME, show
 from rummisim._core.rummikub.imagination import imagine, shuffle_unseen
 from rummisim._core.rummikub.scores import has_won
-from rummisim._core.rummikub.step import step
+from rummisim._core.rummikub.turns import step
 from rummisim._core.rummikub.view import NO_KEY, VIEW, View, play_solved, pose
 from rummisim._core.solvers.question import LINK, MOST_TILES
 from rummisim._core.solvers.tidy_layout import lay_out

@@ -7,8 +7,7 @@ bot begin its turn again.
 import numpy as np
 from numba.extending import register_jitable
 
-from rummisim._core.compiler.rows import record_at
-from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.structs import record_at, struct
 from rummisim._core.rummikub import requests
 from rummisim._core.rummikub.user_moves import MOVES
 from rummisim._core.rummikub.view import View

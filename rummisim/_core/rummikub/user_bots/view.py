@@ -10,8 +10,8 @@ from numba.extending import register_jitable
 from rummisim._core import rules as core_rules
 from rummisim._core.rummikub import history
 from rummisim._core.rummikub.game import NOT_BEGUN
+from rummisim._core.rummikub.history import SeenTurn
 from rummisim._core.rummikub.packed import INEXACT, TAKES
-from rummisim._core.rummikub.seen_turns import SeenTurn
 from rummisim._core.rummikub.user_bots import values
 from rummisim._core.rummikub.user_bots.memory import TABLE_AS_SETS, desk_address
 from rummisim._core.rummikub.user_bots.values import as_tiles, attribute, tiles_in, unwrap

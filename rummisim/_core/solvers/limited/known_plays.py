@@ -7,22 +7,15 @@ layout of the same tiles. Both are compiled only for a player `without` some tec
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.jit import Record, call, entry_point, kernel
-from rummisim._core.compiler.rows import record_at
-from rummisim._core.compiler.structs import struct
+from rummisim._core.compiler.structs import record_at, struct
 from rummisim._core.layouts import LAYOUT, MAX_SETS, Layout, append_sets, copy_layout
 from rummisim._core.rules import FREE_JOKERS
 from rummisim._core.solvers.question import Limits, Solver, merit, solve, weight
-from rummisim._core.solvers.standard.all_sets import list_sets
-from rummisim._core.solvers.standard.backtrack import (
-    PICKER,
-    count_pick,
-    lay_pick,
-    next_pick,
-    start_picking,
-)
+from rummisim._core.solvers.standard import backtrack
 from rummisim._core.techniques import PLAY
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, add, clear, copy, jokers_in, size
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, clear, copy, jokers_in, size
 
 # Every layout is tried only for so many tiles and jokers, and only so many layouts.
 _MOST_TILES, _MOST_JOKERS, _MOST_LAYOUTS = 48, 3, 2000
@@ -37,7 +30,7 @@ MEMORY = struct(
     tiles=BAG,
     best_played=BAG,
     best_layout=LAYOUT,
-    picking=PICKER,
+    picking=backtrack.PICKER,
 )
 Memory = Record
 memory_at = record_at(MEMORY)
@@ -83,21 +76,20 @@ def _try_every_layout(solver: Solver, work: Memory) -> None:
     picking, rules = work.picking, solver.rules
     for number in range(CODES // ROW):
         picking.weights[number] = weight(solver, rules.joker_penalty if number == JOKER else number)
-    copy(work.tiles, solver.table)
-    add(work.tiles, solver.rack, 1)
-    list_sets(picking.listing, work.tiles, rules, max(rules.values, rules.colors), True)
+    tiles.combine(work.tiles, solver.table, solver.rack)
+    backtrack.list_sets(picking.listing, work.tiles, rules, max(rules.values, rules.colors), True)
     picking.most_sets = MAX_SETS
-    start_picking(picking, work.tiles, solver.table, rules.values)
+    backtrack.start_picking(picking, work.tiles, solver.table, rules.values)
     best = merit(solver, solver.table)
     ceiling = best + merit(solver, solver.played)
     for _ in range(_MOST_LAYOUTS):
         # A refused layout must not bound the search, nor make another of its tiles seem old.
         picking.best, picking.steps = best, 0
-        if best >= ceiling or not next_pick(picking):
+        if best >= ceiling or not backtrack.next_pick(picking):
             return
-        count_pick(solver.played, picking)
-        add(solver.played, solver.table, -1)
-        lay_pick(solver.layout, picking)
+        backtrack.count_pick(solver.played, picking)
+        tiles.add(solver.played, solver.table, -1)
+        backtrack.lay_pick(solver.layout, picking)
         if _keep_if_known(solver, work):
             best = picking.best
 

@@ -8,78 +8,34 @@ sees far first tries the best play of all, and keeps that if it is within its li
 
 import numpy as np
 
+from rummisim._core import layouts, tiles
 from rummisim._core.compiler.bits import bits_of
 from rummisim._core.compiler.jit import Record, entry_point, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
 from rummisim._core.compiler.vectors import WORDS
-from rummisim._core.layouts import (
-    LAYOUT,
-    Layout,
-    add_to_set,
-    append_range,
-    append_sets,
-    copy_layout,
-    count_layout,
-)
+from rummisim._core.layouts import LAYOUT, Layout
 from rummisim._core.rules import MIN_SET, NO_WRAP, RIVER, RULES, UNLIMITED
-from rummisim._core.solvers.extension import takes
-from rummisim._core.solvers.limited.boards import (
-    MAX_WINDOWS,
-    WINDOW,
-    Window,
-    joiners,
-    nearby,
-    see_rack,
-    see_sets,
-    sets_nearby,
-)
+from rummisim._core.solvers import question
+from rummisim._core.solvers.limited import boards
+from rummisim._core.solvers.limited.boards import Window, nearby
 from rummisim._core.solvers.limited.hopes import CANNOT_TELL, NO_HOPE, TASKS, hope_in
 from rummisim._core.solvers.limited.known_plays import knows, memory_at
 from rummisim._core.solvers.limited.oversights import depth_for, drop_overlooked
 from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
 from rummisim._core.solvers.pace import disturbance, fits_clock
-from rummisim._core.solvers.question import (
-    ANY_PLAY,
-    MOST_POINTS,
-    MOST_TILES,
-    SOLVER,
-    Solver,
-    ask,
-    set_table,
-    solve,
-)
-from rummisim._core.solvers.standard.quick.boards import (
-    BOARDS,
-    COLORS,
-    board,
-    fill_boards,
-    joinable,
-    survey,
-)
+from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES, Solver, solve
+from rummisim._core.solvers.standard.quick import boards as quick
 from rummisim._core.solvers.tidy_layout import lay_out
-from rummisim._core.tiles import (
-    BAG,
-    CODES,
-    JOKER,
-    ROW,
-    Bag,
-    add,
-    are_equal,
-    clear,
-    copy,
-    drop_jokers,
-    jokers_in,
-    size,
-)
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag, add, clear, copy, jokers_in, size
 
 SETS_AT_ONCE = 4  # the most that one step takes apart
 _NO_SETS, _ALL_SETS = 0, -1
 
 MEMORY = struct(
     rules=RULES,
-    solver=SOLVER,  # the wrapped one, with a question of its own
+    solver=question.SOLVER,  # the wrapped one, with a question of its own
     window_count=np.int64,
-    windows=(WINDOW, MAX_WINDOWS),
+    windows=(boards.WINDOW, boards.MAX_WINDOWS),
     seen=BAG,  # the rack, less the tiles that it overlooks
     # The play so far is in the answer: `played` and `layout`.
     rack=BAG,
@@ -95,7 +51,7 @@ MEMORY = struct(
     offered=BAG,
     step=BAG,
     table=LAYOUT,
-    whole=BOARDS,
+    whole=quick.BOARDS,
     tasks=TASKS,
     search=SEARCH,
 )
@@ -106,7 +62,7 @@ Memory = Record
 def find_play(solver: Solver, work: Memory) -> None:
     may_repeat, solver.is_by_steps = solver.is_by_steps and work.solver.turn == solver.turn, False
     if solver.ignores_limits or not solver.limits.active or size(solver.rack) == 0:
-        ask(work.solver.link, solver)
+        question.ask(work.solver.link, solver)
         return
     work.solver.turn = solver.turn
     solver.found = _find(solver, work, may_repeat)
@@ -131,8 +87,8 @@ def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
     if solver.rules.max_disturbed != UNLIMITED:
         depth = min(depth, solver.rules.max_disturbed)
     is_plain = solver.opened and solver.objective != MOST_POINTS and not work.sees_far
-    may_repeat = may_repeat and forced == 0 and are_equal(work.asked_rack, work.seen)
-    is_repeat = may_repeat and is_plain and are_equal(work.asked_table, solver.table)
+    may_repeat = may_repeat and forced == 0 and tiles.are_equal(work.asked_rack, work.seen)
+    is_repeat = may_repeat and is_plain and tiles.are_equal(work.asked_table, solver.table)
     if not (is_repeat or _play_in_steps(solver, work, work.seen, depth)):
         return 0 < forced < size(work.seen) and _play_in_steps(solver, work, solver.forced, depth)
     if is_plain and (is_repeat or (forced > 0 and solver.rules.draw == RIVER)):
@@ -145,7 +101,7 @@ def _find(solver: Solver, work: Memory, may_repeat: bool) -> bool:
 @kernel
 def _pose_whole(solver: Solver, work: Memory) -> Record:
     inner = work.solver
-    set_table(inner, solver.old)
+    question.set_table(inner, solver.old)
     copy(inner.rack, work.seen)
     copy(inner.forced, solver.forced)
     inner.opened, inner.objective, inner.extends_only = solver.opened, solver.objective, False
@@ -155,25 +111,17 @@ def _pose_whole(solver: Solver, work: Memory) -> Record:
 @kernel
 def _may_be_possible(solver: Solver, work: Memory) -> bool:
     """Rule out forced tiles that nobody could play. The steps are quicker than an exact proof."""
-    if not _holds(work.seen, solver.forced):
+    if not tiles.includes(work.seen, solver.forced):
         return False
     rules = solver.rules
-    is_usual = rules.colors <= COLORS and rules.wrap == NO_WRAP and not rules.twist
+    is_usual = rules.colors <= quick.COLORS and rules.wrap == NO_WRAP and not rules.twist
     if is_usual and solver.opened and not (work.sees_far or rules.keeps_layout):
-        count_layout(work.step, solver.old)
-        copy(work.offered, work.seen)
-        add(work.offered, work.step, 1)
-        if fill_boards(work.whole, work.offered, work.step) and survey(work.whole, rules.values):
-            return board(solver.forced, 1) & ~joinable(work.whole) == 0
+        layouts.count_layout(work.step, solver.old)
+        tiles.combine(work.offered, work.seen, work.step)
+        whole = work.whole
+        if quick.fill_boards(whole, work.offered, work.step) and quick.survey(whole, rules.values):
+            return quick.board(solver.forced, 1) & ~quick.joinable(whole) == 0
     return solve(_pose_whole(solver, work)) > 0
-
-
-@kernel
-def _holds(bag: Bag, part: Bag) -> bool:
-    lacks = False
-    for tile in range(CODES):
-        lacks |= bag[tile] < part[tile]
-    return not lacks
 
 
 @kernel
@@ -219,13 +167,13 @@ def _play_in_steps(solver: Solver, work: Memory, rack: Bag, depth: int) -> bool:
     inner = work.solver
     copy(work.rack, rack)
     for each in range(work.window_count):
-        see_rack(work.windows[each], rack)
+        boards.see_rack(work.windows[each], rack)
     may_hold_a_set = _may_hold_a_set(work)
     if not (solver.opened or may_hold_a_set):
         return False
     clear(solver.played)
     clear(inner.forced)
-    copy_layout(solver.layout, solver.old)
+    layouts.copy_layout(solver.layout, solver.old)
     work.room, work.moved, work.depth = solver.limits.tiles, 0, depth
     inner.opened, inner.extends_only = solver.opened, False
     inner.objective = MOST_TILES if solver.objective == ANY_PLAY else solver.objective
@@ -233,7 +181,7 @@ def _play_in_steps(solver: Solver, work: Memory, rack: Bag, depth: int) -> bool:
     if solver.opened or (laid_sets and solver.rules.table_on_opening_turn):
         inner.opened, work.untouched = True, solver.layout.count
         for each in range(0 if laid_sets else work.window_count):
-            see_sets(work.windows[each], solver.layout)
+            boards.see_sets(work.windows[each], solver.layout)
         _extend(solver, work, False)
         while work.depth > 0 and _rearrange(solver, work):
             _extend(solver, work, False)
@@ -241,7 +189,7 @@ def _play_in_steps(solver: Solver, work: Memory, rack: Bag, depth: int) -> bool:
             _extend(solver, work, True)
     elif not laid_sets:
         return False
-    return _holds(solver.played, solver.forced)
+    return tiles.includes(solver.played, solver.forced)
 
 
 @kernel
@@ -249,7 +197,7 @@ def _may_hold_a_set(work: Memory) -> bool:
     jokers = jokers_in(work.rack)
     for each in range(work.window_count):
         window = work.windows[each]
-        if window.rack & joiners(window, window.rack, jokers):
+        if window.rack & boards.joiners(window, window.rack, jokers):
             return True
     return jokers >= MIN_SET or jokers > work.rack[JOKER]
 
@@ -270,7 +218,7 @@ def _step(solver: Solver, work: Memory, picked: int, rack: Bag, is_doubtful: boo
     """Play the most of some tiles that the picked sets allow, if that is within the limits."""
     inner, rearranges = work.solver, picked > 0
     _sift(solver.layout, picked, inner.old, work.table)
-    count_layout(inner.table, inner.old)
+    layouts.count_layout(inner.table, inner.old)
     copy(inner.rack, rack)
     # A joker does not count, since it needs no set taken apart.
     if is_doubtful and solve(inner) <= jokers_in(inner.played):
@@ -285,14 +233,14 @@ def _step(solver: Solver, work: Memory, picked: int, rack: Bag, is_doubtful: boo
         cost = max(cost, disturbance(solver, inner.old, inner.layout)[0])
     if cost > work.depth or not _has_time(solver, work, laid):
         return False
-    copy_layout(solver.layout, work.table)
+    layouts.copy_layout(solver.layout, work.table)
     add(solver.played, work.step, 1)
     add(work.rack, work.step, -1)
     work.room, work.depth = work.room - laid, work.depth - cost
     work.untouched -= inner.old.count if rearranges else 0
     for each in range(work.window_count):
-        see_rack(work.windows[each], work.rack)
-        see_sets(work.windows[each], solver.layout)
+        boards.see_rack(work.windows[each], work.rack)
+        boards.see_sets(work.windows[each], solver.layout)
     return True
 
 
@@ -302,7 +250,7 @@ def _solve_step(solver: Solver, work: Memory, rack: Bag, has_other_ways: bool) -
     inner, kept, room = work.solver, work.table.count, _room(solver, work)
     if solve(inner) == 0 or _cut_down(work, room) == 0:
         return 0
-    append_sets(work.table, inner.layout)
+    layouts.append_sets(work.table, inner.layout)
     if knows(solver.limits, solver.old, work.table):
         return size(work.step)
     if not has_other_ways:
@@ -311,9 +259,9 @@ def _solve_step(solver: Solver, work: Memory, rack: Bag, has_other_ways: bool) -
     others.kept = work.table.count = kept
     others.room = room
     copy(inner.rack, rack)
-    laid = ask(solver.limits.known_plays, inner)
+    laid = question.ask(solver.limits.known_plays, inner)
     copy(work.step, inner.played)
-    append_sets(work.table, inner.layout)
+    layouts.append_sets(work.table, inner.layout)
     return laid
 
 
@@ -333,7 +281,7 @@ def _sift(layout: Layout, picked: int, taken: Layout, left: Layout) -> None:
     """Share a layout out between the picked sets, each with its whole cluster, and the others."""
     taken.count = left.count = done = 0
     if picked == _ALL_SETS:
-        append_sets(taken, layout)
+        layouts.append_sets(taken, layout)
         return
     while picked:
         first = lowest_bit(picked)
@@ -342,10 +290,10 @@ def _sift(layout: Layout, picked: int, taken: Layout, left: Layout) -> None:
             first -= 1
         while end < layout.count and layout.joined[end]:
             end += 1
-        append_range(left, layout, done, first)
-        append_range(taken, layout, first, end)
+        layouts.append_range(left, layout, done, first)
+        layouts.append_range(taken, layout, first, end)
         done, picked = end, picked & -1 << end if end < SETS_IN_SIGHT else 0
-    append_range(left, layout, done, layout.count)
+    layouts.append_range(left, layout, done, layout.count)
 
 
 @kernel
@@ -387,7 +335,7 @@ def _let_solver_extend(solver: Solver, work: Memory, with_jokers: bool) -> None:
     """Only a variant's own solver knows what its sets can take."""
     copy(work.offered, work.rack)
     if not with_jokers:
-        drop_jokers(work.offered)
+        tiles.drop_jokers(work.offered)
         if not (solver.rules.twist or solver.rules.grid) and work.window_count == 1:
             _offer_tiles_in_reach(solver, work, work.windows[0])
     if size(work.offered) > 0:
@@ -401,12 +349,12 @@ def _offer_tiles_in_reach(solver: Solver, work: Memory, window: Window) -> None:
     """Offer only the tiles that some set might take, one after another."""
     reach = 0
     for first in range(0, solver.layout.count, WORDS):
-        for place in bits_of(sets_nearby(window, first, solver.layout.count)):
-            tiles, jokers = window.sets[first + place], window.jokers[first + place]
-            near = nearby(window, tiles, jokers)
+        for place in bits_of(boards.sets_nearby(window, first, solver.layout.count)):
+            grown, jokers = window.sets[first + place], window.jokers[first + place]
+            near = nearby(window, grown, jokers)
             while near:
-                tiles, reach = tiles | near, reach | near
-                near = nearby(window, tiles, jokers)
+                grown, reach = grown | near, reach | near
+                near = nearby(window, grown, jokers)
     clear(work.offered)
     for bit in bits_of(reach):
         work.offered[window.tiles[bit]] = work.rack[window.tiles[bit]]
@@ -415,7 +363,7 @@ def _offer_tiles_in_reach(solver: Solver, work: Memory, window: Window) -> None:
 @kernel
 def _add_real_tiles(solver: Solver, work: Memory, window: Window) -> None:
     for first in range(0, solver.layout.count, WORDS):
-        for place in bits_of(sets_nearby(window, first, solver.layout.count)):
+        for place in bits_of(boards.sets_nearby(window, first, solver.layout.count)):
             index = first + place
             near = nearby(window, window.sets[index], window.jokers[index])
             while near:
@@ -434,11 +382,11 @@ def _add_joker(solver: Solver, work: Memory) -> bool:
 
 @kernel
 def _add_tile(solver: Solver, work: Memory, index: int, tile: int) -> bool:
-    if work.rack[tile] == 0 or not takes(solver.layout, index, tile, solver.rules):
+    if work.rack[tile] == 0 or not layouts.takes(solver.layout, index, tile, solver.rules):
         return False
     if _room(solver, work) == 0:
         return False
-    add_to_set(solver.layout, index, tile)
+    layouts.add_to_set(solver.layout, index, tile)
     if not knows(solver.limits, solver.old, solver.layout):
         solver.layout.sizes[index] -= 1
         return False
@@ -456,6 +404,6 @@ def _add_tile(solver: Solver, work: Memory, index: int, tile: int) -> bool:
 @kernel
 def _drop_old_sets(solver: Solver, work: Memory) -> None:
     """Leave only the new sets, which is how an opening from the rack alone is answered."""
-    copy_layout(work.table, solver.layout)
+    layouts.copy_layout(work.table, solver.layout)
     solver.layout.count = 0
-    append_range(solver.layout, work.table, solver.old.count, work.table.count)
+    layouts.append_range(solver.layout, work.table, solver.old.count, work.table.count)

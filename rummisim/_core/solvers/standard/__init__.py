@@ -1,1 +1,1 @@
-"""The exact move solver. Start at solver.py, and then read sweep.py."""
+"""The exact move solver. Start at standard_solver.py, and then read sweep.py."""

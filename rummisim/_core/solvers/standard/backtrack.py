@@ -1,28 +1,39 @@
 """Backtracking over whole sets: exact for any question, and quick where few sets exist.
 
 It finds openings, whose worth depends on where each joker stands, and settles the rare positions
-in which the sweep's spare jokers have no room. Tiles are taken in order. Each either joins a set
-filed under it or is left out, and what is left out bounds the score that remains possible.
+in which the sweep's spare jokers have no room. Every set that the tiles can make is filed under its
+lowest real tile. Tiles are then taken in order. Each either joins a set filed under it or is left
+out, and what is left out bounds the score that remains possible.
 """
 
 import numpy as np
 
+from rummisim._core import tiles
 from rummisim._core.compiler.bits import bits_of
-from rummisim._core.compiler.jit import Record, kernel
+from rummisim._core.compiler.jit import Record, kernel, lowest_bit, popcount
 from rummisim._core.compiler.structs import struct
-from rummisim._core.layouts import MAX_SETS, Layout
+from rummisim._core.layouts import MAX_SETS, Layout, add_set, add_to_set
 from rummisim._core.randomness import scramble
-from rummisim._core.rules import ANY_SETS, SINGLE_RUN, Rules
-from rummisim._core.solvers.standard.all_sets import (
-    END,
-    ONLY_JOKERS,
-    SET_LIST,
-    UNSPLITTABLE,
-    lay_listed_set,
-    list_sets,
+from rummisim._core.rules import ACE_HIGH, ANY_SETS, MIN_SET, NO_WRAP, SINGLE_RUN, Rules
+from rummisim._core.solvers.standard.limits import MAX_LISTED_SETS, MAX_STEPS, PositionTooLarge
+from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag
+
+END = -1
+ONLY_JOKERS = CODES - 1  # where sets without a real tile are filed
+UNSPLITTABLE = 2 * MIN_SET - 1  # any longer set splits into sets of up to this size
+
+# A set's real tiles are `base + step * bit` for each bit of `members`.
+_SET = struct(
+    base=np.int8,
+    step=np.int8,
+    jokers=np.int8,
+    members=np.int16,
+    worth=np.int16,
+    next=np.int32,
 )
-from rummisim._core.solvers.standard.limits import MAX_STEPS, PositionTooLarge
-from rummisim._core.tiles import BAG, CODES, JOKER, ROW, Bag, clear, size, tiles_held
+SET_LIST = struct(count=np.int64, first=(np.int32, CODES), sets=(_SET, MAX_LISTED_SETS))
+_Set = Record
+SetList = Record
 
 _STEP_COST = 10  # one step here, in the sweep's steps
 _MEMO_SIZE = 1 << 18
@@ -62,6 +73,89 @@ Picker = Record
 
 
 @kernel
+def fillable_triples(held: int, jokers: int) -> int:
+    """Return the numbers, as bits, that start three in a row once jokers fill the gaps."""
+    first, second, third = held, held >> 1, held >> 2
+    if jokers == 0:
+        return first & second & third
+    if jokers == 1:
+        return first & second | first & third | second & third
+    return first | second | third if jokers == 2 else -1
+
+
+@kernel
+def list_sets(listing: SetList, bag: Bag, rules: Rules, longest: int, with_groups: bool) -> None:
+    """List the sets of up to `longest` tiles, each with its worth toward an opening."""
+    listing.count = 0
+    for tile in range(CODES):
+        listing.first[tile] = END
+    jokers = bag[JOKER]
+    once = twice = thrice = 0
+    for color in range(rules.colors):
+        held = tiles.numbers_held(bag, color, rules)
+        once, twice, thrice = once | held, twice | once & held, thrice | twice & held
+        for start in bits_of(fillable_triples(held, jokers) & (2 << rules.values) - 2):
+            _list_runs(listing, rules, color, held, start, jokers, longest)
+    if with_groups:
+        numbers = thrice if jokers == 0 else twice if jokers == 1 else once
+        for number in bits_of(numbers & (2 << rules.values) - 2):
+            _list_groups(listing, bag, rules, number, longest)
+    for size in range(MIN_SET, min(jokers, longest) + 1):
+        if with_groups and size <= rules.colors:
+            _file(listing, 0, 1, 0, size, size * rules.values)
+        elif size <= rules.values:
+            _file(listing, 0, ROW, 0, size, size * rules.values - size * (size - 1) // 2)
+
+
+@kernel
+def _list_runs(
+    listing: SetList, rules: Rules, color: int, held: int, start: int, jokers: int, longest: int
+) -> None:
+    values = rules.values
+    last = values if rules.wrap == NO_WRAP else values + 1 if rules.wrap == ACE_HIGH else 2 * values
+    worth = start + start % values + 1
+    for size in range(MIN_SET, min(longest, values, last - start + 1) + 1):
+        end = start + size - 1
+        worth += end if end <= values else end - values
+        present = held & (1 << size) - 1 << start
+        present = present & (2 << values) - 1 | present >> values & ~1
+        if popcount(present) + jokers < size:
+            return
+        # Before the last number, a run that a joker leads is worth more with the joker trailing.
+        needed = 1 << start if end < values else 0
+        members = present
+        while members:
+            if members & needed == needed and size - popcount(members) <= jokers:
+                _file(listing, color, ROW, members, size - popcount(members), worth)
+            members = members - 1 & present if jokers else 0
+
+
+@kernel
+def _list_groups(listing: SetList, bag: Bag, rules: Rules, number: int, longest: int) -> None:
+    present = 0
+    for color in range(rules.colors):
+        present |= (bag[ROW * number + color] > 0) << color
+    members = present
+    while members:
+        real = popcount(members)
+        for size in range(max(MIN_SET, real), min(longest, rules.colors, real + bag[JOKER]) + 1):
+            _file(listing, ROW * number, 1, members, size - real, size * number)
+        members = members - 1 & present
+
+
+@kernel
+def _file(listing: SetList, base: int, step: int, members: int, jokers: int, worth: int) -> None:
+    if listing.count == MAX_LISTED_SETS:
+        raise PositionTooLarge
+    lowest = base + step * lowest_bit(members) if members else ONLY_JOKERS
+    entry = listing.sets[listing.count]
+    entry.base, entry.step, entry.members = base, step, members
+    entry.jokers, entry.worth, entry.next = jokers, worth, listing.first[lowest]
+    listing.first[lowest] = listing.count
+    listing.count += 1
+
+
+@kernel
 def list_picks(picking: Picker, held: Bag, rules: Rules, opening: bool) -> None:
     """List the sets to pick from, and for an opening say what a pick has to reach."""
     one_set = opening and rules.opening_sets != ANY_SETS
@@ -79,11 +173,11 @@ def start_picking(picking: Picker, held: Bag, must: Bag, joker_worth: int) -> No
     picking.searches += 1
     picking.joker_worth = joker_worth
     count = ceiling = worth = 0
-    for tile in range(CODES):
-        picking.left[tile], picking.optional[tile] = held[tile], held[tile] - must[tile]
-    low, high = tiles_held(held)
-    for first, tiles in ((0, low & -1 << ROW), (CODES // 2, high)):
-        for code in bits_of(tiles):
+    tiles.copy(picking.left, held)
+    tiles.subtract(picking.optional, held, must)
+    low, high = tiles.tiles_held(held)
+    for first, codes in ((0, low & -1 << ROW), (CODES // 2, high)):
+        for code in bits_of(codes):
             tile = first + code
             picking.order[count], count = tile, count + 1
             ceiling += held[tile] * picking.weights[tile // ROW]
@@ -93,7 +187,7 @@ def start_picking(picking: Picker, held: Bag, must: Bag, joker_worth: int) -> No
     root.position, root.cursor = 0, picking.listing.first[picking.order[0]]
     root.score, root.score_ceiling = 0, ceiling + held[JOKER] * picking.weights[JOKER]
     root.worth, root.worth_ahead = 0, worth + held[JOKER] * joker_worth
-    root.missing = size(must)
+    root.missing = tiles.size(must)
 
 
 @kernel
@@ -171,7 +265,7 @@ def _back_up(picking: Picker) -> None:
 
 
 @kernel
-def _count_in(bag: Bag, entry: Record) -> None:
+def _count_in(bag: Bag, entry: _Set) -> None:
     bag[JOKER] += entry.jokers
     for member in bits_of(entry.members):
         bag[entry.base + entry.step * member] += 1
@@ -214,7 +308,7 @@ def _is_new(picking: Picker, frame: _Frame) -> bool:
 
 @kernel
 def count_pick(used: Bag, picking: Picker) -> None:
-    clear(used)
+    tiles.clear(used)
     for depth in range(1, picking.depth + 1):
         _count_in(used, picking.listing.sets[picking.frames[depth].picked])
 
@@ -223,4 +317,8 @@ def count_pick(used: Bag, picking: Picker) -> None:
 def lay_pick(layout: Layout, picking: Picker) -> None:
     layout.count = 0
     for depth in range(1, picking.depth + 1):
-        lay_listed_set(layout, picking.listing.sets[picking.frames[depth].picked])
+        entry, index = picking.listing.sets[picking.frames[depth].picked], add_set(layout)
+        for member in bits_of(entry.members):
+            add_to_set(layout, index, entry.base + entry.step * member)
+        for _ in range(entry.jokers):
+            add_to_set(layout, index, JOKER)

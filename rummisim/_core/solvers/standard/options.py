@@ -22,7 +22,7 @@ SPENT = 5  # jokers placed so far, 4 bits
 CHARGED = 9  # a budget: SPENT, and the jokers that short runs will need, 5 bits
 PADDED = 14  # a budget: CHARGED, and the tiles that this number's groups lack, less any surplus
 GROUPS = 20  # groups formed at this number, 3 bits
-RESERVED = 23  # which reserved jokers (see reserves.py) are still counted in the budgets, 3 bits
+RESERVED = 23  # which reserved jokers (see sweep.py) are still counted in the budgets, 3 bits
 THROUGH = 26  # runs through this number, 4 bits a colour
 PARENT = 50  # the state that this one came from
 

@@ -24,7 +24,7 @@ from rummisim._core.rummikub.bots.expert import completing, shared_numbers
 from rummisim._core.rummikub.bots.master.mind import COLUMNS, MARGIN, Mind, evaluate
 from rummisim._core.rummikub.bots.master.standing import is_rival
 from rummisim._core.rummikub.view import View
-from rummisim._core.solvers.standard.all_sets import fillable_triples
+from rummisim._core.solvers.standard.backtrack import fillable_triples
 from rummisim._core.tiles import CODES, ROW, clear, combine, jokers_in, numbers_held, size
 
 _TIED_UP = 0.4  # the chance that a table tile cannot be spared from its set

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rummisim._core.compiler.dense_layer import dense_layer
+from rummisim._core.compiler.arrays import dense_layer
 from rummisim._core.compiler.jit import Record, kernel
 from rummisim._core.compiler.structs import struct
 from rummisim._core.rules import MAX_COLORS, MAX_PLAYERS, MAX_VALUES

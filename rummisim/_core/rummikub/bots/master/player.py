@@ -12,11 +12,11 @@ from rummisim._core.compiler.jit import entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
 from rummisim._core.rummikub import candidates
 from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, take_survey
-from rummisim._core.rummikub.bots.greedy import insist_on_going_out
 from rummisim._core.rummikub.bots.master import features, standing
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import plays_endgame
 from rummisim._core.rummikub.bots.master.mind import Mind, evaluate
+from rummisim._core.rummikub.bots.simple import insist_on_going_out
 from rummisim._core.rummikub.candidates import best_of, offer
 from rummisim._core.rummikub.view import View, count_unseen, play_solved, pose
 from rummisim._core.solvers.pace import fits_clock

@@ -7,20 +7,11 @@ of them that is still in the front is given a shorter *name*, which makes room f
 
 import numpy as np
 
+from rummisim._core.compiler import vectors
 from rummisim._core.compiler.jit import Record, inlined, kernel, popcount, unsigned
 from rummisim._core.compiler.structs import struct
-from rummisim._core.compiler.vectors import (
-    WIDTH,
-    Vector,
-    lane_numbers,
-    least,
-    load,
-    popcounts,
-    store,
-    store_chosen,
-    true_lanes,
-)
-from rummisim._core.solvers.standard.quick.states import NO_RUN, SPENT
+from rummisim._core.compiler.vectors import WIDTH, Vector, least, load, store, true_lanes
+from rummisim._core.solvers.standard.quick.columns import NO_RUN, SPENT
 
 MOST_OPTIONAL = 18
 WHICH_TILES = (1 << MOST_OPTIONAL) - 1
@@ -75,7 +66,7 @@ def beaten_by_front(front: Front, count: int, states: Vector, losses: Vector) ->
 def beaten_within(block: Block, count: int, states: Vector, losses: Vector, absent: Vector) -> int:
     """Let the first `count` lanes strike each other out, and return as bits those that fall."""
     # A state that beats another at equal loss is the lower number. The lane settles a draw.
-    ranks = (states * WIDTH | lane_numbers(states)) ^ _SIGN
+    ranks = (states * WIDTH | vectors.lane_numbers(states)) ^ _SIGN
     store(block.states, 0, states | absent)
     store(block.losses, 0, losses)
     store(block.ranks, 0, ranks)
@@ -96,7 +87,7 @@ def drop_beaten_by_later(front: Front, count: int, first_rival: int) -> int:
     kept = 0
     for start in range(0, count, WIDTH):
         states, losses = load(front.states, start), load(front.losses, start)
-        weakest, places = states | -1, lane_numbers(states) + start
+        weakest, places = states | -1, vectors.lane_numbers(states) + start
         index = max(first_rival, start + 1)
         while index < count:
             state, loss = front.states[unsigned(index)], front.losses[unsigned(index)]
@@ -112,18 +103,18 @@ def keep_likeliest(front: Front, count: int, width: int) -> int:
     for start in range(0, count, WIDTH):
         states, losses = load(front.states, start), load(front.losses, start)
         costs = (losses >> MOST_OPTIONAL) * _TILE_COST + TILE_FIRST * (
-            popcounts(states >> SPENT) * _JOKER_COST
-            + popcounts(states & (1 << SPENT) - (1 << NO_RUN)) * _NO_RUN_COST
-            + popcounts(states & (1 << NO_RUN) - 1) * _DEBT_COST
+            vectors.popcounts(states >> SPENT) * _JOKER_COST
+            + vectors.popcounts(states & (1 << SPENT) - (1 << NO_RUN)) * _NO_RUN_COST
+            + vectors.popcounts(states & (1 << NO_RUN) - 1) * _DEBT_COST
         )
-        store(front.costs, start, costs * MAX_STATES + lane_numbers(costs) + start)
+        store(front.costs, start, costs * MAX_STATES + vectors.lane_numbers(costs) + start)
     kept = 0
     for start in range(0, count, WIDTH):
         costs = load(front.costs, start)
         cheaper = costs & 0
         for index in range(count):
             cheaper = cheaper - (costs > front.costs[unsigned(index)])
-        chosen = true_lanes((width > cheaper) & (count - start > lane_numbers(costs)))
+        chosen = true_lanes((width > cheaper) & (count - start > vectors.lane_numbers(costs)))
         kept = _keep(front, kept, start, chosen)
     return kept
 
@@ -131,11 +122,11 @@ def keep_likeliest(front: Front, count: int, width: int) -> int:
 @inlined
 def _keep(front: Front, kept: int, start: int, chosen: int) -> int:
     """Move some of the states from `start` on up behind those `kept`, and count them in."""
-    store_chosen(front.states, kept, load(front.states, start), chosen)
-    store_chosen(front.losses, kept, load(front.losses, start), chosen)
-    store_chosen(front.purses, kept, load(front.purses, start), chosen)
-    store_chosen(front.unwanted, kept, load(front.unwanted, start), chosen)
-    store_chosen(front.steps, kept, load(front.steps, start), chosen)
+    vectors.store_chosen(front.states, kept, load(front.states, start), chosen)
+    vectors.store_chosen(front.losses, kept, load(front.losses, start), chosen)
+    vectors.store_chosen(front.purses, kept, load(front.purses, start), chosen)
+    vectors.store_chosen(front.unwanted, kept, load(front.unwanted, start), chosen)
+    vectors.store_chosen(front.steps, kept, load(front.steps, start), chosen)
     return kept + popcount(chosen)
 
 

@@ -1,14 +1,16 @@
-"""Players that keep back tiles that they could play."""
+"""Players of one habit: they make the solver's best play, or keep back some of its tiles."""
 
 import numpy as np
 
 from rummisim._core.compiler.jit import Record, entry_point, kernel
 from rummisim._core.randomness import uniform
-from rummisim._core.rummikub.bots.greedy import delays_opening, insist_on_going_out
 from rummisim._core.rummikub.bots.least import LEAST, play_least
 from rummisim._core.rummikub.view import View, is_last_turn, play_solved, pose, smallest_opened_rack
 from rummisim._core.solvers.question import MOST_TILES
-from rummisim._core.tiles import CODES, ROW, clear, drop_jokers, jokers_in, size
+from rummisim._core.tiles import CODES, ROW, clear, copy, drop_jokers, jokers_in, size
+
+GREEDY = np.dtype([("aim", np.int64), ("wait", np.int64)])
+Greedy = Record
 
 KEEPER = np.dtype([("alarm", np.int64)])
 HOARDER = np.dtype([("pool", np.int64), ("alarm", np.int64), ("wait", np.int64)])
@@ -20,6 +22,27 @@ Chances = Record
 
 _RANDOM_TRIES = 3
 _JOKER_LAST = 100
+
+
+@kernel
+def delays_opening(view: View, draws: int) -> bool:
+    public = view.public
+    waiting = not public.opened[public.seat] and public.draws[public.seat] < draws
+    return bool(waiting and public.pool_size > 0 and not is_last_turn(view))
+
+
+@kernel
+def insist_on_going_out(view: View) -> None:
+    """Change the question posed so that only a play of the whole rack answers it."""
+    copy(view.solver.forced, view.rack)
+
+
+@entry_point
+def greedy(view: View, memory: Greedy) -> None:
+    pose(view, memory.aim)
+    if delays_opening(view, memory.wait):
+        insist_on_going_out(view)
+    play_solved(view)
 
 
 @kernel
