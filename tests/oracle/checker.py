@@ -85,7 +85,9 @@ def moved_tiles(old, new):
         return [Counter(JOKER if is_joker(tile) else tile for tile in names(row)) for row in table]
 
     old, new = sets(old), sets(new)
-    fewest = sum(min((row - other).total() for other in new) for row in old)
+    # The manual counts the two equal tiles of a mirror's set as one.
+    once = [Counter({t: n if t == JOKER else 1 for t, n in row.items()}) for row in old]
+    fewest = sum(min((row - other).total() for other in new) for row in once)
     changed = [row for row in old if old.count(row) > new.count(row)]
     return fewest, sum(row.total() for row in old if any(row & other for other in changed))
 

@@ -2,15 +2,15 @@ given("twelve plausible", "table of four", "second half", "two jokers", "two way
 given("run of four or more", "group of four", "run of five or more", "keep three tiles")
 rate = ladder.estimates_by_table.pivot(index="table", columns="arm", values="value")[list(steps)]
 ours = rate.loc["family"]
+three, plain = together.difference(), together.estimate("plain plays only")
 first = ["borrow_end", "free_joker", "borrow_fourth"]
 says(
     "Learn to borrow the end of a run, to free a joker, and to borrow the fourth",
     order == [*first, "split_run", "regroup", "substitute", "shift_run"],
 )
 says("wins 2 games in 100", plain)
-says("these three moves it wins 18", len(first), together.estimate("three moves"))
+says("these three moves it wins 19", len(first), together.estimate("three moves"))
 says("all seven ways of rearranging it has its fair 25", len(harder), ours.iloc[-1])
-three, plain = together.difference(), together.estimate("plain plays only")
 says("The three add 11 to 18 wins in 100", 3, 100 * three.least, three.most, three.holds)
 closed = {t: each.value / (0.25 - plain.tables[t].value) for t, each in three.tables.items()}
 says("nearly half or more of what there is to gain", min(closed.values()))
@@ -49,4 +49,4 @@ says("live on regrouping", costs.loc["regroup"].idxmin() == "table 7")
 says("are hardly missed", min(lost[name].least for name in ("shift_run", "substitute")) > -0.03)
 
 # The README's finding.
-says("they bring 16 wins in 100 (±0.6; 4,000 deals", three, margin(three))
+says("they bring 17 wins in 100 (±0.5; 4,000 deals", three, margin(three))
