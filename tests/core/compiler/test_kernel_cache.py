@@ -164,6 +164,8 @@ def test_warming_up_leaves_nothing_to_compile(tmp_path):
     program = """
 import rummisim as rs
 from numba.core import event
+from rummisim.games.rummikub import warm_up
+warm_up._LARGE_RUN = 1  # for which this process leaves all the compiling to others
 with event.install_recorder("numba:compile") as compiled:
     rs.simulate(1, strategies=["master", "greedy", "greedy", "greedy"])
 print(len(compiled.buffer))
