@@ -30,7 +30,6 @@ def _copy_rows(context: Any, target: Any, source: Any, count: Any) -> Any:
         start = context.make_array(source)(context, builder, args[1])
         size = builder.mul(args[2], builder.extract_value(to.strides, 0))
         cgutils.raw_memmove(builder, to.data, start.data, size, 1)
-        return context.get_dummy_value()
 
     is_alike = target.dtype == source.dtype and target.layout == source.layout == "C"
     return (types.none(target, source, types.int64), emit) if is_alike else None
@@ -63,7 +62,6 @@ def block_copier(rows: int) -> Callable[[NDArray[Any], int, NDArray[Any], int], 
                 for array, row in (args[:2], args[2:])
             )
             builder.store(builder.load(theirs, align=1), ours, align=1)
-            return context.get_dummy_value()
 
         is_field = isinstance(target, types.NestedArray) and target == source
         return (types.none(target, types.int64, source, types.int64), emit) if is_field else None
@@ -130,7 +128,6 @@ def _dense_layer(context: Any, sums: Any, weights: Any, values: Any) -> Any:
             terms = builder.fmul(value, builder.load(address(1, start, row), align=align))
             builder.store(builder.fadd(builder.load(totals), terms), totals)
         builder.store(builder.load(totals), address(0, _WORD(0), row), align=align)
-        return context.get_dummy_value()
 
     is_alike = sums.dtype == weights.dtype == values.dtype
     return (types.none(sums, weights, values), emit) if is_alike else None

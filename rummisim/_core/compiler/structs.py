@@ -32,7 +32,6 @@ def struct(*first: tuple[Any, ...], **fields: Any) -> np.dtype[Any]:
 def _copy_record(context: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.raw_memmove(builder, *args, context.get_constant(types.intp, target.size), 1)
-        return context.get_dummy_value()
 
     return (types.none(target, source), emit) if target == source else None
 

@@ -91,7 +91,6 @@ def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
 
 def _emit_store(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: Any) -> Any:
     builder.store(lanes, pointer_to(context, builder, kind, array, start, lanes.type), align=4)
-    return context.get_dummy_value()
 
 
 def _emit_each(builder: Any, result: Any, indices: Any, fetch: Callable[[Any], Any]) -> Any:
@@ -116,7 +115,7 @@ def _load(context: Any, array: Any, start: Any) -> Any:
 
 def _store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _emit_store(context, builder, array, *args)
+        _emit_store(context, builder, array, *args)
 
     return types.none(array, types.int64, _BY_DTYPE[array.dtype]), emit
 
@@ -147,7 +146,7 @@ def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any)
         mask = builder.bitcast(builder.trunc(bits, ir.IntType(lanes.width)), flags)
         name = f"llvm.x86.avx512.mask.compress.v{lanes.width}i{lanes.dtype.bitwidth}"
         packed = _call(builder, name, values.type, values, values.type(None), mask)
-        return _emit_store(context, builder, array, target, at, packed)
+        _emit_store(context, builder, array, target, at, packed)
 
     def by_table(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, at, values, bits = args
@@ -156,7 +155,7 @@ def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any)
         table = context.insert_unique_const(builder.module, "places_of_bits", places)
         chosen = builder.load(builder.gep(table, [_WORD(0), builder.and_(bits, _WORD(0xFF))]))
         packed = _emit_permute(builder, values, builder.zext(chosen, values.type))
-        return _emit_store(context, builder, array, target, at, packed)
+        _emit_store(context, builder, array, target, at, packed)
 
     def one_by_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, at, values, bits = args
@@ -164,7 +163,6 @@ def _store_chosen(context: Any, array: Any, start: Any, lanes: Any, chosen: Any)
             value = builder.extract_element(values, _INT(lane))
             _emit_store(context, builder, array, target, at, value)
             at = builder.add(at, builder.and_(builder.lshr(bits, _WORD(lane)), _WORD(1)))
-        return context.get_dummy_value()
 
     emit = with_avx512 if _HAS_AVX512 else by_table if lanes == _INTS else one_by_one
     return types.none(array, types.int64, _BY_DTYPE[array.dtype], types.int64), emit
@@ -194,7 +192,6 @@ def _prefetch(context: Any, array: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = pointer_to(context, builder, array, args[0], args[1], ir.IntType(8))
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
-        return context.get_dummy_value()
 
     return types.none(array, types.int64), emit
 

@@ -1,7 +1,4 @@
-"""One turn, from the move in a view to the next state. Every way of playing goes through `step`.
-
-It judges the move, times it, and makes it.
-"""
+"""One turn: judging, timing and making a view's move. All ways of playing go through `step`."""
 
 import math
 
@@ -32,24 +29,24 @@ def step(game: Game, view: View) -> int:
     Otherwise leave the state as it was and return one of the faults above, or CHOICE_NEEDED:
     set `view.keeps` to one of the tiles offered, and step again.
     """
-    fault = judge(game, view) if view.is_judged else LEGAL
+    fault = _judge(game, view) if view.is_judged else LEGAL
     if fault != LEGAL:
         return fault
     if oblige(game, view) and view.is_users:
         return PLAY_OWED
-    if view.keeps == ASK_PYTHON and offer_two(game, view):
+    if view.keeps == ASK_PYTHON and _offer_two(game, view):
         return CHOICE_NEEDED
     game.state.fallbacks += view.report[0].fell_back
     game.state.public.is_large |= view.report[0].is_wary
-    time_move(game, view)
-    take_turn(game, view)
+    _time_move(game, view)
+    _take_turn(game, view)
     if game.state.over:
         score(game)
     return LEGAL
 
 
 @kernel
-def judge(game: Game, view: View) -> int:
+def _judge(game: Game, view: View) -> int:
     """Return LEGAL, or what is wrong with the move. A play over the time limit is made to fail."""
     public = game.state.public
     key = public.river[view.key] if view.key != NO_KEY else NOTHING
@@ -100,7 +97,7 @@ def _can_play(view: View) -> bool:
 
 
 @kernel
-def offer_two(game: Game, view: View) -> bool:
+def _offer_two(game: Game, view: View) -> bool:
     """If the move is a draw of two tiles, put them in the view and say so."""
     has_two = game.rules.draw == RIVER and game.state.public.pool_size >= 2
     if not has_two or view.fails or size(view.play) > 0:
@@ -111,7 +108,7 @@ def offer_two(game: Game, view: View) -> bool:
 
 
 @kernel
-def take_turn(game: Game, view: View) -> None:
+def _take_turn(game: Game, view: View) -> None:
     """Make the view's move, which must be legal, and pass the turn on."""
     state = game.state
     public, seat = state.public, state.public.seat
@@ -203,7 +200,7 @@ def _draw_or_pass(game: Game, view: View) -> None:
 @kernel
 def _draw_tile(game: Game, view: View) -> None:
     state, public = game.state, game.state.public
-    state.drawn = _keep_one(game, view) if offer_two(game, view) else state.deck[_ready_top(game)]
+    state.drawn = _keep_one(game, view) if _offer_two(game, view) else state.deck[_ready_top(game)]
     note(state, PENALTY if view.fails else DRAWN, state.drawn)
     public.draws[public.seat] += 1
     state.racks[public.seat, state.drawn] += 1
@@ -218,7 +215,7 @@ def _ready_top(game: Game) -> int:
     dealer, public, deck = game.dealer, game.state.public, game.state.deck
     top: int = game.state.deck_size - public.pool_size
     if public.draws[public.seat] + 1 == dealer.joker_draws[public.seat] and not (
-        # `offer_two` may have brought it up already.
+        # `_offer_two` may have brought it up already.
         game.rules.draw == RIVER and deck[top] == JOKER
     ):
         for place in range(game.state.deck_size - 1, top, -1):
@@ -241,7 +238,7 @@ def _keep_one(game: Game, view: View) -> int:
 
 
 @kernel
-def time_move(game: Game, view: View) -> None:
+def _time_move(game: Game, view: View) -> None:
     """Add the view's move to the game's seconds. A user's play that overruns the clock fails."""
     solver, state, clock = view.solver, game.state, game.rules.turn_seconds
     is_untimed = math.isnan(state.seconds) and not view.is_judged

@@ -1,9 +1,9 @@
 """The moves of `view.candidates()`: a spread of plays, the others, river takes, and the draw.
 
-The other plays are listed for as long as there is room.
-A *branch* is the plays that use all of some tiles and stay within others. Its largest play is one
-solve. Any other play of the branch has too few of some tile of that one, and the first such tile
-sorts the rest into new branches that do not overlap (Lawler's way to rank solutions).
+The other plays are listed for as long as there is room. A *branch* is the plays that use all of
+some tiles and stay within others. Its largest play is one solve. Any other play of the branch has
+too few of some tile of that one, and the first such tile sorts the rest into new branches that do
+not overlap (Lawler's way to rank solutions).
 """
 
 import numpy as np

@@ -16,12 +16,11 @@ from rummisim._core.compiler.vectors import WORDS
 from rummisim._core.layouts import LAYOUT, Layout
 from rummisim._core.rules import MIN_SET, NO_WRAP, RIVER, RULES, UNLIMITED
 from rummisim._core.solvers import question
-from rummisim._core.solvers.limited import boards
+from rummisim._core.solvers.limited import boards, proposals
 from rummisim._core.solvers.limited.boards import Window, nearby
-from rummisim._core.solvers.limited.hopes import CANNOT_TELL, NO_HOPE, TASKS, hope_in
 from rummisim._core.solvers.limited.known_plays import knows, memory_at
 from rummisim._core.solvers.limited.oversights import depth_for, drop_overlooked
-from rummisim._core.solvers.limited.proposals import SEARCH, SETS_IN_SIGHT, next_proposal, start
+from rummisim._core.solvers.limited.proposals import CANNOT_TELL, NO_HOPE, hope_in, next_proposal
 from rummisim._core.solvers.pace import disturbance, fits_clock
 from rummisim._core.solvers.question import ANY_PLAY, MOST_POINTS, MOST_TILES, Solver, solve
 from rummisim._core.solvers.standard.quick import boards as quick
@@ -52,8 +51,8 @@ MEMORY = struct(
     step=BAG,
     table=LAYOUT,
     whole=quick.BOARDS,
-    tasks=TASKS,
-    search=SEARCH,
+    tasks=proposals.TASKS,
+    search=proposals.SEARCH,
 )
 Memory = Record
 
@@ -292,7 +291,7 @@ def _sift(layout: Layout, picked: int, taken: Layout, left: Layout) -> None:
             end += 1
         layouts.append_range(left, layout, done, first)
         layouts.append_range(taken, layout, first, end)
-        done, picked = end, picked & -1 << end if end < SETS_IN_SIGHT else 0
+        done, picked = end, picked & -1 << end if end < proposals.SETS_IN_SIGHT else 0
     layouts.append_range(left, layout, done, layout.count)
 
 
@@ -305,7 +304,7 @@ def _rearrange(solver: Solver, work: Memory) -> bool:
     can_tell = work.window_count == 1 and not (solver.rules.twist or solver.rules.grid)
     for each in range(work.window_count):
         window = work.windows[each]
-        start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
+        proposals.start(search, window, work.untouched, jokers, min(work.depth, SETS_AT_ONCE))
         picked = next_proposal(search, window)
         while picked:
             hope = hope_in(work.tasks, window, picked, jokers) if can_tell else CANNOT_TELL
