@@ -260,15 +260,14 @@ def _view(
     for name, value in (position | {"rules": rules}).items():
         if type(value) is not type(defaults[name]) or value != defaults[name]:
             raise ValueError(f"a {type(given).__name__} is the whole position; leave out {name}")
-    if isinstance(given, View | Record):
-        warm_up_advice(given.rules)
-    if isinstance(given, View):
-        return given, (given.rules,) * given.rules.players
-    if not isinstance(given, Record):
+    if not isinstance(given, View | Record):
         raise ValueError(
             f"advise takes a rack, a View or a Record, not a {type(given).__name__}; for a Game, "
             "pass game.view()"
         )
+    warm_up_advice(given.rules)
+    if isinstance(given, View):
+        return given, (given.rules,) * given.rules.players
     *_, last = given._knowledge()
     if last.over or given.winner is not None:
         raise ValueError("this record's game is over; rs.review goes through it")
@@ -286,13 +285,9 @@ def table_lines(heads: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[st
 def table_html(heads: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
     """The small print goes under its figure, which keeps the columns narrow."""
     lines = ["".join(f'<th style="{_CELL}">{escape(head)}</th>' for head in heads)]
-    lines += [
-        "".join(
-            f'<td style="{_CELL}">{escape(text)}<br><small>{escape(note)}</small></td>'
-            for text, note in row
-        )
-        for row in rows
-    ]
+    for row in rows:
+        cells = (f"{escape(text)}<br><small>{escape(note)}</small>" for text, note in row)
+        lines.append("".join(f'<td style="{_CELL}">{cell}</td>' for cell in cells))
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     return f'<table style="margin:.5em 0;table-layout:auto;max-width:100%">{body}</table>'
 

@@ -49,6 +49,10 @@ class Oversight:
     def goes_out(self) -> bool:
         return not self.play.rack
 
+    def row(self) -> tuple[object, ...]:
+        play = str(self.play.tiles), self.play.techniques, self.play.sets_apart
+        return self.view.turn, *play, self.goes_out, str(self.left), self.turns
+
     def size(self) -> tuple[bool, int, int]:
         return self.goes_out, len(self.left), -self.view.turn
 
@@ -70,14 +74,7 @@ def oversights(turns: Sequence[tuple[View, Move]]) -> tuple[Oversight, ...]:
 
 
 def oversight_table(found: Sequence[Oversight]) -> pd.DataFrame:
-    rows = [
-        (
-            *(each.view.turn, str(each.play.tiles), each.play.techniques, each.play.sets_apart),
-            *(each.goes_out, str(each.left), each.turns),
-        )
-        for each in found
-    ]
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return pd.DataFrame([each.row() for each in found], columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
 def _oversight(view: View, made: Move, known: set[Tile]) -> Oversight | None:

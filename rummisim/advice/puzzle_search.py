@@ -44,6 +44,8 @@ _AFTER_A_PLAIN_PLAY = ("shift_run", "substitute")
 _BATCH, _PATIENCE = 100, 30_000  # games at a time, and games without a find before giving up
 _GAMES_PER_KIND = 10**9  # so that no two puzzles come from one game
 Codes = tuple[int, ...]  # a set's tiles
+Sets = tuple[Codes, ...]
+Shapes = dict[int, list[Codes]]
 
 
 def puzzles(
@@ -253,7 +255,7 @@ def always_uses(technique: str, move: Move, table: Table, rules: Rules) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _shapes(rules: Rules) -> dict[int, list[Codes]]:
+def _shapes(rules: Rules) -> Shapes:
     """Return for each tile the sets without jokers in which it has a place."""
     colors, numbers = range(rules.colors), range(1, rules.values + 1)
     shapes = [
@@ -271,9 +273,7 @@ def _shapes(rules: Rules) -> dict[int, list[Codes]]:
     return {JOKER: shapes} | {tile: [each for each in shapes if tile in each] for tile in tiles}
 
 
-def _tables(
-    loose: Codes, untouched: tuple[Codes, ...], spare: int, shapes: dict[int, list[Codes]]
-) -> Iterator[tuple[Codes, ...]]:
+def _tables(loose: Codes, untouched: Sets, spare: int, shapes: Shapes) -> Iterator[Sets]:
     """Yield the tables that give the loose tiles a place, with at most `spare` more sets apart.
 
     One loose tile at a time is built into a set. A set that this draws on is picked up, and
@@ -291,12 +291,8 @@ def _tables(
 
 
 def _homes(
-    tile: int,
-    loose: Codes,
-    untouched: tuple[Codes, ...],
-    spare: int,
-    shapes: dict[int, list[Codes]],
-) -> Iterator[tuple[Codes, Codes, tuple[Codes, ...], int]]:
+    tile: int, loose: Codes, untouched: Sets, spare: int, shapes: Shapes
+) -> Iterator[tuple[Codes, Codes, Sets, int]]:
     """Yield each set for a loose tile, what is then loose and untouched, and the sets apart."""
     for shape in shapes[tile]:
         for made, left, rest, picked in _fillings(shape, (), loose, untouched, (), spare):
@@ -306,13 +302,8 @@ def _homes(
 
 
 def _fillings(
-    shape: Codes,
-    made: Codes,
-    loose: Codes,
-    untouched: tuple[Codes, ...],
-    picked: tuple[Codes, ...],
-    spare: int,
-) -> Iterator[tuple[Codes, Codes, tuple[Codes, ...], tuple[Codes, ...]]]:
+    shape: Codes, made: Codes, loose: Codes, untouched: Sets, picked: Sets, spare: int
+) -> Iterator[tuple[Codes, Codes, Sets, Sets]]:
     """Yield each way to fill a shape's other places, with what is loose, untouched and picked."""
     if len(made) == len(shape):
         yield made, loose, untouched, picked

@@ -13,23 +13,14 @@ from rummisim.estimates import Estimate
 from rummisim.positions.solver import Move
 from rummisim.tiles.drawing import html
 
-Row = dict[Any, Any]
-
 _FOUND_HEADS = ("Player", "Plays found", "Tiles laid")
 _MISSED: dict[str, Any] = {"color": "0.35"}
-
-
-class Lesson(NamedTuple):
-    """A move that was not made, under a line that says why it matters."""
-
-    line: str
-    move: Move
 
 
 class Section(NamedTuple):
     heading: str
     text: str
-    lessons: Sequence[Lesson] = ()
+    lessons: Sequence[tuple[str, Move]] = ()  # moves not made, each after why it matters
     rows: Sequence[Sequence[Cell]] = ()
 
 
@@ -72,33 +63,28 @@ def overlooked_section(found: Sequence[Oversight]) -> Section:
         )
 
     text = "Plays that were there, the largest first. Tiles held back on purpose are listed too."
-    lessons = [Lesson(line(each), each.play) for each in found]
+    lessons = [(line(each), each.play) for each in found]
     return Section("Overlooked", text if found else "Nothing.", lessons)
 
 
 def better_section(turns: Sequence[ReviewedTurn], again: Sequence[Sequence[int]]) -> Section:
-    lessons = [
-        Lesson(
-            f"Turn {turn.view.turn}: {turn.best_in_words()} instead of {turn.made_in_words()} wins "
-            f"{_in_100(turn.loss())} more games in 100.{_also(turn.view.turn, numbers)}",
-            turn.best,
-        )
-        for turn, numbers in zip(turns, again, strict=True)
-    ]
+    lessons = []
+    for turn, numbers in zip(turns, again, strict=True):
+        swap = f"Turn {turn.view.turn}: {turn.best_in_words()} instead of {turn.made_in_words()}"
+        gain = f"wins {_in_100(turn.loss())} more games in 100"
+        lessons.append((f"{swap} {gain}.{_also(turn.view.turn, numbers)}", turn.best))
     text = "Moves that win clearly more often." if turns else "None was clearly better."
     return Section("Better moves", text, lessons)
 
 
 def totals_section(
-    start: Estimate, fair: float, totals: dict[str, Estimate], turns: int, player: str
+    start: Estimate, fair: float, totals: Sequence[Estimate], turns: int, player: str
 ) -> Section:
-    luck, error, skill = (totals[name] for name in ("luck", "error", "skill"))
-    verdict = "better than" if skill.low > 0 else "worse than" if skill.high < 0 else ""
-    comparison = (
-        f"They were {verdict} those of {player} in the same positions."
-        if verdict
-        else f"This game cannot tell them from those of {player}."
-    )
+    luck, error, skill = totals
+    comparison = f"This game cannot tell them from those of {player}."
+    if skill.low > 0 or skill.high < 0:
+        verdict = "better" if skill.low > 0 else "worse"
+        comparison = f"They were {verdict} than those of {player} in the same positions."
     lost = [max(0, 100 * end / turns) for end in (error.value, error.low, error.high)]
     text = (
         f"The first turn began with a chance of {start.value:.0%} "
@@ -110,19 +96,18 @@ def totals_section(
     return Section("Luck and error", text)
 
 
-def found_section(found: Sequence[Row], games: int, level: str) -> Section:
-    count = int(found[0]["n"])
-    if not count:
+def found_section(found: pd.DataFrame, games: int, level: str) -> Section:
+    if not (count := int(found["n"].iloc[0])):
         return Section("Plays found", "There was never a play to find.")
     where = f"{count} turn{'s' * (count != 1)}" + f" of {games} games" * (games > 1)
     text = (
         f"On the {where} with a play that went out or needed no joker, beside what each named "
         f"player can be expected to find there. {level}"
     )
-    rows = []
-    for row in found:
-        share = f"{row['share']:.0%}", between(row["low"], row["high"], ".0%")
-        rows.append([(str(row["player"]), ""), share, (f"{row['tiles']:.0%}", "")])
+    rows = [
+        [(player, ""), (f"{share:.0%}", between(low, high, ".0%")), (f"{tiles:.0%}", "")]
+        for player, share, low, high, tiles, _ in found.itertuples(index=False)
+    ]
     return Section("Plays found", text, rows=rows)
 
 

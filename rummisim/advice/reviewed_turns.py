@@ -19,6 +19,8 @@ from rummisim.positions.solver import Move, move_of, solve
 from rummisim.records.knowledge import Knowledge
 from rummisim.tiles import Tile
 
+OwnTurn = tuple[View, Move, bool]
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewedTurn:
@@ -48,7 +50,7 @@ class ReviewedTurn:
     def best_in_words(self) -> str:
         return in_words(self.best, self.view) if self.loss().value else self.made_in_words()
 
-    def row(self) -> dict[str, object]:
+    def row(self, next_chance: float) -> dict[str, object]:
         win, loss, view = clustered_mean(self.win), self.loss(), self.view
         most = solve(
             view.rack, table=view.table, opened=view.opened, rules=view.rules, river=view.river
@@ -64,13 +66,14 @@ class ReviewedTurn:
             "loss": loss.value,
             "loss_low": loss.low,
             "loss_high": loss.high,
+            "luck": next_chance - self.win.mean(),
             "laid": len(self.made.tiles),
             "possible": max(len(self.made.tiles), len(most.tiles)),
             "deals": win.n,
         }
 
 
-def own_turns(game: Iterable[Knowledge]) -> Iterator[tuple[View, Move, bool]]:
+def own_turns(game: Iterable[Knowledge]) -> Iterator[OwnTurn]:
     """Yield each view of the seat, the move that it made, and whether that ran out of time."""
     for before, after in pairwise(game):
         if before.mover == before.seat:
@@ -81,16 +84,9 @@ def own_turns(game: Iterable[Knowledge]) -> Iterator[tuple[View, Move, bool]]:
 
 
 def review_turn(
-    view: View,
-    made: Move,
-    failed: bool,
-    *,
-    lineup: Lineup,
-    limited: bool,
-    seed: int,
-    deals: int,
-    threads: int,
+    turn: OwnTurn, *, lineup: Lineup, limited: bool, seed: int, deals: int, threads: int
 ) -> ReviewedTurn:
+    view, made, failed = turn
     moves = moves_to_weigh(view, lineup[view.seat], limited=limited, seed=seed)
     others = [move for move in moves if identity(move) != identity(made) or failed]
     playouts = playouts_for(view, lineup, threads)

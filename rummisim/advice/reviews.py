@@ -29,11 +29,6 @@ from rummisim.rules import check_has_table
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_TURN_COLUMNS = [
-    *("turn", "play", "best", "before", "win", "low", "high"),
-    *("loss", "loss_low", "loss_high", "luck", "laid", "possible", "deals"),
-]
-
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Review:
@@ -136,12 +131,12 @@ class Review:
     def _sections(self) -> list[page.Section]:
         start, fair = clustered_mean(self._turns[0].before), 1 / self.record.rules.sides
         again = self.missed["turns"].tolist()
-        totals = {"luck": self.luck, "error": self.error, "skill": self.skill}
+        totals = self.luck, self.error, self.skill
         return [
             page.overlooked_section(self._oversights),
             page.better_section([self._turns[row] for row in self.missed.index], again),
             page.totals_section(start, fair, totals, len(self._turns), self.player),
-            page.found_section(self.found.to_dict("records"), len(self._records), self._level()),
+            page.found_section(self.found, len(self._records), self._level()),
         ]
 
     def _level(self) -> str:
@@ -216,13 +211,15 @@ def review(
     if not (made := list(own_turns(known))):
         raise ValueError(f"{record.names[record.seat]} has not had a turn yet")
     judge = partial(review_turn, lineup=lineup, limited=player is not None, threads=threads)
-    turns = [judge(*turn, seed=seed, deals=deals) for turn in made]
+    turns = [judge(turn, seed=seed, deals=deals) for turn in made]
 
     won = None if record.winner is None else (record.winner - record.seat) % rules.sides == 0
     gains = [turn.win - turn.before for turn in turns]
     result = turns[-1].win if won is None else np.full(deals, float(won))
     luck = [-gain for gain in gains[:-1]] + [result - gains[-1] - 1 / rules.sides]
-    table, names = _table(turns, won), names_from(record.seat, lineup)
+    ends = [turn.before.mean() for turn in turns[1:]] + [math.nan if won is None else won]
+    table = pd.DataFrame(map(ReviewedTurn.row, turns, ends))
+    names = names_from(record.seat, lineup)
     better = reviewed_turns.better_moves(turns)
     overlooked = oversights([turn[:2] for turn in made])
     pooled = [*(turn for each in others for turn in own_turns(each._knowledge())), *made]
@@ -253,11 +250,3 @@ def _record(game: Any, seat: int | None) -> Record:
     if seat not in (None, record.seat):
         raise ValueError(f"this record holds only what seat {record.seat} knew, not seat {seat}")
     return record
-
-
-def _table(turns: list[ReviewedTurn], won: bool | None) -> pd.DataFrame:
-    ends = [turn.before.mean() for turn in turns[1:]] + [math.nan if won is None else won]
-    rows = [
-        turn.row() | {"luck": end - turn.win.mean()} for turn, end in zip(turns, ends, strict=True)
-    ]
-    return pd.DataFrame(rows, columns=_TURN_COLUMNS)

@@ -102,11 +102,10 @@ class Encoder:
         view, move
             A view, and a move for it such as ``view.ask("family")``.
         """
-        wanted = sorted(move.tiles), move.taken
-        alike = (
-            n for n, own in self.moves(view).items() if (sorted(own.tiles), own.taken) == wanted
-        )
-        return next(alike, None)
+        for number, own in self.moves(view).items():
+            if (sorted(own.tiles), own.taken) == (sorted(move.tiles), move.taken):
+                return number
+        return None
 
     def bot(self, policy: Callable[[Observation], Any]) -> Callable[[View], Move]:
         """Return a bot, for `simulate` or `tournament`, that moves as a trained agent chooses.

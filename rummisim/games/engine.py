@@ -2,7 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
@@ -121,7 +121,13 @@ class Family(NamedTuple):
     checked: Callable[[Settings], Settings]
     first_position: Callable[[Settings, int], Any]  # of the game with an index
     play_again: Callable[[Settings, int], tuple[Any, int]]  # its replay and its fingerprint
-    replay_of: Callable[..., Any]  # some positions, with their seed, index and players' labels
+    replay_of: Callable[..., Any]  # some positions, and by name the fields that every replay has
+
+    def replay(self, positions: Sequence[Any], seed: int, index: int, labels: Sequence[str]) -> Any:
+        last = positions[-1]
+        heading = {"game": index, "seed": seed, "rules": last.rules, "strategies": labels}
+        result = {"winner": last.winner, "scores": last.scores, "_positions": positions}
+        return self.replay_of(positions, **heading, **result)
 
 
 def check_off_table(player: Policy, game: str, strategies: Collection[str], task: str) -> None:

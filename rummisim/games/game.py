@@ -244,7 +244,7 @@ class Game:
     def replay(self) -> Any:
         """Return the turns so far, as `results.replay` does for a simulated game."""
         labels = self._names or _labels_by_moves(self._positions)
-        return family_of(self.rules).replay_of(self._positions, self.seed, self.index, labels)
+        return family_of(self.rules).replay(self._positions, self.seed, self.index, labels)
 
     def _unfinished(self) -> Position:
         if self._positions[-1].over:

@@ -167,7 +167,7 @@ def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     for _ in steps:
         mover = players[positions[-1].seat] if positions else None
         positions.append(Position.of(engine.game, rules, by_seat, mover))
-    replay = replay_of(tuple(positions), settings.seed, index, settings.labels(index))
+    replay = FAMILY.replay(tuple(positions), settings.seed, index, settings.labels(index))
     return replace(replay, _players=players), int(positions[-1].state["fingerprint"])
 
 
@@ -176,16 +176,10 @@ def _built_in(movers: Collection[object]) -> Strategy | None:
     return only if isinstance(only, Strategy) else None
 
 
-def replay_of(
-    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
-) -> Replay:
+def replay_of(positions: tuple[Position, ...], **common: Any) -> Replay:
     first, last = positions[0], positions[-1]
     start = first.view()
     return Replay(
-        game=index,
-        seed=seed,
-        rules=first.rules,
-        strategies=strategies,
         racks=first.racks,
         table=start.table,
         opened=start.seats_opened,
@@ -193,14 +187,12 @@ def replay_of(
         pool=last.deck(start.pool_size),
         turns=tuple(_turns(positions, start.table, start.river)),
         blocked=bool(last.state["blocked"]),
-        winner=last.winner,
-        scores=last.scores,
         redeals=first.redeals,
-        _positions=positions,
         _players=tuple(
             _built_in({after.mover for before, after in pairwise(positions) if before.seat == seat})
             for seat in range(first.rules.players)
         ),
+        **common,
     )
 
 

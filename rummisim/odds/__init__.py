@@ -73,7 +73,7 @@ def opening_odds(
     rules, effort = as_rules(rules), _checked_effort(effort)
     scope.check_openings(rules, jokers=jokers)
     scope.check_deal(rules)
-    size, (given, loose) = scope.checked_size(rack_size, rules), scope.JokerDeal.of(rules)
+    size, (given, loose) = scope.checked_size(rack_size, rules), scope.joker_deal(rules)
     tallies = {
         held - given: counting.opening_tally(size - held, held, rules, effort)
         for held in scope.joker_counts(size, jokers, rules)
@@ -107,7 +107,7 @@ def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataF
     scope.check_deal(rules)
     scope.check_draws(rules)
     largest = rules.tiles - (rules.players - 1) * rules.rack_size
-    given, loose = scope.JokerDeal.of(rules)
+    given, loose = scope.joker_deal(rules)
     tallies = {
         held - given: counting.opening_tally(
             min(largest - held, counting.number_tiles(rules)), held, rules, effort
@@ -198,7 +198,7 @@ def winning_hands(
     rules, effort = as_rules(rules), _checked_effort(effort)
     scope.check_sets(rules, uses_jokers=jokers != 0)
     scope.check_deal(rules)
-    size, (given, loose) = scope.checked_size(rack_size, rules), scope.JokerDeal.of(rules)
+    size, (given, loose) = scope.checked_size(rack_size, rules), scope.joker_deal(rules)
     hands = deals = every_deal = 0
     for held in scope.joker_counts(size, jokers, rules):
         multisets, draws = counting.winning_counts(size - held, held, rules, effort)
@@ -344,7 +344,7 @@ def _jokers_out_of_reach(mine: Tiles, others: Tiles, rules: Rules) -> int:
             f"with dealt_jokers={rules.dealt_jokers} a rack that has not opened still holds what "
             f"it was dealt, but this one has {mine.count(JOKER)} jokers"
         )
-    if mine.count(JOKER) > sum(scope.JokerDeal.of(rules)):
+    if mine.count(JOKER) > sum(scope.joker_deal(rules)):
         raise ValueError(f"with dealt_jokers={rules.dealt_jokers} no rack can hold so many jokers")
     return max(0, rules.dealt_jokers * (rules.players - 1) - others.count(JOKER))
 

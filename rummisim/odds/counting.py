@@ -42,7 +42,7 @@ def diagram_of_openings(racks: Racks, rules: Rules, effort: int) -> Diagram:
 
 def opening_tally(tiles: int, jokers: int, rules: Rules, effort: int) -> Tally:
     """Tally racks of 0 to at least `tiles` number tiles by whether they open with `jokers`."""
-    rules, jokers = _opening_rules(rules), jokers * rules.opening_jokers
+    rules, jokers = _reduced(rules, "opening_points", "opening_sets"), jokers * rules.opening_jokers
     question = f"openings, {jokers} jokers, {rules!r}"
     # A large rack costs nearly as much as all racks, and a second size suggests a loop over sizes.
     wants_more = tiles > _FEW_TILES or recall(question, 0) is not None
@@ -54,7 +54,7 @@ def opening_tally(tiles: int, jokers: int, rules: Rules, effort: int) -> Tally:
 
 def winning_counts(tiles: int, jokers: int, rules: Rules, effort: int) -> tuple[int, int]:
     """Return the multisets, and the deals, of `tiles` number tiles that split with `jokers`."""
-    rules = _tile_rules(rules)
+    rules = _reduced(rules)
 
     def count() -> Counts:
         diagram = Sweep(_any_racks(tiles, jokers, rules), rules, whole=True).diagram(effort * _WORK)
@@ -78,17 +78,11 @@ def chances(tallies: dict[int, Tally], supply: int, draws: int) -> tuple[float, 
     return no / (no + yes), yes / (no + yes)
 
 
-def _tile_rules(rules: Rules) -> Rules:
-    """Keep only the switches that say what a set is, so that presets share their counts."""
-    switches = {name: getattr(rules, name) for name in ("colors", "values", "copies", "wrap")}
-    return Rules(players=2, rack_size=1, jokers=0, **switches)
-
-
 @cache
-def _opening_rules(rules: Rules) -> Rules:
-    return _tile_rules(rules).replace(
-        opening_points=rules.opening_points, opening_sets=rules.opening_sets
-    )
+def _reduced(rules: Rules, *also: str) -> Rules:
+    """Keep the switches that say what a set is, and `also` these, so that presets share counts."""
+    names = "colors", "values", "copies", "wrap", *also
+    return Rules(players=2, rack_size=1, jokers=0, **{name: getattr(rules, name) for name in names})
 
 
 def _any_racks(tiles: int, jokers: int, rules: Rules) -> Racks:
@@ -119,8 +113,9 @@ def _kept(question: str, tiles: int, count: Callable[[], Counts]) -> Counts:
     counts = recall(question, tiles)
     if counts is None:
         start = time.perf_counter()
-        counts = count()
-        keep(question, counts, on_disk=time.perf_counter() - start > _SECONDS_WORTH_A_FILE)
+        counts = _MEMORY[question] = count()
+        if time.perf_counter() - start > _SECONDS_WORTH_A_FILE:
+            _folder().write(digest(question), json.dumps(counts).encode())
     return counts
 
 
@@ -145,12 +140,6 @@ def recall(question: str, draws: int) -> Counts | None:
             _MEMORY[question] = counts
             return counts
     return None
-
-
-def keep(question: str, counts: Counts, *, on_disk: bool) -> None:
-    _MEMORY[question] = counts
-    if on_disk:
-        _folder().write(digest(question), json.dumps(counts).encode())
 
 
 def _read(question: str) -> Counts | None:

@@ -72,15 +72,11 @@ class Diagram:
 
     def single_draws(self) -> list[Cell]:
         """Return the cells of which one tile, and no other, gets the answer YES."""
-        found = []
-        for chosen, cell in enumerate(self.cells):
-            if self.edges[chosen].shape[1] > 1:
-                node = self.root
-                for depth, edges in enumerate(self.edges):
-                    node = edges[node, int(depth == chosen)]
-                if node == YES:
-                    found.append(cell)
-        return found
+        drawable = [depth for depth, edges in enumerate(self.edges) if edges.shape[1] > 1]
+        nodes = np.full(len(drawable), self.root)  # a path for each
+        for depth, edges in enumerate(self.edges):
+            nodes = edges[nodes, np.equal(drawable, depth).astype(int)]
+        return [self.cells[depth] for depth in np.compress(nodes == YES, drawable)]
 
     def count(
         self, answer: bool, draws: int, *, multisets: bool = False, dtype: DTypeLike = np.float64

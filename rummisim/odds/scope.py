@@ -1,27 +1,19 @@
 """Which rules the exact counts describe, and which jokers a deal leaves to chance."""
 
-from typing import NamedTuple
-
 from rummisim._base.checks import whole_number
 from rummisim.rules import Rules, traits_of
 
 _ESTIMATE = "rummisim.simulate_deals gives a simulated estimate instead"
 
 
-class JokerDeal(NamedTuple):
-    """The jokers `given` to each rack, and those left `loose` in the shuffle."""
-
-    given: int
-    loose: int
-
-    @classmethod
-    def of(cls, rules: Rules) -> "JokerDeal":
-        return cls(rules.dealt_jokers, rules.jokers - rules.dealt_jokers * rules.players)
+def joker_deal(rules: Rules) -> tuple[int, int]:
+    """Return the jokers given to each rack, and those left loose in the shuffle."""
+    return rules.dealt_jokers, rules.jokers - rules.dealt_jokers * rules.players
 
 
 def joker_counts(size: int, jokers: int | None, rules: Rules) -> range:
     """Return how many jokers the rack may hold, most first: those counts fail soonest, if any."""
-    given, loose = JokerDeal.of(rules)
+    given, loose = joker_deal(rules)
     numbered = rules.tiles - rules.jokers - traits_of(rules).has_indicator  # less the indicator
     fewest, most = max(size - numbered, given), min(size, given + loose)
     if jokers is not None:
@@ -33,10 +25,8 @@ def joker_counts(size: int, jokers: int | None, rules: Rules) -> range:
 def checked_size(rack_size: int | None, rules: Rules) -> int:
     if rack_size is None:
         return rules.rack_size
-    largest = (
-        rules.tiles - rules.dealt_jokers * (rules.players - 1) - traits_of(rules).has_indicator
-    )
-    return whole_number("rack_size", rack_size, max(1, rules.dealt_jokers), largest)
+    elsewhere = rules.dealt_jokers * (rules.players - 1) + traits_of(rules).has_indicator
+    return whole_number("rack_size", rack_size, max(1, rules.dealt_jokers), rules.tiles - elsewhere)
 
 
 def check_sets(rules: Rules, *, uses_jokers: bool, may_cross: bool = True) -> None:
@@ -53,11 +43,8 @@ def check_sets(rules: Rules, *, uses_jokers: bool, may_cross: bool = True) -> No
 
 def check_openings(rules: Rules, *, jokers: int | None = None) -> None:
     """Refuse rules whose openings are not those that are counted."""
-    check_sets(
-        rules,
-        uses_jokers=rules.opening_jokers and jokers != 0,
-        may_cross=rules.opening_sets == "any" and not rules.starts_opened,
-    )
+    may_cross = rules.opening_sets == "any" and not rules.starts_opened
+    check_sets(rules, uses_jokers=rules.opening_jokers and jokers != 0, may_cross=may_cross)
 
 
 def check_deal(rules: Rules) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rummisim._core.counting import fronts
 from rummisim._core.counting.fronts import BITS, JOKERS, MAX_PLANS, NOWHERE, OVERFLOW, Words
 from rummisim._core.counting.layers import NO, SETTLED, YES, Layer, expand
-from rummisim.odds.diagram import Diagram, Edges, Racks, TooLargeToCount, distinct_rows
+from rummisim.odds.diagram import Cell, Diagram, Edges, Racks, TooLargeToCount, distinct_rows
 from rummisim.rules import Rules
 from rummisim.rules.sets import SMALLEST_SET
 from rummisim.tiles.box import run_numbers
@@ -76,10 +76,8 @@ class Sweep:
         self.run_levels = rules.copies + racks.jokers // SMALLEST_SET
         self.bits = self.runs + self.run_levels * rules.colors
         self.lane = sum(1 << bit for bit in range(0, self.bits, rules.colors))
-        every_mask = range(1 << rules.colors)
-        self.groups = np.array(
-            [mask for mask in every_mask if mask.bit_count() >= SMALLEST_SET], np.int64
-        )
+        groups = [mask for mask in range(1 << rules.colors) if mask.bit_count() >= SMALLEST_SET]
+        self.groups = np.array(groups, np.int64)
 
     def diagram(self, work: int) -> Diagram:
         if self.bits > _WORD_BITS:
@@ -282,7 +280,7 @@ def one_set_diagram(racks: Racks, rules: Rules, work: int) -> Diagram:
             raise TooLargeToCount
         outcomes = []
         for drawn in range(min(supply, 1) + 1):
-            after = _reveal(nodes, color, number, held + drawn > 0, automaton, racks, rules)
+            after = _reveal(nodes, (color, number), held + drawn > 0, automaton, racks, rules)
             after[fewest + drawn > racks.draws] = nodes[NO]
             after[:SETTLED] = nodes[:SETTLED]
             outcomes.append(after)
@@ -296,16 +294,10 @@ def one_set_diagram(racks: Racks, rules: Rules, work: int) -> Diagram:
 
 
 def _reveal(
-    nodes: Edges,
-    color: int,
-    number: int,
-    present: bool,
-    automaton: list[Edges],
-    racks: Racks,
-    rules: Rules,
+    nodes: Edges, cell: Cell, present: bool, automaton: list[Edges], racks: Racks, rules: Rules
 ) -> Edges:
     """Return what each node becomes once it is known whether the rack has this tile."""
-    after = nodes.copy()
+    after, (color, number) = nodes.copy(), cell
     after[:, color] = automaton[number - 1][nodes[:, color], int(present)]
     opens = after[:, color] == YES
     group = max(SMALLEST_SET, -(-rules.opening_points // number))

@@ -112,11 +112,9 @@ class Change:
         """Name the tiles that a part did not have from its parent, those of the rack first."""
         sources = set(part.sources) - ({part.parent} - {None})
         names = []
-        for source in sorted(sources, key=lambda each: -1 if each is None else each):
-            tiles = Tiles(part.tiles_from(source), cards=self.cards)
-            names.append(
-                f"your {tiles}" if source is None else f"{tiles} from {self.old_name(source)}"
-            )
+        for old in sorted(sources, key=lambda each: -1 if each is None else each):
+            tiles = Tiles(part.tiles_from(old), cards=self.cards)
+            names.append(f"your {tiles}" if old is None else f"{tiles} from {self.old_name(old)}")
         return listed(names)
 
     def old_name(self, index: int) -> str:

@@ -219,9 +219,8 @@ def solve(
     rules = as_rules(rules)
     check_has_table(rules, "solve")
     held, before = parse_tiles(rack, rules), parse_table(table, rules)
-    upstream = (
-        _NO_TILES if type(river) is tuple and not river else notation.parse_river(river, rules)
-    )
+    has_no_river = type(river) is tuple and not river  # the default, which needs no reading
+    upstream = _NO_TILES if has_no_river else notation.parse_river(river, rules)
     notation.check_supply(chain(held, *([before.tiles] if rules.grid else before), upstream), rules)
     opened, objective = flag("opened", opened), one_of("objective", objective, OBJECTIVES)
     limits = _checked_limits((sets, miss, tiles, blind, blind_turns, without), seed, rules)

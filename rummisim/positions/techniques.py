@@ -92,7 +92,6 @@ class Parameter:
         return number_between(name, value, self.low, self.high)
 
 
-@dataclass(frozen=True)
 class Limit(Parameter):
     """A parameter that may also be None, for no limit. It is whole if `high` is."""
 
@@ -102,7 +101,6 @@ class Limit(Parameter):
         return Parameter(self.high, self.low, self.high).checked(name, value)
 
 
-@dataclass(frozen=True)
 class Techniques(Parameter):
     """One technique or several, which are kept as text such as "split_run+free_joker"."""
 
@@ -110,7 +108,7 @@ class Techniques(Parameter):
         return "+".join(technique_names(name, () if value is None else value))
 
 
-# Every strategy takes these. They act through its solver: see positions/bridge/limits.py.
+# Every strategy takes these. They act through its solver: see positions/bridge/solvers.py.
 _SECONDS = Limit(None, 0, 3600.0)
 LIMITS: dict[str, Parameter] = {
     "sets": Limit(None, 0, 200),

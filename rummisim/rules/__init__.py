@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-import inspect
 import json
 import os
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from inspect import Parameter, Signature
 from typing import Any, Literal, TypeVar
 
 from rummisim._base.cache_hook import note
@@ -275,19 +275,10 @@ RulesLike = Rules | str | os.PathLike[str]
 PRESETS = tuple(SWITCHES)
 _FIELDS = {spec.name: spec for spec in dataclasses.fields(Rules)}
 
-
-def _show_switches() -> None:
-    """Have help() and shift-tab list the switches, which `__init__` takes in any letter case."""
-    parameter = inspect.Parameter
-    switches = [
-        parameter(name, parameter.KEYWORD_ONLY, default=spec.default)
-        for name, spec in _FIELDS.items()
-    ]
-    listed = inspect.Signature([parameter("self", parameter.POSITIONAL_ONLY), *switches])
-    vars(Rules.__init__)["__signature__"] = listed
-
-
-_show_switches()
+# Have help() and shift-tab list the switches, which `__init__` takes in any letter case.
+_SELF = Parameter("self", Parameter.POSITIONAL_ONLY)
+_KEYWORDS = [Parameter(f.name, Parameter.KEYWORD_ONLY, default=f.default) for f in _FIELDS.values()]
+vars(Rules.__init__)["__signature__"] = Signature([_SELF, *_KEYWORDS])
 
 
 def as_rules(rules: RulesLike) -> Rules:

@@ -159,7 +159,8 @@ def cluster_value(cluster: Cluster, rules: Rules) -> int:
     # Numbers rise by one to the right and stay the same downwards, so one fixes them all.
     last_start = rules.values - len(cluster[0]) + 1
     starts = {tile.number - x for (x, _), tile in cells.items() if tile.number} or {last_start}
-    if len(starts) > 1 or not 1 <= min(starts) <= last_start or not _colors_agree(lines, rules):
+    numbers_agree = len(starts) == 1 and 1 <= min(starts) <= last_start
+    if not (numbers_agree and _colors_agree(cells, lines, rules)):
         raise ValueError(
             f"in {cluster_text(cluster, cards=rules.cards)} a joker would have to be one tile "
             "in its run and another in its group"
@@ -173,16 +174,14 @@ def _check_line(line: Line, rules: Rules) -> None:
         raise ValueError(f"{tiles} touch on the grid, but a set needs {SMALLEST_SET} tiles")
     if not line.vertical and not reads_in_order(tiles, rules, as_run=True):
         raise ValueError(f"{tiles} lies across the grid, but is not a run ascending rightwards")
-    if line.vertical and not (
-        len({tile.number for tile in tiles} - {0}) <= 1
-        and len(tiles) <= rules.colors
-        and set_value(tiles, rules)
-    ):
+    may_be_group = len({tile.number for tile in tiles} - {0}) <= 1 and len(tiles) <= rules.colors
+    if line.vertical and not (may_be_group and set_value(tiles, rules)):
         raise ValueError(f"{tiles} lies down the grid, but is not a group")
 
 
-def _colors_agree(lines: list[Line], rules: Rules) -> bool:
+def _colors_agree(cells: Mapping[Cell, Tile], lines: list[Line], rules: Rules) -> bool:
     """Return whether the runs can take colours that leave none twice in a group."""
+    numbered = {cell: tile.color for cell, tile in cells.items() if tile.number}
     runs = [line for line in lines if not line.vertical]
     groups = [line for line in lines if line.vertical]
     choices = [
@@ -190,15 +189,11 @@ def _colors_agree(lines: list[Line], rules: Rules) -> bool:
     ]
     for colors in product(*choices):
         known = {cell: color for run, color in zip(runs, colors, strict=True) for cell in run.cells}
-        if all(_all_differ(group, known) for group in groups):
+        known = numbered | known
+        columns = ([known[cell] for cell in group.cells if cell in known] for group in groups)
+        if all(len(set(column)) == len(column) for column in columns):
             return True
     return False
-
-
-def _all_differ(group: Line, known: Mapping[Cell, int]) -> bool:
-    places = zip(group.cells, group.tiles, strict=True)
-    colors = [known.get(cell, tile.color) for cell, tile in places if tile.number or cell in known]
-    return len(set(colors)) == len(colors)
 
 
 def _connected(cells: dict[Cell, Tile]) -> Iterator[dict[Cell, Tile]]:

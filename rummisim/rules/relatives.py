@@ -155,13 +155,12 @@ def _faces_of(die: object) -> list[Tile]:
 
 
 def _dice_of(layout: object) -> list[Any]:
+    dice = []
     if isinstance(layout, str):
         parts = _BETWEEN_DICE.split(layout.strip())
         dice = [part for part in (parts if len(parts) > 1 else layout.split(",")) if part.strip()]
     elif isinstance(layout, Iterable) and not isinstance(layout, Mapping | bytes | set | frozenset):
         dice = list(islice(layout, len(LAYOUT) + 1))
-    else:
-        dice = []
     if len(dice) != len(LAYOUT):
         raise ValueError(
             f"dice_layout must list the faces of {len(LAYOUT)} dice, as in "

@@ -114,29 +114,15 @@ def _readings(tiles: Sequence[Tile], rules: Rules) -> list[_Reading]:
             raise ValueError("Twist's jokers move freely, so none is declared; leave out the '='")
         return list(_twist_readings(tiles, rules))
     numbers = [number for _, number in faces if number]
-    return [*_groups(tiles, colors, numbers, rules), *_runs(tiles, colors, numbers, rules)]
-
-
-def _runs(
-    tiles: Sequence[Tile], colors: list[int], numbers: list[int], rules: Rules
-) -> Iterator[_Reading]:
-    wanted = set(numbers)
-    if len(set(colors)) > 1 or len(wanted) < len(numbers):
-        return
-    by_number = {_face(tile)[1]: tile for tile in tiles}
-    for run in run_numbers(len(tiles), rules.values, rules.wrap):
-        if wanted.issubset(run):
-            yield _Reading(tuple([by_number.get(number, JOKER) for number in run]), run, True)
-
-
-def _groups(
-    tiles: Sequence[Tile], colors: list[int], numbers: list[int], rules: Rules
-) -> Iterator[_Reading]:
-    """Yield the highest reading as a group, if there is one."""
-    number = max(numbers, default=rules.values)
-    fits = len(tiles) <= rules.colors and number <= rules.values
-    if fits and len(set(numbers)) <= 1 and len(set(colors)) == len(colors):
-        yield _Reading(tuple(sorted(tiles)), (number,) * len(tiles), False)
+    readings, wanted, highest = [], set(numbers), max(numbers, default=rules.values)
+    fits = len(tiles) <= rules.colors and highest <= rules.values
+    if fits and len(wanted) <= 1 and len(set(colors)) == len(colors):  # only the highest group
+        readings.append(_Reading(tuple(sorted(tiles)), (highest,) * len(tiles), False))
+    if len(set(colors)) <= 1 and len(wanted) == len(numbers):
+        by_number = {_face(tile)[1]: tile for tile in tiles}
+        for run in filter(wanted.issubset, run_numbers(len(tiles), rules.values, rules.wrap)):
+            readings.append(_Reading(tuple([by_number.get(n, JOKER) for n in run]), run, True))
+    return readings
 
 
 # A set is a line of *places*: the numbers of a run, or the colours of a group. A double joker fills
@@ -175,14 +161,9 @@ def _lies_as_twist_set(tiles: Sequence[Tile], rules: Rules) -> bool:
     if MIRROR in places:
         middle = places.index(MIRROR)
         left, right = places[:middle], places[:middle:-1]
-        facing = list(zip(left, right, strict=False))
-        if (
-            len(left) != len(right)
-            or MIRROR in right
-            or not all(_may_face(*pair) for pair in facing)
-        ):
+        if len(left) != len(right) or MIRROR in right or not all(map(_may_face, left, right)):
             return False
-        places = [min(pair) for pair in facing]
+        places = list(map(min, left, right))
     real = [(place, tile) for place, tile in enumerate(places) if tile.number]
     colors = [tile.color for _, tile in real]
     is_group = (
@@ -193,13 +174,11 @@ def _lies_as_twist_set(tiles: Sequence[Tile], rules: Rules) -> bool:
     )
     starts = {tile.number - place for place, tile in real} or {1}
     ascends = len(starts) == 1 and 1 <= min(starts) <= rules.values - len(places) + 1
-    return is_group or (
-        ascends
-        and all(
-            _may_follow(tile.color, places[first:second].count(COLOR_CHANGE), after.color)
-            for (first, tile), (second, after) in pairwise(real)
-        )
+    colors_follow = all(
+        _may_follow(tile.color, places[first:second].count(COLOR_CHANGE), after.color)
+        for (first, tile), (second, after) in pairwise(real)
     )
+    return is_group or (ascends and colors_follow)
 
 
 def _may_face(tile: Tile, other: Tile) -> bool:
@@ -246,9 +225,7 @@ def _arranged(places: list[list[Tile]], counts: Counter[Tile], *, is_run: bool) 
 
 def _columns(real: list[Tile], halves: tuple[bool, ...]) -> Iterator[_Column]:
     """Yield the ways to fill one place on every side, using all its real tiles."""
-    choices: list[list[Tile | None]] = [
-        [None] if half else [*real[:1], *_FILLERS] for half in halves
-    ]
+    choices: list[_Column] = [(None,) if half else (*real[:1], *_FILLERS) for half in halves]
     for column in product(*choices):
         uses_all = [tile for tile in column if tile and tile.number] == real
         if uses_all and column.count(COLOR_CHANGE) in (0, len(column)):

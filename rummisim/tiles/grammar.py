@@ -122,9 +122,7 @@ def _read_word(text: str, piece: int, cards: bool) -> list[_Word] | None:
     if len(text) > _LONGEST_WORD:
         return None
     # `tidy` leaves a capital for a joker that was spelled out, which cannot be a suit.
-    if joker := JOKERS.get(text) or (
-        vocabulary.CARD_JOKERS if cards else vocabulary.TILE_JOKERS
-    ).get(text):
+    if joker := JOKERS.get(text) or grammar.jokers.get(text):
         return [_Word(text, piece, joker=joker)]
     if text in NUMBER_WORDS or (cards and text in FACES) or re.fullmatch(grammar.numbers, text):
         return [_Word(text, piece, numbers=tuple(text.split("-")))]
@@ -147,10 +145,8 @@ def _whole_word(text: str, piece: int, color_first: bool, grammar: vocabulary.Gr
             f"{_quoted(text)} is a range with two colours; put spaces between tiles, "
             "and commas between sets"
         )
-    numbers = tuple(end["number"] for end in ends)
-    return _Word(
-        text, piece, colors[0], numbers, color_first, whole=True, lopsided=len(colors) < len(ends)
-    )
+    numbers, lopsided = tuple(end["number"] for end in ends), len(colors) < len(ends)
+    return _Word(text, piece, colors[0], numbers, color_first, whole=True, lopsided=lopsided)
 
 
 def _words(line: str, rules: Box) -> Iterator[_Word]:
@@ -180,11 +176,8 @@ def _declared_word(text: str, piece: int, rules: Box) -> _Word:
             f"cannot read {_quoted(text)}; declare a joker like J=R6 in a run, or J=5 in a group"
         )
     word = meant[0]
-    declared: Tile | int = (
-        _word_tiles(word, rules)[0]
-        if word.color
-        else FACES.get(word.text) or _number(word.text, word, rules)
-    )
+    tile = _word_tiles(word, rules)[0] if word.color else None
+    declared = tile or FACES.get(word.text) or _number(word.text, word, rules)
     return _Word(text, piece, joker=replace(jokers[0].joker, declared=declared))
 
 

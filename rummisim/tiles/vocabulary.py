@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import partial
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from rummisim._base.checks import quoted
 from rummisim.tiles import (
@@ -106,33 +105,23 @@ JOKER_PHRASE = re.compile(
 LONG_COLOR = "|".join(name for name in _COLORS if len(name) > 1)
 
 
-class Grammar(NamedTuple):
+class Grammar:
     """The words of one kind of game: tiles, or cards."""
 
-    colors: dict[str, int]
-    any_color: str  # this and the rest are regular expressions, which are slow to compile
-    any_number: str
-    numbers: str  # 3, 3-7
-    color_first: str  # R3, R3-7, R3-R7
-    color_last: str  # 3R, 3-7R, 3R-7R
-
-
-def _grammar(colors: dict[str, int], number: str) -> Grammar:
-    color = "|".join(sorted(colors, key=len, reverse=True))
-    return Grammar(
-        colors,
-        f"(?:{color})",
-        number,
-        rf"{number}(?:-{number})*",
-        rf"(?:{color}){number}(?:-(?:{color})?{number})*",
-        rf"(?:{number}(?:{color})?-)*{number}(?:{color})",
-    )
+    def __init__(self, colors: dict[str, int], jokers: dict[str, Tile], number: str) -> None:
+        self.colors, self.jokers = colors, jokers
+        color = f"(?:{'|'.join(sorted(colors, key=len, reverse=True))})"
+        # The rest are regular expressions, which are slow to compile.
+        self.any_color, self.any_number = color, number
+        self.numbers = f"{number}(?:-{number})*"  # 3, 3-7
+        self.color_first = f"{color}{number}(?:-{color}?{number})*"  # R3, R3-7, R3-R7
+        self.color_last = f"(?:{number}{color}?-)*{number}{color}"  # 3R, 3-7R, 3R-7R
 
 
 _DIGITS = "[0-9]+(?![0-9])"
-TILE_GRAMMAR = _grammar(_COLORS, _DIGITS)
+TILE_GRAMMAR = Grammar(_COLORS, TILE_JOKERS, _DIGITS)
 # Only one-letter ranks join their suit, or "kings" would be the king of spades.
-CARD_GRAMMAR = _grammar(_COLORS | SUITS, f"(?:{_DIGITS}|[atjqk])")
+CARD_GRAMMAR = Grammar(_COLORS | SUITS, CARD_JOKERS, f"(?:{_DIGITS}|[atjqk])")
 
 
 # Shorthands are sought in text that `grammar.tidy` has put in lower case. The longer patterns take
@@ -209,53 +198,32 @@ def spell_out_cards(line: str) -> str:
     return re.sub(r"\bas\b", "ace", line) if _FOREIGN_SUIT.search(line) else line
 
 
-class _DashedList:
-    """Tiles with dashes between them, all with the colour first or all with it last."""
-
-    def __init__(self, grammar: Grammar, shape: str, joker: str) -> None:
-        color, number = grammar.any_color, grammar.any_number
-        item = f"(?:{shape.format(color=color, number=number)}|{joker})"
-        self._list = re.compile(rf"(?<![\w=-]){item}(?:-{item})+(?![\w=-])")
-        self._tile = re.compile(
-            shape.format(color=f"(?P<color>{color})", number=f"(?P<n>{number})")
-        )
-        self._colors = grammar.colors
-
-    def undash(self, line: str) -> str:
-        return self._list.sub(self._undashed, line)
-
-    def _undashed(self, found: re.Match[str]) -> str:
-        """Leave alone whatever could be a range, as in "R1-R5-B1-B5" or "R9-J"."""
-        items = found[0].split("-")
-        tiles = [*map(self._read, items)]
-        neighbours = [(one, other) for one, other in pairwise(tiles) if one and other]
-        if len(items) == 2:
-            is_list = any(a[0] != b[0] and a[1] == b[1] for a, b in neighbours)
-        else:
-            is_list = all(a[0] != b[0] or a[1] + 1 == b[1] for a, b in neighbours)
-        return " ".join(items) if is_list else found[0]
-
-    def _read(self, item: str) -> tuple[int, int] | None:
-        """Return a tile's colour and number, or None for a joker."""
-        tile = self._tile.fullmatch(item)
-        return tile and (self._colors[tile["color"]], FACES.get(tile["n"]) or int(tile["n"][:9]))
-
-
-_SHAPES = ("{color} ?{number}", "{number} ?{color}")
-
-
-@cache
-def _dashed_lists(cards: bool) -> list[_DashedList]:
-    # Among cards, the J of "10H-J-QH" is a jack.
-    grammar, joker = (CARD_GRAMMAR, JOKER_WORD) if cards else (TILE_GRAMMAR, _JOKER)
-    return [_DashedList(grammar, shape, joker) for shape in _SHAPES]
-
-
 def undash_lists(line: str, *, cards: bool) -> str:
     """Drop the dashes of "9 red-9 blue-9 black", where they part tiles and mark no range."""
-    for dashed in _dashed_lists(cards) if "-" in line else ():
-        line = dashed.undash(line)
+    if "-" not in line:
+        return line
+    # Among cards, the J of "10H-J-QH" is a jack.
+    grammar, joker = (CARD_GRAMMAR, JOKER_WORD) if cards else (TILE_GRAMMAR, _JOKER)
+    color, number = grammar.any_color, grammar.any_number
+    for shape in ("{color} ?{number}", "{number} ?{color}"):  # One list has one shape.
+        item = f"(?:{shape.format(color=color, number=number)}|{joker})"
+        tile = shape.format(color=f"(?P<color>{color})", number=f"(?P<n>{number})")
+        undashed = partial(_undashed, tile, grammar.colors)
+        line = re.sub(rf"(?<![\w=-]){item}(?:-{item})+(?![\w=-])", undashed, line)
     return line
+
+
+def _undashed(tile: str, colors: dict[str, int], found: re.Match[str]) -> str:
+    """Leave alone whatever could be a range, as in "R1-R5-B1-B5" or "R9-J"."""
+    items = found[0].split("-")
+    reads = [re.fullmatch(tile, item) for item in items]  # None for a joker
+    faces = [m and (colors[m["color"]], FACES.get(m["n"]) or int(m["n"][:9])) for m in reads]
+    neighbours = [(one, other) for one, other in pairwise(faces) if one and other]
+    if len(items) == 2:
+        is_list = any(a[0] != b[0] and a[1] == b[1] for a, b in neighbours)
+    else:
+        is_list = all(a[0] != b[0] or a[1] + 1 == b[1] for a, b in neighbours)
+    return " ".join(items) if is_list else found[0]
 
 
 def may_part_sets(pieces: Sequence[Piece], at: tuple[int, int], spaced: bool, alike: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rummisim.games.dice.dice_engine import Engine, Position, checked, first_position, follow
 from rummisim.games.dice.rolls import TILE_OF_CODE, Roll, places, read_roll
@@ -77,13 +78,11 @@ class Replay(Filmed):
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return a game, and the fingerprint by which to tell that it went as it did before."""
     positions = tuple(follow(Engine(settings, pauses=True), index))
-    replay = replay_of(positions, settings.seed, index, settings.labels(index))
+    replay = FAMILY.replay(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["fingerprint"]) % 2**32
 
 
-def replay_of(
-    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
-) -> Replay:
+def replay_of(positions: tuple[Position, ...], **common: Any) -> Replay:
     last = positions[-1]
     turns, totals = [], [0] * last.rules.players
     for number in range(last.turns):
@@ -93,16 +92,7 @@ def replay_of(
         seat, roll = number % len(totals), read_roll(throws[-1])
         totals[seat] += roll.points
         turns.append(Turn(number + 1, seat, throws, tuple(thrown[1:]), roll, totals[seat]))
-    return Replay(
-        game=index,
-        seed=seed,
-        rules=last.rules,
-        strategies=strategies,
-        turns=tuple(turns),
-        winner=last.winner,
-        scores=last.scores,
-        _positions=positions,
-    )
+    return Replay(turns=tuple(turns), **common)
 
 
 FAMILY = Family(Engine, checked, first_position, play_again, replay_of)

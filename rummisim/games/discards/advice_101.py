@@ -12,7 +12,7 @@ from rummisim._core.discards.scores import PENALTY_101
 from rummisim._core.discards.searches import MAX_RACK, MOST_POINTS, MOST_TILES, PAIRS, SETS
 from rummisim._core.discards.views import EXPERT, OPENING_PAIRS
 from rummisim.games.discards import conversion
-from rummisim.games.discards.conversion import Faces, Meld, bits, tiles_at, unpack_melds
+from rummisim.games.discards.conversion import Faces, Meld, Melds, bits, tiles_at, unpack_melds
 from rummisim.positions import pictures
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
@@ -116,7 +116,7 @@ class Okey101Hand:
 
 def judge_hand(
     held: Tiles,
-    melds: tuple[Meld, ...],
+    melds: Melds,
     known: list[Tile],
     opened: str | None,
     indicator: Tile | None,
@@ -166,9 +166,7 @@ def judge_hand(
     )
 
 
-def _best_melds(
-    view: Record, held: Tiles, faces: Faces, *, keeps_one: bool
-) -> tuple[tuple[Meld, ...], tuple[Meld, ...]]:
+def _best_melds(view: Record, held: Tiles, faces: Faces, *, keeps_one: bool) -> tuple[Melds, Melds]:
     """Return the most valuable sets of a hand, and its most pairs."""
     search, found = view["search"], []
     search["allowed"], search["lays_all"] = view["rules"]["allowed"], not keeps_one
@@ -180,21 +178,14 @@ def _best_melds(
     return found[0], found[1]
 
 
-def _ways_to_open(
-    best_sets: tuple[Meld, ...], pairs: tuple[Meld, ...], rules: Rules
-) -> tuple[str, ...]:
+def _ways_to_open(best_sets: Melds, pairs: Melds, rules: Rules) -> tuple[str, ...]:
     by_sets = _worth(best_sets) >= max(rules.opening_points, 1)
     return ("sets",) * by_sets + ("pairs",) * (len(pairs) >= OPENING_PAIRS)
 
 
 def _expert_turn(
-    view: Record,
-    held: Tiles,
-    melds: tuple[Meld, ...],
-    unseen: Counter[Tile],
-    opened: str | None,
-    faces: Faces,
-) -> tuple[tuple[Meld, ...], Tile]:
+    view: Record, held: Tiles, melds: Melds, unseen: Counter[Tile], opened: str | None, faces: Faces
+) -> tuple[Melds, Tile]:
     conversion.pack_melds(view["table"], melds)
     view["opened"][0], view["opened_pairs"][0] = bool(opened), opened == "pairs"
     view["pair_openers"] = opened == "pairs" or any(meld.kind == PAIR for meld in melds)
@@ -204,11 +195,11 @@ def _expert_turn(
     return unpack_melds(view["after"]), faces.tile(int(view["discard"]))
 
 
-def _worth(melds: tuple[Meld, ...]) -> int:
+def _worth(melds: Melds) -> int:
     return sum(Faces().tile(place).number for meld in melds for place in bits(meld.places))
 
 
-def _extensions(melds: tuple[Meld, ...], rules: Rules) -> int:
+def _extensions(melds: Melds, rules: Rules) -> int:
     """Return the board of the numbered tiles that lengthen some set."""
     board = 0
     for meld in melds:
@@ -220,7 +211,7 @@ def _extensions(melds: tuple[Meld, ...], rules: Rules) -> int:
     return board
 
 
-def _replacements(melds: tuple[Meld, ...]) -> int:
+def _replacements(melds: Melds) -> int:
     """Return the board of the tiles that can take the place of an okey in some set."""
     board = 0
     for meld in melds:

@@ -45,6 +45,9 @@ class Meld(NamedTuple):
     wild: int
 
 
+Melds = tuple[Meld, ...]
+
+
 def bits(board: int) -> Iterator[int]:
     while board:
         yield (board & -board).bit_length() - 1
@@ -113,11 +116,11 @@ def read_tiles(value: TilesLike, faces: Faces, rules: Rules) -> Tiles:
     return tiles
 
 
-def unpack_melds(table: Record) -> tuple[Meld, ...]:
+def unpack_melds(table: Record) -> Melds:
     return tuple(Meld(*meld) for meld in table["melds"][: table["count"]].tolist())
 
 
-def pack_melds(table: Record, melds: tuple[Meld, ...]) -> None:
+def pack_melds(table: Record, melds: Melds) -> None:
     table["count"] = len(melds)
     table["melds"][: len(melds)] = [tuple(meld) for meld in melds]
 
@@ -150,19 +153,16 @@ def prepare_view(view: Record, rules: Rules) -> None:
         search["plan"] = address_of(plan, SEARCH)
 
 
-def read_melds(table: object, faces: Faces, rules: Rules) -> tuple[Meld, ...]:
+def read_melds(table: object, faces: Faces, rules: Rules) -> Melds:
     return tuple(_read_meld(row, faces, rules) for row in read_rows(table, rules))
 
 
 def read_rows(table: object, rules: Rules) -> list[Tiles]:
-    rows = (
-        [row for row in re.split(r"[,;\n]", table) if row.strip()]
-        if isinstance(table, str)
-        else table
-    )
-    if not isinstance(rows, Iterable):
+    if isinstance(table, str):
+        table = [row for row in re.split(r"[,;\n]", table) if row.strip()]
+    if not isinstance(table, Iterable):
         raise ValueError(f"a table is text or a list of sets, got {quoted(table)}")
-    return [_read_tiles(row, rules) for row in islice(rows, boards.MAX_MELDS)]
+    return [_read_tiles(row, rules) for row in islice(table, boards.MAX_MELDS)]
 
 
 def _read_tiles(row: object, rules: Rules) -> Tiles:
@@ -236,11 +236,8 @@ def check_opening(melds: Sequence[Meld], jokers: int, rules: Rules) -> None:
     )
     if with_pairs and best < OPENING_PAIRS:
         raise ValueError(f"an opening needs {OPENING_PAIRS} pairs from the rack, not {best}")
-    if not with_pairs and best < max(rules.opening_points, 1):
-        raise ValueError(
-            f"the sets opened from the rack are worth {best}, not {max(rules.opening_points, 1)} "
-            "or more"
-        )
+    if not with_pairs and best < (needed := max(rules.opening_points, 1)):
+        raise ValueError(f"the sets opened from the rack are worth {best}, not {needed} or more")
 
 
 def _late_jokers(melds: Sequence[Meld], jokers: int) -> Iterator[list[tuple[Meld, int]]]:

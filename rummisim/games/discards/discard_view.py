@@ -16,7 +16,7 @@ from rummisim._core.discards.scores import makes_hand
 from rummisim._core.discards.searches import MAX_RACK
 from rummisim._core.randomness import next_random
 from rummisim.games.discards import conversion
-from rummisim.games.discards.conversion import STRATEGIES, Faces, Meld, read_tiles, unpack_melds
+from rummisim.games.discards.conversion import STRATEGIES, Faces, Melds, read_tiles, unpack_melds
 from rummisim.positions import pictures
 from rummisim.positions.notation import TilesLike
 from rummisim.rules import Rules, traits_of
@@ -253,7 +253,7 @@ def _source(view: View, answer: object) -> int:
     )
 
 
-def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tiles:
+def _rest(view: View, before: Melds, after: Melds) -> Tiles:
     """Return the rack after melding, or raise if the rules forbid the change to the table."""
     rules, faces, new = view.rules, view._faces, after[len(before) :]
     if rules.game == "okey" and after:
@@ -285,7 +285,7 @@ def _rest(view: View, before: tuple[Meld, ...], after: tuple[Meld, ...]) -> Tile
     return rest
 
 
-def _is_hand(view: View, after: tuple[Meld, ...]) -> bool:
+def _is_hand(view: View, after: Melds) -> bool:
     spare = view._in_spare_view()
     conversion.pack_melds(spare["after"], after)
     return makes_hand(spare)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rummisim._core.compiler.jit import Record
 from rummisim._core.discards.scores import NOBODY, PENALTY_101
 from rummisim._core.discards.views import NO_DRAW
-from rummisim.games.discards.conversion import Faces, Meld, swapped, unpack_melds
+from rummisim.games.discards.conversion import Faces, Melds, swapped, unpack_melds
 from rummisim.games.discards.discard_engine import Engine, Position, checked, first_position, follow
 from rummisim.games.discards.discard_view import SOURCES, face_up
 from rummisim.games.engine import Family
@@ -114,26 +115,20 @@ class Replay(Filmed):
 def play_again(settings: Settings, index: int) -> tuple[Replay, int]:
     """Return a game, and the fingerprint by which to tell that it went as it did before."""
     positions = tuple(follow(Engine(settings, recorded=("turns",), pauses=True), index))
-    replay = replay_of(positions, settings.seed, index, settings.labels(index))
+    replay = FAMILY.replay(positions, settings.seed, index, settings.labels(index))
     return replay, int(positions[-1].state["row"]["fingerprint"])
 
 
-def replay_of(
-    positions: tuple[Position, ...], seed: int, index: int, strategies: tuple[str, ...]
-) -> Replay:
+def replay_of(positions: tuple[Position, ...], **common: Any) -> Replay:
     first, last, rules = positions[0], positions[-1], positions[0].rules
     faces, indicator, trump = face_up(first.state["seen"], rules)
     turns: list[Turn] = []
-    melds: tuple[Meld, ...] = ()
+    melds: Melds = ()
     for state, distance in filter(None, (position.ended_turn for position in positions)):
         turns.append(_last_turn(state, faces, melds, distance))
         melds = unpack_melds(state["seen"]["table"])
     result, is_foot = last.state["row"], bool(last.state["is_foot"])
     return Replay(
-        game=index,
-        seed=seed,
-        rules=rules,
-        strategies=strategies,
         racks=first.racks,
         indicator=indicator,
         okey=faces.okey,
@@ -141,14 +136,12 @@ def replay_of(
         pool=first.pool,
         turns=tuple(turns),
         blocked=bool(result["blocked"]),
-        winner=last.winner,
-        scores=last.scores,
         ending=_ending(result, rules, is_foot=is_foot) if last.over else "the deal is unfinished",
-        _positions=positions,
+        **common,
     )
 
 
-def _last_turn(game: Record, faces: Faces, before: tuple[Meld, ...], distance: int) -> Turn:
+def _last_turn(game: Record, faces: Faces, before: Melds, distance: int) -> Turn:
     view = game["seen"]
     drew, after = view["source"] != NO_DRAW, unpack_melds(view["table"])
     return Turn(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rummisim.positions.changes import parts_of
 from rummisim.positions.solver import best_move
 from rummisim.rules import Rules
 from rummisim.rules.grids import Cluster, Grid, cells_of, cluster_text, cluster_value
@@ -23,7 +24,7 @@ def check_play(played: Tiles, before: Table, after: Table, rules: Rules, *, open
         if not best_move(rules, played, Table(), opened=False):
             raise ValueError(f"the tiles played, {played}, do not include an opening")
     if not rules.french_rearrange:
-        _check_unmoved(_clusters(before), _clusters(after), rules)
+        _check_unmoved(parts_of(before), parts_of(after), rules)
     if rules.joker_rule != "free":
         _check_jokers(played, before, after, rules)
 
@@ -51,10 +52,6 @@ def _identity(tiles: Tiles) -> Hashable:
     return tuple(sorted(map(str, tiles)))  # As text, jokers differ by what they are declared as.
 
 
-def _clusters(table: Table) -> tuple[Cluster, ...]:
-    return table.clusters if isinstance(table, Grid) else ()
-
-
 def _most_chosen(claims: Sequence[Sequence[int]], room: Sequence[int]) -> int:
     """Return how many columns of `claims` can be chosen without any row's sum passing its room."""
     matrix = np.array(claims, dtype=np.int64)
@@ -74,7 +71,7 @@ def _check_opening(before: Table, after: Table, rules: Rules) -> None:
     laid: Table
     as_run = rules.opening_sets == "run"
     if rules.grid:
-        old, new = Counter(_clusters(before)), Counter(_clusters(after))
+        old, new = Counter(parts_of(before)), Counter(parts_of(after))
         changed: Table = Grid((old - new).elements(), cards=rules.cards)
         laid = grid = Grid((new - old).elements(), cards=rules.cards)
         worth = sum(cluster_value(cluster, rules) for cluster in grid.clusters)
@@ -193,11 +190,8 @@ def _jokers(table: Table, rules: Rules) -> list[_Joker]:
             if isinstance(tile.declared, Tile):
                 jokers.append(_Joker(home, place, (tile.declared,), 1))
             elif tile.declared:
-                every = (
-                    painted(Tile(color, tile.declared), rules.palette)
-                    for color in range(rules.colors)
-                )
-                missing = tuple(each for each in every if each not in tiles)
+                every = (Tile(color, tile.declared) for color in range(rules.colors))
+                missing = tuple(painted(each, rules.palette) for each in every if each not in tiles)
                 jokers.append(_Joker(home, place, missing, min(1 + both, len(missing))))
     return jokers
 
@@ -241,8 +235,5 @@ def _keeps_locked_sets(
     moves = {(j.home, f.becomes.home) for j, f in zip(old, account, strict=True) if f.becomes}
     if len(dict(moves)) < len(moves):
         return False
-    needed: dict[int, Counter[Tile]] = {}
-    for source, target in moves:
-        tiles = needed.setdefault(target, Counter())
-        tiles.update(before[source])
-    return all(tiles <= Counter(after[target]) for target, tiles in needed.items())
+    needed = Counter((target, tile) for source, target in moves for tile in before[source])
+    return all(count <= after[target].count(tile) for (target, tile), count in needed.items())

@@ -105,10 +105,8 @@ class Position(PackedPosition):
         return conversion.unpack_codes(self.state["deck"][end - count : end].tolist(), self.rules)
 
     def view(self) -> View:
-        desk = desk_for(self._mover_rules)
-        return View._of(
-            self._mover_rules, desk.packed(requests.show_game(desk.record, self._packed))
-        )
+        desk = desk_for(rules := self._mover_rules)
+        return View._of(rules, desk.packed(requests.show_game(desk.record, self._packed)))
 
     def after(self, view: View, chosen: object) -> Position:
         """Return the position after what a bot returned for `view`, or raise ValueError."""

@@ -25,7 +25,6 @@ from rummisim.tiles import (
     Tiles,
     code_of,
     codes_of,
-    painted,
     tile_name,
     undeclared,
 )
@@ -152,10 +151,7 @@ def box(rules: Rules) -> Tiles:
     """Return every tile in the box, sorted."""
     if not traits_of(rules).has_racks:
         raise ValueError("the dice game has dice, not a box of tiles")
-    numbered = [Tile(color, n + 1) for color in range(rules.colors) for n in range(rules.values)]
-    numbered = [painted(tile, rules.palette) for tile in numbered]
-    jokers = jokers_in_box(rules).elements()
-    return Tiles([*sorted(numbered * rules.copies), *jokers], cards=rules.cards)
+    return Tiles(lexicon_of(rules).supply.elements(), cards=rules.cards)
 
 
 def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
@@ -163,10 +159,10 @@ def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
     tiles = list(tiles)
     if lexicon_of(rules).supplies(codes_of(tiles)):
         return
-    jokers = jokers_in_box(rules)
     for tile, count in Counter(tiles).items():
         tile = checked_tile(tile, rules)
-        limit = jokers.get(tile, rules.copies)  # In Okey, J names the two copies that are wild.
+        # In Okey, J names the two copies that are wild.
+        limit = lexicon_of(rules).supply.get(tile, rules.copies)
         if count > limit:
             what = f"copies of {tile_name(tile, cards=rules.cards)}"
             what = f"{JOKER_NAMES[tile.kind]}s" if tile.is_joker else what

@@ -30,10 +30,8 @@ def decoded(text: str) -> object:
             value = read(code)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
-        is_text = not isinstance(value, dict | list | tuple) or (
-            not isinstance(value, dict) and all(isinstance(item, str) for item in value)
-        )
-        return text if is_text else value
+        is_nested = isinstance(value, list | tuple) and not all(isinstance(x, str) for x in value)
+        return value if is_nested or isinstance(value, dict) else text
     return text
 
 
@@ -88,19 +86,14 @@ def _record_text(record: Mapping[object, object]) -> str | None:
 
 def _flagged_joker(given: Mapping[str, object], color: str | None, record: object) -> str | None:
     """Return the joker that a record's other keys name, as in isOkey=True or type="joker"."""
-    named: list[str | None] = [
-        "joker" if color in CARD_JOKERS else color if color in JOKERS else None
-    ]
+    named = {"joker" if color in CARD_JOKERS else color if color in JOKERS else None}
     for key, value in given.items():
         text = str(value).strip().lower()
         word = text if text in _YES + _NO else _word(value)
         if key in _KIND_KEYS:
             # A bare letter may be anything, but `tidy` leaves a capital for a joker's name.
-            joker = (
-                _joker_named(word)
-                if word and word not in _NO and (word[1:] or word.isupper())
-                else None
-            )
+            may_name = word and word not in _NO and (word[1:] or word.isupper())
+            joker = _joker_named(word) if may_name else None
             is_unclear = word not in _NO and bool(_ABOUT_JOKERS.search(f"{key} {word}"))
         elif _ABOUT_JOKERS.search(key):
             joker = _joker_named(key.removeprefix("is")) if word in _YES else None
@@ -112,9 +105,9 @@ def _flagged_joker(given: Mapping[str, object], color: str | None, record: objec
                 f"cannot tell what {quoted(key)} says in {quoted(record)}; mark a joker with "
                 "'joker': True, and Okey's false joker with 'false_joker': True"
             )
-        named.append(joker)
+        named.add(joker)
     # Programs flag a false or a Twist joker as a joker too, but never as the okey.
-    kinds = set(named) - {None, "joker"}
+    kinds = named - {None, "joker"}
     if len(kinds) > 1:
         raise ValueError(f"{quoted(record)} is flagged as two different jokers")
     return kinds.pop() if kinds else "joker" if "joker" in named else None

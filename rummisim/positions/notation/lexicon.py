@@ -6,27 +6,14 @@ from itertools import chain, combinations
 from operator import eq
 
 from rummisim.rules import Rules, per_rules, traits_of
-from rummisim.tiles import (
-    COLOR_CHANGE,
-    DOUBLE,
-    FALSE_JOKER,
-    JOKER,
-    MIRROR,
-    Tile,
-    Tiles,
-    code_of,
-    painted,
-    tile_name,
-)
+from rummisim.tiles import JOKERS, Tile, Tiles, code_of, painted, tile_name
 
 _MOST_SETS = 20_000  # remembered for one box, which takes a few megabytes
 
 
 def jokers_in_box(rules: Rules) -> Counter[Tile]:
-    kinds = [JOKER, DOUBLE, COLOR_CHANGE, MIRROR] if rules.twist else [JOKER]
-    if traits_of(rules).has_indicator:
-        kinds = [FALSE_JOKER]
-    return Counter(dict.fromkeys(kinds, rules.jokers // len(kinds)))
+    kinds = "F" if traits_of(rules).has_indicator else "JDCM" if rules.twist else "J"
+    return Counter({JOKERS[kind]: rules.jokers // len(kinds) for kind in kinds})
 
 
 class Lexicon:
@@ -38,7 +25,7 @@ class Lexicon:
             for color in range(rules.colors)
         ]
         supply = dict.fromkeys(chain(*suits), rules.copies) | jokers_in_box(rules)
-        self.tiles = {code_of(tile): tile for tile in supply}
+        self.supply, self.tiles = Counter(supply), {code_of(tile): tile for tile in supply}
         self._supply = {code_of(tile): copies for tile, copies in supply.items()}
         self._copies = rules.copies
         self._plentiful = bytes(code for code, n in self._supply.items() if n >= rules.copies)

@@ -6,14 +6,14 @@ for all that it will grow into.
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from itertools import count, product
 from typing import Any, NamedTuple
 
 from rummisim.tiles.drawing import html, scene
-from rummisim.tiles.drawing.scene import ACROSS, Block, Box, Face, Scene, Section, Sheet, wrapped
+from rummisim.tiles.drawing.scene import ACROSS, Block, Box, Face, Scene, Section, Sheet
 
 COLUMNS = 18
 LINE = scene.DOWN + 10  # from one row of tiles to the next, with room for their badges
@@ -74,19 +74,11 @@ def boards_of(frames: Sequence[Frame]) -> list[Board]:
     return [_board(sections) for sections in zip(*(f.sections for f in frames), strict=True)]
 
 
-def faces_in(block: Block) -> Iterator[tuple[int, int, Face]]:
-    """Yield each tile with its column and row."""
-    return ((x, y, face) for y, row in enumerate(block.rows) for x, face in enumerate(row) if face)
-
-
 def _board(sections: Sequence[Section]) -> Board:
     if sections[0].underlined:
         spots = _placed(_lives(sections), len(sections))
     else:
-        spots = [
-            [Spot(row._replace(rows=tuple(wrapped(row, COLUMNS))), 0, 0) for row in each.blocks]
-            for each in sections
-        ]
+        spots = [[Spot(row.wrapped(COLUMNS), 0, 0) for row in each.blocks] for each in sections]
     plates = [spot.plate for frame in spots for spot in frame]
     width = max([COLUMNS * ACROSS + 6, *(plate.x + plate.width for plate in plates)])
     height = max([LINE + 1, *(plate.y + plate.height for plate in plates)])
@@ -116,10 +108,10 @@ def _lives(sections: Sequence[Section]) -> list[_Life]:
 
 def _likeness(old: Block, new: Block) -> tuple[tuple[int, int], tuple[int, int]]:
     """Return how alike two blocks are, and the shift of the new one that moves the fewest tiles."""
-    before = {(face.look, face.text): (x, y) for x, y, face in faces_in(old)}
+    before = {(face.look, face.text): (x, y) for x, y, face in old.faces()}
     shifts = Counter(
         (was[0] - x, was[1] - y)
-        for x, y, face in faces_in(new)
+        for x, y, face in new.faces()
         if not face.mark and (was := before.get((face.look, face.text)))
     )
     return (shifts.total(), -len(before)), max(shifts, key=shifts.__getitem__, default=(0, 0))

@@ -10,8 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from rummisim._base.checks import shortened
 from rummisim.tiles.drawing import scene
-from rummisim.tiles.drawing.frames import BAR, Board, Frame, boards_of, faces_in
-from rummisim.tiles.drawing.frames import LINE as TILE_LINE
+from rummisim.tiles.drawing.frames import BAR, LINE, Board, Frame, boards_of
 from rummisim.tiles.drawing.scene import ACROSS, INK_AND_PAPER, MARGIN, Box, Sheet, Words, write
 
 _SHARPNESS = 2  # drawn this much too large and then shrunk, for smooth edges
@@ -78,8 +77,8 @@ def _place_board(sheet: Sheet, board: Board, now: int, x: int, y: float, has_pla
     for spot in board.spots[now]:
         (left, top), plate = spot.corner, spot.plate
         sheet.boxes += [plate._replace(x=x + plate.x, y=y + plate.y)] * has_plates
-        for across, down, face in faces_in(spot.block):
-            scene.place_face(sheet, face, x + left + across * ACROSS, y + top + down * TILE_LINE)
+        for across, down, face in spot.block.faces():
+            scene.place_face(sheet, face, x + left + across * ACROSS, y + top + down * LINE)
 
 
 def _painted(sheet: Sheet, size: tuple[int, int], dark: bool) -> Image.Image:

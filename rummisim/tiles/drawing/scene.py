@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 FROM_RACK = "+"
@@ -66,6 +67,15 @@ class Block(NamedTuple):
     spoken: str
     tag: str = ""
     is_grid: bool = False
+
+    def faces(self) -> Iterator[tuple[int, int, Face]]:
+        """Yield each tile with its column and row."""
+        return ((x, y, f) for y, row in enumerate(self.rows) for x, f in enumerate(row) if f)
+
+    def wrapped(self, columns: int) -> "Block":
+        (row,) = self.rows
+        rows = tuple(row[start : start + columns] for start in range(0, len(row), columns))
+        return self._replace(rows=rows)
 
 
 class Section(NamedTuple):
@@ -149,25 +159,18 @@ def _place_section(sheet: Sheet, section: Section, columns: int) -> None:
         return
     x, top, bottom = MARGIN, sheet.height + MARGIN, sheet.height
     for block in section.blocks:
-        rows = block.rows if section.underlined else tuple(wrapped(block, columns))
-        width = len(rows[0]) * ACROSS + _TAG_WIDTH * bool(block.tag)
+        block = block if section.underlined else block.wrapped(columns)
+        width = len(block.rows[0]) * ACROSS + _TAG_WIDTH * bool(block.tag)
         if x > MARGIN and x + width > MARGIN + columns * ACROSS:
             x, top = MARGIN, int(bottom) + _BETWEEN_LINES
         left = x + _TAG_WIDTH * bool(block.tag)
         if block.tag:
             sheet.words.append(Words(x + 5, top + 26, block.tag, _TEXT_SIZE))
-        for down, row in enumerate(rows):
-            for across, face in enumerate(row):
-                if face:
-                    place_face(sheet, face, left + across * ACROSS, top + down * DOWN)
-        sheet.width, bottom = max(sheet.width, x + width), max(bottom, top + len(rows) * DOWN)
+        for across, down, face in block.faces():
+            place_face(sheet, face, left + across * ACROSS, top + down * DOWN)
+        sheet.width, bottom = max(sheet.width, x + width), max(bottom, top + len(block.rows) * DOWN)
         x += width + _BETWEEN_SETS
     sheet.height = bottom + MARGIN
-
-
-def wrapped(block: Block, columns: int) -> Iterator[tuple[Face | None, ...]]:
-    (row,) = block.rows
-    return (row[start : start + columns] for start in range(0, len(row), columns))
 
 
 def place_face(sheet: Sheet, face: Face, x: float, y: float) -> None:
@@ -200,16 +203,12 @@ def svg(sheet: Sheet, *, description: str, ink: str, paper: str) -> str:
 
 def elements(sheet: Sheet, ink: str) -> list[str]:
     """Return the markup of the sheet's boxes, and then of its words in each font."""
-    parts = list(map(_rect, sheet.boxes))
-    for (size, color, bold, centred), group in groupby(sorted(sheet.words, key=_font), _font):
+    parts, font = list(map(_rect, sheet.boxes)), attrgetter("size", "color", "bold", "centred")
+    for (size, color, bold, centred), group in groupby(sorted(sheet.words, key=font), font):
         style = ' font-weight="bold"' * bold + ' text-anchor="middle"' * centred
         texts = "".join(f'<text x="{w.x:g}" y="{w.y:g}">{escape(w.text)}</text>' for w in group)
         parts.append(f'<g font-size="{size:g}" fill="{color or ink}"{style}>{texts}</g>')
     return parts
-
-
-def _font(words: Words) -> tuple[float, str, bool, bool]:
-    return words.size, words.color, words.bold, words.centred
 
 
 def _rect(box: Box) -> str:
