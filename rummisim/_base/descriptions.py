@@ -171,9 +171,8 @@ class Describer:
         return self._incomparable(value)
 
     def _incomparable(self, value: object) -> object:
-        return self.refuse(
-            f"it depends on a {type(value).__name__}, which cannot be compared", value
-        )
+        kind = type(value).__name__
+        return self.refuse(f"it depends on a {kind}, which cannot be compared", value)
 
     def _check_followed(self, module: str) -> None:
         if module.partition(".")[0].lstrip("_") not in _FOLLOWED:
@@ -241,10 +240,8 @@ class Describer:
         parts = attributes + texts  # a text may be the name in a `getattr`
         read = {name: self._read(value, parts) for name, value in sorted(outside.items())}
         defaults = self._each([function.__defaults__, function.__kwdefaults__, vars(function)])
-        return {
-            "function": function.__name__,
-            "code": digest([syntax.meaning(code), read, defaults]),
-        }
+        checksum = digest([syntax.meaning(code), read, defaults])
+        return {"function": function.__name__, "code": checksum}
 
     def _read(self, value: object, parts: list[str], within: tuple[object, ...] = ()) -> object:
         """Describe a value or, of a user's module, just the parts that the code may use."""
@@ -254,9 +251,8 @@ class Describer:
             return None
         used = [name for name in parts if name in vars(value)]
         if not used:
-            return self.refuse(
-                f"it passes on the module {value.__name__}, which cannot be compared"
-            )
+            name = value.__name__
+            return self.refuse(f"it passes on the module {name}, which cannot be compared")
         return {name: self._read(vars(value)[name], parts, (*within, value)) for name in used}
 
     def _class(self, kind: type) -> object:
@@ -270,19 +266,13 @@ class Describer:
                     members[name] = member
             elif name != "_abc_impl" and not inspect.isdatadescriptor(member):
                 members[name] = member
-        fields = [
-            [field.name, field.init, field.kw_only]
-            + [
-                each
-                for each in (field.default, field.default_factory)
-                if each is not dataclasses.MISSING
-            ]
-            for field in (dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ())
-        ]
-        return {
-            "class": kind.__name__,
-            "code": digest(self._each([members, fields, kind.__bases__])),
-        }
+        fields = []
+        for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+            defaults = (field.default, field.default_factory)
+            given = [each for each in defaults if each is not dataclasses.MISSING]
+            fields.append([field.name, field.init, field.kw_only, *given])
+        code = digest(self._each([members, fields, kind.__bases__]))
+        return {"class": kind.__name__, "code": code}
 
     def _instance(self, value: Any) -> object:
         if isinstance(value, ModuleType | np.ndarray):

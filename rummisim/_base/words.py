@@ -197,9 +197,8 @@ class Numbers:
         given = (np.abs(np.fromiter(each, np.float64)) for each in (values, margins))
         sizes, widths = (each[np.isfinite(each)] * self.scale for each in given)
         largest = max(sizes.max(initial=0), widths.max(initial=0))
-        if not largest or (
-            not widths.any() and np.allclose(sizes, sizes.round(), 0, 1e-9 * largest)
-        ):
+        are_whole = not widths.any() and np.allclose(sizes, sizes.round(), 0, 1e-9 * largest)
+        if not largest or are_whole:
             return Numbers(self.is_share, self.is_difference)
         decimals = _SIGNIFICANT - 1 - math.floor(math.log10(largest))
         if widths.any():

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-import rummisim
 import rummisim as rs
 from rummisim._base.files import as_path, reporting, write_whole
 from rummisim._core.compiler.workers import run_apart
@@ -105,7 +104,7 @@ def notebooks(*, folder: str) -> None:
 
 
 def _bundle() -> Path:
-    package = Path(rummisim.__file__).parent
+    package = Path(rs.__file__).parent
     for root in (package / "_bundled", package.parent):  # in a wheel, and in a checkout
         if (root / "notebooks" / "00-tour.ipynb").is_file():
             return root

@@ -57,8 +57,7 @@ def odds(*, rack: list[str], seen: list[str], draws: int | None, effort: int, ru
     if not rack:
         if seen:
             raise ValueError("--seen needs a RACK")
-        print("\n".join(listening(lambda: list(_random_rack_odds(draws, effort, rules)))))
-        return
+        return print(listening(lambda: "\n".join(_random_rack_odds(draws, effort, rules))))
     options = given(seen=", ".join(seen), draws=draws, effort=effort, rules=rules)
     answer = listening(lambda: rs.rack_odds(" ".join(rack), **options))
     print(f"Rules: {rules}", *color_key(rules), answer, sep="\n")

@@ -35,8 +35,7 @@ def simulate(
         )
     with _executor(scheduler, threads) as executor, _interruptible(out):
         results = play(games, executor=executor, **options)
-    _print_summary(results, as_json)
-    _print_saved(out, options["shard"], as_json)
+    _print_run(results, out, options["shard"], as_json)
 
 
 def sweep(
@@ -52,8 +51,7 @@ def sweep(
         raise ValueError("a sweep needs --out PATH, or --dry-run")
     with _executor(scheduler, options["threads"]) as executor, _interruptible(out):
         results = grid.run(out, executor=executor, **options)
-    _print_summary(results, as_json)
-    _print_saved(out, options["shard"], as_json)
+    _print_run(results, out, options["shard"], as_json)
     if results.failures:
         failures = (f"cell {cell} failed: {why}" for cell, why in results.failures.items())
         raise ValueError("\n".join(failures))
@@ -122,14 +120,14 @@ def _interruptible(out: str | None) -> Iterator[None]:
         with unwinding():
             yield
     except KeyboardInterrupt:
-        print(
-            f"rummisim: stopped; the same command goes on from {out}", file=sys.stderr, flush=True
-        )
+        notice = f"rummisim: stopped; the same command goes on from {out}"
+        print(notice, file=sys.stderr, flush=True)
         signal.raise_signal(signal.SIGINT)
         raise
 
 
-def _print_saved(out: str | None, shard: tuple[int, int] | None, as_json: bool) -> None:
+def _print_run(results: Any, out: str | None, shard: tuple[int, int] | None, as_json: bool) -> None:
+    _print_summary(results, as_json)
     if out is not None and not as_json:
         print(f"Saved {f'shard {shard[0]}/{shard[1]} ' if shard else ''}in {out}")
 

@@ -57,9 +57,7 @@ class _PlayTab:
     def _setup_rows(self) -> list[Widget]:
         seats = range(max(4, self._rules.players))
         self._rival = widgets.menu("Rivals", STRATEGIES, value="family")
-        self._players = widgets.menu(
-            "Players", [n + 1 for n in seats[1:]], value=self._rules.players
-        )
+        self._players = widgets.menu("Players", range(2, len(seats) + 1), value=self._rules.players)
         self._seat = widgets.menu("Your seat", seats)
         self._seed = widgets.text_box("Seed", "", NARROW, "a new shuffle")
         self._file = widgets.text_box("File", "my-game.txt", NARROW)
@@ -73,14 +71,9 @@ class _PlayTab:
         # The answers show only with the question, and any click takes that away.
         self._receipt.observe(lambda c: set_visible(self._answers, _QUESTION in c["new"]), "value")
         set_visible(self._answers, False)
-        return [
-            widgets.row(self._rival, self._players, self._seat, self._seed, new),
-            widgets.row(
-                self._file, button("Save game", self._save), button("Open game", self._open)
-            ),
-            self._receipt,
-            self._answers,
-        ]
+        setup = widgets.row(self._rival, self._players, self._seat, self._seed, new)
+        save, load = button("Save game", self._save), button("Open game", self._open)
+        return [setup, widgets.row(self._file, save, load), self._receipt, self._answers]
 
     def _move_row(self) -> Widget:
         button = partial(self.panel.button, pane=self._message)

@@ -144,16 +144,12 @@ def threshold_tab(rules: Rules) -> list[Widget]:
         continuous_update=False,
         layout=WIDE,
     )
-
-    def pages() -> Iterator[Page]:
-        return _opening_pages(rules.replace(opening_points=points.value))
-
-    return [points, widgets.live_pane(pages, points)]
+    return [points, widgets.live_pane(lambda: _opening_pages(rules, points.value), points)]
 
 
-def _opening_pages(rules: Rules) -> Iterator[Page]:
+def _opening_pages(rules: Rules, points: int) -> Iterator[Page]:
     """Yield a quick estimate to look at during the count, and then the count or its refusal."""
-    points = rules.opening_points
+    rules = rules.replace(opening_points=points)
     goal = f"can open with {points} point{'s' * (points != 1)}" if points else "holds a set"
     question = f"<p>The chance that a dealt rack of {rules.rack_size} tiles {goal}</p>"
     yield f"{question}<p>Working…</p>"
@@ -231,8 +227,7 @@ def _position_html(replay: Replay, step: int) -> str:
         return html.page(html.scene_html(Scene((*held, pictures.sets("Table", table)), title)))
     held[last.turn.seat] = last.rack(labels[last.turn.seat])
     *apart, after = last.table()
-    page = html.scene_html(
-        Scene((*held, after, *last.river()), f"{last.turn} · pool {last.turn.pool}")
-    )
-    page += html.scene_html(Scene(tuple(apart))) + html.scene_html(Scene((), lines=last.steps()))
+    title = f"{last.turn} · pool {last.turn.pool}"
+    scenes = Scene((*held, after, *last.river()), title), Scene(tuple(apart))
+    page = "".join(map(html.scene_html, (*scenes, Scene((), lines=last.steps()))))
     return html.page(page + html.title_html(replay._outcome(labels)) * game.over)

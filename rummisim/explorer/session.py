@@ -9,7 +9,6 @@ from rummisim.advice.advising import Advice, advise
 from rummisim.advice.playouts import recorded_rivals
 from rummisim.advice.reviews import review
 from rummisim.games.game import Game
-from rummisim.games.replays import Replay
 from rummisim.games.view import View
 from rummisim.positions import pictures
 from rummisim.positions.changes import change_of, parts_of
@@ -132,7 +131,7 @@ class Session:
 class Pages:
     def __init__(self, session: Session) -> None:
         self._session, self._seat = session, session.seat
-        self._replay: Replay = session.game.replay()
+        self._replay = session.game.replay()
         turns = list(follow(self._replay.turns, self._replay.table))
         own = [index for index, shown in enumerate(turns) if shown.turn.seat == self._seat]
         self._own = turns[own[-1]] if own else None

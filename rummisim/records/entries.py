@@ -83,22 +83,12 @@ def blaming(line: int, *, if_sure: bool = True) -> Iterator[None]:
         raise blamed from None
 
 
-class Mistakes:
-    """What is wrong with a record, gathered so that it can all be put right at once."""
-
-    def __init__(self) -> None:
-        self._found: list[tuple[int, str]] = []
-
-    def __len__(self) -> int:
-        return len(self._found)
-
-    @property
-    def lines(self) -> list[int]:
-        return [line for line, _ in self._found]
+class Mistakes(list[tuple[int, str]]):
+    """What is wrong with a record, and on which lines, so that it can all be put right at once."""
 
     def add(self, line: int, message: str) -> None:
         """Note a mistake on a line, or with 0, in the record as a whole."""
-        self._found.append((line, shortened(message, 600)))
+        self.append((line, shortened(message, 600)))
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
@@ -112,7 +102,7 @@ class Mistakes:
             self.add(line, str(error))
 
     def error(self) -> ValueError:
-        found = sorted(self._found, key=lambda each: each[0])
+        found = sorted(self, key=lambda each: each[0])
         told = [f"line {line}: " * bool(line) + message for line, message in found[:_MOST_TOLD]]
         told += ["and more"] * (len(found) > _MOST_TOLD)
         return ValueError("\n  ".join([f"{len(found)} mistakes:"] * (len(found) > 1) + told))

@@ -21,7 +21,7 @@ from rummisim.rules import PRESETS, Rules, traits_of
 from rummisim.tiles import Table, Tile, Tiles
 
 _Value = TypeVar("_Value")
-_MOST_POINTS, _MOST_OPENING = 10**9, 10_000
+_ANY_SCORE, _MOST_OPENING = (-(10**9), 10**9), 10_000
 _EVERYONE = dict.fromkeys(("all", "both", "everyone", "everybody", "all players"), True)
 _EVERYONE |= dict.fromkeys(("none", "nobody", "no one", "no-one", "-"), False)
 _NAMED_NUMBER = re.compile(
@@ -60,7 +60,7 @@ def read_heading(fields: Fields, folder: Path) -> Heading:
     table = fields.read("table", lambda text: _table(text, rules), NO_SETS)
 
     def numbers(name: str, low: int, high: int, default: tuple[int, ...]) -> tuple[int, ...]:
-        return fields.read(name, lambda t: by_seat(name, t, names, seat, low, high), default)
+        return fields.read(name, lambda t: by_seat(name, t, names, seat, (low, high)), default)
 
     sizes, rack, face_up = numbers("sizes", 1, rules.tiles, usual_sizes(rules)), NO_TILES, NO_TILES
     if traits_of(rules).has_racks:
@@ -85,9 +85,8 @@ def read_heading(fields: Fields, folder: Path) -> Heading:
     )
     heading = fields.read("seed", lambda text: _seeded(text, heading), heading)
     if traits_of(rules).has_table and heading.unplaced < 0:
-        fields.mistakes.add(
-            0, f"the heading places {-heading.unplaced} more tiles than the box holds"
-        )
+        excess = -heading.unplaced
+        fields.mistakes.add(0, f"the heading places {excess} more tiles than the box holds")
         raise fields.mistakes.error()
     return replace(heading, pool=fields.read("pool", lambda text: _pool(text, heading), None))
 
@@ -109,12 +108,7 @@ def _read_seating(fields: Fields, folder: Path) -> tuple[Rules, tuple[str, ...],
 
 
 def by_seat(
-    name: str,
-    text: str,
-    names: Sequence[str],
-    own: int,
-    low: int = -_MOST_POINTS,
-    high: int = _MOST_POINTS,
+    name: str, text: str, names: Sequence[str], own: int, limits: tuple[int, int] = _ANY_SCORE
 ) -> tuple[int, ...]:
     """Read "23, -5, -18", or "Bob -18, Ann 23, me -5"."""
     text = re.sub("[−–]", "-", text)
@@ -126,7 +120,7 @@ def by_seat(
         raise ValueError(
             f"{name} needs {len(names)} whole numbers, in the players' order or each after a name"
         )
-    return tuple(whole_number(name, int(word), low, high) for word in words)
+    return tuple(whole_number(name, int(word), *limits) for word in words)
 
 
 def checked_rivals(rivals: Any, rules: Rules) -> tuple[str, ...]:

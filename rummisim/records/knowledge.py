@@ -209,11 +209,10 @@ def _score_spans(end: Knowledge, winners: int) -> list[_Span]:
     for side in sides:
         low, high = -loss(side, True), -loss(side, False)
         if side == winners:
-            gains = [sum(loss(each, most) for each in sides) for most in (False, True)]
-            low, high = (
-                own + rules.win_bonus + gain * (rules.scoring == "value")
-                for own, gain in zip((low, high), gains, strict=True)
-            )
+            low, high = low + rules.win_bonus, high + rules.win_bonus
+            if rules.scoring == "value":
+                low += sum(loss(each, False) for each in sides)
+                high += sum(loss(each, True) for each in sides)
         draws = sum(bool(turn.draws) for turn in end.past if turn.seat % rules.sides == side)
         spans.append(_Span(low - rules.draw_penalty * draws, high + shared))
     return spans
@@ -228,10 +227,7 @@ def _side_values(end: Knowledge) -> list[_Span]:
         tiles = end.rack if seat == end.seat else unseen.elements()
         points = sorted(tile.number or rules.joker_penalty for tile in tiles)
         is_fined = rules.unopened_penalty and not end.opened[seat]
-        spans.append(
-            _UNOPENED_VALUES if is_fined else (sum(points[:size]), sum(points[::-1][:size]))
-        )
-    return [
-        _Span(*map(sum, zip(*spans[side :: rules.sides], strict=True)))
-        for side in range(rules.sides)
-    ]
+        extremes = sum(points[:size]), sum(points[::-1][:size])
+        spans.append(_UNOPENED_VALUES if is_fined else extremes)
+    sides = (spans[side :: rules.sides] for side in range(rules.sides))
+    return [_Span(*map(sum, zip(*seats, strict=True))) for seats in sides]

@@ -170,11 +170,8 @@ def _unwrapped(lines: Sequence[tuple[int, int, str]], names: Sequence[str]) -> I
     text, first, last, depth = "", 0, 0, 0
     for number, indentation, line in lines:
         indented, adjoins, last = indentation > depth, number == last + 1, number
-        if (
-            0 < len(text) < MAX_LINE
-            and (indented or adjoins)
-            and _continues(text, line, indented, names)
-        ):
+        may_continue = 0 < len(text) < MAX_LINE and (indented or adjoins)
+        if may_continue and _continues(text, line, indented, names):
             text += "\n" + re.sub("^[-•] ", "", line)
             continue
         if text:

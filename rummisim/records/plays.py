@@ -103,9 +103,8 @@ def _without_points(text: str) -> tuple[str, list[tuple[int, int]]]:
 
 def _check_points(points: int, play: Play | None, text: str, rules: Rules) -> None:
     """A figure counts all the tiles before it, or the last sets of them."""
-    sets = (
-        [*play.sets, *(tiles for tiles, _ in play.additions)] if play else typed_sets(text, rules)
-    )
+    whole = play or Play(typed_sets(text, rules), [])
+    sets = [*whole.sets, *(tiles for tiles, _ in whole.additions)]
     sums = [[tile.number for tile in chain(*sets[first:])] for first in range(len(sets))]
     sums += [[tile.number for tile in tiles] for tiles in sets if play]
     if not any(0 <= points - sum(each) <= each.count(0) * _MOST_POINTS_OF_JOKER for each in sums):

@@ -79,15 +79,14 @@ class Record:
         scores = fields.read("scores", lambda t: headings.by_seat("scores", t, names, seat), None)
         if traits_of(heading.rules).has_table:
             end = turns.follow(heading, typed, mistakes)
-            entries = end.past
-            winner = winner if mistakes else _winner(end, winner, scores, names, fields)
-        elif heading.rules.game == "dice":
-            entries = turns.follow_dice(heading, typed.turns, mistakes)
+            record = cls(heading, end.past, winner, scores)
+            record = record if mistakes else replace(record, winner=_winner(record, end, fields))
         else:
-            entries = turns.follow_discards(heading, typed.turns, mistakes)
+            follow = turns.follow_dice if heading.rules.game == "dice" else turns.follow_discards
+            record = cls(heading, follow(heading, typed.turns, mistakes), winner, scores)
         if mistakes:
             raise mistakes.error()
-        return cls(heading, entries, winner, scores)
+        return record
 
     @classmethod
     def read(cls, path: PathLike) -> Record:
@@ -212,7 +211,17 @@ class Record:
         return len(self._entries)
 
     def __str__(self) -> str:
-        written = lines_of(self._heading, self._entries, self.winner, self.scores)
+        written = [*_heading_lines(self._heading), ""]
+        for number, entry in enumerate(self._entries, 1):
+            written.append(f"{number}. {self.names[entry.seat]} {_actions(entry, self.rules)}")
+            if entry.table:
+                written.append(f"    table: {entry.table}")
+        if self.winner is not None or self.scores is not None:
+            written.append("")
+        if self.winner is not None:
+            written.append(f"winner: {self.names[self.winner]}")
+        if self.scores is not None:
+            written.append(f"scores: {', '.join(map(str, self.scores))}")
         return "".join(f"{line}\n" for line in written)
 
     def __repr__(self) -> str:
@@ -239,14 +248,9 @@ def _checked_names(names: Sequence[str] | None, rules: Rules) -> tuple[str, ...]
     return given
 
 
-def _winner(
-    end: Knowledge,
-    named: int | None,
-    scores: Sequence[int] | None,
-    names: Sequence[str],
-    fields: headings.Fields,
-) -> int | None:
+def _winner(record: Record, end: Knowledge, fields: headings.Fields) -> int | None:
     """Return the winner that the turns and the scores show, which must be any that is named."""
+    named, scores, names = record.winner, record.scores, record.names
     winners = knowledge.possible_winners(end)
     if named is not None and named not in winners:
         shown = " or ".join(names[seat] for seat in winners)
@@ -312,23 +316,6 @@ def _entry_of(turn: Any, rules: Rules, seat: int) -> Entry:
         discarded=discarded,
         table=turn.table if turn.played else NO_SETS,
     )
-
-
-def lines_of(
-    heading: Heading, entries: Sequence[Entry], winner: int | None, scores: Sequence[int] | None
-) -> Iterator[str]:
-    yield from _heading_lines(heading)
-    yield ""
-    for number, entry in enumerate(entries, 1):
-        yield f"{number}. {heading.names[entry.seat]} {_actions(entry, heading.rules)}"
-        if entry.table:
-            yield f"    table: {entry.table}"
-    if winner is not None or scores is not None:
-        yield ""
-    if winner is not None:
-        yield f"winner: {heading.names[winner]}"
-    if scores is not None:
-        yield f"scores: {', '.join(map(str, scores))}"
 
 
 def _heading_lines(heading: Heading) -> Iterator[str]:

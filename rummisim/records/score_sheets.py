@@ -161,17 +161,12 @@ def _without_totals(lines: list[Line], running: bool | None) -> tuple[list[Line]
     games: list[Line] = []
     overall, lately, count, adds_up = Counter[str](), Counter[str](), 0, False
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        is_sum = (count > 1 and _equals(line, lately)) or (
-            len(games) > 1 and _equals(line, overall)
-        )
+        is_recent_sum = count > 1 and _equals(line, lately)
+        is_sum = is_recent_sum or (len(games) > 1 and _equals(line, overall))
         is_total = line.is_summary or (is_sum and not _kinds([line]))
         # What may be either is a game if it is numbered like one, or if others have its scores.
-        if (
-            is_sum
-            and not is_total
-            and not line.label
-            and patterns[tuple(sorted(_numbers(line)))] == 1
-        ):
+        is_unique = patterns[tuple(sorted(_numbers(line)))] == 1
+        if is_sum and is_unique and not is_total and not line.label:
             ends = following is None or following.cells[0].row > line.cells[0].row + 1
             is_total = len(line.players) > 2 or (ends and is_numbered)
             if ends and not is_total:
@@ -199,9 +194,7 @@ def _sums_between(lines: Sequence[Line]) -> Iterator[bool]:
     sums = Counter[str]()
     for game, total in zip(lines[::2], lines[1::2], strict=False):
         sums.update(dict(zip(game.players, _numbers(game), strict=True)))
-        yield all(
-            sums[name] == score for name, score in zip(total.players, total.scores, strict=True)
-        )
+        yield tuple(sums[name] for name in total.players) == total.scores
 
 
 def _differences(lines: Sequence[Line]) -> list[Line]:

@@ -138,12 +138,10 @@ def _excel_rows(content: bytes, tab: str | None) -> Iterator[Iterable[object]]:
         for page in book.worksheets:
             page.reset_dimensions()  # which some programs write wrongly
         tabs = {page.title: page for page in book.worksheets if _has_scores(page.values)}
-        if tab is None and len(tabs) < 2:
-            yield from (row for page in tabs.values() for row in page.values)
-            return
-        if tab not in tabs:
+        if tab not in tabs and (tab is not None or len(tabs) > 1):
             raise ValueError(f"say which tab holds the games; numbers are on {quoted([*tabs])}")
-        yield from tabs[tab].values
+        for page in tabs.values() if tab is None else [tabs[tab]]:
+            yield from page.values
     except (zipfile.BadZipFile, KeyError, SyntaxError, OSError) as error:
         raise ValueError(f"this is not an Excel file: {shortened(str(error))}") from None
 
@@ -183,11 +181,8 @@ def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
             numbered = sum(bool(re.search(r"\d", cell.text)) for cell in header)
             if numbered < 2:
                 return _long_lines(header, rows[at + 1 :])
-        is_filled = sum(bool(cell.text) for cell in header) > 1
-        below = next(
-            (row for row in rows[at + 1 : at + 5] if sum(bool(c.text) for c in row) > 1), []
-        )
-        if is_filled and sum(_score(cell.text) is not None for cell in below) > 1:
+        below = next(filter(_is_filled, rows[at + 1 : at + 5]), [])
+        if _is_filled(header) and sum(_score(cell.text) is not None for cell in below) > 1:
             if roles[0] == "player" or _heads_games(header, below):
                 header, *body = map(list, zip(*rows[at:], strict=True))
                 return _wide_lines([header[0]._replace(text=""), *header[1:]], body), False
@@ -196,6 +191,10 @@ def read_lines(rows: list[Row]) -> tuple[list[Line], bool]:
         "no games were found; a sheet has a row of the players' names and then a row for each "
         "game, or else the columns game, player and score"
     )
+
+
+def _is_filled(row: Row) -> bool:
+    return sum(bool(cell.text) for cell in row) > 1
 
 
 def _is_of_units(row: Row) -> bool:
@@ -282,9 +281,7 @@ def _player_columns(header: Row, rows: list[Row]) -> list[int]:
         cells = [row[at] for row in rows if not _ABSENT.fullmatch(row[at].text)]
         numbers = [score for cell in cells if isinstance(score := _score(cell.text), int)]
         steps = {b - a for a, b in pairwise([0, *numbers])}
-        is_counter = (
-            not at and len(numbers) > 3 and steps <= {0, 1} and numbers[0] == 1 and numbers[-1] > 2
-        )
+        counts_up = len(numbers) > 3 and steps <= {0, 1} and numbers[0] == 1 and numbers[-1] > 2
         has_scores = any(
             _score(cell.text) is not None
             or (re.match(r"\W?\d", cell.text) and not _DATE.match(cell.text))
@@ -294,7 +291,7 @@ def _player_columns(header: Row, rows: list[Row]) -> list[int]:
             raise ValueError(f"{heading.place} needs a name, since its column holds numbers")
         # A column called Ronda holds a player's scores if it has what no round is numbered.
         is_named = _role(heading.text) == "game" and heading.text and min(numbers, default=0) < 0
-        if (_role(heading.text) and not is_named) or is_counter or not has_scores:
+        if (_role(heading.text) and not is_named) or (counts_up and not at) or not has_scores:
             continue
         if _role(heading.text.rstrip("0123456789")) == "score":
             raise ValueError(
@@ -356,9 +353,8 @@ def _long_games(header: Row, rows: list[Row], roles: list[str], scored: int) -> 
         if in_summary:
             continue
         key = [row[at].text or before for at, before in zip(keys, key, strict=True)]
-        if _checked_score(row[scored]) is not None or (
-            roles[scored] == "winner" and row[named].text
-        ):
+        is_listed = roles[scored] == "winner" and row[named].text
+        if _checked_score(row[scored]) is not None or is_listed:
             if not row[named].text:
                 raise ValueError(f"{row[named].place} needs a player's name")
             games.setdefault(tuple(key), []).append(row)

@@ -40,7 +40,7 @@ def follow(heading: Heading, typed: TypedRecord, mistakes: Mistakes) -> Knowledg
     position, players = at_the_deal(heading), heading.rules.players
     doubted = set() if heading.rack else {heading.seat}
     rack_line = typed.fields["rack"].line if "rack" in typed.fields else 0
-    if typed.turns and any(rack_line != line < typed.turns[0].line for line in mistakes.lines):
+    if typed.turns and any(rack_line != line < typed.turns[0].line for line, _ in mistakes):
         doubted = {_TABLE, *range(players)}
     knows_mover = _TABLE not in doubted
     for turn in typed.turns:
@@ -184,14 +184,8 @@ def _draw(position: Knowledge, actions: Mapping[str, str], line: int) -> Entry:
         discarded = one_tile(actions["discards"], rules)
     elif "discards" in actions:
         raise ValueError("no tile goes to a river on this turn")
-    return Entry(
-        seat=position.mover,
-        failed=failed,
-        draws=count or due,
-        drawn=drawn,
-        discarded=discarded,
-        line=line,
-    )
+    seat, draws = position.mover, count or due
+    return Entry(seat=seat, failed=failed, draws=draws, drawn=drawn, discarded=discarded, line=line)
 
 
 def _taken(position: Knowledge, text: str) -> Tiles:

@@ -26,18 +26,17 @@ class Columns:
     """Collects chunks of rows, in any order."""
 
     def __init__(self, settings: Settings, games: range, recorded: Recorded) -> None:
-        seats = settings.rules.players
         self._engine = family_of(settings.rules).engine
-        game_row, player_row = self._engine.ROWS
         self._settings, self._range = settings, games
-        self._unknown = self._engine.unknown_columns(settings)
-        self._games = {
-            name: np.zeros(len(games), widened(game_row[name])) for name in self._names(game_row)
-        }
-        self._players = {
-            name: np.zeros((len(games), seats), widened(player_row[name]))
-            for name in self._names(player_row)
-        }
+        unknown = self._engine.unknown_columns(settings)
+
+        def empty(row: np.dtype[np.void], *shape: int) -> dict[str, NDArray[Any]]:
+            names = [name for name in row.names or () if name not in unknown]
+            return {name: np.zeros(shape, widened(row[name])) for name in names}
+
+        game_row, player_row = self._engine.ROWS
+        self._games = empty(game_row, len(games))
+        self._players = empty(player_row, len(games), settings.rules.players)
         self._recorded: dict[str, list[Rows]] = {name: [] for name in recorded}
 
     def add(
@@ -52,19 +51,20 @@ class Columns:
             self._recorded[name] += parts
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        recorded = {name: self._recorded_table(name) for name in self._recorded}
-        return {"games": self._game_table(), "players": self._player_table(), **recorded}
+        indices = np.arange(self._range.start, self._range.stop, dtype=np.int64)
+        games = {"game": indices, **self._games}
+        games["winner"] = pd.arrays.IntegerArray(games["winner"], games["winner"] < 0)
+        columns = {"games": games, "players": self._player_columns(indices)}
+        for name, parts in self._recorded.items():
+            in_order = sorted(parts, key=lambda rows: rows["game"][0])
+            rows = joined(in_order or [np.zeros(0, self._engine.LOGS[name].row)])
+            columns[name] = columns_from(name, rows, self._settings.rules)
+        return {name: pd.DataFrame(each, copy=False) for name, each in columns.items()}
 
-    def _game_table(self) -> pd.DataFrame:
-        winner = self._games["winner"]
-        columns = {"game": self._indices(), **self._games}
-        columns["winner"] = pd.arrays.IntegerArray(winner, winner < 0)
-        return pd.DataFrame(columns, copy=False)
-
-    def _player_table(self) -> pd.DataFrame:
+    def _player_columns(self, indices: NDArray[np.int64]) -> dict[str, Any]:
         seats = np.arange(self._settings.rules.players, dtype=np.int32)
         columns = {
-            "game": self._indices().repeat(len(seats)),
+            "game": indices.repeat(len(seats)),
             "seat": np.tile(seats, len(self._range)),
             "strategy": self._strategies(),
             "won": wins_by_seat(self._games["winner"], self._settings.rules).ravel(),
@@ -72,28 +72,15 @@ class Columns:
         }
         if (opening := columns.get("opening_turn")) is not None:
             columns["opening_turn"] = pd.arrays.IntegerArray(opening, opening == 0)
-        return pd.DataFrame(columns, copy=False)
-
-    def _recorded_table(self, name: str) -> pd.DataFrame:
-        parts = sorted(self._recorded[name], key=lambda rows: rows["game"][0])
-        rows = joined(parts or [np.zeros(0, self._engine.LOGS[name].row)])
-        return pd.DataFrame(columns_from(name, rows, self._settings.rules), copy=False)
-
-    def _indices(self) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
-        return np.arange(self._range.start, self._range.stop, dtype=np.int64)
+        return columns
 
     def _strategies(self) -> pd.Categorical:
         lineup = self._settings.labels()
         labels = list(dict.fromkeys(lineup))
-        cycle = [
-            list(map(labels.index, self._settings.labels(game)))
-            for game in self._range[: len(lineup)]
-        ]
+        seatings = map(self._settings.labels, self._range[: len(lineup)])
+        cycle = [list(map(labels.index, seating)) for seating in seatings]
         codes = np.tile(np.array(cycle, np.int8).ravel(), len(self._range) // len(cycle) + 1)
         return pd.Categorical.from_codes(codes[: len(self._range) * len(lineup)], labels)
-
-    def _names(self, row: np.dtype[np.void]) -> list[str]:
-        return [name for name in row.names or () if name not in self._unknown]
 
 
 def joined(parts: Sequence[Rows]) -> Rows:
@@ -129,8 +116,7 @@ def columns_of(settings: Settings, recorded: Recorded = ()) -> ColumnTypes:
     check_recordable(recorded, settings.rules)
     key = settings.rules.game, recorded, family_of(settings.rules).engine.unknown_columns(settings)
     if key not in _KNOWN_COLUMNS:  # building tables would be a large part of a small run
-        tables = Columns(settings, range(1), recorded).tables()
-        _KNOWN_COLUMNS[key] = column_types(tables)
+        _KNOWN_COLUMNS[key] = column_types(Columns(settings, range(1), recorded).tables())
     return _KNOWN_COLUMNS[key]
 
 

@@ -76,10 +76,8 @@ class Racks:
         limits = {"counts": self.rules.copies, "jokers": self.rules.jokers}
         for name, most in (limits | {"joker_kinds": self.rules.jokers // kinds}).items():
             array = getattr(self, name)
-            if (
-                array.dtype.kind not in "iu"
-                or not 0 <= array.min(initial=0) <= array.max(initial=0) <= most
-            ):
+            is_whole = array.dtype.kind in "iu"
+            if not (is_whole and 0 <= array.min(initial=0) <= array.max(initial=0) <= most):
                 raise ValueError(f"{name} must be whole numbers from 0 to {most}")
             array = array.astype(np.int32, order="C")
             array.flags.writeable = False
@@ -99,9 +97,8 @@ class Racks:
         if not traits_of(self.rules).opens:
             raise ValueError(f"{self.rules.game} has no opening; give a pattern of your own")
         owner, opens = new_records(_OWNER)[0], np.empty(len(self), np.bool_)
-        prepare_solver(
-            owner, opening_rules(self.rules, self.rules.opening_points), falls_back=False
-        )
+        opening = opening_rules(self.rules, self.rules.opening_points)
+        prepare_solver(owner, opening, falls_back=False)
         if doubts := find_openings(opens, self.counts, self.joker_kinds, owner["solver"]):
             raise ValueError(
                 f"the solver cannot settle whether {doubts:,} of {len(self):,} racks can open "
@@ -232,16 +229,48 @@ class _DealJob:
         """A block is over in a moment."""
 
     def play(self, indices: range) -> _Sums:
-        dealer, sums = RackDealer(self.rules, self.size, self.jokers, self.seed), []
+        sums = []
         for first in range(indices.start * _BLOCK, indices.stop * _BLOCK, _BLOCK):
-            counts, kinds = dealer.deal(first, min(_BLOCK, self.racks - first))
-            dealt = Racks(counts, kinds.sum(axis=1), self.rules, joker_kinds=kinds)
+            dealt = self._dealt(first, min(_BLOCK, self.racks - first))
             values = dealt.can_open if self.pattern is None else self.pattern(dealt)
             sums.append(_Sums.of(_checked(values, len(dealt))))
         return _added(sums)
 
     def product(self, indices: range, parts: list[_Sums]) -> _Sums:
         return _added(parts)
+
+    def _dealt(self, first: int, count: int) -> Racks:
+        rules, numbered = self.rules, self.rules.colors * self.rules.values
+        drawn = np.zeros((count, numbered + len(jokers_in_box(rules))), np.int8)  # jokers come last
+        if rules.redeal_pairs:
+            dealer, packed = new_records(DEALER)[0], new_records(RULES)[0]
+            pack_rules(packed, rules)
+            pack_deal(dealer, Deal(), rules)
+            deal_first_racks(drawn, dealer, packed, self.seed, first)
+        else:
+            self._draw(drawn, first)
+        counts, kinds = drawn[:, :numbered].reshape(count, rules.colors, -1), drawn[:, numbered:]
+        return Racks(counts, kinds.sum(axis=1), rules, joker_kinds=kinds)
+
+    def _draw(self, drawn: Counts, first: int) -> None:
+        rules, given, random = self.rules, self.rules.dealt_jokers, new_records(RANDOM)[0]
+        faces, loose = rules.colors * rules.values, list(jokers_in_box(rules).values())
+        loose[0] -= given * rules.players
+        box = np.repeat(np.arange(drawn.shape[1]), [rules.copies] * faces + loose)
+        numbered = faces * rules.copies
+        # As they play, Okey's tiles are the usual box less the indicator.
+        indicators = numbered * traits_of(rules).has_indicator
+
+        def draw(deck: Counts, tiles: int, first: int, indicators: int) -> None:
+            places = np.zeros(tiles + bool(indicators), np.intp)
+            draw_racks(drawn, deck, places, random, self.seed, first, indicators)
+
+        drawn[:, faces] = given
+        if self.jokers is None:
+            draw(box, self.size - given, first, indicators)
+        else:
+            draw(box[:numbered], self.size - self.jokers, first, indicators)
+            draw(box[numbered:], self.jokers - given, first + _JOKER_STREAMS, 0)
 
 
 def _checked(returned: Any, count: int) -> NDArray[Any]:
@@ -254,46 +283,3 @@ def _checked(returned: Any, count: int) -> NDArray[Any]:
     if values.dtype.kind == "f" and not np.abs(values, dtype=np.float64).max() <= _LARGEST_VALUE:
         raise ValueError(f"pattern must not return NaN, infinity or more than {_LARGEST_VALUE:g}")
     return values
-
-
-class RackDealer:
-    """Deals racks of `size` tiles, of which `jokers`, if it is not None, are jokers."""
-
-    def __init__(self, rules: Rules, size: int, jokers: int | None, seed: int) -> None:
-        self._rules, self._size, self._jokers, self._seed = rules, size, jokers, seed
-        self._numbered = rules.colors * rules.values  # the jokers' columns come after these
-        loose = list(jokers_in_box(rules).values())
-        loose[0] -= rules.dealt_jokers * rules.players
-        self._columns = self._numbered + len(loose)
-        self._deck = np.repeat(np.arange(self._columns), [rules.copies] * self._numbered + loose)
-        self._random = new_records(RANDOM)[0]
-
-    def deal(self, first: int, count: int) -> tuple[Counts, Counts]:
-        """Return the racks from index `first`: tiles by colour and number, and jokers by kind."""
-        rules, drawn = self._rules, np.zeros((count, self._columns), np.int8)
-        (self._deal_games if rules.redeal_pairs else self._deal_racks)(drawn, first)
-        counts = drawn[:, : self._numbered].reshape(count, rules.colors, rules.values)
-        return counts, drawn[:, self._numbered :]
-
-    def _deal_racks(self, drawn: Counts, first: int) -> None:
-        rules, given = self._rules, self._rules.dealt_jokers
-        numbered = self._numbered * rules.copies
-        # As they play, Okey's tiles are the usual box less the indicator.
-        indicators = numbered * traits_of(rules).has_indicator
-
-        def draw(deck: Counts, tiles: int, first: int, indicators: int) -> None:
-            places = np.zeros(tiles + bool(indicators), np.intp)
-            draw_racks(drawn, deck, places, self._random, self._seed, first, indicators)
-
-        drawn[:, self._numbered] = given
-        if self._jokers is None:
-            draw(self._deck, self._size - given, first, indicators)
-        else:
-            draw(self._deck[:numbered], self._size - self._jokers, first, indicators)
-            draw(self._deck[numbered:], self._jokers - given, first + _JOKER_STREAMS, 0)
-
-    def _deal_games(self, drawn: Counts, first: int) -> None:
-        dealer, packed = new_records(DEALER)[0], new_records(RULES)[0]
-        pack_rules(packed, self._rules)
-        pack_deal(dealer, Deal(), self._rules)
-        deal_first_racks(drawn, dealer, packed, self._seed, first)

@@ -22,7 +22,6 @@ from rummisim.rules import Rules
 from rummisim.runs.sources import InMemory, Source
 from rummisim.runs.storage import writer
 from rummisim.runs.storage.manifest import TABLES, UnknownStrategy
-from rummisim.runs.storage.writer import write_csv
 from rummisim.runs.summaries import Spread, Summary, describe_run, summarize
 
 if TYPE_CHECKING:
@@ -109,7 +108,7 @@ class TabledRun(ABC):
         """
         name = one_of("table", table, (*TABLES, "summary"))
         pieces = [self._figures()] if name == "summary" else self._pieces(name)
-        write_csv(path, pieces, overwrite=overwrite)
+        writer.write_csv(path, pieces, overwrite=overwrite)
 
 
 class Results(TabledRun):

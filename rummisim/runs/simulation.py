@@ -26,16 +26,10 @@ from rummisim.runs.frames import check_memory, columns_of
 from rummisim.runs.recording import RECORDABLE, asked_for
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source, warn_of_fallbacks
+from rummisim.runs.storage import stream
 from rummisim.runs.storage.chunks import Chunk
 from rummisim.runs.storage.manifest import Cell, Manifest, playing
-from rummisim.runs.storage.stream import (
-    Request,
-    checked_request,
-    jobs_of,
-    left_unsaid,
-    still_to_play,
-    stream,
-)
+from rummisim.runs.storage.stream import Request, left_unsaid
 from rummisim.runs.tasks import Games, ProgressBar, Watch, Workforce, checked_threads, play_task
 
 MAX_GAMES = 10**12
@@ -129,8 +123,8 @@ def simulate(
     if out is not None or flag("overwrite", overwrite) or shard is not None:
         manifest = Manifest((cell_of(settings, recorded, summary_only=summary_only),), games)
         unsaid = left_unsaid(seed=seed, rotate=rotate)
-        request = checked_request(manifest, unsaid, out, overwrite, shard, same_bots)
-        (source,) = stream(request, workforce)
+        request = Request(manifest, unsaid, out, overwrite, shard, same_bots)
+        (source,) = stream.stream(request, workforce)
     else:
         with playing([settings]) as code:
             if summary_only:
@@ -151,7 +145,7 @@ def plan(games: int, options: dict[str, Any]) -> Request:
     cell = cell_of(settings, asked_for(**tables, summary_only=is_bare), summary_only=is_bare)
     manifest = Manifest((cell,), whole_number("games", games, 1, MAX_GAMES))
     where = itemgetter("out", "overwrite", "shard")(options)
-    return checked_request(manifest, left_unsaid(seed=seed), *where)
+    return Request(manifest, left_unsaid(seed=seed), *where)
 
 
 def cell_of(settings: Settings, recorded: Recorded, *, summary_only: bool) -> Cell:
@@ -211,20 +205,18 @@ class Forecast:
         if not self.games:
             return "Nothing is left to play."
         cells = f" in {self.cells:,} cells" * (self.cells > 1)
-        lines = [
-            f"{self.games:,} games to play{cells}, projected from a trial of {self.sampled:,}",
+        return (
+            f"{self.games:,} games to play{cells}, projected from a trial of {self.sampled:,}\n"
             f"Time: about {duration(self.seconds)} on {self.threads:,} "
-            f"thread{'s' * (self.threads != 1)} ({duration(self.core_seconds)} of one core)",
+            f"thread{'s' * (self.threads != 1)} ({duration(self.core_seconds)} of one core)\n"
             f"Disk: about {size(self.bytes)}, with {size(self.free_bytes)} free"
-            + "; it will not fit" * (self.bytes > self.free_bytes),
-        ]
-        return "\n".join(lines)
+        ) + "; it will not fit" * (self.bytes > self.free_bytes)
 
 
 def forecast(request: Request, *, threads: int | None, progress: bool | None) -> Forecast:
-    threads, cells = checked_threads(threads), jobs_of(request.manifest)
+    threads, cells = checked_threads(threads), stream.jobs_of(request.manifest)
     left: Counter[int] = Counter()
-    for number, indices in still_to_play(request):
+    for number, indices in stream.still_to_play(request):
         left[number] += len(indices)
     trial = max(_TRIAL_SECONDS / len(cells), _SHORTEST_TRIAL)
     sampled, core_seconds, in_python, space = 0, 0.0, 0.0, 0.0

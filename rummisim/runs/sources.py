@@ -52,11 +52,7 @@ def totals_of(settings: Settings, tables: Tables) -> Totals:
         turns = by_seat(players["opening_turn"])
         values["opens_at_once"] = turns[:, 0] == 1
         rounds, openers = (-(-turns // seats)).sum(axis=1), (turns > 0).sum(axis=1)
-        totals["opening_round"] = _sums(rounds) | {
-            "weights": int(openers.sum()),
-            "weight_squares": int(openers @ openers),
-            "products": int(rounds @ openers),
-        }
+        totals["opening_round"] = ratio_sums(rounds, openers)
     return totals | {name: _sums(np.asarray(each, np.int64)) for name, each in values.items()}
 
 
@@ -117,6 +113,11 @@ def ratio_moments(sums: Sums) -> tuple[float, float]:
 
 def _sums(values: NDArray[Any]) -> Sums:
     return {"n": len(values), "sum": int(values.sum()), "squares": int(values @ values)}
+
+
+def ratio_sums(values: NDArray[Any], weights: NDArray[Any]) -> Sums:
+    weighted = {"weights": int(weights.sum()), "weight_squares": int(weights @ weights)}
+    return _sums(values) | weighted | {"products": int(values @ weights)}
 
 
 class Source(Mapping[str, pd.DataFrame], ABC):

@@ -116,9 +116,6 @@ class Summary(Tabled):
         return named(rows[rows[by].notna()], by, **{"fair": fair, **options})
 
     def _sheets(self) -> Iterator[Sheet]:
-        def by_seat(estimates: tuple[Estimate, ...]) -> dict[str, Estimate]:
-            return {f"seat {seat}": estimate for seat, estimate in enumerate(estimates)}
-
         rows = [
             ("Turns per game", self.turns, ".2f"),
             ("Minutes per game", self.minutes, ".2f"),
@@ -129,12 +126,12 @@ class Summary(Tabled):
         ]
         score = "Mean score (low wins)" if self.lowest_wins else "Mean score"
         for measure, estimates, spec in (
-            ("Win rate", by_seat(self.win_rate_by_seat), ".2%"),
-            (score, by_seat(self.score_by_seat), "+.2f"),
-            ("Win rate per seat", self.win_rate_by_strategy, ".2%"),
-            (f"{score} per seat", self.score_by_strategy, "+.2f"),
+            ("Win rate, seat", enumerate(self.win_rate_by_seat), ".2%"),
+            (f"{score}, seat", enumerate(self.score_by_seat), "+.2f"),
+            ("Win rate per seat,", self.win_rate_by_strategy.items(), ".2%"),
+            (f"{score} per seat,", self.score_by_strategy.items(), "+.2f"),
         ):
-            rows += [(f"{measure}, {who}", each, spec) for who, each in estimates.items()]
+            rows += [(f"{measure} {who}", each, spec) for who, each in estimates]
         body = [(label, *_cells(each, spec)) for label, each, spec in rows if each.n]
         note = sources.describe_fallbacks(self.fallbacks) if self.fallbacks else ""
         yield Sheet(_HEADINGS, body, self.title, note)
@@ -260,10 +257,6 @@ def _cluster_sums(source: Source, column: str, starts: range) -> Totals:
         values = tables["players"][column].to_numpy(np.float64, na_value=np.nan)
         bins = ((values - starts.start) // starts.step).reshape(len(indices), -1).T.copy()
         weights = (~np.isnan(bins)).sum(axis=0)
-        shared = {"n": len(indices), "weights": int(weights.sum())}
-        shared["weight_squares"] = int(weights @ weights)
         for index in range(len(starts)):
-            inside = (bins == index).sum(axis=0)
-            sums = {"sum": inside.sum(), "squares": inside @ inside, "products": inside @ weights}
-            add_to(totals, {str(index): shared | {key: int(each) for key, each in sums.items()}})
+            add_to(totals, {str(index): sources.ratio_sums((bins == index).sum(axis=0), weights)})
     return totals

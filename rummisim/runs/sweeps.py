@@ -25,10 +25,9 @@ from rummisim.runs.recording import asked_for
 from rummisim.runs.simulation import MAX_GAMES, Forecast, cell_of, forecast
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.storage import chunks, reader
-from rummisim.runs.storage.chunks import places
 from rummisim.runs.storage.folders import SUMMARY
 from rummisim.runs.storage.manifest import Cell, Manifest, checksum, settings_fields
-from rummisim.runs.storage.stream import checked_request, left_unsaid, stream
+from rummisim.runs.storage.stream import Request, left_unsaid, stream
 from rummisim.runs.sweep_results import SweepResults, cell_table
 from rummisim.runs.tasks import Workforce
 
@@ -154,7 +153,7 @@ class Sweep:
         threads, progress, overwrite, shard
             As `run` would get them.
         """
-        request = checked_request(self._manifest, self._unsaid, out, overwrite, shard)
+        request = Request(self._manifest, self._unsaid, out, overwrite, shard)
         return forecast(request, threads=threads, progress=progress)
 
     def run(
@@ -183,11 +182,11 @@ class Sweep:
             Which part of every cell to play: ``(3, 8)`` is the third eighth.
         """
         folder = as_path(out)
-        request = checked_request(self._manifest, self._unsaid, folder, overwrite, shard, same_bots)
+        request = Request(self._manifest, self._unsaid, folder, overwrite, shard, same_bots)
         cells = stream(request, Workforce(threads, executor, progress))
         manifest, results = cells[0].manifest, SweepResults(cells)
         with reporting("save to", folder):
-            held = places(folder)
+            held = chunks.places(folder)
             if not reader.missing_games(manifest, held, range(manifest.games)):
                 if shard is not None:
                     cells = reader.open_cells(folder, manifest, held, verify=False)
@@ -247,11 +246,8 @@ def _tables(strategies: Any) -> list[tuple[str, tuple[Player, ...], bool]]:
 
 
 def _entry(entry: Any, name: str | None) -> tuple[list[Player], bool]:
-    seats = (
-        strategies.listed_players(entry)
-        if isinstance(entry, Mapping)
-        else _listed("strategies", entry)
-    )
+    is_named = isinstance(entry, Mapping)
+    seats = strategies.listed_players(entry) if is_named else _listed("strategies", entry)
     goes_on = len(seats) > 1 and seats[-1] in (_AND_SO_ON, "…", ...)
     if name is not None and len(seats) == 1:
         return strategies.listed_players({name: seats[0]}), False

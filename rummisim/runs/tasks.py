@@ -27,7 +27,7 @@ from rummisim.games.families import family_of
 from rummisim.games.rummikub.table_engine import runs_in_python
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot
-from rummisim.runs.frames import Columns, Tables, joined
+from rummisim.runs.frames import joined
 
 _VERSION = f"{__version__} (behaviour version {BEHAVIOR_VERSION})"
 _PYTHON_BOTS = threading.Lock()  # a worker's threads share a bot, which may keep state
@@ -65,11 +65,6 @@ class Played(NamedTuple):
     games: Rows
     players: Rows
     recorded: dict[str, list[Rows]]
-
-    def tables(self, settings: Settings) -> Tables:
-        columns = Columns(settings, self.indices, tuple(self.recorded))
-        columns.add(*self)
-        return columns.tables()
 
 
 @dataclass(frozen=True)
@@ -197,12 +192,9 @@ def _users_modules(job: Job) -> set[ModuleType]:
     lineup = job.settings.lineup if isinstance(job, Games) else ()
     functions = [player.function for player in lineup if isinstance(player, Bot)]
     names = {getattr(getattr(each, "func", each), "__module__", "") for each in functions}
-    modules = {sys.modules[name] for name in names if name in sys.modules}
-    return {
-        module
-        for module in modules
-        if not (getattr(module, "__file__", None) or libraries[0]).startswith(libraries)
-    }
+    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in names}
+    own = [name for name, file in files.items() if file and not file.startswith(libraries)]
+    return {sys.modules[name] for name in own}
 
 
 @lru_cache(maxsize=16)  # so that a worker compiles a bot once

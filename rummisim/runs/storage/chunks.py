@@ -19,7 +19,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rummisim._base.files import write_whole
-from rummisim.runs.frames import ColumnTypes, Tables
+from rummisim.runs.frames import Columns, ColumnTypes, Tables
 from rummisim.runs.sources import SAMPLE, Totals, counts_of, totals_of
 from rummisim.runs.storage.manifest import TABLES, Cell, Manifest, check_seal, read_json, sealed
 from rummisim.runs.tasks import Played
@@ -91,15 +91,15 @@ class Packer:
     shared: ColumnTypes
 
     def __call__(self, played: Played) -> Chunk:
-        return self.chunk(played.indices, played.tables(self.cell.settings))
+        columns = Columns(self.cell.settings, played.indices, tuple(played.recorded))
+        columns.add(*played)
+        return self.chunk(played.indices, columns.tables())
 
     def chunk(self, indices: range, tables: Tables) -> Chunk:
-        labels = self.cell.labels
-        own = {name: tables[name][list(self.cell.columns[name])] for name in self.shared}
-        files = {
-            name: to_parquet(labelled(table, labels, self.shared[name]))
-            for name, table in own.items()
-        }
+        files = {}
+        for name, types in self.shared.items():
+            own = tables[name][list(self.cell.columns[name])]
+            files[name] = to_parquet(labelled(own, self.cell.labels, types))
         return Chunk(
             Place(self.number, indices.start, indices.stop),
             totals_of(self.cell.settings, tables) | ({} if files else counts_of(tables)),
@@ -108,18 +108,23 @@ class Packer:
         )
 
 
-def packers(manifest: Manifest) -> list[Packer]:
-    shared = shared_columns(manifest.cells)
-    return [Packer(number, cell, shared) for number, cell in enumerate(manifest.cells)]
-
-
-@dataclass(frozen=True)
 class Receipt:
-    folder: Path
-    place: Place
-    totals: Totals
-    fingerprints: list[int]
-    checksums: dict[str, str]
+    """What a stored chunk says of itself, once that has been read and checked."""
+
+    def __init__(self, folder: Path, place: Place, manifest: Manifest) -> None:
+        self.folder, self.place, path = folder, place, place.path(folder)
+        try:
+            fields = read_json(path)
+        except FileNotFoundError:
+            raise ValueError(f"{path} is missing") from None
+        check_seal(path, fields)
+        if fields.get("identity") != manifest.identity:
+            raise ForeignChunk(f"{path} belongs to another run; move that chunk's files away")
+        if (fields["cell"], fields["first_game"], fields["first_game"] + fields["games"]) != place:
+            raise ValueError(f"{path} is damaged: it describes other games than its name does")
+        self.totals: Totals = fields["totals"]
+        self.fingerprints: list[int] = fields["fingerprints"]
+        self.checksums: dict[str, str] = fields["files"]
 
     def read(self, table: str) -> bytes:
         path = self.place.path(self.folder, table)
@@ -134,20 +139,6 @@ class Receipt:
     def verify(self) -> None:
         for table in self.checksums:
             self.read(table)
-
-
-def read_receipt(folder: Path, place: Place, manifest: Manifest) -> Receipt:
-    path = place.path(folder)
-    try:
-        fields = read_json(path)
-    except FileNotFoundError:
-        raise ValueError(f"{path} is missing") from None
-    check_seal(path, fields)
-    if fields.get("identity") != manifest.identity:
-        raise ForeignChunk(f"{path} belongs to another run; move that chunk's files away")
-    if Place(fields["cell"], fields["first_game"], fields["first_game"] + fields["games"]) != place:
-        raise ValueError(f"{path} is damaged: it describes other games than its name does")
-    return Receipt(folder, place, fields["totals"], fields["fingerprints"], fields["files"])
 
 
 def places(folder: Path) -> list[Place]:
@@ -186,11 +177,10 @@ def shared_columns(cells: Sequence[Cell]) -> ColumnTypes:
 
 
 def label_types(cells: Sequence[Cell]) -> dict[str, str]:
-    return {name: _label_type(cell.labels[name] for cell in cells) for name in cells[0].labels}
+    return {name: _label_type({type(c.labels[name]) for c in cells}) for name in cells[0].labels}
 
 
-def _label_type(values: Iterable[Any]) -> str:
-    kinds = set(map(type, values))
+def _label_type(kinds: set[type]) -> str:
     if str in kinds:
         return "category"
     return "bool" if bool in kinds else "int32" if kinds == {int} else "Int32"

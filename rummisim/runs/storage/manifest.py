@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -54,8 +54,8 @@ class Cell:
     columns: ColumnTypes
     labels: dict[str, Any] = field(default_factory=dict)
 
-    def fields(self) -> dict[str, Any]:
-        return settings_fields(self.settings) | {"columns": self.columns, "labels": self.labels}
+    def with_settings(self, **changes: Any) -> "Cell":
+        return replace(self, settings=replace(self.settings, **changes))
 
 
 @dataclass(frozen=True)
@@ -80,16 +80,14 @@ class Manifest:
         return self.cells[0].settings.seed
 
     def with_seed(self, seed: int) -> "Manifest":
-        cells = (replace(cell, settings=replace(cell.settings, seed=seed)) for cell in self.cells)
-        return replace(self, cells=tuple(cells))
+        return replace(self, cells=tuple(cell.with_settings(seed=seed) for cell in self.cells))
 
     def with_readings(self, old: "Manifest") -> "Manifest":
         """Return this run with the rules of `old`, where that has an earlier reading of them."""
         cells = list(self.cells)
         for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
             if _is_earlier_reading(stored.settings.rules, cell.settings.rules):
-                settings = replace(cell.settings, rules=stored.settings.rules)
-                cells[number] = replace(cell, settings=settings)
+                cells[number] = cell.with_settings(rules=stored.settings.rules)
         return replace(self, cells=tuple(cells))
 
     def with_rotation(self, old: "Manifest") -> "Manifest":
@@ -97,7 +95,7 @@ class Manifest:
         cells = list(self.cells)
         for number, (cell, stored) in enumerate(zip(self.cells, old.cells, strict=False)):
             if stored.settings.rotate:
-                cells[number] = replace(cell, settings=replace(cell.settings, rotate=True))
+                cells[number] = cell.with_settings(rotate=True)
         return replace(self, cells=tuple(cells))
 
     def continuing(self, old: "Manifest") -> "Manifest":
@@ -152,7 +150,10 @@ class Manifest:
         return "rows but no recorded turns, tiles or moves"
 
     def _cells(self) -> list[dict[str, Any]]:
-        return [cell.fields() for cell in self.cells]
+        return [
+            settings_fields(cell.settings) | {"columns": cell.columns, "labels": cell.labels}
+            for cell in self.cells
+        ]
 
 
 def settings_fields(settings: Settings) -> dict[str, Any]:
@@ -232,9 +233,8 @@ def read_manifest(path: Path) -> Manifest:
         if not cells or any(table not in TABLES for cell in cells for table in cell.columns):
             raise ValueError("it lists the wrong tables")
         version, identity = fields["behavior_version"], fields["identity"]
-        return Manifest(
-            tuple(cells), fields["games"], version, identity, dict(fields.get("bot_code", {}))
-        )
+        code = dict(fields.get("bot_code", {}))
+        return Manifest(tuple(cells), fields["games"], version, identity, code)
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(
             f"{path} was written by rummisim {fields.get('rummisim_version')}, and version "
@@ -265,12 +265,11 @@ def _player(fields: dict[str, Any]) -> Player:
 def _strategy(label: str, built_in: bool) -> Policy:
     if not built_in:
         return Bot(label, None)
-    try:
-        player = as_player(label)
-    except ValueError:
-        return UnknownStrategy(label, None)
-    # The label changes if a parameter's default has, and then so has the meaning of the others.
-    return player if str(player) == label else UnknownStrategy(label, None)
+    with suppress(ValueError):
+        # The label changes if a parameter's default has, and then so has the others' meaning.
+        if str(player := as_player(label)) == label:
+            return player
+    return UnknownStrategy(label, None)
 
 
 class _Lenient(Describer):

@@ -12,7 +12,7 @@ from rummisim._base.resources import free_memory
 from rummisim.runs.frames import as_read
 from rummisim.runs.recording import categories_of
 from rummisim.runs.sources import Piece, Source, add_to
-from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places, read_receipt
+from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places
 from rummisim.runs.storage.folders import lost_manifest
 from rummisim.runs.storage.manifest import MANIFEST, Manifest, is_manifest, read_manifest
 
@@ -74,7 +74,7 @@ class OnDisk(Source):
             table = self._read[name]
             return table.iloc[slice(*table["game"].searchsorted([place.start, place.stop]))]
         with reporting("read", self.folder):
-            content = read_receipt(self.folder, place, self.manifest).read(name)
+            content = Receipt(self.folder, place, self.manifest).read(name)
         try:
             file = pq.ParquetFile(pa.BufferReader(content))
             rows = file.read(list(self.columns[name]), use_threads=False, use_pandas_metadata=True)
@@ -130,7 +130,7 @@ def open_cells(
     cells = [OnDisk(folder, manifest, number) for number in range(len(manifest.cells))]
     last = None
     for place in held:
-        receipt = read_receipt(folder, place, manifest)
+        receipt = Receipt(folder, place, manifest)
         check_apart(folder, last, place)
         if verify:
             receipt.verify()

@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from rummisim._base.checks import flag, quoted, warn, whole_number
@@ -17,54 +17,38 @@ from rummisim.runs.recording import recorded_among
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, manifest, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place
-from rummisim.runs.storage.manifest import MANIFEST, TABLES, Cell, Manifest, bot_code, playing
+from rummisim.runs.storage.manifest import MANIFEST, TABLES, Manifest, bot_code, playing
 from rummisim.runs.tasks import Games, Workforce
 
 MAX_SHARDS = 100_000
 _GO_ON = "; finished chunks are kept, and the same command goes on from them"
 
 
-@dataclass(frozen=True)
 class Request:
     """What to play, and where to. A run there keeps its own value of what is `unsaid`."""
 
-    out: Path | None
-    manifest: Manifest
-    unsaid: frozenset[str]  # of "seed" and "rotate"
-    overwrite: bool
-    shard: tuple[int, int]  # its number from 0, and how many there are
-    same_bots: bool = False  # the user vouches that changed bots play as they did
-
-    @property
-    def folder(self) -> Path:
-        return self.out or Path()
-
-    @property
-    def indices(self) -> range:
-        (index, count), games = self.shard, self.manifest.games
-        return range(games * index // count, games * (index + 1) // count)
+    def __init__(
+        self,
+        manifest: Manifest,
+        unsaid: frozenset[str],  # of "seed" and "rotate"
+        out: PathLike | None,
+        overwrite: bool,
+        shard: object,
+        same_bots: bool = False,  # the user vouches that changed bots play as they did
+    ) -> None:
+        self.unsaid, self.overwrite = unsaid, flag("overwrite", overwrite)
+        self.shard = index, count = _checked_shard(shard, manifest.games)  # from 0, and how many
+        if out is None and (overwrite or shard is not None):
+            option = "overwrite" if overwrite else "shard"
+            raise ValueError(f"{option} needs --out PATH (out= in Python)")
+        self.indices = range(manifest.games * index // count, manifest.games * (index + 1) // count)
+        self.manifest = replace(manifest, bot_code=bot_code(c.settings for c in manifest.cells))
+        self.out = None if out is None else as_path(out)
+        self.folder, self.same_bots = self.out or Path(), flag("same_bots", same_bots)
 
 
 def left_unsaid(**options: object) -> frozenset[str]:
     return frozenset(name for name, value in options.items() if value is None)
-
-
-def checked_request(
-    manifest: Manifest,
-    unsaid: frozenset[str],
-    out: PathLike | None,
-    overwrite: bool,
-    shard: object,
-    same_bots: bool = False,
-) -> Request:
-    overwrite, part = flag("overwrite", overwrite), _checked_shard(shard, manifest.games)
-    if out is None and (overwrite or shard is not None):
-        raise ValueError(
-            f"{'overwrite' if overwrite else 'shard'} needs --out PATH (out= in Python)"
-        )
-    manifest = replace(manifest, bot_code=bot_code(cell.settings for cell in manifest.cells))
-    folder = None if out is None else as_path(out)
-    return Request(folder, manifest, unsaid, overwrite, part, flag("same_bots", same_bots))
 
 
 def _checked_shard(shard: object, games: int) -> tuple[int, int]:
@@ -84,7 +68,7 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
 
     A sweep goes on past a cell that fails, which then has a `failure`, unless all of them do.
     """
-    folder, (index, count) = request.folder, request.shard
+    folder = request.folder
     if isinstance(workforce.executor, ProcessPoolExecutor):
         workforce.executor.submit(int)  # forked later, its workers could inherit the lock
     with contextlib.ExitStack() as stack:
@@ -93,11 +77,11 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
             _rebuild_lost_manifest(request)
             folders.holds_run(folder, alone=False)  # before leaving any trace there
             with folders.gate(folder):
-                team = f"{request.manifest.games}-games-in-{count}"
-                manifest = _prepare(request, stack, team, index)
+                manifest = _prepare(request, stack)
             held = _sound_chunks(folder, manifest, request.indices)
         missing = reader.missing_games(manifest, held, request.indices)
-        done = len(request.indices) * len(manifest.cells) - sum(len(gap) for _, gap in missing)
+        total = len(request.indices) * len(manifest.cells)
+        left = sum(len(gap) for _, gap in missing)
 
         def take(_: int, chunk: Chunk) -> None:
             with reporting("save to", folder, _GO_ON):
@@ -105,9 +89,8 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
             held.append(chunk.place)
 
         if workforce.executor is None:
-            games = sum(len(gap) for _, gap in missing)
-            warm_up(manifest.cells[0].settings, games)
-        with workforce.showing(len(request.indices) * len(manifest.cells), done=done):
+            warm_up(manifest.cells[0].settings, left)
+        with workforce.showing(total, done=total - left):
             failures = dispatch(jobs_of(manifest), missing, take, workforce, keep_going=True)
         if len(failures) == len(manifest.cells):
             raise failures[0]
@@ -119,8 +102,11 @@ def stream(request: Request, workforce: Workforce) -> list[reader.OnDisk]:
 
 
 def jobs_of(manifest: Manifest) -> list[Games]:
-    packers = chunks.packers(manifest)
-    return [Games(each.cell.settings, recorded_among(each.shared), each) for each in packers]
+    shared = chunks.shared_columns(manifest.cells)
+    return [
+        Games(cell.settings, recorded_among(shared), chunks.Packer(number, cell, shared))
+        for number, cell in enumerate(manifest.cells)
+    ]
 
 
 def still_to_play(request: Request) -> list[tuple[int, range]]:
@@ -139,17 +125,17 @@ def _rebuild_lost_manifest(request: Request) -> None:
     reached = max(request.manifest.games, *(place.stop for place in held))
     manifest = replace(request.manifest, games=reached).identified()
     with contextlib.suppress(ValueError):
-        chunks.read_receipt(folder, held[0], manifest)
+        chunks.Receipt(folder, held[0], manifest)
         write_whole(folder / MANIFEST, manifest.content())
 
 
-def _prepare(request: Request, stack: contextlib.ExitStack, team: str, member: int) -> Manifest:
+def _prepare(request: Request, stack: contextlib.ExitStack) -> Manifest:
     """Take the writer's lock, and leave the folder with the manifest of the run to play."""
-    folder = request.folder
-    old = _continued(request)
+    folder, (index, count), old = request.folder, request.shard, _continued(request)
     if old is None:
         folders.refuse_writers(folder)
-    stack.enter_context(folders.writing(folder, team, member))
+    team = f"{request.manifest.games}-games-in-{count}"
+    stack.enter_context(folders.writing(folder, team, index))
     if old is None:
         for _, path in chunks.chunk_files(folder):
             path.unlink()
@@ -196,8 +182,10 @@ def _continued(request: Request) -> Manifest | None:
 def _obstacle(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> str | None:
     if old.kept() != new.kept():
         return f"a run with {old.kept()}"
-    if not all(map(_can_fill, old.cells, new.cells)):
-        return "a run with other columns, from another version of rummisim"
+    for stored, cell in zip(old.cells, new.cells, strict=True):
+        needed = as_read(stored.columns)
+        if not all(types.items() <= cell.columns[name].items() for name, types in needed.items()):
+            return "a run with other columns, from another version of rummisim"
     if (reached := max((place.stop for place in held), default=0)) > new.games:
         return f"a run with games that this one lacks (it has reached {reached:,})"
     return None if _bots_agree(folder, old, new, held) else "a run whose bots played differently"
@@ -214,11 +202,6 @@ def _changed_bot(old: Manifest, new: Manifest) -> str | None:
     return None
 
 
-def _can_fill(old: Cell, new: Cell) -> bool:
-    needed = as_read(old.columns)
-    return all(types.items() <= new.columns[table].items() for table, types in needed.items())
-
-
 def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -> bool:
     """A user's bot is stored only by name, so play a few of each cell's games again."""
     checked: Counter[int] = Counter()
@@ -229,7 +212,7 @@ def _bots_agree(folder: Path, old: Manifest, new: Manifest, held: list[Place]) -
         if not any(isinstance(player, Bot) for player in settings.lineup):
             continue
         try:
-            expected = chunks.read_receipt(folder, place, old).fingerprints
+            expected = chunks.Receipt(folder, place, old).fingerprints
         except ValueError:
             continue  # it is named later
         games, _ = family_of(settings.rules).engine(settings).play(place.start, len(expected))
@@ -245,7 +228,7 @@ def _sound_chunks(folder: Path, manifest: Manifest, indices: range) -> list[Plac
     for place in chunks.places(folder):
         if place.touches(indices):
             try:
-                receipt = chunks.read_receipt(folder, place, manifest)
+                receipt = chunks.Receipt(folder, place, manifest)
                 reader.check_apart(folder, sound[-1] if sound else None, place)
                 receipt.verify()
                 sound.append(place)

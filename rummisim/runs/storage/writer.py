@@ -15,7 +15,6 @@ from rummisim._base.files import PathLike, as_path, inert, reporting, whole_file
 from rummisim.runs.sources import Source
 from rummisim.runs.storage import chunks, folders
 from rummisim.runs.storage.chunks import Chunk, Place
-from rummisim.runs.storage.folders import refuse_part_of_run
 from rummisim.runs.storage.manifest import MANIFEST, Cell, Manifest, read_manifest
 from rummisim.runs.storage.reader import OnDisk
 
@@ -27,9 +26,8 @@ def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bo
         raise ValueError("there are no games to save")
     stored = source.manifest.games if isinstance(source, OnDisk) else 0
     cell, games = Cell(source.settings, source.columns), max(stored, source.spans[-1].stop)
-    manifest = Manifest(
-        (cell,), games, behavior_version, bot_code=dict(source.bot_code)
-    ).identified()
+    code = dict(source.bot_code)
+    manifest = Manifest((cell,), games, behavior_version, bot_code=code).identified()
     with reporting("save to", folder):
         _check_replaceable(folder, manifest, source, overwrite)
         target = folder.resolve()
@@ -37,7 +35,7 @@ def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bo
         staging = target.with_name(f".rummisim-{secrets.token_hex(6)}.new")
         try:
             write_whole(staging / MANIFEST, manifest.content())
-            for chunk in _chunks(manifest, source):
+            for chunk in _chunks(cell, source):
                 chunk.write(staging, manifest.identity)
             _check_replaceable(folder, manifest, source, overwrite)  # again: writing takes time
             _move_into_place(staging, target)
@@ -47,9 +45,9 @@ def save(path: PathLike, source: Source, *, behavior_version: int, overwrite: bo
         source.follow(manifest)
 
 
-def _chunks(manifest: Manifest, source: Source) -> Iterator[Chunk]:
+def _chunks(cell: Cell, source: Source) -> Iterator[Chunk]:
     if source.columns:
-        (packer,) = chunks.packers(manifest)
+        packer = chunks.Packer(0, cell, cell.columns)
         for indices, tables in source.pieces(source.columns):
             yield packer.chunk(indices, tables)
         return
@@ -88,7 +86,7 @@ def _loss(folder: Path, old: Manifest, source: Source) -> str | None:
     if any(chunks.gaps(place.indices, source.spans) for place in held):
         return f"a run with games that this one lacks (it has reached {held[-1].stop:,})"
     # The same settings can hide different games: a user's bot is known only by its name.
-    before = sum(chunks.read_receipt(folder, at, old).totals["fingerprint"]["sum"] for at in held)
+    before = sum(chunks.Receipt(folder, at, old).totals["fingerprint"]["sum"] for at in held)
     if source.columns:
         now = sum(sum(source.fingerprints(place.indices)) for place in held)
     elif sum(len(place.indices) for place in held) == source.games:
@@ -116,7 +114,7 @@ def write_csv(path: PathLike, pieces: Iterable[pd.DataFrame], *, overwrite: bool
     """Write a table that arrives in pieces. Text is always quoted, so no separator splits it."""
     target = as_path(path)
     with reporting("write", target):
-        refuse_part_of_run(target, "write")
+        folders.refuse_part_of_run(target, "write")
         if target.exists() and not target.is_file():
             raise ValueError(f"cannot write {target}: it is not a file")
         with whole_file(files.checked_target(target, overwrite).resolve()) as file:
