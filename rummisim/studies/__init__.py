@@ -104,8 +104,7 @@ def run(
         As in `report`.
     """
     study = one_of("study", study, STUDIES)
-    setups = setups_for(rules, strategies, seed, size)
-    return findings(study, PARTS[study], setups)
+    return findings(study, PARTS[study], setups_for(rules, strategies, seed, size))
 
 
 def setups_for(
@@ -138,10 +137,8 @@ def findings(
     study: str, names: Iterable[str], setups: list[Setup], done: Callable[[], object] = lambda: None
 ) -> Findings:
     """Make some of a study's tables, with the rows of each setup that can have them."""
-    first = setups[0]
-    found = Findings(
-        first.rules, tuple(setup.strategy for setup in setups), first.seed, first.share
-    )
+    first, players = setups[0], tuple(setup.strategy for setup in setups)
+    found = Findings(first.rules, players, first.seed, first.share)
     for name in names:
         make, rows = PARTS[study][name], []
         needs_players = name not in WITHOUT_PLAYERS

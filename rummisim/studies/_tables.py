@@ -186,10 +186,9 @@ def thresholds(setup: Setup) -> pd.DataFrame:
     own = setup.rules.opening_points
     if not own:
         raise DoesNotApply("This opening needs no points.")
-    others = {max(1, own + more): None for more in _MORE_POINTS}
     return pd.DataFrame(
         {"points": points, **row}
-        for points in others
+        for points in sorted({max(1, own + more) for more in _MORE_POINTS})
         if (rules := setup.changed(opening_points=points))
         for row in _chances(setup, rules, rules.rack_size)
     )
@@ -231,9 +230,8 @@ def in_play(setup: Setup) -> pd.DataFrame:
         "opening_round": _opening_round,
         "never_opens": _never_opens,
     }
-    return setup.compare({"": {}}, _OPENING_DEALS, statistic=statistics).estimates.drop(
-        columns="arm"
-    )
+    found = setup.compare({"": {}}, _OPENING_DEALS, statistic=statistics)
+    return found.estimates.drop(columns="arm")
 
 
 WITHOUT_PLAYERS = ("thresholds", "sizes")  # the tables that are made once, whoever plays

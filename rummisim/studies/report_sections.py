@@ -1,7 +1,8 @@
 """What the report says and shows. Titles are neutral, since any rules may come."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
 
@@ -114,19 +115,20 @@ class Figure:
 Block = Figure | Sheet | str
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(ABC):
     """One table of a study: a line on how to read it, and its figures and tables."""
 
     study: str
     table: str
     name: str
     method: str
-    blocks: Callable[[pd.DataFrame, Rules], Iterator[Block]] = field(repr=False)
     unshown: tuple[str, ...] = ()  # statistics
     # Across tables of players: the column that tells rows apart, its heading, and what is drawn.
-    row: tuple[str, str] = ("", "")
+    row = ("", "")
     drawn: tuple[str, ...] = ()  # the first of these statistics that there is
+
+    @abstractmethod
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]: ...
 
     def ranges(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
         """Yield the blocks that stand for `blocks` in a report across tables of players."""
@@ -170,164 +172,133 @@ def _edges_as_differences(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(baseline=table["statistic"].map({"first_seat": "the average seat"}))
 
 
-def _overview(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
-    whole = table[table["seat"].isna()]
-    yield plots.table(whole, rows="statistic", columns="strategy")
-    if rules.players > 1:
-        seats = table[table["seat"].notna()]
-        wins = _rows(seats, "win_rate")
-        fair = None if _series(wins) else wins["value"].mean()
-        draw = partial(plots.dots, wins, y="seat", series=_series(wins), fair=fair)
-        yield Figure("Win rate by seat; seat 0 moves first", draw)
-        yield from _sheets(seats, "seat")
+class _Overview(Topic):
+    study, table, name = "variant_balance", "overview", "Seats"
+    method = "Every seat has the same kind of player, and seat 0 starts."
+    unshown = ("opens_at_once", "opening_round")
+    row, drawn = ("seat", "seat"), ("win_rate",)
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        yield plots.table(table[table["seat"].isna()], rows="statistic", columns="strategy")
+        if rules.players > 1:
+            seats = table[table["seat"].notna()]
+            wins = _rows(seats, "win_rate")
+            fair = None if _series(wins) else wins["value"].mean()
+            draw = partial(plots.dots, wins, y="seat", series=_series(wins), fair=fair)
+            yield Figure("Win rate by seat; seat 0 moves first", draw)
+            yield from _sheets(seats, "seat")
 
 
-def _chances(x: str, across: str, title: str) -> Callable[[pd.DataFrame, Rules], Iterator[Block]]:
-    def blocks(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
-        if table[x].nunique() > 1:
-            own = [rules.opening_points if x == "points" else rules.rack_size]
-            draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=own)
-            yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
-        yield plots.table(table.rename(columns={x: across}), rows=across, columns="rack")
-
-    return blocks
+def _chances(table: pd.DataFrame, x: str, own: int, across: str, title: str) -> Iterator[Block]:
+    """Show the chance of an opening against `x`, writing the values at the rules' `own` x."""
+    if table[x].nunique() > 1:
+        draw = partial(plots.curves, table, x=x, series="rack", direct=True, labels=[own])
+        yield Figure(title, partial(draw, xlabel=across, ylabel="Chance of holding an opening"))
+    yield plots.table(table.rename(columns={x: across}), rows=across, columns="rack")
 
 
-def _in_play(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
-    yield plots.table(table, rows="strategy")
+class _Thresholds(Topic):
+    study, table, name = "opening_odds", "thresholds", "Points"
+    method = "Racks are searched for an opening just as they are dealt, so no player is involved."
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        title = "Chance that a dealt rack can open, by the points needed"
+        return _chances(table, "points", rules.opening_points, "Points needed", title)
 
 
-def _dealt(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
-    table = table.rename(columns={"level": "jokers_dealt"})
-    wins = _rows(table, "won").drop(columns="baseline")
-    draw = partial(plots.dots, wins, y="jokers_dealt", series=_series(wins))
-    yield Figure("Seat 0's win rate, by the jokers dealt to it", draw)
-    yield from _sheets(table, "jokers_dealt", names={"score_gain": "Change in score"})
+class _Sizes(Topic):
+    study, table, name = "opening_odds", "sizes", "Draws"
+    method = "A rack that cannot open grows with each draw."
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        title = "Chance that a rack can open, by its size"
+        return _chances(table, "tiles", rules.rack_size, "Tiles on the rack", title)
 
 
-def _boxes(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
-    yield from _sheets(table.rename(columns={"jokers": "jokers_in_the_box"}), "jokers_in_the_box")
+class _InPlay(Topic):
+    study, table, name = "opening_odds", "in_play", "In play"
+    method = "In whole games, over all seats. A player may overlook an opening, or wait."
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        yield plots.table(table, rows="strategy")
 
 
-def _counts(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
-    draw = partial(plots.curves, x="players", series=_series(table), direct=True)
-    table = _edges_as_differences(table)
-    yield Figure("Length of a game, by players", partial(draw, _length(table), labels=True))
-    edges, ylabel = _rows(table, "first_seat"), "Win rate over the average seat's"
-    yield Figure(
-        "The first seat's edge, by players", partial(draw, edges, kind="bars", ylabel=ylabel)
+class _Dealt(Topic):
+    study, table, name = "joker_value", "deals", "Dealt jokers"
+    method = (
+        "The same shuffles are played with each number of jokers on seat 0's rack. Gains and "
+        "changes are from the first row."
     )
-    yield from _sheets(table, "players")
+    row, drawn = ("level", "jokers_dealt"), ("won_gain",)
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        table = table.rename(columns={"level": "jokers_dealt"})
+        wins = _rows(table, "won").drop(columns="baseline")
+        draw = partial(plots.dots, wins, y="jokers_dealt", series=_series(wins))
+        yield Figure("Seat 0's win rate, by the jokers dealt to it", draw)
+        yield from _sheets(table, "jokers_dealt", names={"score_gain": "Change in score"})
 
 
-def _guests(table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
-    draw = partial(plots.dots, table, y="guest", series=_series(table))
-    yield Figure("Wins of one different player at the table", draw)
-    names = {host: f"Fair shares among {host}" for host in table["strategy"]}
-    yield plots.table(table.assign(host=table["strategy"].map(names)), rows="guest", columns="host")
-    yield from (the_player(Player(guest), rules) for guest in table["guest"].unique())
+class _Boxes(Topic):
+    study, table, name = "joker_value", "boxes", "The box"
+    method = "Ordinary games with more or fewer jokers."
+    row = ("jokers", "jokers_in_the_box")
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        return _sheets(table.rename(columns={"jokers": "jokers_in_the_box"}), "jokers_in_the_box")
 
 
-def _switches(table: pd.DataFrame, _: Rules) -> Iterator[Block]:
-    length = _length(table).sort_values("value", ascending=False)
-    draw = partial(plots.bars, length, series=_series(table))
-    yield Figure("Change in the length of a game, by house rule", draw)
-    names = {name: f"Change in {name}" for name in ("turns", "minutes")}
-    names |= {"blocked": "Change in blocked games", "first_seat": "Change in first seat's edge"}
-    yield from _sheets(table, "arm", names=names)
+class _Counts(Topic):
+    study, table, name = "player_count", "tables", "Players"
+    method = "The same rules and box, at each table size that they can be dealt to."
+    row, drawn = ("players", "players"), ("minutes", "turns")
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        draw = partial(plots.curves, x="players", series=_series(table), direct=True)
+        table = _edges_as_differences(table)
+        yield Figure("Length of a game, by players", partial(draw, _length(table), labels=True))
+        draw = partial(draw, kind="bars", ylabel="Win rate over the average seat's")
+        yield Figure("The first seat's edge, by players", partial(draw, _rows(table, "first_seat")))
+        yield from _sheets(table, "players")
 
 
-SECTIONS = {
-    "The game": [
-        Topic(
-            "variant_balance",
-            "overview",
-            "Seats",
-            "Every seat has the same kind of player, and seat 0 starts.",
-            _overview,
-            unshown=("opens_at_once", "opening_round"),
-            row=("seat", "seat"),
-            drawn=("win_rate",),
-        ),
-    ],
-    "Opening odds": [
-        Topic(
-            "opening_odds",
-            "thresholds",
-            "Points",
-            "Racks are searched for an opening just as they are dealt, so no player is involved.",
-            _chances(
-                "points", "Points needed", "Chance that a dealt rack can open, by the points needed"
-            ),
-        ),
-        Topic(
-            "opening_odds",
-            "sizes",
-            "Draws",
-            "A rack that cannot open grows with each draw.",
-            _chances("tiles", "Tiles on the rack", "Chance that a rack can open, by its size"),
-        ),
-        Topic(
-            "opening_odds",
-            "in_play",
-            "In play",
-            "In whole games, over all seats. A player may overlook an opening, or wait.",
-            _in_play,
-        ),
-    ],
-    "Joker value": [
-        Topic(
-            "joker_value",
-            "deals",
-            "Dealt jokers",
-            "The same shuffles are played with each number of jokers on seat 0's rack. Gains and "
-            "changes are from the first row.",
-            _dealt,
-            row=("level", "jokers_dealt"),
-            drawn=("won_gain",),
-        ),
-        Topic(
-            "joker_value",
-            "boxes",
-            "The box",
-            "Ordinary games with more or fewer jokers.",
-            _boxes,
-            row=("jokers", "jokers_in_the_box"),
-        ),
-    ],
-    "Player count": [
-        Topic(
-            "player_count",
-            "tables",
-            "Players",
-            "The same rules and box, at each table size that they can be dealt to.",
-            _counts,
-            row=("players", "players"),
-            drawn=("minutes", "turns"),
-        ),
-    ],
-    "Variant balance": [
-        Topic(
-            "variant_balance",
-            "guests",
-            "Ways of playing",
-            "One seat goes to another player, who moves round the table.",
-            _guests,
-            row=("guest", "guest"),
-            drawn=("fair_shares",),
-        ),
-        Topic(
-            "variant_balance",
-            "switches",
-            "House rules",
-            "Each row changes one rule, and gives the difference from these rules. Among so many "
-            "intervals, about one in twenty misses its true value.",
-            _switches,
-            unshown=("rounds",),
-            row=("arm", "arm"),
-            drawn=("minutes", "turns"),
-        ),
-    ],
+class _Guests(Topic):
+    study, table, name = "variant_balance", "guests", "Ways of playing"
+    method = "One seat goes to another player, who moves round the table."
+    row, drawn = ("guest", "guest"), ("fair_shares",)
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        draw = partial(plots.dots, table, y="guest", series=_series(table))
+        yield Figure("Wins of one different player at the table", draw)
+        hosts = "Fair shares among " + table["strategy"]
+        yield plots.table(table.assign(host=hosts), rows="guest", columns="host")
+        yield from (the_player(Player(guest), rules) for guest in table["guest"].unique())
+
+
+class _Switches(Topic):
+    study, table, name = "variant_balance", "switches", "House rules"
+    method = (
+        "Each row changes one rule, and gives the difference from these rules. Among so many "
+        "intervals, about one in twenty misses its true value."
+    )
+    unshown = ("rounds",)
+    row, drawn = ("arm", "arm"), ("minutes", "turns")
+
+    def blocks(self, table: pd.DataFrame, rules: Rules) -> Iterator[Block]:
+        length = _length(table).sort_values("value", ascending=False)
+        draw = partial(plots.bars, length, series=_series(table))
+        yield Figure("Change in the length of a game, by house rule", draw)
+        names = {name: f"Change in {name}" for name in ("turns", "minutes")}
+        names |= {"blocked": "Change in blocked games", "first_seat": "Change in first seat's edge"}
+        yield from _sheets(table, "arm", names=names)
+
+
+SECTIONS: dict[str, list[Topic]] = {
+    "The game": [_Overview()],
+    "Opening odds": [_Thresholds(), _Sizes(), _InPlay()],
+    "Joker value": [_Dealt(), _Boxes()],
+    "Player count": [_Counts()],
+    "Variant balance": [_Guests(), _Switches()],
 }
 
 
