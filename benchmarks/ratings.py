@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import rummisim as rs
-from rummisim.experiments.rankings import Floats
+from rummisim.estimates import Floats
 from rummisim.records.score_sheets import read_sheet
 
 CLUBS = {

@@ -162,9 +162,8 @@ def over_tables(by_table: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
 def _listed(tables: Sequence[Hashable]) -> str:
     """Write "table 1, table 4" as "tables 1, 4"."""
     text = ", ".join(map(str, tables))
-    return re.sub(
-        r"\btable \d+(, table \d+)+", lambda run: "tables " + run[0].replace("table ", ""), text
-    )
+    several = r"\btable \d+(, table \d+)+"
+    return re.sub(several, lambda run: "tables " + run[0].replace("table ", ""), text)
 
 
 def range_sheet(
@@ -181,10 +180,8 @@ def range_sheet(
         first = f"{numbers.value(found.value)}{unit} {margin}" * (places[0] in found.tables)
         spread = f"{numbers.value(found.least)} to {numbers.value(found.most)}{unit}"
         body.append([*labels, first, spread, *[found.verdict] * found.is_difference])
-        for name, tables in (
-            ("reversed", found.reversed),
-            (UNCLEAR, found.unclear * names_unclear),
-        ):
+        dissenting = {"reversed": found.reversed, UNCLEAR: found.unclear * names_unclear}
+        for name, tables in dissenting.items():
             if found.is_difference and 0 < len(tables) < len(found.tables):
                 exceptions.append(f"{', '.join(labels)}: {name} at {_listed(tables)}.")
     headings = [*map(column_in_words, keys), f"At {places[0]}", f"Over {len(places)} tables"]

@@ -75,9 +75,7 @@ def _with_value(data: pd.DataFrame, column: str) -> pd.DataFrame:
     ends = {end: data[f"{column}_{end}"] for end in ("low", "high") if f"{column}_{end}" in data}
     if "value" in data:
         data = data.drop(columns=["low", "high", "fair"], errors="ignore")
-    return data.assign(
-        value=data[column], **ends, **{"statistic": column} if "statistic" not in data else {}
-    )
+    return data.assign(value=data[column], **ends, statistic=data.get("statistic", column))
 
 
 def as_text(value: object) -> str:
@@ -227,10 +225,8 @@ class Sheet:
         def line(tag: str, cells: Sequence[str]) -> str:
             return f"<tr>{''.join(self._cell(tag, *each) for each in enumerate(cells))}</tr>"
 
-        title = f"<p><b>{escape(self.title)}</b></p>" if self.title else ""
-        note = (
-            f'<p style="{_FAINT};margin:0.4em 0 1em">{escape(self.note)}</p>' if self.note else ""
-        )
+        title = self.title and f"<p><b>{escape(self.title)}</b></p>"
+        note = self.note and f'<p style="{_FAINT};margin:0.4em 0 1em">{escape(self.note)}</p>'
         body = "".join(line("td", row) for row in self.rows)
         return (
             f'<div style="overflow-x:auto">{title}<table style="border-collapse:collapse;margin:0;'
@@ -249,16 +245,20 @@ class Sheet:
 
 
 class Tabled:
-    """A result that shows as its sheets: as text when printed, and as HTML in a notebook."""
+    """A result that shows as its sheets and notes: as text, or as HTML in a notebook."""
 
     def _sheets(self) -> Iterable[Sheet]:
         raise NotImplementedError
 
+    def _notes(self) -> Iterable[str]:
+        return ()
+
     def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self._sheets()))
+        return "\n".join(["\n\n".join(map(repr, self._sheets())), *self._notes()])
 
     def _repr_html_(self) -> str:
-        return "".join(sheet._repr_html_() for sheet in self._sheets())
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
+        return "".join(sheet._repr_html_() for sheet in self._sheets()) + notes
 
 
 def sheet_of(
@@ -299,5 +299,4 @@ def html_of(table: pd.DataFrame, rows: str, columns: str, title: str) -> str:
     """Show a result's estimates in Jupyter, as pandas does if there are too many to lay out."""
     if max(table[rows].nunique(), table[columns].nunique()) > MAX_LABELS:
         return f"<p><b>{escape(title)}</b></p>{table.to_html(index=False, max_rows=20)}"
-    checked = checked_table(table, rows, columns)
-    return sheet_of(checked, rows, columns, title=title)._repr_html_()
+    return sheet_of(checked_table(table, rows, columns), rows, columns, title=title)._repr_html_()

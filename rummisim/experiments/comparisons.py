@@ -159,17 +159,15 @@ def _across(
             checked_arms(each_tables[label], seed)
     with ProgressBar(len(tables), progress, unit="tables") as bar:
         for label, own in each_tables.items():
-            found[label] = compare(_briefly(own), seed=seed, progress=False, **running)
+            brief = {arm: _briefly(options) for arm, options in own.items()}
+            found[label] = compare(brief, seed=seed, progress=False, **running)
             bar.update(1)
     return Ranges._of(found, {label: str(player) for label, player in tables.items()})
 
 
-def _briefly(arms: dict[Hashable, Options]) -> dict[Hashable, Options]:
+def _briefly(options: Options) -> Options:
     """Give one form to each table's call, by which the cache will know it."""
-    return {
-        label: {k: as_rules(v) if k == "rules" else v for k, v in options.items() if v is not None}
-        for label, options in arms.items()
-    }
+    return {k: as_rules(v) if k == "rules" else v for k, v in options.items() if v is not None}
 
 
 class _Table(NamedTuple):
@@ -178,26 +176,20 @@ class _Table(NamedTuple):
     arm: int
     measures: list[Measure]
     seatings: list[Settings]
+    recorded: Recorded
 
 
 class _Tallies:
     """By measure: a tally for each arm, and one for each later arm's difference from the first."""
 
     def __init__(self, arms: list[Arm], measures: list[Measure], recorded: Recorded) -> None:
-        self._arms = arms
-        self._tables = [
-            _Table(
-                number,
-                [measure for measure in measures if measure.guest == guest],
-                shared.rotations(with_guest(arm.settings, guest)),
-            )
-            for number, arm in enumerate(arms)
-            for guest in dict.fromkeys(measure.guest for measure in measures)
-        ]
-        self._recorded = [
-            recorded_among({*recorded, *("turns" for each in table.measures if each.needs_turns)})
-            for table in self._tables
-        ]
+        self._arms, self._tables = arms, []
+        for number, arm in enumerate(arms):
+            for guest in dict.fromkeys(measure.guest for measure in measures):
+                own = [measure for measure in measures if measure.guest == guest]
+                kept = recorded_among({*recorded, *("turns" for each in own if each.needs_turns)})
+                seatings = shared.rotations(with_guest(arm.settings, guest))
+                self._tables.append(_Table(number, own, seatings, kept))
         self.games_per_deal = sum(len(table.seatings) for table in self._tables)
         self._means = {m.name: [m.tally(arm.settings.rules) for arm in arms] for m in measures}
         self._paired = {
@@ -211,7 +203,7 @@ class _Tallies:
         baseline: dict[str, Floats] = {}
 
         def take(table: int, by_seating: list[list[Floats]]) -> None:
-            arm, measures, _ = self._tables[table]
+            arm, measures, *_ = self._tables[table]
             for measure, parts in zip(measures, zip(*by_seating, strict=True), strict=True):
                 tally, values = self._means[measure.name][arm], np.hstack(parts)
                 if isinstance(tally, CountTally):  # independent games: one seating of each deal
@@ -222,7 +214,8 @@ class _Tallies:
                 baseline.setdefault(measure.name, values)
 
         seatings = [table.seatings for table in self._tables]
-        shared.play_seatings(seatings, deals, self._read, take, workforce, recorded=self._recorded)
+        recorded = [table.recorded for table in self._tables]
+        shared.play_seatings(seatings, deals, self._read, take, workforce, recorded=recorded)
 
     def _read(self, table: int, results: Results) -> list[Floats]:
         arm = self._arms[self._tables[table].arm]
@@ -244,9 +237,8 @@ class _Tallies:
         """Return the largest ratio of an interval's half-width to its target."""
         ratios = []
         for name, target in targets.items():
-            means = [tally.estimate() for tally in self._means[name]]
-            for found in (*means, *self._differences(name)):
-                ratios.append((found.high - found.low) / 2 / target)
+            found = [tally.estimate() for tally in self._means[name]] + self._differences(name)
+            ratios += [(each.high - each.low) / 2 / target for each in found]
         return math.inf if any(map(math.isnan, ratios)) else max(ratios)
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -257,9 +249,7 @@ class _Tallies:
             for arm, tally in zip(self._arms, tallies, strict=True)
         )
         source = shared.provenance(first.settings)
-        settings = "; ".join(
-            str(source[key]) for key in ("rules", "strategies", "deal") if source[key]
-        )
+        settings = "; ".join(str(text) for key, text in source.items() if text and key != "seed")
         differences = [
             _row(name, arm, found, baseline=first.label) | {"baseline_settings": settings}
             for name in self._means

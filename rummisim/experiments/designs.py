@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, replace
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -17,7 +16,7 @@ import pandas as pd
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, quoted, warn, whole_number
 from rummisim.estimates import Estimate
-from rummisim.estimates.tidy import Sheet, checked_table, rows_of, sheet_of
+from rummisim.estimates.tidy import Sheet, Tabled, checked_table, rows_of, sheet_of
 from rummisim.experiments import shared
 from rummisim.experiments.replies import MIN_GAMES, Reply, _hoarding_version, tune
 from rummisim.experiments.statistics import QUALITIES, Quality, edge_of, measure_all
@@ -52,7 +51,7 @@ Bounds = Mapping[str | Callable[[Results], Estimate], float]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Designs:
+class Designs(Tabled):
     """What `design` found. Both tables have a row per candidate and target.
 
     A candidate's `overall` verdict is its worst on any target, or "unplayable" if too many of its
@@ -99,14 +98,13 @@ class Designs:
 
         return named(rows_of(self.confirmed, statistic).drop_duplicates("arm"), "arm", **options)
 
-    def _repr_html_(self) -> str:
+    def _sheets(self) -> Iterator[Sheet]:
         table = self.confirmed.drop_duplicates(["arm", "statistic"])
         sheet = sheet_of(checked_table(table, "arm", "statistic"), "arm", "statistic")
         verdicts = table.drop_duplicates("arm")["overall"]
         rows = [[*row, verdict] for row, verdict in zip(sheet.rows, verdicts, strict=True)]
         targets = "; ".join(dict.fromkeys(self.confirmed["target"]))
-        shown = Sheet([*sheet.headings, targets], rows, repr(self).splitlines()[0], sheet.note)
-        return shown._repr_html_() + "".join(f"<p>{escape(note)}</p>" for note in self._notes())
+        yield Sheet([*sheet.headings, targets], rows, repr(self).splitlines()[0], sheet.note)
 
     def __repr__(self) -> str:
         first = self.confirmed.iloc[0]
@@ -289,35 +287,14 @@ class _Trial:
         verdicts = (target.verdict(self.found[target.name]) for target in self.targets)
         return max(verdicts, key=_VERDICTS.index)
 
-    @property
-    def excess(self) -> float:
-        return max(target.excess(self.found[target.name].value) for target in self.targets)
-
     def promise(self) -> tuple[float, ...]:
         """Rank by size of change while a candidate may yet succeed, and else by how near it is."""
         missed = max(0, _VERDICTS.index(self.verdict) - _VERDICTS.index(UNCLEAR))
-        return missed, 0 if missed else self.candidate.changes, self.excess
+        excess = max(target.excess(self.found[target.name].value) for target in self.targets)
+        return missed, 0 if missed else self.candidate.changes, excess
 
     def standing(self) -> tuple[float, ...]:
         return _VERDICTS.index(self.verdict), *self.promise()
-
-    def rows(self) -> Iterator[dict[str, object]]:
-        for target in self.targets:
-            found = self.found[target.name]
-            yield {
-                "arm": self.candidate.label,
-                "changes": self.candidate.changes,
-                "statistic": target.name,
-                "target": str(target),
-                **asdict(found),
-                "verdict": target.verdict(found),
-                "overall": self.verdict,
-                "blocked": self.found["blocked"].value,
-                "games": self.found["blocked"].n,
-                "rules": str(self.candidate.rules),
-                "strategies": self.strategy,
-                "seed": self.seed,
-            }
 
 
 def _field(trials: list[_Trial], places: int) -> list[_Candidate]:
@@ -328,7 +305,24 @@ def _field(trials: list[_Trial], places: int) -> list[_Candidate]:
 
 
 def _table(trials: list[_Trial]) -> pd.DataFrame:
-    return pd.DataFrame(row for trial in trials for row in trial.rows())
+    return pd.DataFrame(
+        {
+            "arm": trial.candidate.label,
+            "changes": trial.candidate.changes,
+            "statistic": target.name,
+            "target": str(target),
+            **asdict(trial.found[target.name]),
+            "verdict": target.verdict(trial.found[target.name]),
+            "overall": trial.verdict,
+            "blocked": trial.found["blocked"].value,
+            "games": trial.found["blocked"].n,
+            "rules": str(trial.candidate.rules),
+            "strategies": trial.strategy,
+            "seed": trial.seed,
+        }
+        for trial in trials
+        for target in trial.targets
+    )
 
 
 def _targets(bounds: Bounds | None, player: Player, *, sign: int) -> Iterator[_Target]:

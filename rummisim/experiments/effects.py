@@ -152,18 +152,25 @@ def effects(
             f"effects takes 2 to {MAX_CELLS:,} cells and up to {MAX_VALUES:,} values; got "
             f"{len(cells):,} cells of {games:,} games and {len(measures)} statistics"
         )
-    if isinstance(sweep, SweepResults):
-        return _read(sweep, checked_arms(cells, manifest.seed), measures)
-    return effects_of_cells(
-        cells,
-        deals=games,
-        statistic={measure.name: measure.statistic for measure in measures},
-        recorded=recorded_among(manifest.cells[0].columns),
-        seed=None if "seed" in sweep._unsaid else manifest.seed,
-        threads=threads,
-        progress=progress,
-        executor=executor,
-    )
+    if isinstance(sweep, Sweep):
+        return effects_of_cells(
+            cells,
+            deals=games,
+            statistic={measure.name: measure.statistic for measure in measures},
+            recorded=recorded_among(manifest.cells[0].columns),
+            seed=None if "seed" in sweep._unsaid else manifest.seed,
+            threads=threads,
+            progress=progress,
+            executor=executor,
+        )
+    arms = checked_arms(cells, manifest.seed)
+    if guests := [quoted(measure.name) for measure in measures if measure.guest]:
+        raise ValueError(f"{guests[0]} needs games of its own; give effects the Sweep itself")
+    values = _Values(arms, measures, games)
+    for cell, run in enumerate(sweep):
+        for part in run.chunks():
+            values.add(cell, measures, part)
+    return values.effects()
 
 
 def _cells(manifest: Manifest, seat: int | None) -> dict[Hashable, Options]:
@@ -214,18 +221,6 @@ def effects_of_cells(
         while batch := shared.next_batch(batch.stop, deals):
             play_runs([(table, batch, kept) for table in tables], take, workforce)
     warn_of_fallbacks(workforce.fallbacks)
-    return values.effects()
-
-
-def _read(sweep: SweepResults, arms: list[Arm], measures: list[Measure]) -> Effects:
-    if guests := [measure.name for measure in measures if measure.guest]:
-        raise ValueError(
-            f"{quoted(guests[0])} needs games of its own; give effects the Sweep itself"
-        )
-    values = _Values(arms, measures, sweep._manifest.games)
-    for cell, run in enumerate(sweep):
-        for part in run.chunks():
-            values.add(cell, measures, part)
     return values.effects()
 
 

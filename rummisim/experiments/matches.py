@@ -21,7 +21,7 @@ from rummisim.experiments import shared
 from rummisim.games.families import checked_settings
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import PlayersLike
-from rummisim.rules import Rules, RulesLike, traits_of
+from rummisim.rules import RulesLike, traits_of
 from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat
 from rummisim.runs.sources import warn_of_fallbacks
@@ -36,7 +36,7 @@ MAX_MATCHES, MAX_GAMES = 2_000_000, 1000
 # Game g of match m has index m + g * _STRIDE. The stride is 1 modulo every table size, so the
 # usual rotation moves the start one seat with each game, and the first start with each match.
 _STRIDE = math.lcm(*range(2, 9)) * 10**6 + 1
-_COLUMNS = {"win_rate": "won", "rank": "rank", "score": "score", "wins": "wins"}
+_COLUMNS = {"win_rate": "won", "rank": "rank", "score": "score", "wins": "wins", "games": "games"}
 OKEY_START, OKEY_DEALS = 20, 100
 
 
@@ -77,10 +77,8 @@ class Matches:
         labels = groups.cat.categories if by == "strategy" else range(shape[1])
         source = shared.provenance(self._settings)
         rows = []
-        for name, column in (_COLUMNS | {"games": "games"}).items():
-            if column not in self.players:
-                continue
-            for label in labels:
+        for (name, column), label in itertools.product(_COLUMNS.items(), labels):
+            if column in self.players:
                 values = self.players[column].where(groups == label).to_numpy().reshape(shape)
                 found = clustered_mean(values)
                 rows.append({"statistic": name, by: label, **asdict(found), **source})
@@ -220,17 +218,12 @@ def _play(
     dispatch([Games(settings, numbering=stage)], [(0, stage.numbers)], take, workforce)
 
 
-def _ranks(scores: Integers, wins: Integers, rules: Rules) -> Integers:
-    merit = -scores if rules.lowest_wins else scores
-    if rules.match_rank == "wins":
-        merit = merit + wins * (np.ptp(scores) + 1)
-    ranks: Integers = 1 + (merit[:, None, :] > merit[:, :, None]).sum(axis=2)
-    return ranks
-
-
 def _table(settings: Settings, scores: Integers, wins: Integers) -> pd.DataFrame:
     matches, players = scores.shape
-    ranks = _ranks(scores, wins, settings.rules)
+    merit = -scores if settings.rules.lowest_wins else scores
+    if settings.rules.match_rank == "wins":
+        merit = merit + wins * (np.ptp(scores) + 1)
+    ranks = 1 + (merit[:, None, :] > merit[:, :, None]).sum(axis=2)
     seats = (np.arange(players) - np.arange(matches)[:, None]) % players
     codes, labels = pd.factorize(pd.Series(settings.labels()))
     columns = {

@@ -17,7 +17,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import logsumexp, softmax
 
 from rummisim._base.words import Numbers, printable
-from rummisim.estimates import UPPER_TAIL, tidy
+from rummisim.estimates import UPPER_TAIL, Floats, tidy
 from rummisim.estimates.tidy import Sheet, Tabled
 from rummisim.experiments.tournaments import Tournament
 from rummisim.records.score_sheets import read_sheet
@@ -25,8 +25,6 @@ from rummisim.records.score_sheets import read_sheet
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-
-Floats = NDArray[np.float64]
 Tables = Mapping[tuple[int, ...], float]  # how many games each company of players had
 
 # The greatest leaves room for a bot that never wins.
@@ -83,19 +81,14 @@ class Ratings(Tabled):
         from rummisim import plots
 
         shown = self.estimates.head(tidy.MAX_LABELS)
+        leader = self.estimates.loc[self.estimates["best"].idxmax()]
         usual: dict[str, Any] = {
             "fair": 1,
             "names": {name: name for name in shown["player"]},
-            "title": self._title(),
+            "title": f"{leader['player']} is the best, with a chance of {_chance(leader['best'])}",
             "xlabel": f"Fair shares of the wins, at a table of {self.seats}",
         }
         return plots.dots(shown, y="player", **usual | options)
-
-    def _title(self) -> str:
-        leader = self.estimates.loc[self.estimates["best"].idxmax()]
-        return printable(
-            f"{leader['player']} is the best, with a chance of {_chance(leader['best'])}"
-        )
 
     def _sheets(self) -> Iterator[Sheet]:
         rows = [
@@ -204,16 +197,12 @@ def _rated(played: Iterable[_Played], reading: str) -> Ratings:
     low, high = np.minimum(low, value), np.maximum(high, value)
     best = np.bincount(strengths.argmax(axis=1), minlength=len(names)) / len(strengths)
     columns = {"player": names, "value": value, "low": low, "high": high}
-    estimates = pd.DataFrame(
-        columns | {"n": games.round().astype(int), "best": best, "wins": wins.round(6)}
+    columns |= {"n": games.round().astype(int), "best": best, "wins": wins.round(6)}
+    ranked = pd.DataFrame(columns).sort_values(
+        "value", ascending=False, kind="stable", ignore_index=True
     )
-    return Ratings(
-        estimates.sort_values("value", ascending=False, kind="stable", ignore_index=True),
-        round(sizes.sum()),
-        seats,
-        reading,
-        int(connected_components(met, directed=False)[0]),
-    )
+    groups, _ = connected_components(met, directed=False)
+    return Ratings(ranked, round(sizes.sum()), seats, reading, int(groups))
 
 
 def _chance(share: float) -> str:
@@ -226,33 +215,6 @@ def _chance(share: float) -> str:
 # posterior is taken as normal about its peak, and the spreads are weighed by their evidence.
 
 
-class _Likelihood:
-    def __init__(self, tables: Tables, wins: Floats) -> None:
-        width = max(map(len, tables))
-        # An empty seat holds one more player, who has no strength.
-        self._seats = np.array([[*table, *[len(wins)] * (width - len(table))] for table in tables])
-        self._games, self._wins = np.array([*tables.values()]), wins
-
-    def cost(self, logs: Floats, spread: float) -> tuple[float, Floats]:
-        """Return minus the logarithm of the posterior, and its gradient."""
-        seated = np.append(logs, -np.inf)[self._seats]
-        cost = self._games @ logsumexp(seated, axis=1) - self._wins @ logs
-        expected = self._games[:, None] * softmax(seated, axis=1)
-        slope = np.bincount(self._seats.ravel(), expected.ravel())[: len(logs)] - self._wins
-        return cost + logs @ logs / (2 * spread**2), slope + logs / spread**2
-
-    def curvature(self, logs: Floats, spread: float) -> Floats:
-        chances, size = softmax(np.append(logs, -np.inf)[self._seats], axis=1), len(logs) + 1
-        pairs = np.zeros(size * size)
-        for seats, own in zip(self._seats.T, chances.T, strict=True):
-            both = (self._games * own)[:, None] * chances
-            pairs += np.bincount(
-                (seats[:, None] * size + self._seats).ravel(), both.ravel(), size**2
-            )
-        together = pairs.reshape(size, size)[:-1, :-1]
-        return np.asarray(np.diag(together.sum(axis=1) + spread**-2) - together)
-
-
 class Fit(NamedTuple):
     """The posterior under one spread: its peak, the root of its precision, and its weight's log."""
 
@@ -263,13 +225,32 @@ class Fit(NamedTuple):
 
 
 def _fit_strengths(tables: Tables, wins: Floats) -> list[Fit]:
-    likelihood, peak, fits = _Likelihood(tables, wins), np.zeros(len(wins)), []
+    width, games = max(map(len, tables)), np.array([*tables.values()])
+    # An empty seat holds one more player, who has no strength.
+    seats = np.array([[*table, *[len(wins)] * (width - len(table))] for table in tables])
+
+    def cost(logs: Floats, spread: float) -> tuple[float, Floats]:
+        """Return minus the logarithm of the posterior, and its gradient."""
+        seated = np.append(logs, -np.inf)[seats]
+        misfit = games @ logsumexp(seated, axis=1) - wins @ logs
+        expected = games[:, None] * softmax(seated, axis=1)
+        slope = np.bincount(seats.ravel(), expected.ravel())[: len(logs)] - wins
+        return misfit + logs @ logs / (2 * spread**2), slope + logs / spread**2
+
+    def curvature(logs: Floats, spread: float) -> Floats:
+        chances, size = softmax(np.append(logs, -np.inf)[seats], axis=1), len(logs) + 1
+        pairs = np.zeros(size * size)
+        for players, own in zip(seats.T, chances.T, strict=True):
+            both = (games * own)[:, None] * chances
+            pairs += np.bincount((players[:, None] * size + seats).ravel(), both.ravel(), size**2)
+        together = pairs.reshape(size, size)[:-1, :-1]
+        return np.asarray(np.diag(together.sum(axis=1) + spread**-2) - together)
+
+    peak, fits = np.zeros(len(wins)), []
     for spread in _SPREADS:
-        found = minimize(
-            likelihood.cost, peak, (spread,), "trust-exact", jac=True, hess=likelihood.curvature
-        )
+        found = minimize(cost, peak, (spread,), "trust-exact", jac=True, hess=curvature)
         peak = found.x
-        root: NDArray[Any] = np.linalg.cholesky(likelihood.curvature(peak, spread))
+        root: NDArray[Any] = np.linalg.cholesky(curvature(peak, spread))
         fits.append(Fit(spread, peak, root, -found.fun - np.log(spread * root.diagonal()).sum()))
     return fits
 

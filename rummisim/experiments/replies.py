@@ -1,7 +1,8 @@
 """Finding the habits with which a player does best under some rules, against some rivals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -136,35 +137,24 @@ def tune(
         games = _default_games(rules, [seated, *others])
     games = whole_number("games", games, MIN_GAMES, MAX_GAMES)
 
+    def outcomes(seed: int, strategy: Strategy, deals: range) -> Floats:
+        """Return what a candidate wins or scores in each game, moving one seat down each time."""
+        candidate = replace(seated, strategy=strategy, name="candidate")  # with the same handicap
+        settings = checked_settings(rules, [candidate, *others], seed)
+        results = play(settings, deals, threads=threads, progress=False)
+        bar.update(len(deals))
+        by_seat = shared.by_seat(results, _COLUMNS[aim])
+        return by_seat[np.arange(len(deals)), -np.array(deals) % rules.players, None]
+
     with ProgressBar(games, progress) as bar:
-        table = _Table(rules, seated, others, aim, seed, threads, bar)
-        best, rows = _search(table, player, round(games * (1 - _CONFIRMATION)))
-        table.seed, fresh = (seed + 1) % (MAX_SEED + 1), range(round(games * _CONFIRMATION / 2))
-        old = table.outcomes(player, fresh)
-        new = old if best == player else table.outcomes(best, fresh)
+        searched = round(games * (1 - _CONFIRMATION))
+        best, rows = _search(partial(outcomes, seed), player, searched, aim, rules.players)
+        seed, fresh = (seed + 1) % (MAX_SEED + 1), range(round(games * _CONFIRMATION / 2))
+        old = outcomes(seed, player, fresh)
+        new = old if best == player else outcomes(seed, best, fresh)
     before, after, gain = clustered_mean(old), clustered_mean(new), paired_difference(new, old)
     evidence = {"before": before, "after": after, "gain": gain, "tried": pd.DataFrame(rows)}
     return Reply(best if gain.low > 0 else player, confirmed=bool(gain.low > 0), **evidence)
-
-
-@dataclass
-class _Table:
-    rules: Rules
-    seated: Player  # whose handicap each candidate takes on
-    rivals: list[Player]
-    aim: str
-    seed: int
-    threads: int | None
-    bar: ProgressBar
-
-    def outcomes(self, player: Strategy, games: range) -> Floats:
-        """Return what the player wins or scores in each game, moving one seat down each time."""
-        candidate = replace(self.seated, strategy=player, name="candidate")
-        settings = checked_settings(self.rules, [candidate, *self.rivals], self.seed)
-        results = play(settings, games, threads=self.threads, progress=False)
-        self.bar.update(len(games))
-        by_seat = shared.by_seat(results, _COLUMNS[self.aim])
-        return by_seat[np.arange(len(games)), -np.array(games) % self.rules.players, None]
 
 
 def _hoarding_version(player: Player) -> Strategy:
@@ -172,22 +162,30 @@ def _hoarding_version(player: Player) -> Strategy:
     return _changed(_as_saver(_built_in(player)), _STYLES[0])
 
 
-def _search(table: _Table, player: Strategy, games: int) -> tuple[Strategy, list[dict[str, Any]]]:
+def _search(
+    outcomes: Callable[[Strategy, range], Floats],
+    player: Strategy,
+    games: int,
+    aim: str,
+    seats: int,
+) -> tuple[Strategy, list[dict[str, Any]]]:
     """Hold a few rounds of heats. Each heat plays new deals, and a round adds its heats up."""
     best, rows, played = player, [], 0
     habitual = _as_saver(player)
     for number in range(_ROUNDS):
         rivals = [_changed(habitual, {name: each}) for name in _CHOICES for each in _CHOICES[name]]
-        rivals += _styles(habitual, table.aim) if number == 0 else ()
+        if number == 0:
+            rivals += [_changed(habitual, style) for style in _STYLES]
+            rivals += [Strategy(name, aim=aim, **limits_of(habitual)) for name in TRAINED]
         candidates = list(dict.fromkeys([best, *rivals]))
         tallies = {candidate: Tally() for candidate in candidates}
         for heat, one_in in enumerate(_HEATS):
             ranked = sorted(candidates, key=lambda each: -tallies[each].value if heat else 0)
             candidates = list(dict.fromkeys([best, *ranked[: max(1, len(tallies) // one_in)]]))
-            size = max(table.rules.players, games // _ROUNDS // len(_HEATS) // len(candidates))
+            size = max(seats, games // _ROUNDS // len(_HEATS) // len(candidates))
             deals, played = range(played, played + size), played + size
             for each in candidates:
-                tallies[each].add(table.outcomes(each, deals))
+                tallies[each].add(outcomes(each, deals))
                 found = asdict(tallies[each].estimate())
                 rows.append({"round": number + 1, "heat": heat + 1, "strategy": str(each), **found})
         best = max(candidates, key=lambda each: tallies[each].value)
@@ -216,13 +214,6 @@ def _as_saver(player: Strategy) -> Strategy:
 
 def _changed(player: Strategy, habits: dict[str, Value]) -> Strategy:
     return Strategy(player.name, **dict(player.parameters) | habits)
-
-
-def _styles(player: Strategy, aim: str) -> Iterator[Strategy]:
-    for style in _STYLES:
-        yield _changed(player, style)
-    for name in TRAINED:
-        yield Strategy(name, aim=aim, **limits_of(player))
 
 
 def _default_games(rules: Rules, players: list[Player]) -> int:

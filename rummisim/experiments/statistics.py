@@ -338,5 +338,4 @@ def table_of(results: Results, name: str) -> pd.DataFrame:
 
 
 def winners_of(results: Results) -> NDArray[np.int64]:
-    winners = table_of(results, "games")["winner"].to_numpy(np.int64, na_value=NOBODY)
-    return np.asarray(winners)
+    return np.asarray(table_of(results, "games")["winner"].to_numpy(np.int64, na_value=NOBODY))

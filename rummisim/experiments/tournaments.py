@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from html import escape
@@ -177,7 +178,11 @@ def tournament(
     if mixed:
         lineups = {(str(player), _MIXED): challengers for player in challengers}
     else:
-        lineups = _pairings(challengers, opponents, rules.players)
+        lineups = {
+            (str(challenger), str(opponent)): (challenger, *[opponent] * (rules.players - 1))
+            for challenger, opponent in itertools.product(challengers, opponents)
+            if str(challenger) != str(opponent)
+        }
     if len({label for pair in lineups for label in pair} - {_MIXED}) < 2:
         raise ValueError("a tournament needs at least two different strategies")
 
@@ -218,14 +223,13 @@ class _Table:
                 self._tallies[name, label].add(values[:, seated == label])
 
     def row(self, name: str, strategy: str, against: str) -> dict[str, object]:
-        lowest_wins = self._settings.rules.lowest_wins
         return {
             "statistic": name,
             "strategy": strategy,
             "against": against,
             **asdict(self._tallies[name, strategy].estimate()),
             "fair": self._all_seats[name].value,
-            **({"lower_is_better": name == "score"} if lowest_wins else {}),
+            **({"lower_is_better": name == "score"} if self._settings.rules.lowest_wins else {}),
             **shared.provenance(self._settings),
         }
 
@@ -242,12 +246,3 @@ def _sides(strategies: PlayersLike, against: PlayersLike | None) -> tuple[_Side,
         whole_number("the number of strategies", len(side), 1, MAX_STRATEGIES)
     players = read_players([*challengers, *opponents])
     return players[: len(challengers)], players[len(challengers) :]
-
-
-def _pairings(challengers: _Side, opponents: _Side, seats: int) -> dict[tuple[str, str], _Side]:
-    return {
-        (str(challenger), str(opponent)): (challenger, *[opponent] * (seats - 1))
-        for challenger in challengers
-        for opponent in opponents
-        if str(challenger) != str(opponent)
-    }

@@ -80,10 +80,8 @@ def of_turns(turns: pd.DataFrame) -> pd.DataFrame:
     }
     for depth in range(1, _DEEPEST + 1):
         had_begun = seen & ~drew & (easiest < depth) & (apart >= depth - 1)
-        events[f"on_to_{depth}"] = (
-            apart >= depth,
-            had_begun & ((apart >= depth) | (played < available)),
-        )
+        went_on = apart >= depth
+        events[f"on_to_{depth}"] = (went_on, had_begun & (went_on | (played < available)))
     counted = {("sum", name): hit & trial for name, (hit, trial) in events.items()}
     counted |= {("trials", name): trial for name, (_, trial) in events.items()}
     return pd.DataFrame(counted).astype(float).groupby(turns["sitting"].to_numpy()).sum()

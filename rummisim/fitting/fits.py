@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from rummisim._base.words import listed
-from rummisim.estimates.tidy import Sheet
+from rummisim.estimates.tidy import Sheet, Tabled
 from rummisim.fitting import evidence, posterior, rehearsal
 from rummisim.fitting.posterior import LEVELS, match
 from rummisim.fitting.rehearsal import SETTINGS
@@ -37,7 +36,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Fit:
+class Fit(Tabled):
     """The model players that could have played some games. `fit` returns one.
 
     Attributes
@@ -106,14 +105,7 @@ class Fit:
             _layout.label_axes(ax, "miss: stops short of a harder play", "blind: overlooks a tile")
         return ax
 
-    def __repr__(self) -> str:
-        return "\n".join([repr(self._sheet()), *self._notes()])
-
-    def _repr_html_(self) -> str:
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
-        return self._sheet()._repr_html_() + notes
-
-    def _sheet(self) -> Sheet:
+    def _sheets(self) -> Iterator[Sheet]:
         rows = [
             [
                 f"{row.statistic}: {_MEANINGS[row.statistic]}",
@@ -122,7 +114,7 @@ class Fit:
             ]
             for row in self.estimates.itertuples()
         ]
-        return Sheet(["Limit", "Estimate", "95% interval"], rows, f"Fitted to {self.basis}")
+        yield Sheet(["Limit", "Estimate", "95% interval"], rows, f"Fitted to {self.basis}")
 
     def _notes(self) -> Iterator[str]:
         if self.misfit:
@@ -195,18 +187,22 @@ def fit(
             for each, table in found.items()
         ]
     weighed = posterior.Posterior(matches)
-    games = len(read) + sum(map(len, lengths.values())) + _games_with_racks(sheet)
+    counts = {f"the {unit} of": len(each) for unit, each in lengths.items() if each}
+    if sheet:
+        counts = {"the losers' racks in": sum(bool(game.racks) for game in sheet.games), **counts}
+    basis = [_counted(len(read), "record")] if read else []
+    basis += [f"{what} {_counted(count, 'game')}" for what, count in counts.items()]
     levels = weighed.levels()
     likeliest = max(levels, key=levels.__getitem__)
     return Fit(
-        player=weighed.middle(),
+        player=rehearsal.as_strategy(weighed.middle()),
         plausible=tuple(islice(weighed.players(), _PLAUSIBLE)),
-        estimates=weighed.estimates(games),
+        estimates=weighed.estimates(len(read) + sum(counts.values())),
         jokers=weighed.chances("joker"),
         levels=levels,
         level=likeliest if read and levels[likeliest] > 0.5 and weighed.has_sight else None,
         misfit=weighed.misfit(),
-        basis=_basis(read, sheet, lengths),
+        basis=listed(basis) or "the published evidence alone",
         seed=seed if unplayed else None,
     )
 
@@ -216,20 +212,6 @@ def _rules_of(records: list[Record]) -> Rules:
     if len(played) > 1:
         raise ValueError("the records have several rules; give rules= for the other games")
     return played.pop()
-
-
-def _games_with_racks(sheet: ScoreSheet | None) -> int:
-    return sum(bool(game.racks) for game in sheet.games) if sheet else 0
-
-
-def _basis(records: list[Record], sheet: ScoreSheet | None, lengths: dict[str, Any]) -> str:
-    parts = [_counted(len(records), "record")] if records else []
-    if sheet:
-        parts.append(f"the losers' racks in {_counted(_games_with_racks(sheet), 'game')}")
-    parts += [
-        f"the {unit} of {_counted(len(each), 'game')}" for unit, each in lengths.items() if each
-    ]
-    return listed(parts) or "the published evidence alone"
 
 
 def _counted(count: int, noun: str) -> str:

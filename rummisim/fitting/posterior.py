@@ -56,8 +56,6 @@ def match(measures: pd.DataFrame, emulator: Emulator) -> Match:
         name: _surprise(name, observed[name], trials[name], expected[name], emulator)
         for name in names
     }
-    if not names:
-        return Match(observed, trials[names], {}, {}, np.zeros(1))
     places = [emulator.names.index(name) for name in names]
     together = np.array(list(surprises.values()))
     unwound = np.linalg.inv(emulator.correlations[np.ix_(places, places)]) @ together
@@ -99,21 +97,24 @@ class Posterior:
     def chances(self, name: str) -> dict[str, float]:
         return dict(zip(SETTINGS[name], _marginal(self._weights, name).tolist(), strict=True))
 
-    def middle(self) -> Strategy:
-        return rehearsal.as_strategy(self._middle())
+    def middle(self) -> list[int]:
+        shares = {name: _marginal(self._weights, name) for name in SETTINGS}
+        places = {name: np.searchsorted(each.cumsum(), 0.5) for name, each in shares.items()}
+        places["joker"] = shares["joker"].round(2).argmax()
+        return list(map(int, places.values()))
 
     def players(self) -> Iterator[Strategy]:
         """Yield different players, spread as the chances are. Without data, `family` leads."""
         family = rehearsal.everyone()[rehearsal.row_of(rehearsal.FAMILY)]
         met = set()
-        for places in rehearsal.spread(self._weights, self._middle() if self._matches else family):
+        for places in rehearsal.spread(self._weights, self.middle() if self._matches else family):
             if (player := rehearsal.as_strategy(places)) not in met:
                 met.add(player)
                 yield player
 
     def estimates(self, games: int) -> pd.DataFrame:
         rows = []
-        for name, middle in zip(SETTINGS, self._middle(), strict=True):
+        for name, middle in zip(SETTINGS, self.middle(), strict=True):
             if name != "joker":
                 low, high = self._interval(name)
                 row = {"statistic": name, "value": float(SETTINGS[name][middle])}
@@ -146,12 +147,6 @@ class Posterior:
             f"The player {SHARES[name]} on {seen:.0%} of {count:,.0f} such turns, and the closest "
             f"model player on {expected:.0%}. Holding tiles back on purpose is one cause of that."
         )
-
-    def _middle(self) -> list[int]:
-        shares = {name: _marginal(self._weights, name) for name in SETTINGS}
-        places = {name: np.searchsorted(each.cumsum(), 0.5) for name, each in shares.items()}
-        places["joker"] = shares["joker"].round(2).argmax()
-        return list(map(int, places.values()))
 
     def _interval(self, name: str) -> tuple[float, float]:
         """Each listed value stands for all that are nearer to it than to its neighbours."""
@@ -190,23 +185,17 @@ def _nearest(level: str) -> dict[str, object]:
 # played with the players that they admit.
 
 
-def _bounds() -> dict[tuple[int, str], tuple[float, float]]:
-    """Return the range that the evidence allows for a measure at a table of so many players."""
-    allowed = {(3, "loss"): _LOSERS_RACK, (4, "minutes"): _STATED_MINUTES}
+@cache
+def not_ruled_out() -> NDArray[np.bool_]:
+    """Say of every candidate whether all its measures lie within what the evidence allows."""
+    bounds = [(3, "loss", *_LOSERS_RACK), (4, "minutes", *_STATED_MINUTES)]
     for name, (drew, turns) in _LOGGED.items():
         worth = round(turns / _TURNS_PER_OVERSIGHT)
         share = proportion(drew / turns * worth, worth)
         # He may have held a plain tile back on purpose, so those draws only give a ceiling.
-        allowed[2, name] = (0.0 if name == "plain" else share.low, share.high)
-    return allowed
-
-
-@cache
-def not_ruled_out() -> NDArray[np.bool_]:
-    """Say of every candidate whether all its measures lie within the bounds."""
-    within = []
-    for (players, name), (low, high) in _bounds().items():
+        bounds.append((2, name, 0.0 if name == "plain" else share.low, share.high))
+    within = np.ones(math.prod(SHAPE), np.bool_)
+    for players, name, low, high in bounds:
         predicted = stored_emulator(players).predict(name)
-        within.append((low <= predicted) & (predicted <= high))
-    found: NDArray[np.bool_] = np.logical_and.reduce(within)
-    return found
+        within &= (low <= predicted) & (predicted <= high)
+    return within

@@ -65,12 +65,6 @@ def row_of(settings: dict[str, Any]) -> int:
     return int(np.ravel_multi_index(places, SHAPE))
 
 
-def column(places: Places, name: str) -> NDArray[Any]:
-    """Return one setting of each of these candidates."""
-    values: NDArray[Any] = np.array(SETTINGS[name])[places[:, list(SETTINGS).index(name)]]
-    return values
-
-
 def as_strategy(places: Iterable[int]) -> Strategy:
     chosen = {name: SETTINGS[name][place] for name, place in zip(SETTINGS, places, strict=True)}
     if not chosen["blind"]:
@@ -152,10 +146,9 @@ class Sample:
 def _emulate(candidates: Places, samples: Sequence[Sample]) -> Emulator:
     """Fit the regressions. A measure that these games seldom have is left out."""
     features = _features(candidates)
-    values, trials, noises = (
-        pd.DataFrame([getattr(each, part) for each in samples])
-        for part in ("values", "trials", "noises")
-    )
+    values = pd.DataFrame([each.values for each in samples])
+    trials = pd.DataFrame([each.trials for each in samples])
+    noises = pd.DataFrame([each.noises for each in samples])
     names = [name for name in values if (trials[name] > 0).sum() > 2 * features.shape[1]]
     fits = [_fit(features, name, values[name], trials[name], noises[name]) for name in names]
     correlations = pd.concat(each.correlations for each in samples).groupby(level=0).mean()
@@ -194,16 +187,17 @@ def _regress(features: Floats, targets: Floats, weights: Floats) -> Floats:
 
 
 def _features(candidates: Places) -> Floats:
-    miss, blind = column(candidates, "miss"), column(candidates, "blind")
+    chosen = {name: np.array(SETTINGS[name])[candidates[:, n]] for n, name in enumerate(SETTINGS)}
+    miss, blind = chosen["miss"], chosen["blind"]
     root = np.sqrt(blind)  # a rare event's arcsine grows as the root of its chance
-    lasting = np.log(column(candidates, "blind_turns") / 5)
-    pace = np.log(column(candidates, "think_seconds") / 14)
+    lasting = np.log(chosen["blind_turns"] / 5)
+    pace = np.log(chosen["think_seconds"] / 14)
     columns = [miss**2, miss * root, miss**2 * root, miss * blind, blind, blind * root]
     columns += [root * lasting, blind * lasting, root * lasting**2, miss * root * lasting]
     columns += [pace, pace**2]
     for name, values in (("sets", SETTINGS["sets"]), ("joker", SETTINGS["joker"][1:])):
         for value in values:
-            has = column(candidates, name) == value
+            has = chosen[name] == value
             columns += [has, has * miss, has * root]
     return np.column_stack(columns).astype(np.float64)
 
@@ -240,11 +234,8 @@ def rehearse(
     evenly = np.ones(len(everyone()))
     chosen = np.array(list(islice(spread(evenly, everyone()[0]), players)))
     recorded = ("tiles", "moves") if has_turns else ()
-    runs = []
-    for number, places in enumerate(chosen):
-        player = as_strategy(places)
-        settings = checked_settings(rules, player, seed)
-        runs.append((settings, range(number * games, (number + 1) * games), recorded))
+    tables = [checked_settings(rules, as_strategy(places), seed) for places in chosen]
+    runs = [(each, range(n * games, (n + 1) * games), recorded) for n, each in enumerate(tables)]
     samples: dict[int, Sample] = {}
 
     def take(number: int, source: InMemory) -> None:

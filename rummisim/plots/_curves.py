@@ -65,9 +65,8 @@ def curves(
     kind, direct = one_of("kind", kind, ("band", "bars", "steps")), flag("direct", direct)
     numbers, groups = tidy.numbers_of(table, percent, decimals), tidy.split(table, series)
     columns = {} if pd.api.types.is_numeric_dtype(table[x]) else tidy.in_words(table, x, names)
-    places = pd.Series(
-        map(list(columns).index, table[x]) if columns else table[x], dtype=np.float64
-    )
+    along = map(list(columns).index, table[x]) if columns else table[x]
+    places = pd.Series(along, dtype=np.float64)
     shown = tidy.in_words(table, series, names) if series is not None else {}
     chosen, written = highlighted(highlight, list(groups)), _written(table[x], labels)
     with _layout.drawing(ax, table, title, note) as (ax, panel):

@@ -1,6 +1,6 @@
 """A row for each named estimate with its interval: as dots, as bars, or as a range over tables."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -198,12 +198,11 @@ class _Marks:
         is_bare = all(text.replace(".", "").isdigit() for text in self._shown.values())
         return column_in_words(self.column) * is_bare if given is None else given
 
-    def groups(self, panel: _layout.Panel) -> list[tuple[str | None, pd.DataFrame, pd.Series, Any]]:
-        """List the marks that look alike, with their name in the legend and their places."""
+    def groups(self, panel: _layout.Panel) -> Iterator[tuple[str | None, pd.DataFrame, Any, Any]]:
+        """Yield the marks that look alike, with their name in the legend and their places."""
         groups = tidy.split(self.table, self.series)
         if self.series is None and set(self._shown) <= set(STRATEGIES) and len(self._shown) <= 10:
             groups = tidy.split(self.table, self.column)
-        found = []
         for index, (label, look) in enumerate(zip(groups, panel.looks(groups), strict=True)):
             rows = groups[label]
             if self.series is None and len(panel.tables) == 1:
@@ -213,9 +212,7 @@ class _Marks:
             is_chosen = np.array([whole or each in self._chosen for each in rows[self.column]])
             for part, own in ((rows[is_chosen], look), (rows[~is_chosen], look | {"color": MUTED})):
                 if len(part):
-                    places = self._places[part.index] + offset
-                    found.append((self._series.get(label), part, places, own))
-        return found
+                    yield self._series.get(label), part, self._places[part.index] + offset, own
 
     def finish(self, ax: Axes, panel: _layout.Panel, *, upright: bool, from_zero: bool) -> None:
         table, places, names = self.table, self._places, list(self._shown.values())

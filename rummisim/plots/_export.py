@@ -172,7 +172,7 @@ def _resized_copy(figure: Figure, page: _Page) -> Figure:
 def _scale_for(figure: Figure, page: _Page) -> float:
     """Return how much to enlarge the text: less than the page asks, if many rows must fit."""
     scale: float = page.font_size / SETTINGS["font.size"]
-    for ax in figure.axes if page.height else ():
+    for ax in figure.axes:
         if page.height and (panel := _layout.panel_of(ax)) and panel.rows:
             stacked = spec.get_gridspec().nrows if (spec := ax.get_subplotspec()) else 1
             squeeze = 1 if panel.labels.values else 0.7  # written values need their rows' height
@@ -195,10 +195,8 @@ def _data(panels: list[_layout.Panel], **given: object) -> pd.DataFrame:
         for table in panel.tables
     ]
     known = {name: tidy.as_text(value) for name, value in given.items() if value is not None}
+    filled = [table.assign(**{k: table.get(k, v) for k, v in known.items()}) for table in tables]
     # As objects, whole numbers such as seeds stay whole where another table lacks their column.
-    filled = (
-        table.assign(**{k: v for k, v in known.items() if k not in table}) for table in tables
-    )
     return pd.concat([table.astype(object) for table in filled], ignore_index=True)
 
 

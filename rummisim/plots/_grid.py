@@ -1,6 +1,6 @@
 """Estimates in rows and columns: as a heat map, or as a table of text."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ _INCHES_PER_ROW = 0.32
 _HIGH, _LOW = "#0072B2", "#D55E00"
 _FAINTEST, _DEEPEST = 0.04, 0.62
 _GUTTER = 0.02
+
+Shown = dict[Hashable, str]  # each label's text, in order
 
 
 @with_shared_parameters
@@ -68,9 +70,9 @@ def heatmap(
         shades = _around(table, table.get("fair", 0))
     else:
         shades = ((values - values.min()) / _span(table, values.max() - values.min())).fillna(0)
-    cells = table.assign(_text=texts, _shade=shades, _bold=False)
+    cells = table.assign(_column=table[x], _row=table[y], _text=texts, _shade=shades, _bold=False)
     with _layout.drawing(ax, table, title, note) as (ax, panel):
-        _draw(ax, panel, cells, (x, y), (tidy.in_words(table, each, names) for each in (x, y)))
+        _draw(ax, panel, cells, tidy.in_words(table, x, names), tidy.in_words(table, y, names))
         across = column_in_words(x) if xlabel is None else xlabel
         _layout.label_axes(ax, across, column_in_words(y) if ylabel is None else ylabel)
     return ax
@@ -114,24 +116,18 @@ def tournament(
     ]
     is_clear = (table["value"] - table["fair"]).abs() > margins
     cells = table.assign(_text=texts, _shade=_around(table, table["fair"]), _bold=is_clear)
+    cells = cells.assign(_column=table["against"], _row=table["strategy"])
     if note is None:
         note = tidy.footnote(table[["value", "low", "high", *{"n"} & set(table)]])
     with _layout.drawing(ax, table, title, note) as (ax, panel):
-        _draw(ax, panel, cells, ("against", "strategy"), (columns, rows))
+        _draw(ax, panel, cells, columns, rows)
         _layout.label_axes(ax, f"Opponents\n{_key(table, statistic)}", "")
     return ax
 
 
-def _draw(
-    ax: Axes,
-    panel: _layout.Panel,
-    cells: pd.DataFrame,
-    keys: tuple[str, str],
-    shown: Iterable[dict[Hashable, str]],
-) -> None:
-    columns, rows = shown
+def _draw(ax: Axes, panel: _layout.Panel, cells: pd.DataFrame, columns: Shown, rows: Shown) -> None:
     for cell in cells[cells["value"].notna()].to_dict("records"):
-        x, y = list(columns).index(cell[keys[0]]), list(rows).index(cell[keys[1]])
+        x, y = list(columns).index(cell["_column"]), list(rows).index(cell["_row"])
         corner = (x - 0.5 + _GUTTER / 2, y - 0.5 + _GUTTER)
         depth = _FAINTEST + (_DEEPEST - _FAINTEST) * abs(cell["_shade"])
         tint = (_HIGH if cell["_shade"] >= 0 else _LOW, depth)

@@ -51,13 +51,11 @@ class Encoder:
             axes = [self._index(value.index), self._index(value.columns)]
             return {"frame": [*axes, columns, self.encode(value.attrs)]}
         if isinstance(value, pd.Series):
-            return {
-                "series": [self._index(value.index), self._column(value), self.encode(value.name)]
-            }
+            index, name = self._index(value.index), self.encode(value.name)
+            return {"series": [index, self._column(value), name]}
         if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
-            return {
-                "array": [value.dtype.str, list(value.shape), self._each(value.ravel().tolist())]
-            }
+            items = self._each(value.ravel().tolist())
+            return {"array": [value.dtype.str, list(value.shape), items]}
         if isinstance(value, Settings):  # as `simulate` takes them, whatever their fields may be
             parts = [value.rules, list(value.players), value.seed, value.rotate, value.deal]
             return {"settings": self._each(parts)}

@@ -45,8 +45,8 @@ def listed(folder: Path) -> list[Path]:
     ]
 
 
-def content(**fields: Any) -> bytes:
-    """Return the file's bytes, with a line for each field so that git shows what changed."""
+def write(path: Path, **fields: Any) -> None:
+    """Write an entry, with a line for each field so that git shows what changed."""
     versions = {"format_version": FORMAT_VERSION, "behavior_version": BEHAVIOR_VERSION}
     fields = {"format": FORMAT, **versions, **fields}
     fields["checksum"] = digest(fields)
@@ -56,12 +56,8 @@ def content(**fields: Any) -> bytes:
     text = "{\n" + ",\n".join(lines) + "\n}\n"
     if len(text) > MAX_BYTES:
         raise Uncacheable(f"its result takes over {MAX_BYTES // 10**6} MB; return a smaller table")
-    return text.encode()
-
-
-def write(path: Path, data: bytes) -> None:
     try:
-        write_whole(path, data)
+        write_whole(path, text.encode())
     except OSError as error:
         raise Uncacheable(f"{path.parent} cannot be written: {error.strerror or error}") from None
 

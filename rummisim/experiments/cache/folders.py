@@ -225,7 +225,8 @@ def _keep(path: Path, key: Key, watch: Watch, result: Any, messages: list[str]) 
     except (ValueError, TypeError) as error:
         raise Uncacheable(f"its result cannot be stored: {error}") from None
     meanings = {name: definition(name) for name in sorted(watch.players | watch.presets)}
-    data = entries.content(
+    entries.write(
+        path,
         call=key.function.__name__,
         arguments=key.arguments,
         depends_on={name: meaning for name, meaning in meanings.items() if meaning},
@@ -235,7 +236,6 @@ def _keep(path: Path, key: Key, watch: Watch, result: Any, messages: list[str]) 
         kind=kind,
         result=plain,
     )
-    entries.write(path, data)
     return kind, stored
 
 
