@@ -92,15 +92,6 @@ def _begin_turn(game: Game) -> None:
 
 
 @kernel
-def _keep(game: Game, strategy: int, best_keeps: Masks) -> int:
-    if strategy == AT_RANDOM:
-        return game.choice_bits & ALL_DICE  # type: ignore[no-any-return]
-    if strategy == EXPERT:
-        return best_keeps[THROWS - game.thrown - 1, _roll_number(game)]  # type: ignore[no-any-return]
-    return greedy_choice(game.scorer)
-
-
-@kernel
 def _add_turn(row: Record, game: Game) -> None:
     """Add the turn to a player's row, or to a turn's."""
     bonus = game.scorer.bonus
@@ -158,7 +149,12 @@ def play_games(game_row: Rows, best_keeps: Masks, games: Rows, players: Rows, tu
             game.phase = batches.MOVING
             if strategy == IN_PYTHON:
                 return batches.NEEDS_MOVE
-            game.keep = _keep(game, strategy, best_keeps)
+            if strategy == AT_RANDOM:
+                game.keep = game.choice_bits & ALL_DICE
+            elif strategy == EXPERT:
+                game.keep = best_keeps[THROWS - game.thrown - 1, _roll_number(game)]
+            else:
+                game.keep = greedy_choice(game.scorer)
         if game.phase == batches.MOVING:
             _move(game, games, players, turns)
         if game.pauses:

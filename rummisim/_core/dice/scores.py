@@ -178,8 +178,7 @@ def _note_sets(kind: Record) -> None:
     for i in range(_MOST_SETS):
         kind.best[i].dice = 0
         if i < kind.chosen:
-            chosen = kind.sets[kind.choice[i]]
-            kind.best[i].dice, kind.best[i].line = chosen.dice, chosen.line
+            kind.best[i] = kind.sets[kind.choice[i]]
 
 
 @kernel
@@ -198,16 +197,6 @@ def _offer(scorer: Record, bonus: int) -> None:
         _note_sets(groups)
 
 
-@kernel
-def _is_one_run(runs: Record) -> bool:
-    """Choose the run of all nine dice, if there is one."""
-    for index in range(runs.listed):
-        if runs.sets[index].dice == ALL_DICE:
-            runs.chosen, runs.choice[0], runs.dice = 1, index, ALL_DICE
-            return True
-    return False
-
-
 @entry_point
 def score(scorer: Record) -> None:
     """Find the best reading of `faces`. Of two bonuses worth the same, three groups is named."""
@@ -216,9 +205,11 @@ def score(scorer: Record) -> None:
     _list_sets(runs, 0, COLORS - 1, scorer.jokers)
     _list_sets(groups, 1, NUMBERS, scorer.jokers)
     scorer.points = -1
-    if _is_one_run(runs):
-        _offer(scorer, RUN_OF_NINE)
-        return
+    for index in range(runs.listed):
+        if runs.sets[index].dice == ALL_DICE:
+            runs.chosen, runs.choice[0], runs.dice = 1, index, ALL_DICE
+            _offer(scorer, RUN_OF_NINE)
+            return
     _offer(scorer, NO_BONUS)
 
     groupable = 0

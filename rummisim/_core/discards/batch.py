@@ -16,9 +16,7 @@ from rummisim._core.tiles import FALSE_JOKER, ROW
 
 Rows = NDArray[np.void]
 
-MAX_ARRIVALS = (
-    deals.TILES + 3 * deals.MAX_TURNS
-)  # a turn draws one tile, and frees two jokers at most
+MAX_ARRIVALS = deals.TILES + 3 * deals.MAX_TURNS  # a turn draws a tile and may free two jokers
 
 BATCH = struct(
     *batches.CONTROLS,

@@ -143,7 +143,9 @@ def meld_and_discard(game: Record) -> None:
     seat, old_melds = view.seat, view.table.count
     rack = boards.minus(load(view.rest), 1 << view.discard)
     store(game.played, without(load(view.rack), load(view.rest)))
-    _turn_face_up(view, without(load(view.rack), rack))
+    shown, known = without(load(view.rack), rack), load(view.known[seat])
+    store(view.hidden, without(load(view.hidden), without(shown, known)))
+    store(view.known[seat], without(known, shown))
     store(game.racks[seat], rack)
     game.distances[seat], game.randoms[seat].state = view.distance, view.random.state
     game.may_help[seat] = view.may_help
@@ -161,8 +163,10 @@ def meld_and_discard(game: Record) -> None:
 
     row.void = view.pair_openers == SEATS
     goes_out = _wins_okey(game) if view.rules.game == OKEY else size(rack) == 0
-    game.penalized = view.rules.game == OKEY_101 and not goes_out and _is_playable(view)
-    game.players[seat].penalties += game.penalized
+    if view.rules.game == OKEY_101:
+        playable = boards.extensions(view.table, view.rules.allowed) | 1 << JOKER
+        game.penalized = not goes_out and playable >> view.discard & 1 != 0
+        game.players[seat].penalties += game.penalized
     if goes_out and not row.void:
         row.winner, row.joker_discard, row.one_turn = seat, view.discard == JOKER, opens
         row.pairs |= game.players[seat].opened_pairs
@@ -180,13 +184,6 @@ def pass_turn(game: Record) -> None:
 
 
 @kernel
-def _turn_face_up(view: Record, tiles: tuple[int, int]) -> None:
-    known = load(view.known[view.seat])
-    store(view.hidden, without(load(view.hidden), without(tiles, known)))
-    store(view.known[view.seat], without(known, tiles))
-
-
-@kernel
 def _open(game: Record, old_melds: int) -> None:
     view = game.seen
     player = game.players[view.seat]
@@ -194,12 +191,6 @@ def _open(game: Record, old_melds: int) -> None:
     player.opened_pairs = player.opening_value == 0
     view.opened[view.seat], view.opened_pairs[view.seat] = True, player.opened_pairs
     view.pair_openers += player.opened_pairs
-
-
-@kernel
-def _is_playable(view: Record) -> bool:
-    playable = boards.extensions(view.table, view.rules.allowed) | 1 << JOKER
-    return bool(playable >> view.discard & 1 != 0)
 
 
 @kernel

@@ -134,8 +134,7 @@ def fit_clues(dealer: Dealer, rivals: Rivals, view: View, views: Views) -> None:
 
 @kernel
 def _place_known_tiles(dealer: Dealer, rivals: Rivals, view: View) -> None:
-    for place in range(dealer.tiles):
-        rivals.settled[place] = False
+    rivals.settled[: dealer.tiles] = False
     place = 0
     for index in range(view.rules.players):
         seat = rivals.seats[index]

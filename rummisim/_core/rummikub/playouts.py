@@ -77,8 +77,7 @@ def _play_to_the_end(work: Playouts, views: Views, move: Move) -> None:
     pool = game.state.public.pool_size
     for place in range(pool):
         work.origins[game.state.deck_size - pool + place] = place
-    for index in range(game.rules.players):
-        work.draws[index] = 0
+    work.draws[:] = 0
     while not game.state.over:
         view = views[work.rivals.seats[game.state.public.seat].view_index]
         show(game, view)

@@ -124,11 +124,7 @@ def _play_most(view: View, glance: int) -> int:
 
 @kernel
 def best_plan(memory: Expert) -> int:
-    best = HOLD
-    for plan in range(PLANS):
-        if memory.ratings[plan] > memory.ratings[best]:
-            best = plan
-    return best
+    return int(memory.ratings.argmax())
 
 
 @kernel

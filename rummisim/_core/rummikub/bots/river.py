@@ -38,9 +38,8 @@ def weigh_river(view: View, memory: Weigher) -> None:
         if not _plays_key(view, memory, key):
             continue
         if least == _UNKNOWN:
-            least = _burden(view, memory, end, played) + _DRAWN * (
-                played == 0 and public.pool_size > 0
-            )
+            draws = played == 0 and public.pool_size > 0
+            least = _burden(view, memory, end, played) + _DRAWN * draws
         burden = _burden(view, memory, key, size(view.play))
         if burden < least:
             best_key, least, has_layout = key, burden, _set_aside(view, memory)

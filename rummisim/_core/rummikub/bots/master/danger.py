@@ -44,21 +44,9 @@ _BESIDE, _TWO_AWAY = 0b01010, 0b10001  # numbers, around the middle bit
 @kernel
 def assess_rack(view: View, mind: Mind) -> None:
     """Fill in the dangers of the rack's tiles, and make them the candidates' costs."""
-    players, own = view.rules.players, view.public.seat
-    mind.dangers[:] = mind.helps[:] = 0
     infer(view, mind)
-    rivals = partners = rival = partner = 0
-    for step in range(players - 1, 0, -1):  # so that the nearest of each is kept
-        seat = (own + step) % players
-        if view.public.rack_sizes[seat] > 0:
-            if is_rival(view, seat):
-                rivals, rival = rivals + 1, seat
-            else:
-                partners, partner = partners + 1, seat
-    if rivals > 0:
-        _assess_for(view, mind, rival, rivals, mind.dangers)
-    if partners > 0:
-        _assess_for(view, mind, partner, partners, mind.helps)
+    _assess_for(view, mind, True, mind.dangers)
+    _assess_for(view, mind, False, mind.helps)
     _rate_baits(view, mind)
     relief = _RELIEF if mind.aims_for_score or view.rules.blocked_winner == LOWEST_VALUE else 0.0
     for tile in range(CODES):
@@ -68,9 +56,16 @@ def assess_rack(view: View, mind: Mind) -> None:
 
 
 @kernel
-def _assess_for(view: View, mind: Mind, seat: int, seats: int, gains: NDArray[np.float32]) -> None:
-    """Fill in what our tiles would do for so many seats, all taken to be like this one."""
-    picture_rival(view, mind, seat)
+def _assess_for(view: View, mind: Mind, for_rivals: bool, gains: NDArray[np.float32]) -> None:
+    """Fill in what our tiles would do for the rivals or partners, all taken to be like the next."""
+    gains[:] = seats = nearest = 0
+    for step in range(view.rules.players - 1, 0, -1):
+        seat = (view.public.seat + step) % view.rules.players
+        if view.public.rack_sizes[seat] > 0 and is_rival(view, seat) == for_rivals:
+            seats, nearest = seats + 1, seat
+    if seats == 0:
+        return
+    picture_rival(view, mind, nearest)
     for tile in range(ROW, CODES):
         if view.rack[tile] > 0:
             describe_tile(view, mind, tile)

@@ -73,7 +73,6 @@ def _win_endgame(view: View, mind: Mind) -> bool:
     for own in range(ours + 1):
         for other in range(theirs + 1):
             _settle(view, mind, own, other)
-    clear(view.play)
     if _may_pass(view, mind, _US, ours, theirs):
         if view.public.passes > 0 and _leader(view, search, ours, theirs) == _US:
             return True
@@ -181,7 +180,6 @@ def splits_without(view: View, kept: Bag) -> bool:
 @kernel
 def _keep_a_lock(view: View, mind: Mind) -> bool:
     """Make a move after which the rival cannot go out, or return False if none is found."""
-    clear(view.play)
     if splits_without(view, view.rack):
         return False
     is_last, has_to_play = standing.is_last_round(view), standing.is_obliged(view)

@@ -179,8 +179,7 @@ def _clock(view: View) -> inputs.Clock:
 def describe_play(view: View, mind: Mind, play: Bag) -> None:
     """Fill in the chooser's inputs: the gate's, and what this play would do."""
     copy_rows(mind.chooser.inputs, mind.gate.inputs, inputs.POSITION_FEATURES)
-    danger = aid = bait = 0.0
-    fresh = 0
+    danger = aid = bait = fresh = 0.0
     for tile in range(CODES):
         if play[tile] > 0:
             danger += play[tile] * mind.dangers[tile]

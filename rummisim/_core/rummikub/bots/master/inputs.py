@@ -30,8 +30,7 @@ Variant = namedtuple(
 )
 Clock = namedtuple("Clock", "shortness share_for_rack")
 Activity = namedtuple(
-    "Activity",
-    "undrawn_rounds own_plays fewest_plays most_plays one_sits all_sit",
+    "Activity", "undrawn_rounds own_plays fewest_plays most_plays one_sits all_sit"
 )
 Habits = namedtuple("Habits", "plays tiles_a_play waits extra_draws")
 Play = namedtuple(

@@ -11,7 +11,7 @@ import math
 from rummisim._core.compiler.jit import entry_point, kernel
 from rummisim._core.rules import FEWEST_TILES
 from rummisim._core.rummikub import candidates
-from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, PLANS, take_survey
+from rummisim._core.rummikub.bots.expert import ALL, GLANCE, HOLD, LITTLE, take_survey
 from rummisim._core.rummikub.bots.master import features, standing
 from rummisim._core.rummikub.bots.master.danger import assess_rack
 from rummisim._core.rummikub.bots.master.endgame import plays_endgame
@@ -105,11 +105,8 @@ def _can_wait(view: View, mind: Mind) -> bool:
 @kernel
 def best_plan(mind: Mind, task: int) -> int:
     evaluate(mind.gate)
-    best = HOLD if task == DECIDE else LITTLE
-    for plan in range(LITTLE, PLANS):
-        if mind.gate.outputs[plan] > mind.gate.outputs[best]:
-            best = plan
-    return best
+    first = HOLD if task == DECIDE else LITTLE
+    return first + int(mind.gate.outputs[first:].argmax())
 
 
 @kernel
