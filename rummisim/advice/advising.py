@@ -1,13 +1,12 @@
 """Which move should I make here?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rummisim._base.checks import one_of, whole_number
+from rummisim._base.slow_types import DataFrame
 from rummisim.advice.moves import how, in_words, moves_to_weigh, plain_reason
 from rummisim.advice.playouts import lineup_of, names_from, playouts_for, recorded_rivals
 from rummisim.advice.race import Standing, rank
@@ -22,9 +21,6 @@ from rummisim.records.record import Record
 from rummisim.rules import Rules, RulesLike, check_has_table
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEALS = (8, 1_000_000)  # the fewest and the most that can be asked for
 _MEASURES = {"wins": "win", "score": "score"}
@@ -74,7 +70,7 @@ class Advice:
         return bool(self._close())
 
     @property
-    def options(self) -> pd.DataFrame:
+    def options(self) -> DataFrame:
         """A row for each move, best first.
 
         `play` names it. `win` is its chance of winning, from `low` to `high` with 95% confidence,

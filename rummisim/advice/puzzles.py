@@ -1,13 +1,11 @@
 """Puzzles: positions to practise on, and the sheet that prints them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import overload
+from typing import Self, overload
 
 from rummisim._base.files import PathLike, as_path, checked_target, saved
 from rummisim.positions import pictures
@@ -126,10 +124,10 @@ class Puzzles(Sequence[Puzzle]):
     @overload
     def __getitem__(self, index: int) -> Puzzle: ...
     @overload
-    def __getitem__(self, index: slice) -> Puzzles: ...
-    def __getitem__(self, index: int | slice) -> Puzzle | Puzzles:
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Puzzle | Self:
         if isinstance(index, slice):
-            return Puzzles(self._puzzles[index], self.seed)
+            return type(self)(self._puzzles[index], self.seed)
         return self._puzzles[index]
 
     def __len__(self) -> int:

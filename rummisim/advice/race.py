@@ -4,8 +4,6 @@ On the deals that chose it the winner looks better than it is, and a move that w
 worse. So those deals give no figure.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,17 +1,16 @@
 """What did I overlook, how did I play, and how lucky was I?"""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import whole_number
+from rummisim._base.slow_types import Axes
 from rummisim.advice import review_page as page
 from rummisim.advice import reviewed_turns
 from rummisim.advice.advising import DEALS
@@ -25,9 +24,6 @@ from rummisim.games.rummikub.playouts import checked_threads
 from rummisim.games.run_settings import checked_seed
 from rummisim.records.record import Record, as_record
 from rummisim.rules import check_has_table
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -113,7 +109,7 @@ class Review:
         table = table[["turn", "low", "high", "value", "n"]]
         table = table.assign(rules=str(rules), strategies=players, seed=self.seed)
         title = self._title() if title is None else title
-        return cast("Axes", page.win_chances(table, self.missed, 1 / rules.sides, title, ax))
+        return cast(Axes, page.win_chances(table, self.missed, 1 / rules.sides, title, ax))
 
     def __repr__(self) -> str:
         return page.as_text(self._title(), self._sections(), self._method())

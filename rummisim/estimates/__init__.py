@@ -88,17 +88,7 @@ def mean(values: ArrayLike) -> Estimate:
 
 
 def mean_from_moments(centre: float, squared_deviations: float, n: int) -> Estimate:
-    """Return what `mean` does, given the values' mean and their summed squares about it.
-
-    Parameters
-    ----------
-    centre
-        The values' mean.
-    squared_deviations
-        The sum of each value's squared distance from the mean.
-    n
-        How many values there are.
-    """
+    """Return what `mean` does, given the values' mean and their summed squares about it."""
     if n < 2:
         return Estimate(centre, math.nan, math.nan, n)
     half = student_t(n - 1) * math.sqrt(squared_deviations / (n - 1) / n)

@@ -1,12 +1,11 @@
 """One estimate at each of several tables of players: its range, and whether its direction holds."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from typing import Self
 
 import pandas as pd
 
@@ -45,7 +44,7 @@ class Range(Estimate):
     is_difference: bool
 
     @classmethod
-    def of(cls, tables: dict[Hashable, Estimate], is_difference: bool) -> Range:
+    def of(cls, tables: dict[Hashable, Estimate], is_difference: bool) -> Self:
         """Return the range of some estimates.
 
         Parameters
@@ -56,7 +55,7 @@ class Range(Estimate):
         first = next(iter(tables.values()))
         return cls(first.value, first.low, first.high, first.n, tables, is_difference)
 
-    def against(self, level: float) -> Range:
+    def against(self, level: float) -> Self:
         """Return the difference from a fixed level, which has a direction.
 
         Parameters
@@ -68,7 +67,7 @@ class Range(Estimate):
             label: Estimate(each.value - level, each.low - level, each.high - level, each.n)
             for label, each in self.tables.items()
         }
-        return Range.of(shifted, True)
+        return self.of(shifted, True)
 
     @property
     def least(self) -> float:

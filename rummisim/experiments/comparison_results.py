@@ -1,22 +1,18 @@
 """What a comparison found, at one table of players or at several."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import pandas as pd
 
 from rummisim._base.checks import flag
+from rummisim._base.slow_types import Axes
 from rummisim.estimates import Estimate
 from rummisim.estimates.ranges import Range, over_tables, range_of, range_sheet
 from rummisim.estimates.tidy import MAX_LABELS, Sheet, html_of, in_words, rows_of
 from rummisim.experiments import shared
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _KEYS = ("statistic", "arm")
 
@@ -141,7 +137,7 @@ class Ranges(Comparison):
     players: dict[Hashable, str]
 
     @classmethod
-    def _of(cls, found: Mapping[Hashable, Comparison], players: dict[Hashable, str]) -> Ranges:
+    def _of(cls, found: Mapping[Hashable, Comparison], players: dict[Hashable, str]) -> Self:
         def joined(name: str) -> pd.DataFrame:
             parts = [getattr(each, name) for each in found.values()]
             table = pd.concat(parts, ignore_index=True)

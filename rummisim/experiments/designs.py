@@ -1,7 +1,5 @@
 """The designer's tool: from targets and a space of switches to the best rule sets."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import numbers
@@ -9,12 +7,13 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, quoted, warn, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim.estimates import Estimate
 from rummisim.estimates.tidy import Sheet, Tabled, checked_table, rows_of, sheet_of
 from rummisim.experiments import shared
@@ -26,9 +25,6 @@ from rummisim.rules import Rules, RulesLike, as_rules, switch_named, traits_of
 from rummisim.runs.results import Results
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.tasks import Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_CANDIDATES = 10_000
 MAX_GAMES = 1_000_000

@@ -1,18 +1,17 @@
 """What each switch of a sweep does by itself, and what two of them do together."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import quoted, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim._base.words import Numbers, rules_in_words
 from rummisim.estimates import Estimate, Floats, Tally, paired_difference, tidy
 from rummisim.estimates.tidy import Sheet, Tabled, sheet_of
@@ -30,9 +29,6 @@ from rummisim.runs.storage.manifest import Manifest
 from rummisim.runs.sweep_results import SweepResults
 from rummisim.runs.sweeps import Sweep
 from rummisim.runs.tasks import Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAIN, INTERACTION = "main effect", "interaction"
 MAX_CELLS, MAX_VALUES = 1024, 50_000_000

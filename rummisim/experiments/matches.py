@@ -1,13 +1,11 @@
 """Matches: several games with cumulative scores."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +13,7 @@ from numpy.typing import NDArray
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import one_of, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim.estimates import clustered_mean
 from rummisim.estimates.tidy import html_of, rows_of
 from rummisim.experiments import shared
@@ -26,9 +25,6 @@ from rummisim.runs.dispatch import dispatch
 from rummisim.runs.frames import wins_by_seat
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.tasks import Games, Played, Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Integers = NDArray[np.int64]
 

@@ -1,12 +1,10 @@
 """Who is best, and how sure that is, from a score sheet or a tournament."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,14 +14,12 @@ from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
 from scipy.special import logsumexp, softmax
 
+from rummisim._base.slow_types import Axes
 from rummisim._base.words import Numbers, printable
 from rummisim.estimates import UPPER_TAIL, Floats, tidy
 from rummisim.estimates.tidy import Sheet, Tabled
 from rummisim.experiments.tournaments import Tournament
 from rummisim.records.score_sheets import read_sheet
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Tables = Mapping[tuple[int, ...], float]  # how many games each company of players had
 

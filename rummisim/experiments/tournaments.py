@@ -1,18 +1,17 @@
 """Strategies against each other on the same deals, with the seats rotated."""
 
-from __future__ import annotations
-
 import itertools
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import flag, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim._base.words import column_in_words
 from rummisim.estimates import Estimate, Floats, Tally
 from rummisim.estimates.tidy import html_of
@@ -25,9 +24,6 @@ from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.results import Results
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.tasks import Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_STRATEGIES = 100
 _COLUMNS = {"win_rate": "won", "score": "score"}

@@ -1,14 +1,13 @@
 """Fitting a model player to real games."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
+from rummisim._base.slow_types import Axes
 from rummisim._base.words import listed
 from rummisim.estimates.tidy import Sheet, Tabled
 from rummisim.fitting import evidence, posterior, rehearsal
@@ -20,9 +19,6 @@ from rummisim.records.record import Record
 from rummisim.records.score_sheets import ScoreSheet, read_sheet
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.runs.tasks import Workforce
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _PLAUSIBLE = 12
 _MARGIN = 0.04  # of a plot, beyond the candidates' range

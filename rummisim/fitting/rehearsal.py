@@ -4,15 +4,13 @@ A candidate is a row of places, one in each list of `SETTINGS`. The rest of it i
 the standard rules for two to four, the candidates' games were played ahead, and in greater number.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -131,7 +129,7 @@ class Sample:
     correlations: pd.DataFrame
 
     @classmethod
-    def of(cls, tables: Sequence[pd.DataFrame]) -> Sample:
+    def of(cls, tables: Sequence[pd.DataFrame]) -> Self:
         """Reduce tables of measures. Those of different tables count as independent."""
         sums, trials = (pd.concat([each[part] for each in tables]) for part in ("sum", "trials"))
         values = sums.sum() / trials.sum()

@@ -1,21 +1,17 @@
 """A replay to step through: in a notebook, as a web page, or as an animated GIF."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rummisim._base.checks import flag, number_between, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, checked_target, saved
+from rummisim._base.slow_types import DataFrame
 from rummisim._base.words import printable
 from rummisim.rules import Rules, traits_of
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.frames import Frame, stepper_html
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _STAND_IN = "family"  # who plays on for a person or a user's bot
 
@@ -100,7 +96,7 @@ class Filmed:
         """Yield the deal and then each turn, with these labels on the racks."""
         raise NotImplementedError
 
-    def chances(self, *, stand_in: Any = None, seed: int | None = None) -> pd.DataFrame:
+    def chances(self, *, stand_in: Any = None, seed: int | None = None) -> DataFrame:
         """Raise ValueError, since only the games with a table to rearrange are played out.
 
         Parameters
@@ -113,7 +109,7 @@ class Filmed:
     def film(
         self,
         *,
-        chances: bool | pd.DataFrame = True,
+        chances: bool | DataFrame = True,
         names: Sequence[str] | None = None,
         title: str | None = None,
         turn: int | None = None,
@@ -182,7 +178,7 @@ class Filmed:
         return f"{who} wins{' a blocked game' * self.blocked}. Scores: {scores}"
 
 
-def _after(chances: pd.DataFrame, turn: int, players: int) -> tuple[tuple[float, str], ...]:
+def _after(chances: DataFrame, turn: int, players: int) -> tuple[tuple[float, str], ...]:
     has_columns = {"turn", "seat", "value", "low", "high", "n"} <= set(chances.columns)
     rows = chances[chances["turn"] == turn].sort_values("seat") if has_columns else ()
     if len(rows) != players:
@@ -193,7 +189,7 @@ def _after(chances: pd.DataFrame, turn: int, players: int) -> tuple[tuple[float,
     )
 
 
-def _method(chances: pd.DataFrame) -> str:
+def _method(chances: DataFrame) -> str:
     players = ", ".join(dict.fromkeys(chances.attrs.get("strategies", ())))
     return (
         f" Chances of winning, with 95% intervals, are from {chances['n'].max():,} games played on"

@@ -1,14 +1,13 @@
 """Here is my hand of Okey or Okey 101: how does it stand, and what should go?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from rummisim._base.checks import flag, one_of
+from rummisim._base.slow_types import DataFrame
 from rummisim._core.discards.boards import BOX, COLUMN, JOKER, LINE, VALUES, Rack
 from rummisim._core.discards.distance import measure
 from rummisim._core.discards.searches import NO_LIMIT, SEARCH, SETS, WHOLE_PAIRS
@@ -25,11 +24,15 @@ from rummisim.tiles import JOKER as WILD
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import Scene
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _SHOWN_OPTIONS = 5
 _EITHER = SETS | WHOLE_PAIRS
+
+
+class Option(NamedTuple):
+    discard: Tile
+    distance: int
+    outs: int
+    helpful: Tiles
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -81,7 +84,7 @@ class OkeyHand:
         return self.distance == 0
 
     @property
-    def options(self) -> pd.DataFrame:
+    def options(self) -> DataFrame:
         """A row for each discard, best first: the `distance`, `outs` and `helpful` left."""
         import pandas as pd  # Deferred: it takes longer to import than the advice takes to give.
 
@@ -235,13 +238,6 @@ def _one_tile(name: str, value: TilesLike, rules: Rules) -> Tile | None:
     if len(tiles) > 1 or any(tile.is_joker for tile in tiles):
         raise ValueError(f"the {name} is one numbered tile, got {tiles}")
     return tiles[0] if tiles else None
-
-
-class Option(NamedTuple):
-    discard: Tile
-    distance: int
-    outs: int
-    helpful: Tiles
 
 
 class Adviser:

@@ -1,13 +1,12 @@
 """One game, played again from its seed and kept turn by turn."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rummisim._base.checks import whole_number
+from rummisim._base.slow_types import DataFrame
 from rummisim.estimates import Estimate, proportion
 from rummisim.games.engine import Family
 from rummisim.games.films import Filmed
@@ -24,10 +23,6 @@ from rummisim.positions.changes import Turn
 from rummisim.positions.pictures import follow, replay_html
 from rummisim.tiles import Table, Tiles
 from rummisim.tiles.drawing.frames import Frame
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 MOST_DEALS = 1_000_000
 
@@ -71,7 +66,7 @@ class Replay(Filmed):
         stand_in: StrategyLike | None = None,
         threads: int | None = None,
         seed: int | None = None,
-    ) -> pd.DataFrame:
+    ) -> DataFrame:
         """Return every seat's chance of winning after each turn, judged from the true racks.
 
         From each position the game's own players play on many times, with the pool shuffled. A row

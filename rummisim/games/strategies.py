@@ -10,8 +10,9 @@ from typing import Any
 from rummisim._base.cache_hook import note
 from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.ladder import LADDER
-from rummisim.games.rummikub.preparing import install_bot
+from rummisim.positions.bridge.memory import install
 from rummisim.positions.techniques import LIMITS, Value
 from rummisim.rules import Rules
 
@@ -156,7 +157,7 @@ def prepare_strategy(view: Record, strategy: Strategy, rules: Rules) -> bool:
     note("player", strategy)
     rung = LADDER[strategy.name]
     values = rung.values(dict(strategy.parameters))
-    memory = install_bot(view["player"], rung.kernel, rung.memory)
+    memory = install(view["player"], rung.kernel, rung.memory, VIEW)
     for name in values.keys() & memory.dtype.names:
         value = values[name]
         is_choice = isinstance(value, str)

@@ -4,28 +4,23 @@ Every function takes `effort`, from 1 to 20, which multiplies the time and memor
 may use before it raises `TooLargeToCount`. Rules that a count does not describe are refused.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from math import comb
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._base.cache_hook import experiment
 from rummisim._base.checks import whole_number
+from rummisim._base.slow_types import DataFrame
 from rummisim.odds import counting, scope
 from rummisim.odds.diagram import Diagram, Racks, TooLargeToCount
 from rummisim.positions.notation import TilesLike, check_supply, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules
 from rummisim.tiles import JOKER, Table, Tile, Tiles, painted, tile_name
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = [
     "RackOdds",
@@ -82,7 +77,7 @@ def opening_odds(
 
 
 @experiment
-def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> pd.DataFrame:
+def draws_to_open(*, rules: RulesLike = "standard", effort: int = 1) -> DataFrame:
     """Return the distribution of the draws a player makes before the rack can open.
 
     The index is `draws`, from 0. `chance` is that of needing exactly so many, `within` that many

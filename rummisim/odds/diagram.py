@@ -1,11 +1,9 @@
 """Decision diagrams over racks, and the counts that they give."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -60,7 +58,7 @@ class Diagram:
     edges: Sequence[Edges]
 
     @classmethod
-    def reduced(cls, cells: list[Cell], edges: list[Edges], answers: NDArray[np.bool_]) -> Diagram:
+    def reduced(cls, cells: list[Cell], edges: list[Edges], answers: NDArray[np.bool_]) -> Self:
         """Merge the nodes that have the same future.
 
         The root is the first node after NO and YES, and `answers` are those of the last nodes.

@@ -1,11 +1,9 @@
 """What one seat knows of a game on Rummikub's table, turn by turn, and so of how it ended."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from rummisim._core.rummikub.history import SeenTurn
 from rummisim.games.rummikub.handicaps import with_opening
@@ -64,7 +62,7 @@ class Knowledge:
         by_size = rules.blocked_winner == "fewest_tiles" and not rules.partners
         return self.sizes.index(fewest) if by_size and self.sizes.count(fewest) == 1 else None
 
-    def after(self, entry: Entry) -> Knowledge:
+    def after(self, entry: Entry) -> Self:
         """Return the position that a legal turn leaves."""
         rules, mover = self.rules, self.mover
         rack = Counter(self.rack)
@@ -91,7 +89,7 @@ class Knowledge:
         rounds = self.rounds + (following <= mover)
         return replace(moved, mover=following, rounds=rounds).with_last_round()
 
-    def with_last_round(self) -> Knowledge:
+    def with_last_round(self) -> Self:
         """Return this position with its last round begun, if that is due."""
         rules = self.rules
         is_due = (rules.last_round and not self.pool) or self.rounds + 1 == rules.max_rounds

@@ -1,7 +1,5 @@
 """A game written down as plain text, from what one seat knew."""
 
-from __future__ import annotations
-
 import json
 import os
 import tomllib
@@ -9,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from rummisim._base.checks import concerning, flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, checked_target, read_text, saved
@@ -55,7 +53,7 @@ class Record:
     scores: tuple[int, ...] | None
 
     @classmethod
-    def parse(cls, text: str) -> Record:
+    def parse(cls, text: str) -> Self:
         """Read a record from its text, or raise ValueError naming every line with a mistake.
 
         Parameters
@@ -69,7 +67,7 @@ class Record:
         return cls._parsed(text, Path())
 
     @classmethod
-    def _parsed(cls, text: str, folder: Path) -> Record:
+    def _parsed(cls, text: str, folder: Path) -> Self:
         mistakes = Mistakes()
         typed = lines.cut(text, mistakes)
         fields = headings.Fields(typed.fields, mistakes)
@@ -89,7 +87,7 @@ class Record:
         return record
 
     @classmethod
-    def read(cls, path: PathLike) -> Record:
+    def read(cls, path: PathLike) -> Self:
         """Read a record from a file, or raise ValueError naming every line with a mistake.
 
         Parameters
@@ -110,7 +108,7 @@ class Record:
         names: Sequence[str] | None = None,
         rivals: Any = None,
         resumable: bool = False,
-    ) -> Record:
+    ) -> Self:
         """Write down a game as one seat saw it, leaving out the other racks and their draws.
 
         Parameters

@@ -1,11 +1,9 @@
 """Estimating anything about a dealt rack, without playing the game."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +16,7 @@ from rummisim._core.rules import RULES
 from rummisim._core.rummikub.racks import Counts, deal_first_racks, draw_racks, find_openings
 from rummisim._core.solvers.question import SOLVER
 from rummisim.estimates import Estimate, mean_from_moments, proportion
+from rummisim.games.rummikub.desks import lazy
 from rummisim.games.run_settings import checked_seed
 from rummisim.odds import scope
 from rummisim.positions.bridge.memory import new_records, pack_rules
@@ -83,17 +82,9 @@ class Racks:
             array.flags.writeable = False
             object.__setattr__(self, name, array)
 
-    @property
+    @lazy
     def can_open(self) -> NDArray[np.bool_]:
         """Whether each rack holds an opening; where none is needed, whether it holds a set."""
-        if "_opens" not in vars(self):
-            opens = self._find_openings()
-            opens.flags.writeable = False
-            vars(self)["_opens"] = opens  # before Python 3.12, cached_property blocks other threads
-        known: NDArray[np.bool_] = vars(self)["_opens"]
-        return known
-
-    def _find_openings(self) -> NDArray[np.bool_]:
         if not traits_of(self.rules).opens:
             raise ValueError(f"{self.rules.game} has no opening; give a pattern of your own")
         owner, opens = new_records(_OWNER)[0], np.empty(len(self), np.bool_)
@@ -108,6 +99,7 @@ class Racks:
             pairs, singles = ((self.counts == held).sum(axis=(1, 2)) for held in (2, 1))
             with_jokers = np.minimum(self.jokers, (self.jokers + singles) // 2)
             opens |= pairs + with_jokers >= _OPENING_PAIRS
+        opens.flags.writeable = False
         return opens
 
     def __len__(self) -> int:
@@ -194,7 +186,7 @@ class _Sums(NamedTuple):
     squares: Fraction
 
     @classmethod
-    def of(cls, values: NDArray[Any]) -> _Sums:
+    def of(cls, values: NDArray[Any]) -> Self:
         count, total = len(values), Fraction(values.sum(dtype=np.float64))
         squares = Fraction(values.var(dtype=np.float64)) * count + total**2 / count
         return cls(count, count * (values.dtype == np.bool_), total, squares)
@@ -222,7 +214,7 @@ class _DealJob:
     pattern: Pattern | None
     recorded, runs_in_python = (), False
 
-    def start(self) -> _DealJob:
+    def start(self) -> Self:
         return self
 
     def stop(self) -> None:

@@ -16,16 +16,8 @@ from rummisim.games.families import family_of
 from rummisim.positions.notation import box
 from rummisim.positions.techniques import TECHNIQUES
 from rummisim.rules import Rules, per_rules, traits_of
-from rummisim.tiles import (
-    COLOR_LETTERS,
-    COLOR_NAMES,
-    FALSE_JOKER,
-    JOKER,
-    SUIT_NAMES,
-    code_of,
-    color_letter,
-    tile_name,
-)
+from rummisim.tiles import FALSE_JOKER, JOKER, code_of, tile_name
+from rummisim.tiles.box import color_names
 
 RECORDABLE: Recorded = ("turns", "tiles", "moves")
 _WIDER = {"int8": "int32", "int16": "int32", "Int8": "Int32", "Int16": "Int32"}
@@ -108,14 +100,12 @@ _Labels = tuple[list[str], NDArray[np.int8]]  # the texts, and for each code its
 def _labels(rules: Rules) -> tuple[_Labels, _Labels, NDArray[np.int32]]:
     """Return the tiles' names, their colours and their numbers, by code."""
     wild = (JOKER, FALSE_JOKER) * traits_of(rules).has_indicator
-    tiles, colors = sorted({*box(rules), *wild}), dict[int, str]()
+    tiles = sorted({*box(rules), *wild})
     name_of, color_of = np.full((2, CODES), -1, np.int8)
     number_of = np.zeros(CODES, np.int32)
     for place, tile in enumerate(tiles):
         name_of[code_of(tile)], number_of[code_of(tile)] = place, tile.number
         if tile.number:
             color_of[code_of(tile)] = tile.color
-            color = COLOR_NAMES[COLOR_LETTERS.index(color_letter(tile))]
-            colors[tile.color] = SUIT_NAMES[tile.color] if rules.cards else color
     names = [tile_name(tile, cards=rules.cards) for tile in tiles]
-    return (names, name_of), ([*colors.values()], color_of), number_of
+    return (names, name_of), (color_names(rules), color_of), number_of

@@ -1,17 +1,16 @@
 """The outcome of a run: its tables, and the way back to any game in it."""
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Self, cast
 
 import pandas as pd
 
 from rummisim._base.checks import flag, one_of, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim._base.version import BEHAVIOR_VERSION
 from rummisim.games.families import family_of
 from rummisim.games.replays import Replay
@@ -23,9 +22,6 @@ from rummisim.runs.sources import InMemory, Source
 from rummisim.runs.storage import writer
 from rummisim.runs.storage.manifest import TABLES, UnknownStrategy
 from rummisim.runs.summaries import Spread, Summary, describe_run, summarize
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class _NotRecorded(ValueError, AttributeError):
@@ -137,7 +133,7 @@ class Results(TabledRun):
         self._settings, self._behavior_version = settings, BEHAVIOR_VERSION
 
     @classmethod
-    def _of(cls, source: Source, behavior_version: int = BEHAVIOR_VERSION) -> Results:
+    def _of(cls, source: Source, behavior_version: int = BEHAVIOR_VERSION) -> Self:
         results = cls.__new__(cls)
         results._tables, results._settings = source, source.settings
         results._behavior_version = behavior_version
@@ -167,12 +163,12 @@ class Results(TabledRun):
         """Return the main estimates, each with its 95% interval and sample size."""
         return summarize(self._settings, self._tables.totals)
 
-    def chunks(self) -> Iterator[Results]:
+    def chunks(self) -> Iterator[Self]:
         """Yield the run in order, in parts of up to 131,072 whole games that each fit in memory."""
         self._kept("games")
         for _, tables in self._tables.pieces(self._tables.columns):
             own = {name: table.reset_index(drop=True) for name, table in tables.items()}
-            yield Results._of(InMemory(self._settings, own), self._behavior_version)
+            yield self._of(InMemory(self._settings, own), self._behavior_version)
 
     def replay(self, game: int, *, strategies: PlayersLike | None = None) -> Replay:
         """Play one game again from its seed, or refuse if it would go differently.

@@ -1,17 +1,16 @@
 """A run in a few estimates. The game is always the unit, since its seats are not independent."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rummisim._base.checks import one_of, quoted
+from rummisim._base.slow_types import Axes
 from rummisim.estimates import Estimate, proportion
 from rummisim.estimates.tidy import Sheet, Tabled, rows_of
 from rummisim.games.run_settings import Settings
@@ -19,9 +18,6 @@ from rummisim.positions.deals import Deal
 from rummisim.rules import traits_of
 from rummisim.runs import sources
 from rummisim.runs.sources import NOT_NUMBERS, Source, Totals, add_to, mean_of, value_counts
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _HEADINGS = ("", "Estimate", "95% interval", "Games")
 _OVERALL = ("turns", "minutes", "blocked", "no_winner", "opens_at_once", "opening_round")

@@ -1,15 +1,14 @@
 """The outcome of a sweep, which is a run for each cell of its grid, and opening what was saved."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from rummisim._base.checks import flag, whole_number
+from rummisim._base.slow_types import Axes
 from rummisim._base.words import rules_in_words
 from rummisim.estimates.tidy import rows_of
 from rummisim.rules import PRESETS
@@ -18,9 +17,6 @@ from rummisim.runs.results import Results, TabledRun
 from rummisim.runs.storage import chunks
 from rummisim.runs.storage.manifest import Manifest
 from rummisim.runs.storage.reader import OnDisk, check_room, open_run
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def cell_table(manifest: Manifest) -> pd.DataFrame:

@@ -1,14 +1,12 @@
 """A grid of rules and strategies, played into one dataset."""
 
-from __future__ import annotations
-
 import dataclasses
 import itertools
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -110,7 +108,7 @@ class Sweep:
         self._manifest = Manifest(tuple(_without_clashes(list(cells.values()))), games)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], **options: Any) -> Sweep:
+    def read(cls, path: str | os.PathLike[str], **options: Any) -> Self:
         """Return the sweep in a TOML file.
 
         Parameters

@@ -8,7 +8,7 @@ from typing import Any
 
 from rummisim._base.checks import quoted
 from rummisim._core.switches import Switches, choice
-from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES
+from rummisim.tiles import COLOR_LETTERS, COLOR_NAMES, NAME_OF_COLOR, SUIT_NAMES
 
 _BY_LETTER = {letter.lower(): letter for letter in COLOR_LETTERS} | {"y": "O"}
 _BY_NAME = dict(zip(COLOR_NAMES, COLOR_LETTERS, strict=True)) | {"yellow": "O"}
@@ -65,6 +65,12 @@ class Box(Switches):
     def starts_opened(self) -> bool:
         """Whether there is no opening requirement at all."""
         return self.opening_points == 0 and self.opening_sets == "any"
+
+
+def color_names(box: Box) -> list[str]:
+    if box.cards:
+        return list(SUIT_NAMES[: box.colors])
+    return [NAME_OF_COLOR[letter] for letter in box.color_letters]
 
 
 @cache

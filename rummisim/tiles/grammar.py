@@ -19,13 +19,12 @@ from rummisim.tiles import (
     JOKER_NAMES,
     JOKERS,
     NAME_OF_COLOR,
-    SUIT_NAMES,
     Tile,
     painted,
     tile_name,
     vocabulary,
 )
-from rummisim.tiles.box import Box, run_numbers
+from rummisim.tiles.box import Box, color_names, run_numbers
 from rummisim.tiles.vocabulary import CARD_GRAMMAR, FACES, NUMBER_WORDS, PLAIN, SUITS, may_part_sets
 
 OKEY_GAMES = ("okey", "okey101")
@@ -39,17 +38,11 @@ def checked_tile(tile: Tile, rules: Box) -> Tile:
         name = f"Tile({tile.color}, {tile.number})" if rules.palette else None
         raise ValueError(
             f"there is no {name or tile_name(tile, cards=rules.cards)} in these rules, "
-            f"which have {_colors(rules)}"
+            f"which have {', '.join(color_names(rules))}"
         )
     elif tile.number > rules.values:
         raise _no_such_number(tile_name(tile, cards=rules.cards), rules)
     return painted(tile, rules.palette)
-
-
-def _colors(rules: Box) -> str:
-    if rules.cards:
-        return ", ".join(SUIT_NAMES[: rules.colors])
-    return ", ".join(NAME_OF_COLOR[letter] for letter in rules.color_letters)
 
 
 def _check_joker(joker: Tile, rules: Box) -> None:
@@ -340,9 +333,9 @@ def _place_in_box(word: _Word, rules: Box) -> int:
         return color
     if letter not in letters:
         raise ValueError(
-            f"there is no {letter}{word.numbers[0]} in these rules, which have {_colors(rules)}; "
-            f"if your box has {NAME_OF_COLOR[letter]}, name its colours in the rules, as in "
-            f"palette='{letters[:-1]}{letter}'"
+            f"there is no {letter}{word.numbers[0]} in these rules, which have "
+            f"{', '.join(color_names(rules))}; if your box has {NAME_OF_COLOR[letter]}, "
+            f"name its colours in the rules, as in palette='{letters[:-1]}{letter}'"
         )
     return letters.index(letter)
 

@@ -17,13 +17,13 @@ from rummisim._core.rummikub.user_bots.kernels import Argument, kernel_for
 from rummisim._core.rummikub.user_bots.values import FLAGS, TILE, TILES, RowType, TileType
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.desks import Desk, built_in
-from rummisim.games.rummikub.preparing import BotKernel, install_bot
 from rummisim.games.strategies import Bot, Strategy
 from rummisim.positions.bridge.conversion import TILE_OF_CODE
+from rummisim.positions.bridge.memory import Kernel, install
 from rummisim.rules import Rules
 from rummisim.tiles import Tile, Tiles
 
-_Kernels = dict[tuple[Argument, ...], BotKernel]
+_Kernels = dict[tuple[Argument, ...], Kernel]
 
 _KERNELS: WeakKeyDictionary[Any, _Kernels] = WeakKeyDictionary()
 _COMPILE_LOCK = threading.Lock()
@@ -58,7 +58,7 @@ class CompiledBot:
             numbers = _numbers(values, arguments)
             with _COMPILE_LOCK:
                 kernel = _kernel(function, arguments)
-                self._memory = install_bot(view["player"], kernel, memory.MEMORY)
+                self._memory = install(view["player"], kernel, memory.MEMORY, VIEW)
         except Exception as error:  # numba raises many kinds, with no common base
             raise ValueError(
                 f"cannot compile the bot {bot}; change it, or remove @numba.njit to run it as "
@@ -126,7 +126,7 @@ def _numbers(values: list[Any], arguments: tuple[Argument, ...]) -> list[float]:
     return numbers
 
 
-def _kernel(function: Any, arguments: tuple[Argument, ...]) -> BotKernel:
+def _kernel(function: Any, arguments: tuple[Argument, ...]) -> Kernel:
     if function not in _KERNELS:
         _KERNELS[function] = {}
         # The kernels are compiled apart from the function, so its `recompile` would miss them.

@@ -1,13 +1,11 @@
 """Each thread's working memory for answering views, and unpacking the moves and turns in it."""
 
-from __future__ import annotations
-
 import threading
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import fields
 from functools import lru_cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -120,7 +118,7 @@ class FoundMove(Move):
     strategy: Strategy | None = None  # whose move it is
 
     @classmethod
-    def of(cls, view: Any, packed: bytes, strategy: Strategy | None = None) -> FoundMove:
+    def of(cls, view: Any, packed: bytes, strategy: Strategy | None = None) -> Self:
         move = object.__new__(cls)
         move.__dict__.update(view=view, packed=packed, strategy=strategy)
         return move

@@ -12,6 +12,7 @@ from rummisim._core.rummikub.bots.master.mind import MIND
 from rummisim._core.rummikub.bots.master.player import master
 from rummisim._core.solvers.question import MOST_POINTS, MOST_TILES
 from rummisim.games.rummikub import preparing
+from rummisim.positions.bridge.memory import Kernel
 from rummisim.positions.techniques import LIMITS, Parameter
 from rummisim.positions.techniques import Value as Value
 
@@ -20,7 +21,7 @@ from rummisim.positions.techniques import Value as Value
 class Rung:
     """A strategy. Each value goes to the field of its name in the kernel's memory, if any."""
 
-    kernel: preparing.BotKernel
+    kernel: Kernel
     memory: np.dtype[Any]
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     prepare: preparing.Prepare = preparing.prepare_plain

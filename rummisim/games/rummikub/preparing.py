@@ -11,23 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rummisim._core.compiler.jit import Record, address_of
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.bots import expert, river, simple
 from rummisim._core.rummikub.view import VIEW
-from rummisim.positions.bridge.memory import keeps_layout, lend_memory
+from rummisim.positions.bridge.memory import install, keeps_layout
 from rummisim.positions.bridge.solvers import are_binding, prepare_limits, prepare_solver
 from rummisim.rules import Rules
 
-BotKernel = Callable[[Record, Record], None]
 Values = Mapping[str, Any]  # of all a strategy's parameters
 # Given a view and its bot's memory, readies both and says whether the game must keep up its layout.
 Prepare = Callable[[Record, Record, Values, Rules], bool]
-
-
-def install_bot(link: Record, bot: BotKernel, memory: np.dtype[Any]) -> Record:
-    """Point a link at a bot, and return its memory, which lives as long as the link."""
-    link["address"] = address_of(bot, VIEW, memory)
-    return lend_memory(link, memory)
 
 
 def prepare_game(game: Record, rules: Rules) -> None:
@@ -35,9 +28,9 @@ def prepare_game(game: Record, rules: Rules) -> None:
     prepare_solver(game, rules)
     game["tracks_layout"] = keeps_layout(rules)
     if rules.must_play != "never" or rules.rack_limit:
-        install_bot(game["obliged_player"], simple.minimal, simple.MINIMAL)
+        install(game["obliged_player"], simple.minimal, simple.MINIMAL, VIEW)
     if rules.draw == "river":
-        install_bot(game["tile_keeper"], river.keep_better_tile, river.TILE_KEEPER)
+        install(game["tile_keeper"], river.keep_better_tile, river.TILE_KEEPER, VIEW)
 
 
 def prepare_user(view: Record, rules: Rules) -> bool:
@@ -74,7 +67,7 @@ def prepare_search(view: Record, memory: Record, values: Values, rules: Rules) -
     prepare_game(memory["game"], rules)
     prepare_solver(memory["imagined"], rules)
     if rules.draw == "river":
-        install_bot(memory["river"], expert.expert, expert.EXPERT)["weights"] = weights
+        install(memory["river"], expert.expert, expert.EXPERT, VIEW)["weights"] = weights
         _add_river(memory["river"], rules)
     return prepare_limits(view, values, rules)
 
@@ -83,7 +76,7 @@ def _add_river(link: Record, rules: Rules) -> None:
     """In the river game, put the bot that weighs the river in front of a link's."""
     if rules.draw == "river":
         player = link.copy()
-        install_bot(link, river.weigh_river, river.WEIGHER)["player"] = player
+        install(link, river.weigh_river, river.WEIGHER, VIEW)["player"] = player
 
 
 def weights_file(player: str, name: str) -> Path:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from numba.extending import is_jitted
 
 from rummisim._core.batches import CHOOSING, DEALING, ILLEGAL_MOVE, NEEDS_MOVE, TILE_ROW
-from rummisim._core.compiler.jit import Record, address_of
+from rummisim._core.compiler.jit import Record
 from rummisim._core.rules import MAX_TILES
 from rummisim._core.rummikub import batch as core
 from rummisim._core.rummikub.examiner import EXAMINER, watch
@@ -20,7 +20,7 @@ from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy, check_playable, limits_of, prepare_strategy
 from rummisim.games.view import Draw, snapshot, write_choice, write_move
 from rummisim.positions.bridge.examining import prepare_examiner
-from rummisim.positions.bridge.memory import lend_memory, new_records
+from rummisim.positions.bridge.memory import install, new_records
 from rummisim.positions.bridge.solvers import has_pace
 from rummisim.positions.deals import pack_deal
 from rummisim.rules import Rules
@@ -94,8 +94,7 @@ class Engine(BaseEngine):
         own = [own_rules(self.settings, place) for place in range(len(self.settings.players))]
         for place, rules in enumerate(own):
             if own.index(rules) == place:
-                links[place]["address"] = address_of(watch, core.BATCH, EXAMINER)
-                prepare_examiner(lend_memory(links[place], EXAMINER), rules)
+                prepare_examiner(install(links[place], watch, EXAMINER, core.BATCH), rules)
             links[place] = links[own.index(rules)]
 
     def _seat(self, place: int) -> bool:

@@ -12,6 +12,8 @@ from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.solvers.question import SOLVER
 from rummisim.rules import Rules
 
+Kernel = Callable[[Record, Record], None]  # given the record that it serves, and its own memory
+
 
 def new_records(dtype: np.dtype[Any], count: int = 1) -> Any:
     """Allocate zeroed records, in pages that cost nothing until they are touched.
@@ -36,15 +38,10 @@ def keeps_layout(rules: Rules) -> bool:
 
 
 def install(
-    link: Record, solver: Callable[[Record, Record], None], memory: np.dtype[Any]
+    link: Record, kernel: Kernel, memory: np.dtype[Any], serves: np.dtype[Any] = SOLVER
 ) -> Record:
-    """Point a link at a solver, and return its working memory, which lives as long as the link."""
-    link["address"] = address_of(solver, SOLVER, memory)
-    return lend_memory(link, memory)
-
-
-def lend_memory(link: Record, memory: np.dtype[Any]) -> Record:
-    """Point a link at a new record, which lives as long as the link, and return it."""
+    """Point a link at a kernel, and return its working memory, which lives as long as the link."""
+    link["address"] = address_of(kernel, serves, memory)
     records = new_records(memory)
     link["memory"] = records.ctypes.data
     owner = link

@@ -1,7 +1,5 @@
 """Reading racks and tables as people type them, or as other programs hold them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

@@ -4,14 +4,12 @@ The receipt is written last, and holds the files' checksums and the games' total
 receipt count for nothing, so a run that is cut off at any moment holds only whole chunks.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -41,7 +39,7 @@ class Place(NamedTuple):
     stop: int
 
     @classmethod
-    def of(cls, name: str) -> Place | None:
+    def of(cls, name: str) -> Self | None:
         found = _NAME.fullmatch(name)
         return cls(int(found[1]), int(found[2]), int(found[3]) + 1) if found else None
 

@@ -1,18 +1,13 @@
 """What everything that has a picture can do: show in a notebook, sit in a plot, and be saved."""
 
-from __future__ import annotations
-
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rummisim._base.checks import flag, quoted, whole_number
 from rummisim._base.files import PathLike, as_path, saved
+from rummisim._base.slow_types import Axes
 from rummisim.tiles.drawing import html
 from rummisim.tiles.drawing.scene import INK_AND_PAPER, Scene, Sheet, lay_out, svg
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _COLUMNS = 20
 _FORMATS = (".svg", ".png", ".pdf")
@@ -38,8 +33,8 @@ class Drawn:
         columns
             About how many tiles fit on a line.
         """
-        from matplotlib import pyplot  # Deferred: it is slow to import.
-        from matplotlib.axes import Axes
+        import matplotlib.axes  # Deferred: it is slow to import.
+        from matplotlib import pyplot
 
         from rummisim.tiles.drawing import axes
 
@@ -47,7 +42,7 @@ class Drawn:
         if ax is None:
             inches = sheet.width / axes.PIXELS_PER_INCH, sheet.height / axes.PIXELS_PER_INCH
             ax = pyplot.figure(figsize=inches, layout="none").add_axes((0, 0, 1, 1))
-        elif not isinstance(ax, Axes):
+        elif not isinstance(ax, matplotlib.axes.Axes):
             raise ValueError(f"ax must be matplotlib's Axes, got {type(ax).__name__}")
         axes.draw(sheet, ax, ink=pyplot.rcParams["text.color"])
         return ax
