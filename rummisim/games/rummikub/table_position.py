@@ -1,8 +1,6 @@
 """One moment of a table game, as a value that never changes."""
 
-from __future__ import annotations
-
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -57,7 +55,7 @@ class Position(PackedPosition):
     @classmethod
     def of(
         cls, game: Record, rules: Rules, own_rules: tuple[Rules, ...] = (), mover: object = None
-    ) -> Position:
+    ) -> Self:
         buffer = np.empty(ROOM, np.uint8)
         packed = buffer[: requests.pack_game(game, buffer)].tobytes()
         return cls(rules, packed, mover, int(game["dealer"]["redeals"]), own_rules)
@@ -108,7 +106,7 @@ class Position(PackedPosition):
         desk = desk_for(rules := self._mover_rules)
         return View._of(rules, desk.packed(requests.show_game(desk.record, self._packed)))
 
-    def after(self, view: View, chosen: object) -> Position:
+    def after(self, view: View, chosen: object) -> Self:
         """Return the position after what a bot returned for `view`, or raise ValueError."""
         strategy = None
         if isinstance(chosen, FoundMove) and view._is_like(chosen.view):
@@ -122,9 +120,9 @@ class Position(PackedPosition):
             return self._after_choice(view, chosen, desk.seen["offered"].copy())
         if fault != turns.LEGAL:
             raise ValueError(fault_text(fault, desk.seen, self.rules))
-        return Position(self.rules, desk.packed(length), strategy, 0, self._own_rules)
+        return type(self)(self.rules, desk.packed(length), strategy, 0, self._own_rules)
 
-    def _after_choice(self, view: View, draw: Any, offered: object) -> Position:
+    def _after_choice(self, view: View, draw: Any, offered: object) -> Self:
         """Let a bot keep one of two tiles. It may use the desk, so the step begins again."""
         choice = {"offered": offered}
         write_choice(choice, draw, self.rules)
@@ -133,7 +131,7 @@ class Position(PackedPosition):
         write_move(desk.seen_row, view, None)
         desk.seen["keeps"] = choice["keeps"]
         packed = desk.packed(requests.step_game(desk.record)[1])
-        return Position(self.rules, packed, None, 0, self._own_rules)
+        return type(self)(self.rules, packed, None, 0, self._own_rules)
 
 
 def fault_text(fault: int, view: Record, rules: Rules) -> str:
