@@ -14,9 +14,9 @@ from rummisim._core.rummikub.game import GAME, deal, show
 from rummisim._core.rummikub.turns import step
 from rummisim._core.rummikub.view import VIEW, choose
 from rummisim._core.tiles import CODES, copy
-from rummisim.games.rummikub.preparing import prepare_game, prepare_plain
+from rummisim.games.rummikub.ladder import prepare_game, prepare_plain
 from rummisim.games.strategies import as_player, limits_of, prepare_strategy
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.deals import pack_deal
 
 Integers = NDArray[np.int64]

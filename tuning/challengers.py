@@ -30,8 +30,8 @@ from rummisim._core.rummikub.candidates import (
 )
 from rummisim._core.rummikub.view import count_unseen
 from rummisim._core.tiles import CODES, Bag, add, copy, jokers_in, size
-from rummisim.games.rummikub.preparing import read_weights, teach
-from rummisim.positions.bridge.memory import new_records
+from rummisim.games.rummikub.ladder import read_weights, teach
+from rummisim.positions.bridge.conversion import new_records
 from tuning.arena import Guest
 from tuning.master.student import list_other_plays
 from tuning.network import Floats

@@ -16,9 +16,8 @@ from rummisim._core.solvers.limited.limited_solver import SETS_AT_ONCE
 from rummisim._core.solvers.question import MOST_TILES
 from rummisim._core.tiles import JOKER, ROW
 from rummisim.advice.moves import plain
-from rummisim.advice.overlooked import Oversight, oversights
 from rummisim.advice.puzzles import Puzzle, Puzzles
-from rummisim.advice.reviewed_turns import own_turns
+from rummisim.advice.reviewed_turns import Oversight, oversights, own_turns
 from rummisim.advice.reviews import Review
 from rummisim.games.families import checked_settings
 from rummisim.games.rummikub.table_engine import Engine

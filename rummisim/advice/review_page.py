@@ -7,8 +7,7 @@ import pandas as pd
 
 from rummisim.advice.advising import Cell, between, paragraph, table_html, table_lines
 from rummisim.advice.moves import how
-from rummisim.advice.overlooked import Oversight
-from rummisim.advice.reviewed_turns import ReviewedTurn
+from rummisim.advice.reviewed_turns import Oversight, ReviewedTurn
 from rummisim.estimates import Estimate
 from rummisim.positions.solver import Move
 from rummisim.tiles.drawing import html

@@ -14,9 +14,18 @@ from rummisim._base.slow_types import Axes
 from rummisim.advice import review_page as page
 from rummisim.advice import reviewed_turns
 from rummisim.advice.advising import DEALS
-from rummisim.advice.overlooked import Oversight, found_plays, oversight_table, oversights
 from rummisim.advice.playouts import lineup_of, names_from, recorded_rivals
-from rummisim.advice.reviewed_turns import ReviewedTurn, own_turns, review_turn, skill_from, total
+from rummisim.advice.reviewed_turns import (
+    Oversight,
+    ReviewedTurn,
+    found_plays,
+    oversight_table,
+    oversights,
+    own_turns,
+    review_turn,
+    skill_from,
+    total,
+)
 from rummisim.estimates import Estimate, clustered_mean
 from rummisim.fitting.fits import fit
 from rummisim.fitting.rehearsal import STORED_RULES

@@ -9,7 +9,7 @@ from rummisim._core.rummikub.view import VIEW
 from rummisim.games.view import View, snapshot
 from rummisim.positions import notation
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.notation import TableLike, TilesLike, parse_table, parse_tiles
 from rummisim.records.entries import Entry
 from rummisim.records.knowledge import Knowledge, in_order

@@ -15,7 +15,7 @@ from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.warm_up import engine_parts
 from rummisim.games.strategies import prepare_strategy
 from rummisim.positions.bridge.ahead import jobs_for
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.rules import traits_of
 from rummisim.runs.tasks import checked_threads
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rummisim._base.interrupts import listening, unwinding
 from rummisim.cli.values import color_key, given, print_json
-from rummisim.runs.recording import RECORDABLE
+from rummisim.runs.frames import RECORDABLE
 from rummisim.runs.results import Results
 from rummisim.runs.simulation import Forecast, forecast, plan
 from rummisim.runs.simulation import simulate as play

@@ -25,7 +25,7 @@ from rummisim.games.run_settings import Settings, checked_seed
 from rummisim.games.strategies import SAME, PlayersLike, read_players
 from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike, as_rules
-from rummisim.runs.recording import asked_for, recorded_among
+from rummisim.runs.frames import asked_for, recorded_among
 from rummisim.runs.results import Results
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.tasks import ProgressBar, Workforce

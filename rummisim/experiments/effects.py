@@ -22,7 +22,7 @@ from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import checked_seed
 from rummisim.rules import PRESETS
 from rummisim.runs.batches import play_runs
-from rummisim.runs.recording import recorded_among
+from rummisim.runs.frames import recorded_among
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source, warn_of_fallbacks
 from rummisim.runs.storage.manifest import Manifest

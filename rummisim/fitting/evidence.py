@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rummisim._base.checks import quoted
-from rummisim.positions.bridge.examining import offered
+from rummisim.positions.bridge.accounts import offered
 from rummisim.positions.solver import move_of
 from rummisim.records.record import Record, as_record
 from rummisim.records.score_sheets import ScoreSheet

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rummisim._core.batches import DEALING, LOG_FULL, NEEDS_MOVE, PAUSED
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 
 Rows = NDArray[np.void]
 Recorded = tuple[str, ...]  # those of "turns", "tiles" and "moves" that a run keeps, in that order

@@ -17,7 +17,7 @@ def family_of(rules: Rules) -> Family:
         case "discards":
             from rummisim.games.discards.replays import FAMILY
         case "dice":
-            from rummisim.games.dice.replays import FAMILY
+            from rummisim.games.dice.dice_engine import FAMILY
     return FAMILY
 
 

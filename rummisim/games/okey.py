@@ -15,7 +15,7 @@ from rummisim.games.discards import conversion
 from rummisim.games.discards.advice_101 import judge_hand
 from rummisim.games.discards.conversion import Faces, bits, okey_of, read_rows, read_tiles
 from rummisim.positions import pictures
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.notation import TableLike, TilesLike, parse_tiles
 from rummisim.rules import Rules, RulesLike, as_rules, traits_of
 from rummisim.rules.sets import SMALLEST_SET, in_reading_order, set_value

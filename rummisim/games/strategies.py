@@ -12,7 +12,7 @@ from rummisim._base.checks import one_of, quoted, whole_number
 from rummisim._core.compiler.jit import Record
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.ladder import LADDER
-from rummisim.positions.bridge.memory import install
+from rummisim.positions.bridge.conversion import install
 from rummisim.positions.techniques import LIMITS, Value
 from rummisim.rules import Rules
 

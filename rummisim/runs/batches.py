@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from rummisim.games.engine import Recorded
 from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import dispatch
-from rummisim.runs.frames import Columns, check_memory
-from rummisim.runs.recording import check_recordable
+from rummisim.runs.frames import Columns, check_memory, check_recordable
 from rummisim.runs.sources import InMemory, OnlyTotals, add_to
 from rummisim.runs.storage.chunks import Chunk, Packer
 from rummisim.runs.storage.manifest import Cell

@@ -19,7 +19,7 @@ from rummisim.estimates import Estimate, mean_from_moments, proportion
 from rummisim.games.rummikub.desks import lazy
 from rummisim.games.run_settings import checked_seed
 from rummisim.odds import scope
-from rummisim.positions.bridge.memory import new_records, pack_rules
+from rummisim.positions.bridge.conversion import new_records, pack_rules
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.positions.deals import Deal, pack_deal
 from rummisim.positions.notation import jokers_in_box

@@ -22,8 +22,7 @@ from rummisim.positions.deals import Deal
 from rummisim.rules import RulesLike
 from rummisim.runs.batches import play_for_totals, play_runs
 from rummisim.runs.dispatch import largest_chunk
-from rummisim.runs.frames import check_memory, columns_of
-from rummisim.runs.recording import RECORDABLE, asked_for
+from rummisim.runs.frames import RECORDABLE, asked_for, check_memory, columns_of
 from rummisim.runs.results import Results
 from rummisim.runs.sources import Source, warn_of_fallbacks
 from rummisim.runs.storage import stream

@@ -14,8 +14,7 @@ from rummisim._base.checks import warn
 from rummisim.estimates import Estimate, mean_from_moments
 from rummisim.games.run_settings import Settings
 from rummisim.runs.dispatch import largest_chunk
-from rummisim.runs.frames import ColumnTypes, Tables, column_types
-from rummisim.runs.recording import recorded_among
+from rummisim.runs.frames import ColumnTypes, Tables, column_types, recorded_among
 
 # Totals are whole numbers that add, so a summary is the same to the last digit however the games
 # were split into chunks.

@@ -18,8 +18,7 @@ from rummisim.games.run_settings import checked_seed
 from rummisim.games.strategies import Player, PlayersLike, describes_one, holds_counts, read_players
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules, RulesLike, as_rules
-from rummisim.runs.frames import columns_of
-from rummisim.runs.recording import asked_for
+from rummisim.runs.frames import asked_for, columns_of
 from rummisim.runs.simulation import MAX_GAMES, Forecast, cell_of, forecast
 from rummisim.runs.sources import warn_of_fallbacks
 from rummisim.runs.storage import chunks, reader

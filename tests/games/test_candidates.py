@@ -8,7 +8,7 @@ import rummisim as rs
 from rummisim._core.rummikub.candidates import CANDIDATES, list_candidates
 from rummisim._core.rummikub.view import VIEW
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.bridge.solvers import prepare_solver
 from rummisim.positions.notation import parse_table, parse_tiles
 from tests.oracle import positions, referee

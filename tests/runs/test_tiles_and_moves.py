@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import rummisim as rs
 from rummisim.cli import main
-from rummisim.positions.bridge.examining import offered
+from rummisim.positions.bridge.accounts import offered
 from rummisim.positions.pictures import follow
 from rummisim.runs import dispatch
 from tests.runs.conftest import Inline

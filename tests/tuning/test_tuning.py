@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import rummisim as rs
-from rummisim.games.rummikub.ladder import LADDER
-from rummisim.games.rummikub.preparing import read_weights
+from rummisim.games.rummikub.ladder import LADDER, read_weights
 from tuning import exploit
 from tuning.challengers import challenger
 from tuning.expert import training

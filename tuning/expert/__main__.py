@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import rummisim as rs
-from rummisim.games.rummikub.preparing import weights_file
+from rummisim.games.rummikub.ladder import weights_file
 from tuning.expert.learner import LEARNER
 from tuning.expert.training import Table, train
 

@@ -16,7 +16,7 @@ from rummisim._core.rummikub.bots.expert import (
     carry_out,
     has_choice,
 )
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from tuning.arena import WITNESS, Arena, Guest
 from tuning.network import Floats
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 import rummisim as rs
-from rummisim.games.rummikub.preparing import read_weights, weights_file
+from rummisim.games.rummikub.ladder import read_weights, weights_file
 from tuning.challengers import challenger
 from tuning.master.classroom import Table
 from tuning.master.danger import fit_danger

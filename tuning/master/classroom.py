@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rummisim as rs
-from rummisim.games.rummikub.preparing import teach
-from rummisim.positions.bridge.memory import new_records
+from rummisim.games.rummikub.ladder import teach
+from rummisim.positions.bridge.conversion import new_records
 from tuning.arena import Arena, Guest, Outcomes
 from tuning.challengers import STYLES, challenger
 from tuning.master.student import STUDENT, learn

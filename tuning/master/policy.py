@@ -11,7 +11,7 @@ from rummisim._core.rummikub.bots import expert
 from rummisim._core.rummikub.bots.expert import FEATURES, NEURONS
 from rummisim._core.rummikub.bots.master.inputs import POSITION_FEATURES
 from rummisim._core.rummikub.bots.master.mind import MIND
-from rummisim.games.rummikub.preparing import read_weights
+from rummisim.games.rummikub.ladder import read_weights
 from tuning.master.classroom import Classroom, Table
 from tuning.master.student import OPTIONS, SECRETS
 from tuning.network import Floats, Network

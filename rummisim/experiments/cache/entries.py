@@ -9,8 +9,7 @@ from rummisim._base.descriptions import Uncacheable, changed_fields, digest
 from rummisim._base.files import write_whole
 from rummisim._base.version import BEHAVIOR_VERSION
 from rummisim.experiments.cache.watching import state_of
-from rummisim.games.rummikub.ladder import LADDER
-from rummisim.games.rummikub.preparing import read_weights
+from rummisim.games.rummikub.ladder import LADDER, read_weights
 from rummisim.rules import PRESETS, as_rules
 
 FORMAT = "rummisim experiment"

@@ -15,7 +15,7 @@ from rummisim._core.discards.boards import COLUMN, GROUP, HIGH_ACE, LINE, PAIR, 
 from rummisim._core.discards.distance import measure
 from rummisim._core.discards.searches import SEARCH
 from rummisim._core.discards.views import OPENING_PAIRS
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.notation import TilesLike, check_supply, parse_table, parse_tiles
 from rummisim.rules import Rules
 from rummisim.rules.relatives import read_hand

@@ -24,7 +24,7 @@ from rummisim.games.engine import BaseEngine, Log, PackedPosition, Rows, check_o
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, check_playable
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.memory import pack_rules
+from rummisim.positions.bridge.conversion import pack_rules
 from rummisim.positions.deals import Deal, checked_deal, pack_deal
 from rummisim.positions.notation import box, parse_tiles
 from rummisim.rules import Rules, traits_of

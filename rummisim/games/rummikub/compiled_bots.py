@@ -18,8 +18,7 @@ from rummisim._core.rummikub.user_bots.values import FLAGS, TILE, TILES, RowType
 from rummisim._core.rummikub.view import VIEW
 from rummisim.games.rummikub.desks import Desk, built_in
 from rummisim.games.strategies import Bot, Strategy
-from rummisim.positions.bridge.conversion import TILE_OF_CODE
-from rummisim.positions.bridge.memory import Kernel, install
+from rummisim.positions.bridge.conversion import TILE_OF_CODE, Kernel, install
 from rummisim.rules import Rules
 from rummisim.tiles import Tile, Tiles
 

@@ -15,11 +15,10 @@ from rummisim._core.rummikub.history import SeenTurn
 from rummisim._core.rummikub.packed import FAILS, INEXACT, TAKES, VIEW_HEAD
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
 from rummisim._core.tiles import CODES, ROW, Bag
-from rummisim.games.rummikub.preparing import prepare_game, prepare_user
+from rummisim.games.rummikub.ladder import prepare_game, prepare_user
 from rummisim.games.strategies import Strategy, as_player, prepare_strategy
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.conversion import unpack_codes
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records, unpack_codes
 from rummisim.positions.solver import Move, _Start
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles

@@ -16,11 +16,11 @@ from rummisim._core.rummikub.playouts import MOVE, OUTCOME, PLAYOUTS, play_out
 from rummisim._core.rummikub.view import NO_KEY, VIEW
 from rummisim.games.rummikub.desks import Desk
 from rummisim.games.rummikub.handicaps import with_opening
-from rummisim.games.rummikub.preparing import prepare_game
+from rummisim.games.rummikub.ladder import prepare_game
 from rummisim.games.strategies import Player, Strategy, as_player, prepare_strategy
 from rummisim.games.view import View
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.solver import Move
 from rummisim.rules import Rules
 from rummisim.tiles import Tile

@@ -14,13 +14,13 @@ from rummisim._core.rummikub.user_bots.memory import Unprepared
 from rummisim._core.rummikub.view import ASK_PYTHON, VIEW
 from rummisim.games.engine import BaseEngine, BotError, Log, Rows, bot_error
 from rummisim.games.rummikub.handicaps import own_rules, pack_seating, table_rules
-from rummisim.games.rummikub.preparing import prepare_game, prepare_user
+from rummisim.games.rummikub.ladder import prepare_game, prepare_user
 from rummisim.games.rummikub.table_position import fault_text
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Policy, check_playable, limits_of, prepare_strategy
 from rummisim.games.view import Draw, snapshot, write_choice, write_move
-from rummisim.positions.bridge.examining import prepare_examiner
-from rummisim.positions.bridge.memory import install, new_records
+from rummisim.positions.bridge.accounts import prepare_examiner
+from rummisim.positions.bridge.conversion import install, new_records
 from rummisim.positions.bridge.solvers import has_pace
 from rummisim.positions.deals import pack_deal
 from rummisim.rules import Rules

@@ -16,7 +16,7 @@ from rummisim.games.rummikub.handicaps import pack_seating, rules_by_seat, table
 from rummisim.games.run_settings import Settings
 from rummisim.games.view import View, write_choice, write_move
 from rummisim.positions.bridge import conversion
-from rummisim.positions.bridge.memory import new_records, pack_rules
+from rummisim.positions.bridge.conversion import new_records, pack_rules
 from rummisim.positions.notation import TilesLike, check_supply, parse_river, parse_tiles
 from rummisim.rules import Rules
 from rummisim.tiles import Table, Tiles

@@ -12,12 +12,12 @@ from rummisim._core.rummikub.game import GAME
 from rummisim._core.rummikub.playouts import MOVE, OUTCOME, PLAYOUTS, play_out
 from rummisim._core.rummikub.user_moves import MOVES, list_moves
 from rummisim._core.rummikub.view import VIEW
-from rummisim.games.rummikub.preparing import prepare_game
+from rummisim.games.rummikub.ladder import prepare_game
 from rummisim.games.rummikub.table_engine import Engine
 from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Strategy, prepare_strategy
 from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.rules import Rules, traits_of
 
 _LARGE_RUN = 500_000  # games

@@ -1,13 +1,20 @@
-"""Asking the classifier what a play did to each set."""
+"""Asking the kernels about a turn: what a play did to each set, and what could have been played."""
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from threading import get_ident
 from typing import NamedTuple
 
+from rummisim._core.compiler.jit import Record
+from rummisim._core.rummikub.batch import NO_PLAY
+from rummisim._core.rummikub.examiner import EXAMINER, examine
 from rummisim._core.techniques import MAX_PLACES, NO_SET, PLAY, explain
-from rummisim.positions.bridge.conversion import pack_layout
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge import conversion
+from rummisim.positions.bridge.conversion import new_records, pack_layout
+from rummisim.positions.bridge.solvers import prepare_limited_solver, set_limits
 from rummisim.positions.techniques import names_of
+from rummisim.rules import Rules
 from rummisim.tiles import Table, Tile, Tiles
 
 
@@ -52,3 +59,33 @@ def account_of(before: Sequence[Tiles], after: Sequence[Tiles]) -> Account:
             fates[index] = Fate((), heir, {} if heir is None else {heir: Counter(tiles)})
     in_order = [fates[index] for index in range(len(before))]
     return Account(names_of(int(account["techniques"])), int(account["sets_apart"]), in_order)
+
+
+def prepare_examiner(examiner: Record, rules: Rules) -> None:
+    prepare_limited_solver(examiner, rules)
+    set_limits(examiner, {"sets": 0}, rules)
+    examiner["solver"]["rules"]["turn_seconds"] = 0  # what fits in the time depends on the player
+
+
+def offered(
+    rack: Tiles, table: Table, rules: Rules, *, opened: bool = True, river: Tiles | None = None
+) -> tuple[int, int | None]:
+    """Return for a checked position what the table of moves calls `available` and `easiest`."""
+    examiner, upstream = _spare_examiner(rules, get_ident()), river or ()
+    solver = examiner["solver"]
+    examiner["rack"], solver["table"] = conversion.pack_bag(rack), conversion.pack_bag(table.tiles)
+    conversion.pack_layout(solver["old"], table)
+    examiner["river_size"] = len(upstream)
+    examiner["river"][: len(upstream)] = list(map(conversion.code, upstream))
+    solver["opened"], examiner["report"]["is_wary"] = opened or rules.starts_opened, False
+    examiner["available"], examiner["easiest"] = 0, NO_PLAY
+    examine(examiner)
+    easiest = int(examiner["easiest"])
+    return int(examiner["available"]), None if easiest == NO_PLAY else easiest
+
+
+@lru_cache(maxsize=4)
+def _spare_examiner(rules: Rules, thread: int) -> Record:
+    examiner = new_records(EXAMINER)[0]
+    prepare_examiner(examiner, rules)
+    return examiner

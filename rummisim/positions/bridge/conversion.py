@@ -1,19 +1,25 @@
-"""Converting tiles and tables to the records that kernels use, and back."""
+"""Making the records that kernels use, and converting tiles and tables to them and back."""
 
+import mmap
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rummisim._core import rules as core_rules
-from rummisim._core.compiler.jit import Record
+from rummisim._core.compiler.jit import Record, address_of
 from rummisim._core.layouts import MAX_SET_SIZE, MAX_SETS
+from rummisim._core.solvers.question import SOLVER
 from rummisim._core.tiles import ANY_COLOR, CODES, ROW, Bag
 from rummisim.rules import Rules, per_rules
 from rummisim.rules.grids import Cell, Grid, lines_of, rows_of
 from rummisim.rules.sets import declares_jokers, in_reading_order
 from rummisim.tiles import JOKERS, Table, Tile, Tiles, code_of, codes_of, painted
+
+Kernel = Callable[[Record, Record], None]  # given the record that it serves, and its own memory
 
 code = code_of
 TILE_OF_CODE = {
@@ -23,6 +29,42 @@ TILE_OF_CODE = {
 } | dict(enumerate(JOKERS.values()))
 _SORTED_CODES = np.array(list(TILE_OF_CODE))
 _PLACE_OF_CODE = {key: place for place, key in enumerate(TILE_OF_CODE)}
+
+
+def new_records(dtype: np.dtype[Any], count: int = 1) -> Any:
+    """Allocate zeroed records, in pages that cost nothing until they are touched.
+
+    Most of a solver is room for rare positions. numpy would ask for huge pages and fill them.
+    """
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+
+
+def pack_rules(record: Record, rules: Rules) -> None:
+    for name in core_rules.NUMBERS:
+        number = getattr(rules, name)
+        record[name] = core_rules.NONE_AS[name] if number is None else number
+    for name, codes in core_rules.CHOICES.items():
+        record[name] = codes[getattr(rules, name)]
+    record["keeps_layout"] = keeps_layout(rules)
+
+
+def keeps_layout(rules: Rules) -> bool:
+    """Say whether the solver must see the table as it lies, and not just its tiles."""
+    return rules.grid or rules.joker_rule != "free" or rules.max_disturbed is not None
+
+
+def install(
+    link: Record, kernel: Kernel, memory: np.dtype[Any], serves: np.dtype[Any] = SOLVER
+) -> Record:
+    """Point a link at a kernel, and return its working memory, which lives as long as the link."""
+    link["address"] = address_of(kernel, serves, memory)
+    records = new_records(memory)
+    link["memory"] = records.ctypes.data
+    owner = link
+    while isinstance(owner.base, np.ndarray | np.void):
+        owner = owner.base
+    weakref.finalize(owner, len, records).atexit = False
+    return records[0]
 
 
 @cache

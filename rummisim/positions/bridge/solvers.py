@@ -21,7 +21,7 @@ from rummisim._core.solvers.limited import boards, known_plays, limited_solver
 from rummisim._core.solvers.question import BLIND_TURNS, SOLVER
 from rummisim._core.solvers.standard import standard_solver, sweep
 from rummisim._core.tiles import ANY_COLOR, ROW
-from rummisim.positions.bridge.memory import install, keeps_layout, pack_rules
+from rummisim.positions.bridge.conversion import install, keeps_layout, pack_rules
 from rummisim.positions.techniques import mask_of, technique_names
 from rummisim.rules import Rules
 from rummisim.tiles.box import run_numbers

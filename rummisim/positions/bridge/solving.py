@@ -16,7 +16,7 @@ from rummisim._core.solvers.standard.standard_solver import sweep_quickly
 from rummisim._core.tiles import CODES
 from rummisim.positions.bridge import conversion
 from rummisim.positions.bridge.ahead import compile_ahead, is_cold, parts_of
-from rummisim.positions.bridge.memory import new_records
+from rummisim.positions.bridge.conversion import new_records
 from rummisim.positions.bridge.solvers import prepare_limited_solver, prepare_solver, set_limits
 from rummisim.rules import Rules
 from rummisim.rules.sets import declares_jokers

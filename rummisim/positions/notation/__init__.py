@@ -111,7 +111,7 @@ def parse_tiles(value: TilesLike | Table, rules: Rules) -> Tiles:
     plain = [undeclared(item) if isinstance(item, Tile) else item for item in items]
     tiles = Tiles(_read_row(plain, rules), cards=rules.cards)
     if any(tile.declared for tile in tiles):
-        raise ValueError("only a joker in a set on the table can be declared; leave out the '='")
+        raise ValueError("only a joker in a set on the table can be declared, as J=K9; write J")
     return tiles
 
 

@@ -18,8 +18,7 @@ from rummisim.games.run_settings import Settings
 from rummisim.games.strategies import Bot, Player, Policy, as_player
 from rummisim.positions.deals import Deal
 from rummisim.rules import Rules
-from rummisim.runs.frames import ColumnTypes
-from rummisim.runs.recording import RECORDABLE, recorded_among
+from rummisim.runs.frames import RECORDABLE, ColumnTypes, recorded_among
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 2

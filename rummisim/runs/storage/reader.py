@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 
 from rummisim._base.files import PathLike, as_path, reporting
 from rummisim._base.resources import free_memory
-from rummisim.runs.frames import as_read
-from rummisim.runs.recording import categories_of
+from rummisim.runs.frames import as_read, categories_of
 from rummisim.runs.sources import Piece, Source, add_to
 from rummisim.runs.storage.chunks import ForeignChunk, Place, Receipt, gaps, places
 from rummisim.runs.storage.folders import lost_manifest

@@ -12,8 +12,7 @@ from rummisim.games.families import family_of
 from rummisim.games.rummikub.warm_up import warm_up
 from rummisim.games.strategies import Bot
 from rummisim.runs.dispatch import dispatch
-from rummisim.runs.frames import as_read
-from rummisim.runs.recording import recorded_among
+from rummisim.runs.frames import as_read, recorded_among
 from rummisim.runs.sources import SAMPLE
 from rummisim.runs.storage import chunks, folders, manifest, reader
 from rummisim.runs.storage.chunks import Chunk, ForeignChunk, Place

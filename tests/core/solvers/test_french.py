@@ -10,7 +10,7 @@ import rummisim as rs
 from rummisim._core.solvers.french import french_solver as plays
 from rummisim._core.solvers.question import ANY_PLAY, MOST_TILES, SOLVER
 from rummisim.positions.bridge import conversion, solvers
-from rummisim.positions.bridge.memory import new_records, pack_rules
+from rummisim.positions.bridge.conversion import new_records, pack_rules
 from rummisim.positions.notation import parse_table, parse_tiles
 from tests.core.solvers.french_positions import (
     FIXED,
